@@ -1,0 +1,1 @@
+"""The `hand-p2p` command: its words and its tables."""

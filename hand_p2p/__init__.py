@@ -1,0 +1,1 @@
+"""Hand, played between peers. The public API is described in docs/api.md."""

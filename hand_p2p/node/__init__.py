@@ -1,0 +1,1 @@
+"""The I/O around a table, on trio: discovery, links, the lobby and storage."""

@@ -1,0 +1,35 @@
+"""How a player starts a node, and how a host sets a table."""
+
+from pathlib import Path
+
+from msgspec import Struct
+
+from hand_p2p.rules.house import Rules
+
+Address = tuple[str, int]  # A host, with its "%scope" if it is link-local, and a port.
+
+
+class Network(Struct, frozen=True):
+    port: int = 0  # 0 takes any free port.
+    mdns: bool = True
+    interface: str | None = None  # The one address to listen and advertise on; None is all.
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    home: Path
+    name: str
+    network: Network = Network()
+    auto: str | None = None  # A bot of this level plays our seat and answers every question.
+    always_ready: bool = False
+    drop_after_seconds: float | None = None
+    bot_pause_seconds: float = 0.0  # So that people can follow what the bots do.
+    phones: tuple[str, ...] = ()  # The names of the phone seats to bring.
+
+
+class Setup(Struct, frozen=True, kw_only=True):
+    rules: Rules = Rules()
+    seats: int = 4
+    bots: int = 0
+    level: str = "normal"
+    hints: bool = True
+    code: str | None = None  # None draws one.

@@ -1,0 +1,1 @@
+"""The deterministic engine: pure functions of frozen data, which run on public knowledge alone."""

@@ -1,0 +1,106 @@
+"""Actions and intents as JSON, in the shapes that scripts rely on."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+
+from hand_p2p.rules import intents
+from hand_p2p.rules.cards import Card
+from hand_p2p.rules.house import choose
+from hand_p2p.rules.melds import End, Meld
+from hand_p2p.rules.moves import Action, Draw, LayOff, Play, Swap
+from hand_p2p.rules.refusal import Unreadable
+from hand_p2p.rules.typed import parse_card, plain
+
+_T = TypeVar("_T")
+_REQUIRED: Any = object()
+_ENDS: dict[str, End] = {"low": "low", "high": "high"}
+_PLAIN_INTENTS: dict[str, type[intents.Intent]] = {
+    "draw": Draw,
+    "drop": intents.Drop,
+    "leave": intents.Leave,
+    "stop": intents.Stop,
+    "admit": intents.Admit,
+    "rejoin": intents.Rejoin,
+    "again": intents.Again,
+    "autoplay": intents.Autoplay,
+    "say": intents.Say,
+    "ready": intents.Ready,
+    "add_bot": intents.AddBot,
+    "unseat": intents.Unseat,
+    "swap_seats": intents.SwapSeats,
+    "rename": intents.Rename,
+}
+
+
+def parse_json(text: str | bytes) -> object:
+    """JSON in any Unicode encoding, with or without a byte-order mark. Keys lose their case."""
+    try:
+        return json.loads(
+            text.removeprefix("\ufeff") if isinstance(text, str) else text,
+            object_pairs_hook=lambda pairs: {key.strip().lower(): value for key, value in pairs},
+        )
+    except json.JSONDecodeError as error:
+        raise Unreadable("not_json", line=error.lineno, column=error.colno) from None
+    except UnicodeDecodeError:
+        raise Unreadable("not_unicode") from None
+    except (RecursionError, ValueError):
+        raise Unreadable("json_too_complex") from None
+
+
+def shaped(value: object, shape: type[_T], name: str) -> _T:
+    try:
+        return msgspec.convert(value, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Unreadable("wrong_json_shape", name=name, detail=str(error)[:200]) from None
+
+
+def member(parent: object, key: str, shape: Any, default: Any = _REQUIRED) -> Any:
+    """One value of a JSON object, which must have this shape."""
+    if not isinstance(parent, dict):
+        raise Unreadable("json_object_expected", key=key)
+    if key in parent:
+        return shaped(parent[key], shape, key)
+    if default is _REQUIRED:
+        raise Unreadable("json_key_missing", key=key)
+    return default
+
+
+def action_from_json(value: object) -> Action:
+    keys = {"run", "set", "add", "swap"} & value.keys() if isinstance(value, dict) else set()
+    if len(keys) != 1:
+        raise Unreadable("unknown_action")
+    if "add" in keys:
+        end = member(value, "end", str | None, None)
+        return LayOff(
+            parse_card(member(value, "add", str)),
+            member(value, "to", int),
+            None if end is None else _ENDS[choose(end, _ENDS, "unknown_end")],
+        )
+    (key,) = keys
+    cards: tuple[Card, ...] = tuple(map(parse_card, member(value, key, list[str])))
+    if key == "swap":
+        return Swap(cards, member(value, "in", int))
+    return Meld("run" if key == "run" else "set", cards)
+
+
+def action_to_json(action: Action) -> dict[str, object]:
+    if isinstance(action, Meld):
+        return {action.kind: list(action.cards)}
+    if isinstance(action, Swap):
+        return {"swap": list(action.cards), "in": action.meld}
+    return {"add": action.card, "to": action.meld} | ({"end": action.end} if action.end else {})
+
+
+def play_from_json(value: object) -> Play:
+    return Play(
+        member(value, "take", bool, False),
+        tuple(map(action_from_json, member(value, "actions", list, []))),
+        parse_card(member(value, "discard", str)),
+    )
+
+
+def intent_from_json(value: object) -> intents.Intent:
+    name = choose(plain(member(value, "do", str)), ["play", *_PLAIN_INTENTS], "unknown_intent")
+    return play_from_json(value) if name == "play" else shaped(value, _PLAIN_INTENTS[name], name)

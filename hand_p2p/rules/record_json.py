@@ -1,0 +1,146 @@
+"""A record as `hand-record/1` JSON, in both directions."""
+
+from typing import Any
+
+from msgspec import structs
+
+from hand_p2p.rules.cards import Card
+from hand_p2p.rules.house import make_rules
+from hand_p2p.rules.notation import action_to_json, member, play_from_json, shaped
+from hand_p2p.rules.record import Departure, Record, RecordedRound, RecordedTurn
+from hand_p2p.rules.refusal import BadGame, Illegal, Refusal, Unreadable
+from hand_p2p.rules.replay import Replay
+from hand_p2p.rules.round import Hand
+from hand_p2p.rules.sheet import Row, Sheet
+from hand_p2p.rules.typed import parse_card, quote
+
+FORMAT = "hand-record/1"
+
+
+def standing(sheet: Sheet) -> dict[str, Any]:
+    """The last five keys of a record."""
+    return {
+        "totals": list(sheet.totals),
+        "points": None if sheet.points is None else list(sheet.points),
+        "pot": sheet.pot,
+        "over": sheet.over,
+        "winners": list(sheet.winners),
+    }
+
+
+def replay_to_json(replay: Replay) -> dict[str, Any]:
+    record = replay.record
+    unusual = {
+        "departures": [structs.asdict(departure) for departure in record.departures],
+        "carried": [structs.asdict(row) for row in record.carried],
+        "stopped": record.stopped,
+    }
+    return {
+        "format": FORMAT,
+        "variant": record.rules.variant,
+        "house": structs.asdict(record.rules.house),
+        "rounds_to_play": record.rules.rounds,
+        "players": list(record.players),
+        "rounds": [
+            {
+                "dealer": round.dealer,
+                "hands": [list(hand) for hand in round.hands],
+                "turns": [_turn_to_json(turn) for turn in round.turns],
+                "result": _result(replay, number),
+            }
+            for number, round in enumerate(record.rounds)
+        ],
+        **{key: value for key, value in unusual.items() if value},
+        **standing(replay.game.sheet),
+    }
+
+
+def _turn_to_json(turn: RecordedTurn) -> dict[str, object]:
+    return {
+        "seat": turn.seat,
+        **({"draw": turn.card} if turn.drew else {}),
+        **({"take": True} if turn.play.take else {}),
+        "actions": [action_to_json(action) for action in turn.play.actions],
+        "discard": turn.play.discard,
+    }
+
+
+def _result(replay: Replay, number: int) -> dict[str, object] | None:
+    rows, index = replay.game.sheet.rows, len(replay.record.carried) + number
+    if index >= len(rows):
+        return None
+    row = rows[index]
+    return {"winner": row.winner, "hand": row.hand, "penalties": list(row.penalties)}
+
+
+def replay_from_json(value: Any) -> Replay:
+    """Read a record, play it, and compare any scores that it states. Raises `BadGame`."""
+    try:
+        replay = Replay(_record(value))
+    except BadGame:
+        raise
+    except Refusal as refusal:
+        raise BadGame(refusal) from None
+    for number, round in enumerate(value["rounds"]):
+        _compare(round, {"result": _result(replay, number)}, number)
+    _compare(value, standing(replay.game.sheet), None)
+    return replay
+
+
+def _compare(stated: dict[str, Any], computed: dict[str, Any], round: int | None) -> None:
+    for key, right in computed.items():
+        if stated.get(key, right) != right:
+            raise BadGame(
+                Illegal("stated_score_differs", key=key, computed=str(right)), round=round
+            )
+
+
+def _record(value: object) -> Record:
+    stated = member(value, "format", Any, None) if isinstance(value, dict) else None
+    if not isinstance(stated, str) or not stated.strip().lower().startswith("hand-record/"):
+        raise Unreadable("not_a_game")
+    if stated.strip().lower() != FORMAT:
+        raise Unreadable("record_version", text=quote(stated))
+    rules = make_rules(
+        member(value, "variant", str),
+        member(value, "house", dict[str, Any], {}),
+        member(value, "rounds_to_play", int | None, None),
+    )
+    return Record(
+        rules,
+        member(value, "players", tuple[str, ...]),
+        tuple(_round(round, number) for number, round in enumerate(member(value, "rounds", list))),
+        member(value, "departures", tuple[Departure, ...], ()),
+        tuple(_row(row) for row in member(value, "carried", list, [])),
+        member(value, "stopped", bool, False),
+    )
+
+
+def _row(value: object) -> Row:
+    return shaped([member(value, key, Any) for key in Row.__struct_fields__], Row, "carried")
+
+
+def _round(value: object, number: int) -> RecordedRound:
+    index = None
+    try:
+        dealer = member(value, "dealer", int)
+        hands = tuple(map(_hand, member(value, "hands", list[list[str | None]])))
+        turns = []
+        for index, turn in enumerate(member(value, "turns", list)):  # noqa: B007
+            turns.append(_turn(turn))
+    except Refusal as refusal:
+        raise BadGame(refusal, round=number, turn=index) from None
+    return RecordedRound(dealer, hands, tuple(turns))
+
+
+def _turn(value: Any) -> RecordedTurn:
+    card = _card(member(value, "draw", str | None, None))
+    return RecordedTurn(member(value, "seat", int), "draw" in value, card, play_from_json(value))
+
+
+def _hand(cards: list[str | None]) -> Hand:
+    return tuple(map(_card, cards))
+
+
+def _card(text: str | None) -> Card | None:
+    return None if text is None else parse_card(text)

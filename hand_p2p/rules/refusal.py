@@ -1,0 +1,46 @@
+"""The error for everything that a player can get wrong."""
+
+from typing import Any
+
+
+class Refusal(Exception):
+    """A code and its facts. The words, English or Arabic, are chosen at the edge."""
+
+    def __init__(self, code: str, /, **facts: Any) -> None:
+        super().__init__(code)
+        self.code = code
+        self.facts = facts
+
+    def __str__(self) -> str:
+        return f"{self.code} {self.facts}" if self.facts else self.code
+
+
+class Unreadable(Refusal):
+    """The input cannot be understood, so the rules never saw it."""
+
+
+class Illegal(Refusal):
+    """The move is understood, and the rules forbid it."""
+
+
+class Ambiguous(Refusal):
+    """The move can be legal in several ways, and the player must say which."""
+
+
+class BadGame(Refusal):
+    """A saved game is refused: why, and where. Each place counts from 0, or does not apply."""
+
+    def __init__(
+        self,
+        cause: Refusal,
+        *,
+        round: int | None = None,
+        turn: int | None = None,
+        step: int | None = None,
+        seat: int | None = None,
+    ) -> None:
+        super().__init__(cause.code, **cause.facts)
+        self.round = round
+        self.turn = turn
+        self.step = step
+        self.seat = seat

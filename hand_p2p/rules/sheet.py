@@ -1,0 +1,111 @@
+"""The score sheet: totals, Hareega's burns and pot, and who has won."""
+
+from __future__ import annotations
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hand_p2p.rules.house import ROUNDS_MAX, Rules, Variant
+from hand_p2p.rules.scoring import partner
+
+BURN_TOTAL = 201
+BURN_POINTS = 2
+STARTING_POINTS = -3
+
+
+class Row(Struct, frozen=True, array_like=True):
+    """One round, and the standing after it. `points` and `pot` are None outside Hareega."""
+
+    winner: int | None
+    hand: bool
+    penalties: tuple[int, ...]
+    totals: tuple[int, ...]
+    points: tuple[int, ...] | None = None
+    pot: int | None = None
+    burnt: tuple[int, ...] = ()
+
+
+class Sheet(Struct, frozen=True):
+    rules: Rules
+    seats: int
+    rows: tuple[Row, ...] = ()
+    left: frozenset[int] = frozenset()  # Closed seats.
+    stopped: bool = False  # The players agreed to end early and keep the score.
+
+    @property
+    def playing(self) -> tuple[int, ...]:
+        return tuple(seat for seat in range(self.seats) if seat not in self.left)
+
+    @property
+    def totals(self) -> tuple[int, ...]:
+        return self.rows[-1].totals if self.rows else (0,) * self.seats
+
+    @property
+    def points(self) -> tuple[int, ...] | None:
+        if self.rules.variant != "hareega":
+            return None
+        return self.rows[-1].points if self.rows else (STARTING_POINTS,) * self.seats
+
+    @property
+    def pot(self) -> int | None:
+        if self.rules.variant != "hareega":
+            return None
+        return self.rows[-1].pot if self.rows else 0
+
+    @property
+    def over(self) -> bool:
+        if self.stopped or len(self.rows) >= (self.rules.rounds or ROUNDS_MAX):
+            return True
+        return bool(self.rows) and self._all_others_burn(self.rows[-1])
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return self.leaders if self.over else ()
+
+    @property
+    def leaders(self) -> tuple[int, ...]:
+        """Who would win if the game ended now."""
+        costs = self.totals
+        if self.points is not None:
+            costs = tuple(-points for points in self.points)
+        elif self.rules.variant == "partners":
+            costs = tuple(total + costs[partner(seat)] for seat, total in enumerate(costs))
+        best = min(costs[seat] for seat in self.playing)
+        return tuple(seat for seat in self.playing if costs[seat] == best)
+
+    def add(self, winner: int | None, hand: bool, penalties: tuple[int, ...]) -> Sheet:
+        totals = tuple(map(sum, zip(self.totals, penalties, strict=True)))
+        row = Row(winner, hand, penalties, totals, self.points, self.pot)
+        if self.rules.variant == "hareega":
+            row = self._settle_hareega(row)
+        return replace(self, rows=(*self.rows, row))
+
+    def _all_others_burn(self, row: Row) -> bool:
+        # A game that goes on never leaves a total this high: the burnt are brought down.
+        return row.winner is not None and any(row.totals[seat] >= BURN_TOTAL for seat in row.burnt)
+
+    def _settle_hareega(self, row: Row) -> Row:
+        assert row.points is not None and row.pot is not None
+        points, totals = list(row.points), list(row.totals)
+        burnt = tuple(seat for seat in self.playing if totals[seat] >= BURN_TOTAL)
+        spared = [seat for seat in self.playing if seat not in burnt]
+        if not spared:
+            return replace(row, totals=self.totals)
+        if row.winner is not None:
+            if spared == [row.winner]:
+                points[row.winner] += row.pot
+                return replace(row, points=tuple(points), pot=0, burnt=burnt)
+            stake = 2 if row.hand else 1
+            for seat in self.playing:
+                points[seat] -= stake
+                points[row.winner] += stake
+        for seat in burnt:
+            points[seat] -= BURN_POINTS
+            totals[seat] = max(totals[other] for other in spared)
+        pot = row.pot + BURN_POINTS * len(burnt)
+        return replace(row, totals=tuple(totals), points=tuple(points), pot=pot, burnt=burnt)
+
+
+def highest_wins_by_default(variant: Variant) -> bool:
+    """Whether tables usually write this variant with the winner as plus and the losers as minus."""
+    return variant in ("classic", "saudi")

@@ -1,0 +1,23 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+LONG = bool(os.environ.get("HAND_P2P_LONG"))
+
+settings.register_profile(
+    "quick",
+    max_examples=60,
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.register_profile("long", settings.get_profile("quick"), max_examples=3000)
+settings.load_profile("long" if LONG else "quick")
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path, monkeypatch):
+    """No test reads or writes the games and settings of whoever runs it."""
+    monkeypatch.setenv("HAND_P2P_HOME", str(tmp_path / "home"))
