@@ -1,0 +1,70 @@
+"""A seat that this computer runs: what it sees, and what it signs next."""
+
+from msgspec.structs import replace
+
+from hand_p2p.rules.cards import DECK
+from hand_p2p.rules.game import Game
+from hand_p2p.rules.moves import Draw, Move
+from hand_p2p.rules.view import View, view_of
+from hand_p2p.table.fold import ShownPlay, Table
+from hand_protocol.deck_player import DeckPlayer
+from hand_protocol.encoding import pack
+from hand_protocol.entry import Place
+from hand_protocol.secret import Secret
+
+
+class OwnSeat:
+    def __init__(self, seat: int, secret: Secret) -> None:
+        self._seat = seat
+        self._player = DeckPlayer(seat, secret)
+        # A move waits here while the table cannot take it, as during a reseat.
+        self._answer: tuple[str, Move] | None = None
+
+    def view(self, table: Table, *, asking: bool) -> View | None:
+        if table.game.round is None and table.game.last_round is None:
+            return None
+        view = view_of(self._game(table), self._seat)
+        if asking and self._move(table) is None:
+            return view
+        return replace(view, ask=None, start=None)
+
+    def answer(self, table: Table, move: Move) -> None:
+        """Take this move as the seat's next, or raise the rules' refusal."""
+        game = self._game(table)
+        if isinstance(move, Draw):
+            game.draw(self._seat, None)
+        else:
+            game.play(self._seat, move)
+        self._answer = (question(table), move)
+
+    def next_entry(self, table: Table, place: Place) -> tuple[str, bytes] | None:
+        """The kind and payload to sign, or None until the player has moved."""
+        if table.deck.todo:
+            return table.kinds[0], self._player.payload(table.deck, place)
+        move = self._move(table)
+        if move is None:
+            return None
+        if isinstance(move, Draw):
+            return "draw", b""
+        hand, serials = self._player.hand(table.deck), []
+        for card in self._game(table).in_play().begin_turn(self._seat).after(move).revealed:
+            serials.append(next(serial for serial, number in hand.items() if DECK[number] == card))
+            del hand[serials[-1]]
+        return "play", pack(ShownPlay(move, self._player.showing(table.deck, place, serials)))
+
+    def _move(self, table: Table) -> Move | None:
+        return self._answer[1] if self._answer and self._answer[0] == question(table) else None
+
+    def _game(self, table: Table) -> Game:
+        if table.game.round is None:
+            return table.game
+        numbers = self._player.hand(table.deck).values()
+        return table.game.show(self._seat, (DECK[number] for number in numbers))
+
+
+def question(table: Table) -> str:
+    """Names the decision that the round waits for. A reseat does not change it."""
+    round = table.game.round
+    if round is None:
+        return ""
+    return f"{table.deck.seed[:4].hex()}-{len(round.history)}-{round.turn}-{round.phase}"

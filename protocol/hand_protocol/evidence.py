@@ -1,0 +1,57 @@
+"""Signed entries that convict their author: one that is invalid, or two that fork the log."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from hand_protocol.chain import RESEAT, Chain, F
+from hand_protocol.encoding import VERSION, unpack
+from hand_protocol.entry import Entry
+from hand_protocol.errors import Invalid, Misconduct
+from hand_protocol.roster import Holder, Reseat, open_seats
+
+Evidence = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=2)]
+
+
+class Conviction(Struct, frozen=True):
+    evidence: Evidence
+    holder: Holder
+    step: int
+    cause: Invalid
+
+    @property
+    def is_fork(self) -> bool:
+        return len(self.evidence) == 2
+
+
+def conflict(one: Entry, other: Entry) -> bool:
+    """Whether one key that signed both would have forked the log."""
+    if one == other or one.seat != other.seat or (one.kind == RESEAT) != (other.kind == RESEAT):
+        return False
+    if one.kind != RESEAT:
+        return one.previous == other.previous
+    try:
+        return unpack(one.payload, Reseat).number == unpack(other.payload, Reseat).number
+    except Invalid:
+        return False
+
+
+def judge(chain: Chain[F], evidence: Evidence) -> Conviction:
+    """Raises `Invalid` unless the evidence holds. A single entry must continue from `chain`."""
+    seat = evidence[0].seat
+    if seat not in open_seats(chain.roster):
+        raise Invalid("evidence_does_not_hold")
+    holder = chain.roster[seat]
+    if len(evidence) == 2:
+        if conflict(*evidence) and all(
+            (entry.version, entry.table) == (VERSION, chain.table)
+            and entry.is_signed_by(holder.key)
+            for entry in evidence
+        ):
+            return Conviction(evidence, holder, chain.length, Invalid("fork"))
+    else:
+        try:
+            chain.check(evidence[0])
+        except Misconduct as misconduct:
+            return Conviction(evidence, holder, chain.length, misconduct.cause)
+    raise Invalid("evidence_does_not_hold")
