@@ -50,12 +50,13 @@ def lay_offs(turn: Turn) -> list[LayOff]:
 def swaps(turn: Turn) -> list[Swap]:
     """Every joker swap that is legal as the turn's next action."""
     offers = [
-        Swap(cards, number) for number, meld in enumerate(turn.melds) for cards in _prices(meld)
+        Swap(cards, number) for number, meld in enumerate(turn.melds) for cards in prices(meld)
     ]
     return [action for action in offers if allows(turn, action)]
 
 
-def _prices(meld: Meld) -> Iterable[tuple[Card, ...]]:
+def prices(meld: Meld) -> Iterable[tuple[Card, ...]]:
+    """Each choice of cards that frees a joker from this meld."""
     wanted = stands_for(meld)
     return [wanted] if wanted and meld.kind == "set" else [(card,) for card in wanted]
 

@@ -1,0 +1,91 @@
+"""The exact best lay-down of a hand."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from hand_p2p.bots.packed import OVERDRAWN, Packed, pack, size, unpack
+from hand_p2p.bots.pieces import Piece, melds_in
+from hand_p2p.rules.cards import COPIES, Card
+from hand_p2p.rules.house import House
+from hand_p2p.rules.melds import Meld, is_meld
+from hand_p2p.rules.moves import Action
+from hand_p2p.rules.refusal import Illegal
+from hand_p2p.rules.round import HAND_CARDS
+
+CARDS_MAX = HAND_CARDS + 1
+
+# What can be left of a hand, with the most points that leave it and the actions that do so.
+Packings = dict[Packed, tuple[int, tuple[Action, ...]]]
+
+
+class LayDown(Struct, frozen=True):
+    melds: tuple[Meld, ...]
+    points: int
+    left: tuple[Card, ...]
+
+
+def solve(cards: Sequence[Card], house: House) -> LayDown:
+    """The lay-down that keeps a card, reaches the minimum, and has most cards, then most points."""
+    _check_hand(cards)
+    hand = pack(cards)
+    ways = packings(hand, melds_in(hand, house))
+    left = best_left(ways, house.minimum) or hand
+    points, actions = ways[left]
+    return LayDown(join_runs(actions, house), points, unpack(left))
+
+
+def _check_hand(cards: Sequence[Card]) -> None:
+    if not 1 <= len(cards) <= CARDS_MAX:
+        raise Illegal("solve_hand_size", found=len(cards), high=CARDS_MAX)
+    if len(cards) - len(set(cards)) >= COPIES:
+        for card, count in Counter(cards).items():
+            if count > COPIES:
+                raise Illegal("third_copy", card=card)
+
+
+def packings(hand: Packed, pieces: list[Piece]) -> Packings:
+    """Every way to lay some of these pieces, each of which the hand must hold."""
+    found: Packings = {hand: (0, ())}
+
+    def extend(rest: Packed, points: int, actions: tuple[Action, ...], fit: list[Piece]) -> None:
+        for place, piece in enumerate(fit):
+            left, total = rest - piece.cost, points + piece.points
+            # Whatever could follow here also follows the earlier way to leave the same cards.
+            if left in found and found[left][0] >= total:
+                continue
+            laid = actions + piece.actions
+            found[left] = (total, laid)
+            if later := [other for other in fit[place:] if not (left - other.cost) & OVERDRAWN]:
+                extend(left, total, laid, later)
+
+    extend(hand, 0, (), pieces)
+    return found
+
+
+def best_left(ways: Packings, minimum: int) -> Packed | None:
+    """What the best lay-down leaves in hand, if there is one that reaches the minimum."""
+    reaching = [
+        (size(left), -points, left)
+        for left, (points, actions) in ways.items()
+        if points >= minimum and left and actions
+    ]
+    return min(reaching)[-1] if reaching else None
+
+
+def join_runs(actions: Iterable[Action], house: House) -> tuple[Meld, ...]:
+    """The melds among some actions, with runs that meet end to end laid as one."""
+    melds: list[Meld] = []
+    for meld in actions:
+        if not isinstance(meld, Meld):
+            continue
+        for place, lower in enumerate(melds):
+            if lower.kind == meld.kind == "run":
+                joined = Meld("run", lower.cards + meld.cards)
+                if is_meld(joined, house):
+                    melds[place] = joined
+                    break
+        else:
+            melds.append(meld)
+    return tuple(melds)
