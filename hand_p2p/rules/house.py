@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 from msgspec import Struct, structs
 
 from hand_p2p.rules.refusal import Illegal, Unreadable
-from hand_p2p.rules.typed import plain, quote
+from hand_p2p.rules.typed import plain, quote, spelled
 
 Variant = Literal["classic", "partners", "saudi", "hareega"]
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
@@ -97,13 +97,13 @@ def make_rules(
     return Rules(VARIANTS[VARIANTS.index(name)], House(**chosen), rounds)
 
 
-def choose(text: str, names: Iterable[str], code: str) -> str:
+def choose(text: str, names: Iterable[str], code: str, **facts: object) -> str:
     """The name that was typed, or a refusal that offers the nearest one."""
-    word = plain(text).lower().replace("-", "_").replace(" ", "_")
+    word = spelled(text)
     valid = list(names)
     if word not in valid:
         nearest = difflib.get_close_matches(word[:100], valid, n=1, cutoff=0)[0]
-        raise Unreadable(code, text=quote(text), nearest=nearest)
+        raise Unreadable(code, text=quote(text), nearest=nearest, **facts)
     return word
 
 

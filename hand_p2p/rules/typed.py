@@ -10,7 +10,6 @@ _SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
 _RANK_ALIASES = {"T": "10", "1": "A"}
 _JOKER_NAMES = {"JK", "JOKER", "جوكر", "*", "🃏"}
 _SEPARATORS = re.compile(r"[\s,،]+")
-_QUOTE_CHARS_MAX = 40
 
 
 def plain(text: str) -> str:
@@ -24,10 +23,15 @@ def plain(text: str) -> str:
     ).strip()
 
 
-def quote(text: object) -> str:
+def spelled(text: str) -> str:
+    """A key or a choice as we spell it, whatever case and separators it was typed with."""
+    return plain(text).lower().replace("-", "_").replace(" ", "_")
+
+
+def quote(text: object, chars_max: int = 40) -> str:
     """Enough of some bad input to recognise it by, safe to show in an error."""
-    shown = "".join(char if char.isprintable() else "?" for char in str(text)[:_QUOTE_CHARS_MAX])
-    return shown + "…" if len(str(text)) > _QUOTE_CHARS_MAX else shown
+    shown = "".join(char if char.isprintable() else "?" for char in str(text)[:chars_max])
+    return shown + "…" if len(str(text)) > chars_max else shown
 
 
 def parse_card(text: str) -> Card:

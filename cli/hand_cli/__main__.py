@@ -1,0 +1,3 @@
+from hand_cli.main import main
+
+main()

@@ -1,0 +1,151 @@
+"""The commands that sit at a table."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+from typer import Argument, Option
+
+from hand_cli import output
+from hand_cli.commands.flags import Gathered, locate, usage
+from hand_cli.commands.seat_flags import (
+    AtFlags,
+    NetworkFlags,
+    PhoneFlags,
+    PlayerFlags,
+    SetupFlags,
+    SoloFlags,
+)
+from hand_cli.launch import Host, Join, Launch, Resume, Solo, Start, Watch, table_for
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import parse_code
+
+
+def lobby(launch: NetworkFlags) -> None:
+    """See the tables nearby, host one, play bots, resume or replay. The default command.
+
+    \b
+    hand-p2p
+    hand-p2p --lang ar --name علي
+    hand-p2p --ui plain
+    """
+    _play(launch, None)
+
+
+def solo(launch: PlayerFlags, setup: SoloFlags) -> None:
+    """Play against bots, with nothing opened to the network.
+
+    \b
+    hand-p2p solo
+    hand-p2p solo --seats 2 --level hard --variant saudi
+    """
+    _play(launch, Solo(setup))
+
+
+def host(
+    launch: PhoneFlags,
+    setup: SetupFlags,
+    code: Annotated[
+        str | None, Option(metavar="DIGITS", help="Choose the six digits instead of drawing them.")
+    ] = None,
+) -> None:
+    """Open a table and show its code. It starts when the seats are full and all are ready.
+
+    \b
+    hand-p2p host --seats 3
+    hand-p2p host --variant partners --bots 2 --preset online
+    hand-p2p host --house minimum=61 --rounds 7 --phones 1
+    """
+    with usage():
+        start = Host(replace(setup, code=None if code is None else parse_code(code)))
+    _play(launch, start)
+
+
+def _invited(
+    launch: NetworkFlags,
+    at: AtFlags,
+    code: Annotated[
+        list[str] | None, Argument(metavar="CODE", help="The six digits on the host's screen.")
+    ] = None,
+    table: Annotated[
+        str | None, Option(metavar="NAME", help="The host's name, if several tables are nearby.")
+    ] = None,
+) -> Join:
+    from hand_cli.finding import find_table
+
+    with usage():
+        digits = parse_code(" ".join(code)) if code else None
+        if not at and not launch.options.network.mdns:
+            raise Refusal("no_mdns_needs_at")
+        if digits is None and launch.settings.table == "json":
+            raise Refusal("code_needed")
+    addresses = at or find_table(launch, table)
+    return Join(digits or _ask_code(launch), addresses)
+
+
+def _ask_code(launch: Launch) -> str:
+    while True:
+        output.show(launch.words.say("plain_ask_code"))
+        try:
+            return parse_code(input())
+        except EOFError:
+            raise Refusal("code_needed") from None
+        except Refusal as refusal:
+            output.warn(launch.words.error(refusal))
+
+
+_Invited = Annotated[Join, Gathered(_invited)]
+
+
+def join(
+    launch: PhoneFlags,
+    invited: _Invited,
+    take_seat: Annotated[
+        bool, Option("--take-seat", help="Ask a table that has started for a bot's seat.")
+    ] = False,
+) -> None:
+    """Sit at a friend's table.
+
+    \b
+    hand-p2p join 482193
+    hand-p2p join 482193 --table Mona
+    hand-p2p join 482193 --at 192.168.1.20:41234
+    """
+    _play(launch, replace(invited, take_seat=take_seat))
+
+
+def watch(launch: NetworkFlags, invited: _Invited) -> None:
+    """Watch a table, seeing only what everyone sees.
+
+    \b
+    hand-p2p watch 482193
+    """
+    _play(launch, Watch(invited.code, invited.addresses))
+
+
+def resume(
+    launch: NetworkFlags,
+    at: AtFlags,
+    game: Annotated[
+        str | None, Argument(help="An id from `games`, or a .handlog; the latest if not given.")
+    ] = None,
+) -> None:
+    """Return to an unfinished game.
+
+    \b
+    hand-p2p resume
+    hand-p2p resume 3fa9c210 --at 192.168.1.20:41234
+    """
+    from hand_p2p.node.library import latest_unfinished
+
+    log = latest_unfinished(launch.options.home) if game is None else locate(game)
+    _play(launch, Resume(log, at))
+
+
+def _play(launch: Launch, start: Start | None) -> None:
+    from hand_p2p.node.library import game_id
+
+    try:
+        table_for(launch).play(launch, start)
+    finally:
+        if launch.paused:
+            output.warn(launch.words.say("paused_how_to_resume", id=game_id(launch.paused)))

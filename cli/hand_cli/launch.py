@@ -1,0 +1,141 @@
+"""How a table is launched. Every table's package has the two functions of `Table`."""
+
+import importlib
+import importlib.util
+import os
+import signal
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Protocol, cast
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hand_cli.settings import Settings, remember
+from hand_cli.words import Words
+from hand_p2p.node.options import Address, Options, Setup
+
+if TYPE_CHECKING:
+    from hand_p2p.node.start import Sitting
+
+BOT_PAUSE_SECONDS = 0.8
+
+
+class Host(Struct, frozen=True):
+    setup: Setup
+
+
+class Solo(Struct, frozen=True):
+    setup: Setup
+
+
+class Join(Struct, frozen=True):
+    code: str
+    addresses: tuple[Address, ...]
+    take_seat: bool = False
+
+
+class Watch(Struct, frozen=True):
+    code: str
+    addresses: tuple[Address, ...]
+
+
+class Resume(Struct, frozen=True):
+    log: Path
+    at: tuple[Address, ...] = ()
+
+
+Start = Host | Solo | Join | Watch | Resume
+
+
+@dataclass
+class Launch:
+    """The settings, with the command's flags laid over them."""
+
+    options: Options
+    settings: Settings
+    web_port: int = 0  # 0 takes any free port.
+    open_page: bool = True
+    paused: Path | None = None  # The log of the game last sat at, if it can be resumed.
+
+    @property
+    def words(self) -> Words:
+        return Words(self.settings.language)
+
+    def remember(self, **changes: str) -> None:
+        """Change `name`, `language` or `score_signs`, now and for later launches."""
+        self.settings = replace(self.settings, **changes)
+        self.options = replace(self.options, name=self.settings.name)
+        remember(**changes)
+
+    @asynccontextmanager
+    async def sit(self, start: Start) -> AsyncIterator["Sitting"]:
+        """Start a node. Leaving the block pauses the game, and the command says how to resume."""
+        from hand_p2p.node import start as node
+
+        match start:
+            case Host(setup):
+                opening = node.host(self.options, setup)
+            case Solo(setup):
+                opening = node.solo(self.options, setup)
+            case Join(code, addresses, take_seat):
+                opening = node.join(self.options, code, addresses, take_seat=take_seat)
+            case Watch(code, addresses):
+                opening = node.watch(self.options, code, addresses)
+            case Resume(log, at):
+                opening = node.resume(self.options, log, at)
+        async with opening as sitting:
+            try:
+                yield sitting
+            finally:
+                scene = sitting.chair.scene
+                seated = scene.phase == "playing" and scene.seat is not None
+                self.paused = Path(scene.file) if seated else None
+
+
+class Table(Protocol):
+    """Both run in the main thread until the player is done, and fail by raising a `Refusal`."""
+
+    def play(self, launch: Launch, start: Start | None) -> None:
+        """Sit at a table, or with no start open the lobby."""
+
+    def replay(self, launch: Launch, game: Path) -> None: ...
+
+
+def table_for(launch: Launch) -> Table:
+    name = launch.settings.table or default_table()
+    return cast(Table, importlib.import_module(f"hand_cli.{name}"))
+
+
+def default_table() -> str:
+    on_this_screen = sys.platform in ("win32", "darwin") and "SSH_CONNECTION" not in os.environ
+    if on_this_screen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
+        return "browser"
+    full_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return "terminal" if full_screen and importlib.util.find_spec("hand_cli.terminal") else "plain"
+
+
+def run_until_stopped(table: Callable[..., Awaitable[object]], *args: object) -> None:
+    """`trio.run` in the main thread, where Ctrl-C and SIGTERM cancel the table and then exit."""
+    import trio
+
+    async def race() -> int | None:
+        stopped_by = None
+
+        async def listen() -> None:
+            nonlocal stopped_by
+            stopped_by = await anext(signals)
+            nursery.cancel_scope.cancel()
+
+        with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(listen)
+                await table(*args)
+                nursery.cancel_scope.cancel()
+        return stopped_by
+
+    if number := trio.run(race):
+        sys.exit(128 + number)

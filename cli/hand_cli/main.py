@@ -1,0 +1,111 @@
+"""The `hand-p2p` command: its list of commands, and the one edge where errors become words."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from hand_cli import output
+from hand_cli.commands import play
+from hand_cli.commands.flags import WrongUsage, flattened
+from hand_p2p.rules.refusal import Refusal
+
+COMMANDS: dict[str, list[Callable[..., None]]] = {
+    "Play": [play.lobby, play.solo, play.host, play.join, play.watch, play.resume],
+    "Saved games": [
+    ],
+    "Learn": [
+    ],
+    "Set up": [
+    ],
+}  # fmt: skip
+
+app = typer.Typer(
+    name="hand-p2p",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    pretty_exceptions_enable=False,
+)
+for _group, _commands in COMMANDS.items():
+    for _command in _commands:
+        app.command(rich_help_panel=_group)(flattened(_command))
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print("hand-p2p", version("hand-p2p"))
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Hand, the Arab world's rummy, for friends on one Wi-Fi: no server, no account, secret cards.
+
+    \b
+    hand-p2p                   open the lobby
+    hand-p2p solo              play against three bots
+    hand-p2p host --seats 3    open a table and show its code
+    hand-p2p join 482193       sit at a friend's table
+    hand-p2p replay last       step through your latest game
+    """
+
+
+def main() -> None:
+    output.prepare_streams()
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.exit(run(sys.argv[1:]))
+
+
+def run(args: list[str]) -> int:
+    """Run a command. The status is 0 when done, 1 when refused or failed, 2 for wrong usage."""
+    try:
+        status = app(_command_first(args), prog_name="hand-p2p", standalone_mode=False)
+        sys.stdout.flush()
+    except (Exception, BaseExceptionGroup) as error:
+        logging.getLogger(__name__).debug("The command failed", exc_info=True)
+        return _report(error)
+    return status or 0
+
+
+def _command_first(args: list[str]) -> list[str]:
+    """Flags may come before the command, and with no command they are the lobby's."""
+    own = ("-h", "--help", "--version", "--install-completion", "--show-completion")
+    if args and (args[0] in own or not args[0].startswith("-")):
+        return args
+    names = {command.__name__ for commands in COMMANDS.values() for command in commands}
+    for index, arg in enumerate(args):
+        if arg in names and args[index - 1] not in ("--name", "--table"):
+            return [arg, *args[:index], *args[index + 1 :]]
+    return ["lobby", *args]
+
+
+def _report(error: Any) -> int:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    words = output.spoken()
+    match error:
+        case KeyboardInterrupt() | typer.Abort():
+            return 128 + signal.SIGINT
+        case BrokenPipeError():
+            # Python flushes once more as it exits, and would complain about the same pipe.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        case typer.TyperException():
+            output.warn(f"{error.format_message().rstrip('.')}. {words.say('usage_see_help')}")
+            return error.exit_code
+        case Refusal():
+            output.warn(words.error(error))
+            return 2 if isinstance(error, WrongUsage) else 1
+        case OSError(filename=path) if path:
+            output.warn(words.say("file_error", file=path, reason=error.strerror))
+        case _:
+            output.warn(words.say("unexpected_error", kind=type(error).__name__))
+    return 1

@@ -1,0 +1,70 @@
+"""What commands print. Text from players and files never reaches the terminal as a command."""
+
+import io
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from hand_cli.settings import system_language
+from hand_cli.words import Words
+
+LANGUAGE: ContextVar[str | None] = ContextVar("language", default=None)
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
+
+
+def spoken() -> Words:
+    """The language that the running command chose, or the system's until it has."""
+    return Words(LANGUAGE.get() or system_language())
+
+
+def prepare_streams() -> None:
+    """A terminal that cannot show a letter shows a "?", and pipes carry UTF-8 on every system."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def show(*lines: str) -> None:
+    for line in lines:
+        print(_CONTROLS.sub("", line), flush=True)
+
+
+def warn(text: str) -> None:
+    print(_CONTROLS.sub("", text), file=sys.stderr, flush=True)
+
+
+def show_json(value: object) -> None:
+    """One line of ASCII, so that a script reads it rightly whatever its own encoding."""
+    print(json.dumps(value), flush=True)
+
+
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows as aligned lines, with no borders for a screen reader to spell out."""
+    from rich.cells import cell_len
+
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)
+        ).rstrip()
+        for row in rows
+    ]
+
+
+@contextmanager
+def progress(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields `advance(done, total)`, which moves a bar if standard error is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(escape(_CONTROLS.sub("", label)), total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,140 @@
+"""The player's settings: one TOML file, which people may also edit by hand."""
+
+import getpass
+import json
+import locale
+import logging
+import os
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from msgspec import Struct
+
+from hand_cli.words import LANGUAGES
+from hand_p2p.rules.house import PRESETS, choose, make_rules
+from hand_p2p.rules.refusal import Refusal, Unreadable
+from hand_p2p.rules.typed import quote, spelled
+
+TABLES = ("browser", "terminal", "plain", "json")
+SCORE_SIGNS = ("usual", "highest_wins", "lowest_wins")
+SETTINGS_BYTES_MAX = 256 * 1024
+
+_CHOICES = {"language": LANGUAGES, "table": TABLES, "score_signs": SCORE_SIGNS}
+_LANGUAGE_NAMES = {"english": "en", "arabic": "ar", "عربي": "ar", "العربية": "ar"}
+_BARE_VALUE = re.compile(r"""^([^#=\n]+=)[ \t]*([^\s"'{\[#][^#\n]*?)(?=[ \t]*(#|$))""", re.M)
+
+
+class Settings(Struct, frozen=True):
+    name: str
+    language: str
+    table: str | None = None  # None chooses by what this computer can show.
+    score_signs: str = "usual"  # As tables usually write the variant in play.
+    presets: dict[str, dict[str, object]] = {}  # The built-in ones and the player's own.
+
+
+def settings_path() -> Path:
+    import platformdirs
+
+    home = os.environ.get("HAND_P2P_HOME") or platformdirs.user_data_dir("hand-p2p", False)
+    return Path(home) / "settings.toml"
+
+
+def load_settings() -> Settings:
+    """What the file says, and the system's defaults for the rest."""
+    defaults = {"name": _system_name(), "language": system_language(), "presets": PRESETS}
+    try:
+        stored = dict(_setting(*item) for item in tomllib.loads(_read()).items())
+    except Refusal as refusal:
+        raise Unreadable("settings_refused", file=settings_path(), cause=refusal) from None
+    return Settings(**(defaults | stored))
+
+
+def remember(**changes: str) -> None:
+    """Write settings into the file, and keep the player's own comments and layout."""
+    import tomlkit
+
+    path = settings_path()
+    fresh = path.with_suffix(f".{os.getpid()}.new")
+    try:
+        document = tomlkit.parse(_read())
+        as_typed = {spelled(key): key for key in document}
+        for key, value in changes.items():
+            document[as_typed.get(key, key)] = value
+        path.parent.mkdir(parents=True, exist_ok=True)
+        fresh.write_text(tomlkit.dumps(document), encoding="utf-8", errors="replace")
+        fresh.replace(path.resolve())
+    except (OSError, Refusal) as error:
+        # A read-only folder is no reason to refuse a game.
+        logging.getLogger(__name__).info("The settings were not saved: %s", error)
+
+
+def system_language() -> str:
+    names = [os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG")]
+    chosen = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
+    return "ar" if re.match(r"ar(abic)?(\W|_|$)", chosen, re.IGNORECASE) else "en"
+
+
+def _system_name() -> str:
+    try:
+        return getpass.getuser().capitalize()
+    except (OSError, KeyError):
+        return "Player"
+
+
+def _read() -> str:
+    """The file as valid TOML, whichever editor saved it."""
+    try:
+        with settings_path().open("rb") as file:
+            data = file.read(SETTINGS_BYTES_MAX + 1)
+    except FileNotFoundError:
+        return ""
+    if len(data) > SETTINGS_BYTES_MAX:
+        raise Unreadable("settings_too_large")
+    try:
+        text = "\n".join([*data.decode(json.detect_encoding(data)).splitlines(), ""])
+    except UnicodeDecodeError:
+        raise Unreadable("not_unicode") from None
+    # People leave quotes out or curl them, and write True or ٥١. Each is read as its text.
+    mended = _BARE_VALUE.sub(
+        lambda found: f"{found[1]} {json.dumps(found[2].strip('“”‘’«»'), ensure_ascii=False)}",
+        text.replace("\xa0", " "),
+    )
+    detail = ""
+    for candidate in (text, mended):
+        try:
+            tomllib.loads(candidate)
+        except (ValueError, RecursionError) as error:
+            detail = str(error)[:200]
+        else:
+            return candidate
+    raise Unreadable("not_toml", detail=detail)
+
+
+def _setting(typed_key: str, value: object) -> tuple[str, Any]:
+    key = choose(typed_key, Settings.__struct_fields__, "unknown_setting")
+    if key == "presets":
+        return key, PRESETS | _presets(value)
+    if not isinstance(value, str):
+        raise Unreadable("setting_not_text", key=key, text=quote(value))
+    if key == "name":
+        return key, value.strip() or _system_name()
+    return key, setting_choice(key, value)
+
+
+def setting_choice(key: str, text: str) -> str:
+    """One of the values that a setting and its flag allow."""
+    named = _LANGUAGE_NAMES.get(spelled(text), text) if key == "language" else text
+    return choose(named, _CHOICES[key], "unknown_value", key=key)
+
+
+def _presets(value: object) -> dict[str, dict[str, object]]:
+    if not isinstance(value, dict) or not all(isinstance(each, dict) for each in value.values()):
+        raise Unreadable("presets_not_tables")
+    for house in value.values():
+        make_rules(house=house)
+    return {
+        spelled(name): {spelled(key): rule for key, rule in house.items()}
+        for name, house in value.items()
+    }
