@@ -1,11 +1,11 @@
 """A sound greedy player: lays all it can as soon as it can, and keeps its likeliest pairs."""
 
-from hand_p2p.bots.packed import Packed, pack, size, unpack
-from hand_p2p.bots.pieces import fits, melds_in, partners
-from hand_p2p.bots.solver import packings
+from hand_p2p.bots.packed import size, unpack
+from hand_p2p.bots.pieces import partners, wanted_by
+from hand_p2p.bots.solver import arrangement
 from hand_p2p.bots.turns import Line, best_line, rank
 from hand_p2p.rules.cards import JOKER, POINTS, Card
-from hand_p2p.rules.melds import MELD_CARDS_MIN, stands_for
+from hand_p2p.rules.melds import MELD_CARDS_MIN
 from hand_p2p.rules.moves import Draw, Move, Play
 from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import View
@@ -39,9 +39,8 @@ def finish(turn: Turn, line: Line) -> Play:
     """The line, ended with the card least likely to be laid."""
     left = unpack(line.left)
     is_open = turn.opened_earlier or line.acts
-    loose = left if is_open else unpack(_unmelded(turn))
-    wanted = {card for meld in turn.melds for card, _, _ in fits(meld, turn.house)}
-    wanted.update(card for meld in turn.melds for card in stands_for(meld))
+    loose = left if is_open else arrangement(left, turn.house, turn.minimum).left
+    wanted = wanted_by(turn.melds, turn.house)
     # Two cards can never become a meld, because the third would leave nothing to discard.
     pairs_count = size(line.left) > MELD_CARDS_MIN
 
@@ -56,9 +55,3 @@ def finish(turn: Turn, line: Line) -> Play:
 
     allowed = [card for card in left if card != turn.taken] or left
     return line.play(turn, min(allowed, key=worth))
-
-
-def _unmelded(turn: Turn) -> Packed:
-    hand = pack(turn.cards)
-    ways = packings(hand, melds_in(hand, turn.house))
-    return min(filter(None, ways), key=lambda left: (-ways[left][0], left))

@@ -10,7 +10,7 @@ from hand_p2p.bots import packed
 from hand_p2p.bots.packed import BIT, TICKETS, UNIT, Packed, holds, pack
 from hand_p2p.rules.cards import HIGH_ACE, JOKER, LOW_ACE, RANK, SUIT, SUITS, Card, natural
 from hand_p2p.rules.house import House
-from hand_p2p.rules.melds import MELD_CARDS_MIN, End, Meld, extensions, meld_points
+from hand_p2p.rules.melds import MELD_CARDS_MIN, End, Meld, extensions, meld_points, stands_for
 from hand_p2p.rules.moves import Action, LayOff
 
 # A longer run is two shorter ones with the same cards and points.
@@ -107,6 +107,12 @@ def fits(meld: Meld, house: House) -> tuple[tuple[Card, End | None, Meld], ...]:
         for card in dict.fromkeys((*near, JOKER))
         for end, longer in extensions(meld, card, house).items()
     )
+
+
+def wanted_by(table: Sequence[Meld], house: House) -> set[Card]:
+    """The cards that can be laid off on the table, or that free one of its jokers."""
+    ends = {card for meld in table for card, _, _ in fits(meld, house)}
+    return ends.union(*map(stands_for, table))
 
 
 @cache

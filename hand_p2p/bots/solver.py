@@ -31,7 +31,18 @@ def solve(cards: Sequence[Card], house: House) -> LayDown:
     _check_hand(cards)
     hand = pack(cards)
     ways = packings(hand, melds_in(hand, house))
-    left = best_left(ways, house.minimum) or hand
+    return _lay_down(ways, best_left(ways, house.minimum) or hand, house)
+
+
+def arrangement(cards: Sequence[Card], house: House, minimum: int) -> LayDown:
+    """The melds to hold a hand in: the most cards, but an opening before all else."""
+    hand = pack(cards)
+    ways = packings(hand, melds_in(hand, house))
+    left = min(ways, key=lambda left: (ways[left][0] < minimum, size(left), -ways[left][0]))
+    return _lay_down(ways, left, house)
+
+
+def _lay_down(ways: Packings, left: Packed, house: House) -> LayDown:
     points, actions = ways[left]
     return LayDown(join_runs(actions, house), points, unpack(left))
 
@@ -42,7 +53,7 @@ def _check_hand(cards: Sequence[Card]) -> None:
     if len(cards) - len(set(cards)) >= COPIES:
         for card, count in Counter(cards).items():
             if count > COPIES:
-                raise Illegal("third_copy", card=card)
+                raise Illegal("solve_third_copy", card=card)
 
 
 def packings(hand: Packed, pieces: list[Piece]) -> Packings:

@@ -1,13 +1,25 @@
 """The exact best whole turn against the table: opening, joker swaps, melds and lay-offs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
-from hand_p2p.bots.packed import CARDS, TICKETS, UNIT, Packed, copies, holds, jokers, pack, size
+from hand_p2p.bots.packed import (
+    CARDS,
+    TICKETS,
+    UNIT,
+    Packed,
+    copies,
+    holds,
+    jokers,
+    pack,
+    size,
+    unpack,
+)
 from hand_p2p.bots.pieces import Piece, lay_offs_in, melds_in
 from hand_p2p.bots.solver import best_left, join_runs, packings
 from hand_p2p.rules.cards import JOKER, Card
+from hand_p2p.rules.house import House
 from hand_p2p.rules.melds import Meld, swap_jokers
 from hand_p2p.rules.moves import Action, LayOff, Play, Swap
 from hand_p2p.rules.options import prices
@@ -98,12 +110,22 @@ def _bare_openings(
 
 def open_lines(turn: Turn, hand: Packed, opening: tuple[Meld, ...] = ()) -> Iterator[Line]:
     """Every way on for a player who is open, and holds `hand` after laying `opening`."""
-    for held, table, swaps in _swaps(hand, turn.melds + opening):
-        pieces = melds_in(held, turn.house) + lay_offs_in(held, table, turn.house)
+    lines = _lines(hand, turn.melds, opening, turn.house)
+    return (line for line in lines if _can_end(turn, line))
+
+
+def loose_cards(cards: Iterable[Card], table: tuple[Meld, ...], house: House) -> tuple[Card, ...]:
+    """What is left when the most cards are laid, with no minimum and no discard to keep."""
+    return unpack(min(line.left for line in _lines(pack(cards), table, (), house)))
+
+
+def _lines(
+    hand: Packed, table: tuple[Meld, ...], opening: tuple[Meld, ...], house: House
+) -> Iterator[Line]:
+    for held, swapped, swaps in _swaps(hand, table + opening):
+        pieces = melds_in(held, house) + lay_offs_in(held, swapped, house)
         for left, (_, actions) in packings(held + _ALL_TICKETS, pieces).items():
-            line = Line(left & CARDS, opening + swaps, actions)
-            if _can_end(turn, line):
-                yield line
+            yield Line(left & CARDS, opening + swaps, actions)
 
 
 def _swaps(
