@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from hand_cli import output
-from hand_cli.commands import play
+from hand_cli.commands import doctor, play
 from hand_cli.commands.flags import WrongUsage, flattened
 from hand_p2p.rules.refusal import Refusal
 
@@ -21,6 +21,7 @@ COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Learn": [
     ],
     "Set up": [
+        doctor.doctor,
     ],
 }  # fmt: skip
 

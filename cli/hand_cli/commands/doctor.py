@@ -1,0 +1,79 @@
+"""`hand-p2p doctor`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+from hand_cli import output
+from hand_cli.commands.flags import Json, WordsFlags, usage
+from hand_cli.words import Words, phrases
+
+if TYPE_CHECKING:
+    from hand_p2p.node.doctor import Finding
+
+
+def doctor(
+    words: WordsFlags,
+    at: Annotated[
+        list[str] | None,
+        Option(metavar="HOST:PORT", help="Also try the address on a host's screen."),
+    ] = None,
+    interface: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Use only this address of yours.")
+    ] = None,
+    no_mdns: Annotated[bool, Option("--no-mdns", help="Leave out the multicast checks.")] = False,
+    json: Json = False,
+) -> None:
+    """Find out why friends cannot see each other. It tells the most while one of them hosts.
+
+    \b
+    hand-p2p doctor
+    hand-p2p doctor --at 192.168.1.20:41234
+    """
+    import trio
+
+    from hand_p2p.node.addresses import parse_address
+    from hand_p2p.node.doctor import examine
+
+    with usage():
+        addresses = [parse_address(text) for text in at or ()]
+    if not json:
+        output.show(words.say("doctor_looking"))
+    findings = trio.run(examine, interface, not no_mdns, addresses)
+    ok = all(finding.status != "problem" for finding in findings)
+    if json:
+        output.show_json({"ok": ok, "findings": [_as_json(each, words) for each in findings]})
+    else:
+        output.show(*_report(findings, words))
+    if not ok:
+        raise Exit(1)
+
+
+def _report(findings: list["Finding"], words: Words) -> list[str]:
+    lines = [f"{words.say(f'doctor_{each.status}')}: {_message(each, words)}" for each in findings]
+    advice = dict.fromkeys(line for each in findings for line in _advice(each, words))
+    if advice:
+        lines += ["", words.say("doctor_try")]
+        lines += [f"{number}. {line}" for number, line in enumerate(advice, 1)]
+    return lines
+
+
+def _as_json(finding: "Finding", words: Words) -> dict[str, object]:
+    return {
+        "check": finding.check,
+        "status": finding.status,
+        "code": finding.code,
+        "facts": finding.facts,
+        "message": _message(finding, words),
+        "advice": _advice(finding, words),
+    }
+
+
+def _message(finding: "Finding", words: Words) -> str:
+    # Trouble that a lobby can meet too is said in the lobby's words.
+    own = f"doctor_{finding.code}"
+    return words.say(own if own in phrases() else finding.code, **finding.facts)
+
+
+def _advice(finding: "Finding", words: Words) -> list[str]:
+    return [words.say(f"doctor_try_{key}") for key in finding.advice]
