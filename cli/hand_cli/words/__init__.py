@@ -4,11 +4,13 @@ The TOML files beside this one share one namespace. A refusal's key is its code,
 with plural forms goes by the fact `count`.
 """
 
+import re
 import tomllib
 from collections.abc import Iterable
 from functools import cache
 from importlib.resources import files
 
+from hand_p2p.rules.cards import JOKER, NATURALS, Card
 from hand_p2p.rules.refusal import BadGame, Refusal
 
 LANGUAGES = ("en", "ar")
@@ -17,6 +19,7 @@ Phrase = str | dict[str, str]  # One form, or one for each CLDR plural category.
 
 _FIRST_STRONG_ISOLATE = "\u2068"
 _END_ISOLATE = "\u2069"
+_ARABIC_LETTER = re.compile("[\u0621-\u064a]")
 
 
 @cache
@@ -30,8 +33,9 @@ def phrases() -> dict[str, dict[str, Phrase]]:
 
 
 class Words:
-    def __init__(self, lang: str = "en") -> None:
+    def __init__(self, lang: str = "en", *, spell_cards: bool = False) -> None:
         self.lang = lang
+        self.spell_cards = spell_cards  # "ace of spades", since a screen reader says AS as "as".
 
     def say(self, key: str, /, **facts: object) -> str:
         """The fact `cards` is spaced like a hand, and any other sequence reads as a list."""
@@ -55,6 +59,17 @@ class Words:
     def listing(self, items: Iterable[object]) -> str:
         return self.say("list_separator").join(self._fact("", item) for item in items)
 
+    def cards(self, cards: Iterable[Card | None]) -> str:
+        if self.spell_cards:
+            return self.say("list_separator").join(map(self.card_name, cards))
+        return self._isolated(" ".join(card or "??" for card in cards))
+
+    def card_name(self, card: Card | None) -> str:
+        if card is None or card not in NATURALS:
+            return self.say("card_joker" if card == JOKER else "card_hidden")
+        rank = card[:-1] if card[0].isdigit() else self.say(f"rank_{card[0]}")
+        return self.say("card_name", rank=rank, suit=self.say(f"suit_{card[-1]}"))
+
     def catalogue(self) -> dict[str, Phrase]:
         return {key: phrase[self.lang] for key, phrase in phrases().items()}
 
@@ -71,13 +86,16 @@ class Words:
         if isinstance(fact, Refusal):
             return self.error(fact)
         if isinstance(fact, list | tuple):
-            if name != "cards":
-                return self.listing(fact)
-            fact = " ".join(fact)
-        if self.lang != "ar" or (isinstance(fact, int) and fact >= 0):
-            return str(fact)
+            return self.cards(fact) if name == "cards" else self.listing(fact)
+        if name == "card" and isinstance(fact, str):
+            return self.cards([fact])
+        return str(fact) if isinstance(fact, int) and fact >= 0 else self._isolated(str(fact))
+
+    def _isolated(self, text: str) -> str:
         # Left to the sentence's direction, "5S 6S 7S" would be shuffled and -30 would read 30-.
-        return f"{_FIRST_STRONG_ISOLATE}{fact}{_END_ISOLATE}"
+        if self.lang != "ar" or _ARABIC_LETTER.match(text):
+            return text
+        return f"{_FIRST_STRONG_ISOLATE}{text}{_END_ISOLATE}"
 
     def _plural(self, count: object) -> str:
         assert isinstance(count, int)

@@ -1,0 +1,30 @@
+"""What the seats are called."""
+
+from collections.abc import Sequence
+
+from hand_cli.words import Words
+from hand_p2p.table.scene import Player
+
+
+def names_of(players: Sequence[Player | None], words: Words) -> tuple[str, ...]:
+    """A name for every seat. Namesakes get their seat's number."""
+    names = [player.name if player else "" for player in players]
+    return tuple(
+        words.say("seat_empty")
+        if not name
+        else words.say("seat_namesake", name=name, number=seat + 1)
+        if names.count(name) > 1
+        else name
+        for seat, name in enumerate(names)
+    )
+
+
+def seat_label(player: Player, players: Sequence[Player | None], words: Words) -> str:
+    """The name, with whose computer could read this seat's cards where it is not their own."""
+    server = players[player.served_by] if 0 <= player.served_by < len(players) else None
+    host = server.name if server else "?"
+    if player.kind == "bot":
+        return words.say("seat_bot", name=player.name, level=words.say(f"level_{player.level}"))
+    if player.kind == "phone":
+        return words.say("seat_phone", name=player.name, host=host)
+    return words.say("seat_left", name=player.name) if player.kind == "closed" else player.name
