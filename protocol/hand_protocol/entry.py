@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from hand_protocol.encoding import VERSION, Hash, Packed, Seat, digest, unpack
+from hand_protocol.encoding import VERSION, Hash, Packed, Seat, digest
 from hand_protocol.secret import Key, Secret, Signature, is_signed
 
 PAYLOAD_BYTES_MAX = 40 * 1024  # So that a step of five entries fits in a frame.
@@ -50,8 +50,3 @@ Step = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=16)]
 
 def step_hash(step: Step) -> Hash:
     return digest("step", step[0].previous, step)
-
-
-def unpack_step(data: bytes) -> Step:
-    step: Step = unpack(data, Step)  # type: ignore[arg-type]
-    return step

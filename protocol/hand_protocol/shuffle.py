@@ -109,9 +109,8 @@ def check_shuffle(place: Place, claim: Shuffle, proof: ShuffleProof) -> None:
     N = len(claim.after)
     if not len(proof.d_) == len(proof.p_) == len(proof.b_) == N >= 2:
         raise Invalid("shuffle_not_proved")
-    commitments = cA, cB, cU, c1, c2, cW = (
-        proof.cA, proof.cB, proof.cU, proof.c1, proof.c2, proof.cW,
-    )  # fmt: skip
+    cA, cB = proof.cA, proof.cB
+    commitments = (cA, cB, proof.cU, proof.c1, proof.c2, proof.cW)
     check_points([*commitments, *proof.E])
     d_, p_, b_ = ([decode_scalar(k) for k in row] for row in (proof.d_, proof.p_, proof.b_))
     t_, s_, sw_, tau_ = map(decode_scalar, (proof.t_, proof.s_, proof.sw_, proof.tau_))

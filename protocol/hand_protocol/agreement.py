@@ -1,0 +1,185 @@
+"""Which changes of seats this computer agrees to, and which of them everyone else does too.
+
+Wishes travel in heartbeats, outside the log. They only decide when to propose and what to sign.
+"""
+
+from collections.abc import Container
+from typing import Generic
+
+from hand_protocol.chain import Chain, F
+from hand_protocol.encoding import digest
+from hand_protocol.messages import Beat, Wish
+from hand_protocol.presence import Presence
+from hand_protocol.roster import Holder, Number, Reseat, computers
+from hand_protocol.secret import Key, Secret
+
+STAND_IN_LEVEL = "normal"
+
+Claims = tuple[tuple[int, Holder], ...]
+
+
+class Agreement(Generic[F]):
+    def __init__(self, secret: Secret, presence: Presence, cheats: Container[Key]) -> None:
+        self.stop = False
+        self.admitted: set[Key] = set()
+        self.drop_after_seconds: float | None = None
+        self.goes_along = False  # Agree with the others wherever that harms nobody present.
+        self.newcomer_name: str | None = None  # Set to ask for a bot's seat under this name.
+        self._secret = secret
+        self._presence = presence
+        self._cheats = cheats
+        self._drops: dict[Key, bool] = {}
+        self._dropped_while_away: set[Key] = set()
+        self._thrown_out: set[Key] = set()  # Dropped while present, so not let back unasked.
+        self._spurned: set[Key] = set()  # Asked for a seat and then kept the table waiting.
+
+    def drop(self, drops: dict[Key, bool]) -> None:
+        self._drops = drops
+        self._dropped_while_away = {key for key in drops if not self._presence.reachable(key)}
+
+    def note_activity(self, computer: Key) -> None:
+        """It has signed something, so whatever it was to be dropped for is over."""
+        self._drops.pop(computer, None)
+
+    def spurn(self, guests: tuple[Key, ...]) -> None:
+        self._spurned.update(guests)
+
+    def review(self, chain: Chain[F]) -> None:
+        """Forget the wishes that events have overtaken."""
+        for key in list(self._drops):
+            away = key in self._dropped_while_away
+            if key not in computers(chain.roster):
+                del self._drops[key]
+                if not away:
+                    self._thrown_out.add(key)
+            elif away and self._presence.reachable(key):
+                del self._drops[key]
+        self.admitted -= computers(chain.roster).keys()
+        if not chain.fold.between_rounds:
+            self._spurned.clear()
+
+    def wish(self, chain: Chain[F]) -> Wish:
+        others = [key for key in computers(chain.roster) if key != self._secret.key]
+        beats = [beat for key in others if (beat := self._presence.reachable(key))]
+        theirs = [beat.wish for beat in beats] if self.goes_along else []
+        # Going along echoes a wish, so it follows only those who could have had it first.
+        stop = self.stop or any(wish.stop for wish in theirs)
+        drops: dict[Key, bool] = {}
+        for key in others:
+            missing = self._presence.missing_seconds(key)
+            limit = self.drop_after_seconds
+            voted = [bot for wish in theirs for target, bot in wish.drop if target == key]
+            if key in self._drops:
+                drops[key] = self._drops[key]
+            elif missing and voted:
+                drops[key] = all(voted)
+            elif (
+                key in self._cheats
+                or self._presence.has_left(key)
+                or (missing and (stop or (limit is not None and missing >= limit)))
+            ):
+                drops[key] = True
+        admit = (beat.computer for beat in self.applicants(chain) if self._welcomes(chain, beat))
+        return Wish(tuple(drops.items()), stop, tuple(sorted(admit)))
+
+    def applicants(self, chain: Chain[F]) -> list[Beat]:
+        """The computers that ask for seats which bots hold."""
+        bots = {seat for seat, holder in enumerate(chain.roster) if holder.kind == "bot"}
+        return [
+            beat
+            for beat in self._presence.fresh_beats()
+            if beat.claims
+            and beat.computer not in computers(chain.roster)
+            and beat.computer not in self._cheats
+            and all(seat in bots and h.computer == beat.computer for seat, h in beat.claims)
+        ]
+
+    def claims(self, chain: Chain[F]) -> Claims:
+        """The seats that this computer asks for, when it has none."""
+        if self._secret.key in computers(chain.roster):
+            return ()
+        bots = [seat for seat, holder in enumerate(chain.roster) if holder.kind == "bot"]
+        if former := former_seats(chain, self._secret.key):
+            claims = tuple((seat, holder) for seat, holder in former if seat in bots)
+            return claims if any(holder.kind == "person" for _, holder in claims) else ()
+        if self.newcomer_name is None or not bots:
+            return ()
+        stand_ins = [seat for seat in bots if chain.charter.roster[seat].kind != "bot"]
+        return (
+            ((stand_ins or bots)[0], Holder.run_by(self._secret, self.newcomer_name, "person")),
+        )
+
+    def common_wish(self, chain: Chain[F]) -> Wish | None:
+        """What all who would stay agree to, perhaps nothing. None if one of them is not there."""
+        mine = self.wish(chain)
+        others = {
+            key: self._presence.reachable(key)
+            for key in computers(chain.roster)
+            if key != self._secret.key
+        }
+        stay = [beat for key, beat in others.items() if key not in dict(mine.drop)]
+        drop = mine.drop
+        if not all(beat and beat.wish.drop == drop for beat in stay):
+            drop, stay = (), list(others.values())
+        wishes = [mine, *(beat.wish for beat in stay if beat)]
+        if len(wishes) <= len(stay):
+            return None
+        admit = [key for key in mine.admit if all(key in wish.admit for wish in wishes)]
+        # One at a time, since two may want one seat.
+        admitted = tuple(admit[:1]) if chain.fold.between_rounds else ()
+        return Wish(drop, all(wish.stop for wish in wishes), admitted)
+
+    def reseat_for(self, chain: Chain[F], wish: Wish, number: Number) -> Reseat:
+        roster = list(chain.roster)
+        for seat, holder in enumerate(roster):
+            if _is_closed_by(wish, holder):
+                roster[seat] = holder.closed()
+            elif holder.computer in dict(wish.drop):
+                salt = digest("bot-salt", chain.head, number, seat)[:16]
+                level = holder.level or STAND_IN_LEVEL
+                roster[seat] = Holder.run_by(self._secret, holder.name, "bot", salt, level)
+        for seat, holder in self._admitted_claims(chain, wish):
+            roster[seat] = holder
+        return Reseat(number, tuple(roster), wish.stop)
+
+    def accepts(self, log: Chain[F], chain: Chain[F], reseat: Reseat) -> bool:
+        """Whether we want all that a reseat does to `chain`, which is `log` or extends it."""
+        if self._secret.key not in computers(chain.roster):
+            claims = self.claims(log)
+            return bool(claims) and all(reseat.roster[seat] == holder for seat, holder in claims)
+        wish = self.wish(log)
+        claims = self._admitted_claims(log, wish) if chain.fold.between_rounds else ()
+
+        def wanted(seat: int, old: Holder, new: Holder) -> bool:
+            if new == old or (seat, new) in claims:
+                return True
+            if _is_closed_by(wish, old):
+                return new == old.closed()
+            proposer = chain.roster[reseat.proposer].computer
+            stands_in = (new.name, new.kind, new.computer) == (old.name, "bot", proposer)
+            return stands_in and old.computer in dict(wish.drop)
+
+        changes = zip(range(len(chain.roster)), chain.roster, reseat.roster, strict=True)
+        return (wish.stop or not reseat.stop) and all(wanted(*change) for change in changes)
+
+    def _welcomes(self, chain: Chain[F], beat: Beat) -> bool:
+        key = beat.computer
+        returns = set(beat.claims) <= set(former_seats(chain, key)) and key not in self._thrown_out
+        return key not in self._spurned and (returns or key in self.admitted or self.goes_along)
+
+    def _admitted_claims(self, chain: Chain[F], wish: Wish) -> Claims:
+        beats = (beat for beat in self.applicants(chain) if beat.computer in wish.admit)
+        return tuple(claim for beat in beats for claim in beat.claims)
+
+
+def former_seats(chain: Chain[F], computer: Key) -> Claims:
+    """The seats that a computer's people held before it was last dropped."""
+    for past in reversed(chain.reseats):
+        if computer in computers(past.before):
+            seats = enumerate(past.before)
+            return tuple((s, h) for s, h in seats if h.computer == computer and h.kind != "bot")
+    return ()
+
+
+def _is_closed_by(wish: Wish, holder: Holder) -> bool:
+    return (holder.computer, False) in wish.drop and holder.kind != "bot"

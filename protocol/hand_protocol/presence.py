@@ -1,0 +1,103 @@
+"""Who is there, from heartbeats that arrive directly or through other players."""
+
+from collections.abc import Container
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hand_protocol.encoding import Hash, pack, unpack
+from hand_protocol.errors import Invalid
+from hand_protocol.messages import Beat, Launch, SignedBeat
+from hand_protocol.secret import Key, Secret, is_signed
+
+HEARTBEAT_SECONDS = 1.0
+SILENCE_SECONDS = 5.0
+GUESTS_MAX = 16
+LAUNCHES_REMEMBERED = 8
+
+
+class _Heard(Struct, frozen=True):
+    signed: SignedBeat
+    beat: Beat
+    at: float
+    counts: dict[Launch, int]  # Launches have no order, so each keeps its own highest count.
+
+
+class Presence:
+    def __init__(self, table: Hash, secret: Secret, launch: Launch, now: float) -> None:
+        self.launch = launch
+        self.now = now
+        self._table = table
+        self._secret = secret
+        self._started_at = now
+        self._heard: dict[Key, _Heard] = {}
+        self._reached_at: dict[Key, float] = {}
+
+    def sign(self, beat: Beat) -> SignedBeat:
+        body = pack(beat)
+        return SignedBeat(body, self._secret.sign("beat", body))
+
+    def hear(self, signed: SignedBeat, members: Container[Key]) -> bool:
+        """Take in a beat. True if it brings news that should be passed on at once."""
+        if any(heard.signed == signed for heard in self._heard.values()):
+            return False
+        beat = unpack(signed.beat, Beat)
+        last = self._heard.get(beat.computer)
+        counts = dict(last.counts) if last else {}
+        if beat.computer == self._secret.key or beat.count <= counts.pop(beat.launch, -1):
+            return False
+        if beat.table != self._table or not is_signed(
+            beat.computer, signed.signature, "beat", signed.beat
+        ):
+            raise Invalid("bad_signature")
+        if beat.computer not in members and not self._has_room_for(beat, members):
+            return False
+        counts = dict([*counts.items(), (beat.launch, beat.count)][-LAUNCHES_REMEMBERED:])
+        was_fresh = self.fresh(beat.computer) is not None
+        self._heard[beat.computer] = _Heard(signed, beat, self.now, counts)
+        if self.reachable(beat.computer):
+            self._reached_at[beat.computer] = self.now
+        if last is None or not was_fresh:
+            return True
+        return last.beat != replace(
+            beat, count=last.beat.count, head=last.beat.head, tip=last.beat.tip
+        )
+
+    def last(self, computer: Key) -> Beat | None:
+        return self._heard[computer].beat if computer in self._heard else None
+
+    def fresh(self, computer: Key) -> Beat | None:
+        heard = self._heard.get(computer)
+        return heard.beat if heard and self.now - heard.at <= SILENCE_SECONDS else None
+
+    def answering(self, computer: Key) -> Beat | None:
+        """Its beat, if we hear it and it hears us."""
+        beat = self.fresh(computer)
+        return beat if beat and self.launch in beat.heard else None
+
+    def reachable(self, computer: Key) -> Beat | None:
+        """Its beat, if it is answering and playing at our table."""
+        beat = self.answering(computer)
+        return beat if beat and beat.seated and not beat.leaving else None
+
+    def missing_seconds(self, computer: Key) -> float:
+        """For how long a computer has been given up on. A short silence does not count."""
+        since = self._reached_at.get(computer, self._started_at)
+        return max(self.now - since - SILENCE_SECONDS, 0)
+
+    def has_left(self, computer: Key) -> bool:
+        beat = self.last(computer)
+        return beat is not None and beat.leaving and self.launch in beat.heard
+
+    def fresh_beats(self) -> list[Beat]:
+        return [beat for computer in self._heard if (beat := self.fresh(computer))]
+
+    def to_pass_on(self) -> list[SignedBeat]:
+        return [h.signed for key, h in self._heard.items() if self.fresh(key) or h.beat.leaving]
+
+    def _has_room_for(self, guest: Beat, members: Container[Key]) -> bool:
+        guests = [key for key in self._heard if key not in members and key != guest.computer]
+        for key in guests:
+            if not self.fresh(key):
+                del self._heard[key]
+        return bool(guest.claims) and sum(key in self._heard for key in guests) < GUESTS_MAX
