@@ -4,6 +4,7 @@ import errno
 import ipaddress
 import re
 import socket
+from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 
 import ifaddr
@@ -99,6 +100,13 @@ def dialable(address: Address) -> list[Address]:
         return [address]
     scopes = {each.index for each in interfaces() if _needs_scope(each.ip)}
     return [(f"{ip}%{scope}", port) for scope in sorted(scopes)]
+
+
+def is_local(ip: Ip, ours: Sequence[Interface]) -> bool:
+    """A stranger's word must not send us dialling out to the internet."""
+    if ip.is_multicast or ip.is_unspecified:
+        return False
+    return not ip.is_global or any(ip in each.network for each in ours)
 
 
 def _needs_scope(ip: Ip) -> bool:

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Meta, Struct
 from zeroconf import ServiceInfo
 
-from hand_p2p.node.addresses import PORT_MAX, Interface, Ip, as_ip
+from hand_p2p.node.addresses import PORT_MAX, Interface, as_ip, is_local
 from hand_p2p.node.options import Address
 from hand_p2p.rules.house import VARIANTS
 from hand_protocol.encoding import VERSION
@@ -59,7 +59,7 @@ def read_advert(info: ServiceInfo, ours: Sequence[Interface]) -> Nearby | None:
         advert = msgspec.convert(fields, Advert, strict=False)
     except msgspec.ValidationError:
         return None
-    ips = [ip for ip in map(as_ip, info.parsed_addresses()) if ip and _is_local(ip, ours)]
+    ips = [ip for ip in map(as_ip, info.parsed_addresses()) if ip and is_local(ip, ours)]
     if not ips or advert.variant not in VARIANTS or advert.taken > advert.seats:
         return None
     ips = sorted(set(ips), key=lambda ip: (ip.is_link_local, ip.version, ip))[:ADDRESSES_MAX]
@@ -67,10 +67,3 @@ def read_advert(info: ServiceInfo, ours: Sequence[Interface]) -> Nearby | None:
         msgspec.structs.replace(advert, name=clean_text(advert.name, NAME_CHARS_MAX)),
         tuple((str(ip), advert.port) for ip in ips),
     )
-
-
-def _is_local(ip: Ip, ours: Sequence[Interface]) -> bool:
-    """A stranger's advert must not send us dialling out to the internet."""
-    if ip.is_multicast or ip.is_unspecified:
-        return False
-    return not ip.is_global or any(ip in each.network for each in ours)

@@ -12,6 +12,7 @@ from hand_p2p.node.addresses import Interface, as_ip, dialable, interfaces, own_
 from hand_p2p.node.advert import Advert, Nearby, read_advert, write_advert
 from hand_p2p.node.mdns import FAILURES, Mdns, open_mdns
 from hand_p2p.node.options import Address
+from hand_p2p.node.tasks import background
 from hand_p2p.rules.refusal import Refusal
 
 __all__ = ["Advert", "Discovery", "Nearby", "open_discovery"]
@@ -160,17 +161,10 @@ async def open_discovery(
 ) -> AsyncIterator[Discovery]:
     """Browse, and advertise once told what. Network trouble is reported, and never raised."""
     discovery = Discovery(interface, probe, service)
-    try:
-        async with trio.open_nursery() as nursery:
-            nursery.start_soon(discovery._run)
-            await discovery._opened.wait()
-            yield discovery
-            nursery.cancel_scope.cancel()
-    except BaseExceptionGroup as group:
-        if len(group.exceptions) > 1:
-            raise
-        # The caller's own error should come out as it went in, and not in our nursery's wrapping.
-        raise group.exceptions[0] from group.exceptions[0].__cause__
+    async with background() as nursery:
+        nursery.start_soon(discovery._run)
+        await discovery._opened.wait()
+        yield discovery
 
 
 async def knock(addresses: Sequence[Address]) -> OSError | None:

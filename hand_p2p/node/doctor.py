@@ -65,7 +65,7 @@ def _examine_interfaces(interface: str | None) -> list[Finding]:
     best = usable[0]
     facts = {"address": str(best.ip), "name": best.name, "network": str(best.network)}
     findings = [Finding("interfaces", "ok", "connected", facts)]
-    if best.virtual or best.ip.is_link_local:
+    if best.virtual or best.ip.is_link_local or best.ip.is_loopback:
         findings = [Finding("interfaces", "warning", "no_router", facts, ("same_network",))]
     if vpns := sorted({each.name for each in usable if each.vpn}):
         findings.append(Finding("interfaces", "warning", "vpn", {"names": vpns}, ("vpn",)))

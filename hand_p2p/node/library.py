@@ -1,12 +1,40 @@
-"""The saved games in a player's folder, by the names that people give them."""
+"""The saved games in a player's folder: found by the names that people give them, and listed."""
 
+import logging
+import os
+from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
+
+import msgspec
+from msgspec import Struct
 
 from hand_p2p.node.home import can_resume, log_paths
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.sheet import Sheet
 from hand_p2p.rules.typed import plain, quote
+from hand_p2p.table.scene import Player, ReseatNote
 
 _ID_CHARS_MIN = 3
+_CACHE_NAME = "summaries.cache"
+
+
+class Summary(Struct, frozen=True):
+    players: tuple[Player, ...]  # As they sat at the end.
+    sheet: Sheet
+    reseats: tuple[ReseatNote, ...]
+    carried: int  # How many of the sheet's rows were played at an earlier table.
+
+
+class Listed(Struct, frozen=True):
+    """A saved game has a summary, or else the error that its file gives."""
+
+    path: Path
+    id: str
+    date: datetime
+    summary: Summary | None
+    error: Refusal | None = None
+    resumable: bool = False
 
 
 def game_id(log: Path) -> str:
@@ -39,3 +67,59 @@ def latest_unfinished(home: Path) -> Path:
         if can_resume(home, log):
             return log
     raise Refusal("no_unfinished_game")
+
+
+def list_games(home: Path, progress: Callable[[int, int], object] | None = None) -> list[Listed]:
+    """Newest first. No proof is checked, and a file is read again only if it has changed."""
+    cached, kept, games = _read_cache(home), {}, []
+    logs = log_paths(home)
+    for done, log in enumerate(logs):
+        summary = error = None
+        try:
+            stat = log.stat()
+            key = f"{log.name!a} {stat.st_size} {stat.st_mtime_ns}"
+        except OSError:
+            continue
+        try:
+            summary = kept[key] = cached.get(key) or _summarise(log)
+        except Refusal as refusal:
+            error = refusal
+        except OSError as failure:
+            error = Refusal("file_error", file=log, reason=failure.strerror)
+        resumable = summary is not None and not summary.sheet.over and can_resume(home, log)
+        games.append(Listed(log, game_id(log), _date(log, stat), summary, error, resumable))
+        if progress and key not in cached:
+            progress(done + 1, len(logs))
+    if kept != cached:
+        _write_cache(home, kept)
+    return games
+
+
+def _summarise(log: Path) -> Summary:
+    from hand_p2p.node.saved import open_game  # Slow to import, and seldom needed.
+
+    saved = open_game(log, verify=False)
+    replay = saved.replay
+    return Summary(saved.players, replay.game.sheet, saved.reseats, len(replay.record.carried))
+
+
+def _date(log: Path, stat: os.stat_result) -> datetime:
+    try:
+        return datetime.strptime(log.stem.rpartition("_")[0], "%Y-%m-%d_%H%M")
+    except ValueError:
+        return datetime.fromtimestamp(stat.st_mtime)
+
+
+def _read_cache(home: Path) -> dict[str, Summary]:
+    try:
+        return msgspec.json.decode((home / _CACHE_NAME).read_bytes(), type=dict[str, Summary])
+    except (OSError, ValueError, msgspec.DecodeError):
+        return {}
+
+
+def _write_cache(home: Path, summaries: dict[str, Summary]) -> None:
+    # A cache that is torn or missing costs only time, so it needs no care.
+    try:
+        (home / _CACHE_NAME).write_bytes(msgspec.json.encode(summaries))
+    except OSError as error:
+        logging.getLogger(__name__).info("The summaries were not saved: %s", error)

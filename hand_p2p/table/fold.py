@@ -38,6 +38,7 @@ class Table(Struct, frozen=True):
     game: Game
     deck: Deck
     last_deck: Deck | None = None  # That of the last round scored.
+    reseat_rounds: tuple[int, ...] = ()  # The round in which each reseat came.
 
     @classmethod
     def begin(cls, charter: Charter) -> Table:
@@ -84,6 +85,10 @@ class Table(Struct, frozen=True):
                     return self._dealing(self.deck.advance(step))
 
     def reseated(self, before: Roster, reseat: Reseat) -> Table:
+        rounds = (*self.reseat_rounds, len(self.game.sheet.rows))
+        return replace(self._reseated(before, reseat), reseat_rounds=rounds)
+
+    def _reseated(self, before: Roster, reseat: Reseat) -> Table:
         """A reseat that changes no seat changes nothing: going quiet gets nobody a new hand."""
         if self.game.sheet.over:
             return self
@@ -143,7 +148,7 @@ class Table(Struct, frozen=True):
             held = self.deck.hands.get(seat, ())
             game = game.show(seat, (DECK[numbers[card.serial]] for card in held))
         game = game.score()
-        return Table(self.terms, game, _new_deck(game), deck)
+        return replace(self, game=game, deck=_new_deck(game), last_deck=deck)
 
     def _rebuilt(self, game: Game, stay: tuple[int, ...], leavers: list[int]) -> Deck:
         known = self.game.in_play().known

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from hand_p2p.rules.cards import DECK
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.moves import Draw, Move
+from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.view import View, view_of
 from hand_p2p.table.fold import ShownPlay, Table
 from hand_protocol.deck_player import DeckPlayer
@@ -19,10 +20,9 @@ class OwnSeat:
         self._player = DeckPlayer(seat, secret)
         # A move waits here while the table cannot take it, as during a reseat.
         self._answer: tuple[str, Move] | None = None
+        self._shown: tuple[Table, Game] | None = None  # The last table, with our cards face up.
 
-    def view(self, table: Table, *, asking: bool) -> View | None:
-        if table.game.round is None and table.game.last_round is None:
-            return None
+    def view(self, table: Table, *, asking: bool) -> View:
         view = view_of(self._game(table), self._seat)
         if asking and self._move(table) is None:
             return view
@@ -31,6 +31,10 @@ class OwnSeat:
     def answer(self, table: Table, move: Move) -> None:
         """Take this move as the seat's next, or raise the rules' refusal."""
         game = self._game(table)
+        if self._move(table) is not None:
+            raise Illegal("already_moved")
+        if None in game.in_play().hands[self._seat]:
+            raise Illegal("card_on_its_way")
         if isinstance(move, Draw):
             game.draw(self._seat, None)
         else:
@@ -58,8 +62,10 @@ class OwnSeat:
     def _game(self, table: Table) -> Game:
         if table.game.round is None:
             return table.game
-        numbers = self._player.hand(table.deck).values()
-        return table.game.show(self._seat, (DECK[number] for number in numbers))
+        if self._shown is None or self._shown[0] is not table:
+            numbers = self._player.hand(table.deck).values()
+            self._shown = (table, table.game.show(self._seat, (DECK[number] for number in numbers)))
+        return self._shown[1]
 
 
 def question(table: Table) -> str:

@@ -10,7 +10,7 @@ from hand_protocol.chain import Chain, F
 from hand_protocol.encoding import digest
 from hand_protocol.messages import Beat, Wish
 from hand_protocol.presence import Presence
-from hand_protocol.roster import Holder, Number, Reseat, computers
+from hand_protocol.roster import Holder, Number, Reseat, computers, is_clean_name
 from hand_protocol.secret import Key, Secret
 
 STAND_IN_LEVEL = "normal"
@@ -62,8 +62,8 @@ class Agreement(Generic[F]):
         others = [key for key in computers(chain.roster) if key != self._secret.key]
         beats = [beat for key in others if (beat := self._presence.reachable(key))]
         theirs = [beat.wish for beat in beats] if self.goes_along else []
-        # Going along echoes a wish, so it follows only those who could have had it first.
-        stop = self.stop or any(wish.stop for wish in theirs)
+        # Two who go along would otherwise keep up a wish that its owner has taken back.
+        stop = self.stop or (self.goes_along and any(beat.moves_to_stop for beat in beats))
         drops: dict[Key, bool] = {}
         for key in others:
             missing = self._presence.missing_seconds(key)
@@ -92,6 +92,7 @@ class Agreement(Generic[F]):
             and beat.computer not in computers(chain.roster)
             and beat.computer not in self._cheats
             and all(seat in bots and h.computer == beat.computer for seat, h in beat.claims)
+            and all(is_clean_name(holder.name) for _, holder in beat.claims)
         ]
 
     def claims(self, chain: Chain[F]) -> Claims:

@@ -5,12 +5,19 @@ from typing import Annotated
 from msgspec import Meta, Struct
 
 from hand_protocol.chain import RESEAT, Chain, F
-from hand_protocol.encoding import VERSION, unpack
+from hand_protocol.encoding import VERSION, Packed, unpack
 from hand_protocol.entry import Entry
 from hand_protocol.errors import Invalid, Misconduct
-from hand_protocol.roster import Holder, Reseat, open_seats
+from hand_protocol.roster import Charter, Holder, Reseat, open_seats
 
 Evidence = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=2)]
+
+
+class Case(Packed, frozen=True):
+    """The first block of an evidence file. The steps that it is judged against follow."""
+
+    charter: Charter
+    evidence: Evidence
 
 
 class Conviction(Struct, frozen=True):

@@ -37,9 +37,10 @@ class Beat(Packed, frozen=True):
     seated: bool
     heard: Few[Launch]  # Finding your own launch here proves that the beat is not an old one.
     wish: Wish
+    moves_to_stop: bool  # Its player wants to stop, and is not just going along.
     leaving: bool
     claims: Few[tuple[Seat, Holder]]  # From a computer without a seat: the seats it asks for.
-    offer: Annotated[bytes, Meta(max_length=44 * 1024)]  # Its part in setting up a next table.
+    offer: Annotated[bytes, Meta(max_length=36 * 1024)]  # Its part in setting up a next table.
     addresses: Few[Address]
 
 

@@ -12,7 +12,8 @@ from hand_protocol.secret import Key, Secret, is_signed
 
 HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 5.0
-GUESTS_MAX = 16
+GUESTS_MAX = 4  # With the members, their longest beats still fit in a frame.
+BEAT_BYTES_MAX = 8 * 1024  # Without its offer.
 LAUNCHES_REMEMBERED = 8
 
 
@@ -33,6 +34,13 @@ class Presence:
         self._heard: dict[Key, _Heard] = {}
         self._reached_at: dict[Key, float] = {}
 
+    def tick(self, now: float) -> None:
+        # After a sleep it is we who were away. Counting it would have us drop all the others.
+        if now - self.now > SILENCE_SECONDS:
+            self._started_at = now
+            self._reached_at.clear()
+        self.now = now
+
     def sign(self, beat: Beat) -> SignedBeat:
         body = pack(beat)
         return SignedBeat(body, self._secret.sign("beat", body))
@@ -42,6 +50,8 @@ class Presence:
         if any(heard.signed == signed for heard in self._heard.values()):
             return False
         beat = unpack(signed.beat, Beat)
+        if len(signed.beat) - len(beat.offer) > BEAT_BYTES_MAX:
+            raise Invalid("malformed")
         last = self._heard.get(beat.computer)
         counts = dict(last.counts) if last else {}
         if beat.computer == self._secret.key or beat.count <= counts.pop(beat.launch, -1):
@@ -85,6 +95,10 @@ class Presence:
         since = self._reached_at.get(computer, self._started_at)
         return max(self.now - since - SILENCE_SECONDS, 0)
 
+    def is_silent(self, computer: Key) -> bool:
+        """All that a watcher can tell, since nobody answers it."""
+        return not self.fresh(computer) and self.now - self._started_at > SILENCE_SECONDS
+
     def has_left(self, computer: Key) -> bool:
         beat = self.last(computer)
         return beat is not None and beat.leaving and self.launch in beat.heard
@@ -92,12 +106,21 @@ class Presence:
     def fresh_beats(self) -> list[Beat]:
         return [beat for computer in self._heard if (beat := self.fresh(computer))]
 
-    def to_pass_on(self) -> list[SignedBeat]:
-        return [h.signed for key, h in self._heard.items() if self.fresh(key) or h.beat.leaving]
+    def to_pass_on(self, members: Container[Key]) -> list[SignedBeat]:
+        def matters(beat: Beat) -> bool:
+            if beat.computer in members:
+                return beat.leaving or self.fresh(beat.computer) is not None
+            return _asks_for_seats(beat) and self.fresh(beat.computer) is not None
+
+        return [heard.signed for heard in self._heard.values() if matters(heard.beat)]
 
     def _has_room_for(self, guest: Beat, members: Container[Key]) -> bool:
         guests = [key for key in self._heard if key not in members and key != guest.computer]
         for key in guests:
             if not self.fresh(key):
                 del self._heard[key]
-        return bool(guest.claims) and sum(key in self._heard for key in guests) < GUESTS_MAX
+        return _asks_for_seats(guest) and sum(key in self._heard for key in guests) < GUESTS_MAX
+
+
+def _asks_for_seats(beat: Beat) -> bool:
+    return bool(beat.claims) and not beat.offer

@@ -86,6 +86,19 @@ class Replica(Generic[F]):
     def awaited(self) -> tuple[int, ...]:
         return tuple(seat for seat in self.chain.signers if seat not in self._gossip.pending)
 
+    def is_missing(self, computer: Key) -> bool:
+        if computer == self.secret.key:
+            return False
+        if not self.reseating.is_seated:
+            return self.presence.is_silent(computer)
+        return self.presence.has_left(computer) or self.presence.missing_seconds(computer) > 0
+
+    def laggards(self) -> list[Key]:
+        """The other computers of the table that have not said that they hold our head."""
+        others = (key for key in computers(self.chain.roster) if key != self.secret.key)
+        beats = {key: self.presence.last(key) for key in others}
+        return [key for key, beat in beats.items() if not beat or beat.head != self.chain.head]
+
     def effects(self) -> list[Effect]:
         """What must be done, in this order, since the last call."""
         effects = self._effects[:]
@@ -131,7 +144,7 @@ class Replica(Generic[F]):
 
         Proofs take time, so the effects of one call should be carried out before the next.
         """
-        self.presence.now = now
+        self.presence.tick(now)
         self._extend_log()
         self.agreement.review(self.chain)
         stopped = self.is_forked or self.leaving
@@ -247,12 +260,14 @@ class Replica(Generic[F]):
         """What peers should hear of at once, without waiting for the next heartbeat."""
         chain = self.chain
         wish = self.agreement.wish(chain)
-        return (chain.number, chain.signers == (), wish, self.leaving, self.offer, self.addresses)
+        # At the end everyone waits to hear that the others have the last step, perhaps through us.
+        ending = None if chain.signers else self.laggards()
+        return (chain.number, ending, wish, self.leaving, self.offer, self.addresses)
 
     def _status(self) -> Status:
         chain, best = self.chain, self.reseating.best()
         claims = () if self.leaving else self.agreement.claims(chain)
-        beats = self.presence.to_pass_on()
+        beats = self.presence.to_pass_on(computers(chain.roster))
         if self.reseating.is_seated or claims:
             self._beats += 1
             members = [self.presence.fresh(key) for key in computers(chain.roster)]
@@ -267,6 +282,7 @@ class Replica(Generic[F]):
                 seated=self.reseating.is_seated,
                 heard=tuple(member.launch for member in members if member),
                 wish=self.agreement.wish(chain),
+                moves_to_stop=self.agreement.stop,
                 leaving=self.leaving,
                 claims=claims,
                 offer=self.offer,

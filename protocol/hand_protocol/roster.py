@@ -84,10 +84,14 @@ def check_roster(roster: Roster) -> None:
         and all(holder.computer in people for holder in seated)
         and all((h.kind == "person") == (h.key == h.computer) == (not h.salt) for h in seated)
         and all(holder == holder.closed() for holder in roster if holder.kind == "closed")
-        and all(h.name and h.name == clean_text(h.name, NAME_CHARS_MAX) for h in roster)
+        and all(is_clean_name(holder.name) for holder in roster)
     )
     if not people or not sound:
         raise Invalid("bad_roster")
+
+
+def is_clean_name(name: str) -> bool:
+    return bool(name) and name == clean_text(name, NAME_CHARS_MAX)
 
 
 def open_seats(roster: Roster) -> tuple[int, ...]:

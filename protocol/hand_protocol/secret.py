@@ -27,6 +27,7 @@ class Secret:
     def __init__(self, seed: bytes) -> None:
         assert len(seed) == SECRET_BYTES
         self.seed = seed
+        self._seats = {b"": self}
 
     def __repr__(self) -> str:
         return "Secret(…)"
@@ -42,7 +43,9 @@ class Secret:
 
     def for_seat(self, salt: bytes) -> Secret:
         """The secret of a seat that this computer runs. Its own player's has no salt."""
-        return self.derive("seat", salt) if salt else self
+        if salt not in self._seats:
+            self._seats[salt] = self.derive("seat", salt)
+        return self._seats[salt]
 
     @cached_property
     def key(self) -> Key:

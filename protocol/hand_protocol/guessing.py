@@ -1,0 +1,52 @@
+"""The table's code, and the limits that make guessing it hopeless."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from hand_protocol.errors import Invalid
+
+WRONG_PER_ADDRESS_MAX = 5
+WRONG_WINDOW_SECONDS = 60.0
+WRONG_IN_ALL_MAX = 50
+ADDRESSES_REMEMBERED = 1024
+
+
+class GuardedCode:
+    """An attempt counts from its start, or many at once would all get in under the limit."""
+
+    def __init__(self, code: str, draw_code: Callable[[], str]) -> None:
+        self.code = code
+        self.was_replaced = False
+        self._draw_code = draw_code
+        self._open: Counter[str] = Counter()
+        self._wrong_at: dict[str, list[float]] = {}
+        self._wrong_in_all = 0
+
+    def begin(self, address: str, now: float) -> bool:
+        """False if the attempt must wait for others to end. Raises `Invalid` past the limit."""
+        wrong = len(self._recently_wrong(address, now))
+        if wrong >= WRONG_PER_ADDRESS_MAX:
+            raise Invalid("too_many_wrong_codes")
+        if (
+            wrong + self._open[address] >= WRONG_PER_ADDRESS_MAX
+            or self._wrong_in_all + self._open.total() >= WRONG_IN_ALL_MAX
+        ):
+            return False
+        self._open[address] += 1
+        return True
+
+    def end(self, address: str, now: float, *, confirmed: bool) -> None:
+        self._open -= Counter([address])
+        if confirmed:
+            return
+        recent = self._recently_wrong(address, now)
+        self._wrong_at.pop(address, None)
+        self._wrong_at[address] = [*recent, now]
+        if len(self._wrong_at) > ADDRESSES_REMEMBERED:
+            del self._wrong_at[next(iter(self._wrong_at))]
+        self._wrong_in_all += 1
+        if self._wrong_in_all >= WRONG_IN_ALL_MAX:
+            self.code, self.was_replaced, self._wrong_in_all = self._draw_code(), True, 0
+
+    def _recently_wrong(self, address: str, now: float) -> list[float]:
+        return [at for at in self._wrong_at.get(address, ()) if now - at < WRONG_WINDOW_SECONDS]
