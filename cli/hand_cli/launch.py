@@ -1,7 +1,6 @@
 """How a table is launched. Every table's package has the two functions of `Table`."""
 
 import importlib
-import importlib.util
 import os
 import signal
 import sys
@@ -66,7 +65,7 @@ class Launch:
         return Words(self.settings.language)
 
     def remember(self, **changes: str) -> None:
-        """Change `name`, `language` or `score_signs`, now and for later launches."""
+        """Change settings, now and for later launches."""
         self.settings = replace(self.settings, **changes)
         self.options = replace(self.options, name=self.settings.name)
         remember(**changes)
@@ -107,7 +106,8 @@ class Table(Protocol):
 
 def table_for(launch: Launch) -> Table:
     name = launch.settings.table or default_table()
-    return cast(Table, importlib.import_module(f"hand_cli.{name}"))
+    package = "json_table" if name == "json" else name
+    return cast(Table, importlib.import_module(f"hand_cli.{package}"))
 
 
 def default_table() -> str:
@@ -115,7 +115,7 @@ def default_table() -> str:
     if on_this_screen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"):
         return "browser"
     full_screen = sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
-    return "terminal" if full_screen and importlib.util.find_spec("hand_cli.terminal") else "plain"
+    return "terminal" if full_screen else "plain"
 
 
 def run_until_stopped(table: Callable[..., Awaitable[object]], *args: object) -> None:
@@ -123,7 +123,7 @@ def run_until_stopped(table: Callable[..., Awaitable[object]], *args: object) ->
     import trio
 
     async def race() -> int | None:
-        stopped_by = None
+        stopped_by: int | None = None
 
         async def listen() -> None:
             nonlocal stopped_by

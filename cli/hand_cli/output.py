@@ -3,7 +3,9 @@
 import io
 import json
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -13,6 +15,7 @@ from hand_cli.words import Words
 
 LANGUAGE: ContextVar[str | None] = ContextVar("language", default=None)
 
+_PROSE_COLUMNS_MAX = 100
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
 
 
@@ -28,13 +31,30 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
+def inert(text: str) -> str:
+    return _CONTROLS.sub("", text)
+
+
 def show(*lines: str) -> None:
     for line in lines:
-        print(_CONTROLS.sub("", line), flush=True)
+        print(inert(line), flush=True)
+
+
+def show_wrapped(*lines: str) -> None:
+    """On a terminal, long lines break between words. A pipe gets them whole."""
+    if not sys.stdout.isatty():
+        show(*lines)
+        return
+    width = min(shutil.get_terminal_size().columns - 1, _PROSE_COLUMNS_MAX)
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
+    for line in lines:
+        indent = " " * (len(line) - len(line.lstrip(" ")))
+        wrapper.subsequent_indent = indent
+        show(wrapper.fill(line))
 
 
 def warn(text: str) -> None:
-    print(_CONTROLS.sub("", text), file=sys.stderr, flush=True)
+    print(inert(text), file=sys.stderr, flush=True)
 
 
 def show_json(value: object) -> None:
@@ -66,5 +86,5 @@ def progress(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(_CONTROLS.sub("", label)), total=None)
+        task = bar.add_task(escape(inert(label)), total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -19,9 +19,15 @@ from hand_p2p.rules.typed import quote, spelled
 
 TABLES = ("browser", "terminal", "plain", "json")
 SCORE_SIGNS = ("usual", "highest_wins", "lowest_wins")
+CARD_NAMES = ("short", "spelled")
 SETTINGS_BYTES_MAX = 256 * 1024
 
-_CHOICES = {"language": LANGUAGES, "table": TABLES, "score_signs": SCORE_SIGNS}
+_CHOICES = {
+    "language": LANGUAGES,
+    "table": TABLES,
+    "score_signs": SCORE_SIGNS,
+    "card_names": CARD_NAMES,
+}
 _LANGUAGE_NAMES = {"english": "en", "arabic": "ar", "عربي": "ar", "العربية": "ar"}
 _BARE_VALUE = re.compile(r"""^([^#=\n]+=)[ \t]*([^\s"'{\[#][^#\n]*?)(?=[ \t]*(#|$))""", re.M)
 
@@ -32,6 +38,7 @@ class Settings(Struct, frozen=True):
     table: str | None = None  # None chooses by what this computer can show.
     score_signs: str = "usual"  # As tables usually write the variant in play.
     presets: dict[str, dict[str, object]] = {}  # The built-in ones and the player's own.
+    card_names: str = "short"  # In the plain table: "AS", or "ace of spades".
 
 
 def settings_path() -> Path:
@@ -43,7 +50,11 @@ def settings_path() -> Path:
 
 def load_settings() -> Settings:
     """What the file says, and the system's defaults for the rest."""
-    defaults = {"name": _system_name(), "language": system_language(), "presets": PRESETS}
+    defaults: dict[str, Any] = {
+        "name": _system_name(),
+        "language": system_language(),
+        "presets": PRESETS,
+    }
     try:
         stored = dict(_setting(*item) for item in tomllib.loads(_read()).items())
     except Refusal as refusal:

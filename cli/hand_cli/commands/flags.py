@@ -59,7 +59,7 @@ def _maker(parameter: inspect.Parameter) -> Callable[..., Any] | None:
 
 
 def _flags(function: Callable[..., Any]) -> dict[str, inspect.Parameter]:
-    flags = {}
+    flags: dict[str, inspect.Parameter] = {}
     for name, parameter in inspect.signature(function).parameters.items():
         make = _maker(parameter)
         flags |= _flags(make) if make else {name: parameter.replace(kind=parameter.KEYWORD_ONLY)}
@@ -144,7 +144,6 @@ GAME_HELP = "A .handlog file, a JSON record, an id from `games`, or `last`."
 
 def locate(game: str) -> Path:
     from hand_p2p.node.home import default_home
-
     from hand_p2p.node.library import find_game
 
     return find_game(default_home(), game)

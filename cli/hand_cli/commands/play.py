@@ -1,12 +1,13 @@
 """The commands that sit at a table."""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
-from hand_cli.commands.flags import Gathered, locate, usage
+from hand_cli.commands.flags import Gathered, WrongUsage, locate, usage
 from hand_cli.commands.seat_flags import (
     AtFlags,
     NetworkFlags,
@@ -15,7 +16,9 @@ from hand_cli.commands.seat_flags import (
     SetupFlags,
     SoloFlags,
 )
+from hand_cli.keyboard import read_line
 from hand_cli.launch import Host, Join, Launch, Resume, Solo, Start, Watch, table_for
+from hand_p2p.node.options import Address
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
 
@@ -60,7 +63,36 @@ def host(
     _play(launch, start)
 
 
-def _invited(
+@dataclass(frozen=True)
+class _Invitation:
+    """What the command line says of the table to go to."""
+
+    launch: Launch
+    code: str | None
+    name: str | None
+    at: tuple[Address, ...]
+
+    def completed(self, *, started: bool | None) -> tuple[str, tuple[Address, ...]]:
+        """The code and the addresses, asked for and searched for where they were left out."""
+        addresses = self.at
+        if not addresses:
+            from hand_cli.finding import find_table
+
+            addresses = find_table(self.launch, self.name, started=started)
+        return self.code or self._ask_code(), addresses
+
+    def _ask_code(self) -> str:
+        while True:
+            output.show(self.launch.words.say("ask_code"))
+            if (line := read_line()) is None:
+                raise WrongUsage("code_needed")
+            try:
+                return parse_code(line)
+            except Refusal as refusal:
+                output.warn(self.launch.words.error(refusal))
+
+
+def _invitation(
     launch: NetworkFlags,
     at: AtFlags,
     code: Annotated[
@@ -69,31 +101,17 @@ def _invited(
     table: Annotated[
         str | None, Option(metavar="NAME", help="The host's name, if several tables are nearby.")
     ] = None,
-) -> Join:
-    from hand_cli.finding import find_table
-
+) -> _Invitation:
     with usage():
         digits = parse_code(" ".join(code)) if code else None
-        if not at and not launch.options.network.mdns:
-            raise Refusal("no_mdns_needs_at")
-        if digits is None and launch.settings.table == "json":
-            raise Refusal("code_needed")
-    addresses = at or find_table(launch, table)
-    return Join(digits or _ask_code(launch), addresses)
+    if not at and not launch.options.network.mdns:
+        raise WrongUsage("no_mdns_needs_at")
+    if digits is None and launch.settings.table == "json":
+        raise WrongUsage("code_needed")
+    return _Invitation(launch, digits, table, at)
 
 
-def _ask_code(launch: Launch) -> str:
-    while True:
-        output.show(launch.words.say("plain_ask_code"))
-        try:
-            return parse_code(input())
-        except EOFError:
-            raise Refusal("code_needed") from None
-        except Refusal as refusal:
-            output.warn(launch.words.error(refusal))
-
-
-_Invited = Annotated[Join, Gathered(_invited)]
+_Invited = Annotated[_Invitation, Gathered(_invitation)]
 
 
 def join(
@@ -110,7 +128,7 @@ def join(
     hand-p2p join 482193 --table Mona
     hand-p2p join 482193 --at 192.168.1.20:41234
     """
-    _play(launch, replace(invited, take_seat=take_seat))
+    _play(launch, Join(*invited.completed(started=take_seat), take_seat))
 
 
 def watch(launch: NetworkFlags, invited: _Invited) -> None:
@@ -119,7 +137,7 @@ def watch(launch: NetworkFlags, invited: _Invited) -> None:
     \b
     hand-p2p watch 482193
     """
-    _play(launch, Watch(invited.code, invited.addresses))
+    _play(launch, Watch(*invited.completed(started=None)))
 
 
 def resume(

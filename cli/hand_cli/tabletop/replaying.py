@@ -18,9 +18,9 @@ from hand_p2p.rules.sheet import Sheet
 class Cursor:
     """A place in a game: a round, and in it the deal (`index` 0) or the turn of that number."""
 
-    def __init__(self, source: Path | bytes) -> None:
+    def __init__(self, source: Path | bytes | SavedGame) -> None:
         """Quick, because it checks no proofs. Start a `Verification` beside it."""
-        self.saved = open_game(source, verify=False)
+        self.saved = source if isinstance(source, SavedGame) else open_game(source, verify=False)
         self.rounds = len(self.saved.replay.record.rounds)
         if not self.rounds:
             raise Refusal("replay_has_no_rounds")

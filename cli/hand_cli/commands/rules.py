@@ -1,0 +1,16 @@
+"""`hand-p2p rules`."""
+
+from hand_cli import output
+from hand_cli.commands.flags import RulesFlags, WordsFlags
+
+
+def rules(rules: RulesFlags, words: WordsFlags) -> None:
+    """Read the rules, for a variant and its house rules.
+
+    \b
+    hand-p2p rules
+    hand-p2p rules --variant hareega --preset online --lang ar
+    """
+    from hand_cli.plain.rules_page import house_lines, rules_lines
+
+    output.show_wrapped(*rules_lines(rules, words), "", *house_lines(rules, words))

@@ -1,0 +1,103 @@
+"""`hand-p2p verify`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit
+
+from hand_cli import output
+from hand_cli.commands.flags import GAME_HELP, Json, WordsFlags, locate
+from hand_cli.words import Words
+from hand_p2p.rules.refusal import BadGame, Refusal
+
+if TYPE_CHECKING:
+    from hand_p2p.node.saved import SavedGame
+
+
+def verify(
+    games: Annotated[list[str], Argument(metavar="GAME...", help=GAME_HELP)],
+    words: WordsFlags,
+    json: Json = False,
+) -> None:
+    """Check the signatures, proofs, moves and scores of games, or the evidence against a cheat.
+
+    \b
+    hand-p2p verify last
+    hand-p2p verify --json friday.handlog record.json
+    """
+    refused = False
+    for name in games:
+        try:
+            saved = _open(name)
+        except Refusal as refusal:
+            refused = True
+            if json:
+                output.show_json({"file": name, "ok": False, "error": _error(refusal, words)})
+            else:
+                output.warn(words.say("verify_refused", file=name, cause=refusal))
+            continue
+        if saved.cut:
+            output.warn(words.say("game_cut_short", file=name))
+        if json:
+            output.show_json({"file": name, "ok": True, **_as_json(saved, words)})
+        else:
+            output.show(words.say("verify_ok", file=name), *_report(saved, words))
+    if refused:
+        raise Exit(1)
+
+
+def _open(name: str) -> "SavedGame":
+    from hand_p2p.node.saved import open_game
+
+    try:
+        path = locate(name)
+        with output.progress(path.name) as advance:
+            return open_game(path, progress=advance)
+    except OSError as error:
+        raise Refusal("file_error", file=name, reason=error.strerror) from None
+
+
+def _error(refusal: Refusal, words: Words) -> dict[str, object]:
+    bad = refusal if isinstance(refusal, BadGame) else BadGame(refusal)
+    in_log = {"step": bad.step, "seat": bad.seat}
+    return {
+        "round": bad.round,
+        "turn": bad.turn,
+        **{key: place for key, place in in_log.items() if place is not None},
+        "code": bad.code,
+        "message": words.cause(bad),
+    }
+
+
+def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
+    from hand_cli.json_table.events import cheat_to_json, reseat_to_json
+    from hand_p2p.rules.record_json import standing
+
+    return {
+        "signed": saved.signed,
+        "head": saved.head or None,
+        **standing(saved.replay.game.sheet),
+        "cut": bool(saved.cut),
+        "reseats": list(map(reseat_to_json, saved.reseats)),
+        "cheat": saved.cheat and cheat_to_json(saved.cheat, words),
+    }
+
+
+def _report(saved: "SavedGame", words: Words) -> list[str]:
+    from hand_cli.plain.sheet import standing_lines
+    from hand_cli.tabletop.narration import tell_cheat
+    from hand_cli.tabletop.score_sheet import score_sheet
+
+    sheet = saved.replay.game.sheet
+    shown = score_sheet(sheet, saved.players, saved.reseats, "lowest_wins", words)
+    lines = [
+        words.say("proofs_checked" if saved.signed else "proofs_unsigned"),
+        shown.result or words.say("verify_unfinished", number=len(sheet.rows) + 1),
+        *standing_lines(shown, words),
+    ]
+    if any(note.changes for note in saved.reseats):
+        lines.append(words.say("verify_removed"))
+    if saved.cheat:
+        lines.append(words.say("verify_evidence", told=tell_cheat(saved.cheat, words)))
+    if saved.signed:
+        lines.append(words.say("verify_head", steps=saved.steps, head=saved.head))
+    return [f"  {line}" for line in lines]

@@ -1,0 +1,184 @@
+"""Tells the game as it goes: what has happened, who is awaited, and what is asked of us."""
+
+from functools import partial
+
+from hand_cli.plain.console import Console
+from hand_cli.plain.moves import Moves
+from hand_cli.plain.offers import Offers
+from hand_cli.plain.picture import (
+    invitation_lines,
+    meld_lines,
+    open_hand_lines,
+    seats_lines,
+    table_lines,
+    terms_lines,
+)
+from hand_cli.plain.sheet import sheet_lines
+from hand_cli.tabletop.narration import narrate
+from hand_cli.tabletop.questions import Question, questions, status
+from hand_cli.tabletop.score_sheet import ScoreSheet, Tally, score_sheet
+from hand_cli.tabletop.seats import names_of
+from hand_p2p.node.chair import Chair
+from hand_p2p.table.scene import Scene
+
+SHEET_ROUNDS_SHOWN = 10
+TURNS_WITH_HELP = 2
+
+
+class Teller:
+    def __init__(self, console: Console, chair: Chair, moves: Moves, offers: Offers) -> None:
+        self.scene = chair.scene  # The last one told.
+        self._console = console
+        self._chair = chair
+        self._moves = moves
+        self._offers = offers
+        self._before: Scene | None = None
+        self._status = ""
+        self._questions: list[Question] = []
+        self._tally = Tally()
+        self._turns = 0
+
+    @property
+    def sheet(self) -> ScoreSheet:
+        scene, signs = self.scene, self._console.launch.settings.score_signs
+        return score_sheet(scene.sheet, scene.players, scene.reseats, signs, self._console.words)
+
+    @property
+    def wants_input(self) -> bool:
+        scene = self.scene
+        if scene.phase == "lobby":
+            me = None if scene.seat is None else scene.players[scene.seat]
+            return me is not None and not me.ready
+        return bool(self._questions) or bool(scene.question and not scene.autoplay)
+
+    def tell(self, scene: Scene) -> None:
+        before, self._before, self.scene = self._before, scene, scene
+        asked = self._moves.draft.follow(scene)
+        asked = asked or bool(scene.question and before and before.autoplay)
+        if before is None or before.question != scene.question:
+            self._offers.withdraw()
+        self._tally.follow(scene)
+        self._tell_setting(before, scene)
+        self._tell_news(before, scene, asked)
+        if asked and not scene.autoplay:
+            self._tell_turn(scene)
+        else:
+            self._tell_status(scene)
+        if (now := questions(scene, self._console.words)) != self._questions:
+            self._ask(now)
+
+    def look(self) -> None:
+        """Everything that matters now, again."""
+        console, scene = self._console, self.scene
+        if scene.phase == "lobby":
+            self._tell_setting(None, scene)
+        elif scene.phase == "playing":
+            console.show(*table_lines(scene, self._moves.draft, console.words))
+            self._moves.show_hand()
+        turn = self._moves.draft.turn
+        console.show(console.words.say("status_play") if turn and turn.taken else self._said())
+        self._ask(questions(scene, console.words))
+
+    def _tell_setting(self, before: Scene | None, scene: Scene) -> None:
+        console, words = self._console, self._console.words
+        lobby = scene.phase == "lobby"
+        if before is None and lobby:
+            console.show(*invitation_lines(scene, words))
+        if lobby and scene.invitation is None:
+            return  # A solo table, which is about to start.
+        new = before is None or (scene.phase == "playing" and before.table != scene.table)
+        if new or (lobby and before and _terms(before) != _terms(scene)):
+            console.show(*terms_lines(scene, words))
+        if new or (lobby and before and _seating(before) != _seating(scene)):
+            console.show(*seats_lines(scene, words))
+        if before is None or (new and not before.table):
+            role = "host" if scene.hosting else "guest"
+            console.say(
+                f"plain_welcome_{role}" if lobby and scene.seat is not None else "plain_welcome"
+            )
+
+    def _tell_news(self, before: Scene | None, scene: Scene, asked: bool) -> None:
+        console, words = self._console, self._console.words
+        for line in narrate(before, scene, words):
+            if line.kind in ("deal", "round", "over"):
+                console.show("")
+            console.show(line.text)
+            if line.kind == "round" and scene.last_round is not None:
+                names = names_of(scene.players, words)
+                console.show(*open_hand_lines(scene.last_round, names, words))
+                console.show(*sheet_lines(self.sheet, words, SHEET_ROUNDS_SHOWN))
+            if line.kind == "deal" and scene.shuffles_checked:
+                console.say("plain_deal_checked", count=scene.shuffles_checked)
+            if line.kind == "deal" and not asked:
+                self._moves.show_hand()
+            if line.kind == "over":
+                self._tell_end(scene)
+        was, view = before and before.view, scene.view
+        if view and scene.seat is None and view.melds != (was.melds if was else ()):
+            console.show(*meld_lines(view.melds, words))
+
+    def _tell_end(self, scene: Scene) -> None:
+        console = self._console
+        if scene.sheet.stopped:
+            console.show(*sheet_lines(self.sheet, console.words, SHEET_ROUNDS_SHOWN))
+        if self._tally.games > 1:
+            console.show(self._tally.told(console.words))
+        if scene.file:
+            console.say("plain_saved", file=scene.file)
+
+    def _tell_turn(self, scene: Scene) -> None:
+        console, view = self._console, scene.view
+        assert view is not None
+        if view.drawn:
+            console.say("plain_drew", card=view.drawn)
+        else:
+            self._turns += 1
+            console.show("", *table_lines(scene, self._moves.draft, console.words))
+        self._moves.show_hand()
+        console.show(self._said())
+        if self._turns <= TURNS_WITH_HELP and view.start is not None:
+            step = "discard" if view.start.discard_only else view.ask
+            console.say(f"plain_how_{step}", example=view.hand[0])
+
+    def _tell_status(self, scene: Scene) -> None:
+        """Only a wait that may last is worth a line: a screen reader reads every one."""
+        view, told = scene.view, self._status
+        if scene.phase == "playing" and not (scene.missing or scene.wants_seat is not None):
+            in_round = view is not None and view.round == len(scene.sheet.rows)
+            player = scene.players[view.turn] if view and in_round else None
+            if view and player and (player.kind == "bot" or view.turn == scene.seat):
+                self._status = ""
+                return
+        if scene.phase in ("over", "closed") or (scene.phase == "lobby" and not scene.invitation):
+            return
+        if self._said() != told:
+            self._console.show(self._status)
+
+    def _said(self) -> str:
+        self._status = status(self.scene, self._console.words)
+        return self._status
+
+    def _ask(self, asked: list[Question]) -> None:
+        words, self._questions = self._console.words, asked
+        self._offers.stand(
+            [
+                (
+                    question.text,
+                    [
+                        (words.say(answer.key), partial(self._chair.send, answer.intent))
+                        for answer in question.answers
+                    ],
+                )
+                for question in asked
+            ]
+        )
+        if asked and self.scene.phase == "over":
+            self._console.say("plain_or_quit")
+
+
+def _terms(scene: Scene) -> object:
+    return scene.sheet.rules, scene.hints
+
+
+def _seating(scene: Scene) -> object:
+    return [player and (player.name, player.kind) for player in scene.players]

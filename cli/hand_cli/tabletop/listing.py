@@ -1,0 +1,87 @@
+"""The list of saved games, and the standings across them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from hand_cli.tabletop.seats import names_of
+from hand_cli.words import Words
+from hand_p2p.node.library import Listed, Summary
+from hand_p2p.table.scene import Player
+
+
+class GameRow(Struct, frozen=True):
+    id: str
+    date: str
+    players: str
+    variant: str
+    result: str  # Who won, how far it got and whether it can be resumed, or what is wrong with it.
+
+
+class Standing(Struct, frozen=True):
+    name: str
+    bot: str | None  # A bot's level.
+    games: int  # Finished ones.
+    wins: int
+    rounds: int
+    hands: int
+    average_penalty: float  # A round.
+
+
+def game_row(game: Listed, words: Words) -> GameRow:
+    date = f"{game.date:%Y-%m-%d %H:%M}"
+    if game.summary is None:
+        return GameRow(game.id, date, "", "", words.say("games_damaged", cause=game.error))
+    sheet, names = game.summary.sheet, names_of(game.summary.players, words)
+    if sheet.over:
+        result = words.say("games_won", names=[names[seat] for seat in sheet.winners])
+    else:
+        key = "games_resumable" if game.resumable else "games_unfinished"
+        result = words.say(key, number=len(sheet.rows) + 1)
+    variant = words.say(f"variant_{sheet.rules.variant}")
+    return GameRow(game.id, date, words.listing(names), variant, result)
+
+
+def standings(summaries: Iterable[Summary]) -> list[Standing]:
+    """By name, the most wins first. A round counts for whoever held the seat as it ended."""
+    counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for summary in summaries:
+        sheet, played = summary.sheet, set()
+        for number, players in _holders_by_round(summary):
+            row = sheet.rows[number]
+            for seat, player in enumerate(players):
+                if player.kind != "closed":
+                    hand = int(row.hand and row.winner == seat)
+                    counts[_who(player)].update(rounds=1, hands=hand, penalty=row.penalties[seat])
+                    played.add(_who(player))
+        for who in played if sheet.over else ():
+            counts[who]["games"] += 1
+        for who in played & {_who(summary.players[seat]) for seat in sheet.winners}:
+            counts[who]["wins"] += 1
+    table = [
+        Standing(
+            name,
+            level or None,
+            games=count["games"],
+            wins=count["wins"],
+            rounds=count["rounds"],
+            hands=count["hands"],
+            average_penalty=round(count["penalty"] / count["rounds"], 1),
+        )
+        for (name, level), count in counts.items()
+    ]
+    return sorted(table, key=lambda standing: (-standing.wins, standing.average_penalty))
+
+
+def _holders_by_round(summary: Summary) -> Iterator[tuple[int, list[Player]]]:
+    players, notes = list(summary.players), list(summary.reseats)
+    for number in reversed(range(summary.carried, len(summary.sheet.rows))):
+        while notes and notes[-1].round > number:
+            for change in notes.pop().changes:
+                players[change.seat] = change.before
+        yield number, players
+
+
+def _who(player: Player) -> tuple[str, str]:
+    return player.name, player.level
