@@ -10,17 +10,17 @@ from typing import Annotated, Any
 import typer
 
 from hand_cli import output
-from hand_cli.commands import doctor, games, play, replay, rules, verify
+from hand_cli.commands import arena, doctor, games, play, replay, review, rules, solve, verify
 from hand_cli.commands.flags import WrongUsage, flattened
 from hand_p2p.rules.refusal import Refusal
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Play": [play.lobby, play.solo, play.host, play.join, play.watch, play.resume],
     "Saved games": [
-        games.games, replay.replay, verify.verify, replay.export,
+        games.games, replay.replay, review.review, verify.verify, replay.export,
     ],
     "Learn": [
-        rules.rules,
+        rules.rules, solve.solve, arena.arena,
     ],
     "Set up": [
         doctor.doctor,

@@ -34,6 +34,13 @@ def solve(cards: Sequence[Card], house: House) -> LayDown:
     return _lay_down(ways, best_left(ways, house.minimum) or hand, house)
 
 
+def most_points(cards: Sequence[Card], house: House) -> int:
+    """The highest opening that the hand could make, with a card kept to discard."""
+    hand = pack(cards)
+    ways = packings(hand, melds_in(hand, house))
+    return max(points for left, (points, _) in ways.items() if left)
+
+
 def arrangement(cards: Sequence[Card], house: House, minimum: int) -> LayDown:
     """The melds to hold a hand in: the most cards, but an opening before all else."""
     hand = pack(cards)

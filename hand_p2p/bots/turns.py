@@ -16,7 +16,7 @@ from hand_p2p.bots.packed import (
     size,
     unpack,
 )
-from hand_p2p.bots.pieces import Piece, lay_offs_in, melds_in
+from hand_p2p.bots.pieces import Piece, fits, lay_offs_in, melds_in
 from hand_p2p.bots.solver import best_left, join_runs, packings
 from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.house import House
@@ -42,6 +42,21 @@ class Line(Struct, frozen=True):
     @property
     def acts(self) -> bool:
         return bool(self.first or self.then)
+
+    def table(self, before: tuple[Meld, ...], house: House) -> tuple[Meld, ...]:
+        """The melds after this line."""
+        melds = list(before)
+        for action in self.first + self.then:
+            if isinstance(action, Meld):
+                melds.append(action)
+            elif isinstance(action, Swap):
+                melds[action.meld], _ = swap_jokers(melds[action.meld], action.cards)
+            else:
+                steps = fits(melds[action.meld], house)
+                melds[action.meld] = next(
+                    meld for card, end, meld in steps if (card, end) == (action.card, action.end)
+                )
+        return tuple(melds)
 
     def play(self, turn: Turn, discard: Card) -> Play:
         lay_offs = (action for action in self.then if isinstance(action, LayOff))
@@ -72,7 +87,7 @@ def _best_opening(turn: Turn, hand: Packed) -> Line | None:
     for left, (points, actions) in ways.items():
         if size(left) == 1 and actions and points >= needed:
             line = Line(left, join_runs(actions, turn.house))
-            if _can_end(turn, line):
+            if can_end(turn, line):
                 return line  # Melds alone are a Hand under every house rule.
     if (most := best_left(ways, turn.minimum)) is None:
         return None
@@ -110,20 +125,27 @@ def _bare_openings(
 
 def open_lines(turn: Turn, hand: Packed, opening: tuple[Meld, ...] = ()) -> Iterator[Line]:
     """Every way on for a player who is open, and holds `hand` after laying `opening`."""
-    lines = _lines(hand, turn.melds, opening, turn.house)
-    return (line for line in lines if _can_end(turn, line))
+    lines = all_lines(hand, turn.melds, turn.house, opening)
+    return (line for line in lines if can_end(turn, line))
 
 
 def loose_cards(cards: Iterable[Card], table: tuple[Meld, ...], house: House) -> tuple[Card, ...]:
     """What is left when the most cards are laid, with no minimum and no discard to keep."""
-    return unpack(min(line.left for line in _lines(pack(cards), table, (), house)))
+    return unpack(min(line.left for line in all_lines(pack(cards), table, house)))
 
 
-def _lines(
-    hand: Packed, table: tuple[Meld, ...], opening: tuple[Meld, ...], house: House
+def all_lines(
+    hand: Packed,
+    table: tuple[Meld, ...],
+    house: House,
+    opening: tuple[Meld, ...] = (),
+    *,
+    keep_jokers: bool = False,
 ) -> Iterator[Line]:
+    """Every choice of swaps, melds and lay-offs, whether or not a turn could end there."""
     for held, swapped, swaps in _swaps(hand, table + opening):
-        pieces = melds_in(held, house) + lay_offs_in(held, swapped, house)
+        usable = held - keep_jokers * jokers(held) * UNIT[JOKER]
+        pieces = melds_in(usable, house) + lay_offs_in(usable, swapped, house)
         for left, (_, actions) in packings(held + _ALL_TICKETS, pieces).items():
             yield Line(left & CARDS, opening + swaps, actions)
 
@@ -142,7 +164,7 @@ def _swaps(
                     yield held, last, (Swap(price, number), *more)
 
 
-def _can_end(turn: Turn, line: Line) -> bool:
+def can_end(turn: Turn, line: Line) -> bool:
     if not line.left or turn.taken is None:
         return bool(line.left)
     if turn.house.fire_card_must_be_laid and not any(
