@@ -13,6 +13,7 @@ from typing import Any
 from msgspec import Struct
 
 from hand_cli.words import LANGUAGES
+from hand_p2p.node.home import default_home
 from hand_p2p.rules.house import PRESETS, choose, make_rules
 from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.typed import quote, spelled
@@ -42,10 +43,7 @@ class Settings(Struct, frozen=True):
 
 
 def settings_path() -> Path:
-    import platformdirs
-
-    home = os.environ.get("HAND_P2P_HOME") or platformdirs.user_data_dir("hand-p2p", False)
-    return Path(home) / "settings.toml"
+    return default_home() / "settings.toml"
 
 
 def load_settings() -> Settings:

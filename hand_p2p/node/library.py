@@ -3,13 +3,14 @@
 import logging
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 import msgspec
 from msgspec import Struct
 
-from hand_p2p.node.home import can_resume, log_paths
+from hand_p2p.node.home import can_resume, log_paths, seat_path
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
 from hand_p2p.rules.typed import plain, quote
@@ -44,29 +45,46 @@ def game_id(log: Path) -> str:
 
 def find_game(home: Path, text: str) -> Path:
     """The file that a path, an id or the start of one, or the word "last" names."""
+    return _named(home, text)[0]
+
+
+def find_unfinished(home: Path, text: str | None = None) -> Path:
+    """The game to resume: the one named, or else the latest.
+
+    Two players may share a folder, so a seat that no other process is using comes first.
+    """
+    from hand_p2p.node.seat_file import lock_seat
+
+    logs = log_paths(home) if text is None else _named(home, text)
+    unfinished = [log for log in logs if can_resume(home, log)]
+    if text is None and not unfinished:
+        raise Refusal("no_unfinished_game")
+    for log in unfinished:
+        if game_id(log) == game_id(unfinished[0]):
+            with suppress(Refusal, OSError):
+                lock_seat(seat_path(home, log)).release()
+                return log
+    return (unfinished or logs)[0]  # Resuming it will say what is in the way.
+
+
+def _named(home: Path, text: str) -> list[Path]:
     # Windows' "Copy as path" and a drag onto a terminal both add quotes.
     for path in (Path(text), Path(text.strip().strip("\"'"))):
-        if path.name and path.exists():
-            return path
+        with suppress(OSError, RuntimeError):
+            if path.expanduser().exists() and not path.expanduser().is_dir():
+                return [path.expanduser()]
     word, logs = plain(text).lower(), log_paths(home)
     if word == "last":
         if not logs:
             raise Refusal("no_saved_games")
-        return logs[0]
+        return logs[:1]
     found = [log for log in logs if game_id(log).lower().startswith(word)]
     if not found or len(word) < _ID_CHARS_MIN:
         raise Refusal("game_not_found", text=quote(text, 200))
     ids = sorted({game_id(log) for log in found})
     if len(ids) > 1:
         raise Refusal("game_id_ambiguous", text=word, ids=ids[:5])
-    return found[0]
-
-
-def latest_unfinished(home: Path) -> Path:
-    for log in log_paths(home):
-        if can_resume(home, log):
-            return log
-    raise Refusal("no_unfinished_game")
+    return found
 
 
 def list_games(home: Path, progress: Callable[[int, int], object] | None = None) -> list[Listed]:
@@ -105,7 +123,7 @@ def _summarise(log: Path) -> Summary:
 
 def _date(log: Path, stat: os.stat_result) -> datetime:
     try:
-        return datetime.strptime(log.stem.rpartition("_")[0], "%Y-%m-%d_%H%M")
+        return datetime.strptime(log.stem[: len("2000-01-01_0000")], "%Y-%m-%d_%H%M")
     except ValueError:
         return datetime.fromtimestamp(stat.st_mtime)
 

@@ -7,6 +7,7 @@ from msgspec import structs
 from hand_cli import output
 from hand_cli.commands.flags import Json, WordsFlags
 from hand_cli.words import Words
+from hand_p2p.node.home import default_home
 
 if TYPE_CHECKING:
     from hand_p2p.node.library import Listed
@@ -21,12 +22,11 @@ def games(words: WordsFlags, json: Json = False) -> None:
     """
     from hand_cli.plain.shelf import games_lines, standings_lines
     from hand_cli.tabletop.listing import standings
-    from hand_p2p.node.home import default_home
     from hand_p2p.node.library import list_games
 
     with output.progress(words.say("games_reading")) as advance:
         listed = list_games(default_home(), advance)
-    table = standings(game.summary for game in listed if game.summary)
+    table = standings(listed)
     if json:
         saved = [_as_json(game, words) for game in listed]
         output.show_json({"games": saved, "standings": list(map(structs.asdict, table))})

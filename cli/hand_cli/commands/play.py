@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
-from hand_cli.commands.flags import Gathered, WrongUsage, locate, usage
+from hand_cli.commands.flags import Gathered, WrongUsage, usage
 from hand_cli.commands.seat_flags import (
     AtFlags,
     NetworkFlags,
@@ -153,10 +153,9 @@ def resume(
     hand-p2p resume
     hand-p2p resume 3fa9c210 --at 192.168.1.20:41234
     """
-    from hand_p2p.node.library import latest_unfinished
+    from hand_p2p.node.library import find_unfinished
 
-    log = latest_unfinished(launch.options.home) if game is None else locate(game)
-    _play(launch, Resume(log, at))
+    _play(launch, Resume(find_unfinished(launch.options.home, game), at))
 
 
 def _play(launch: Launch, start: Start | None) -> None:

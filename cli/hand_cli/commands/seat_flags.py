@@ -8,6 +8,7 @@ from typer import Option
 from hand_cli.commands.flags import Gathered, Lang, RulesFlags, SettingsFlags, rules_flag, usage
 from hand_cli.launch import BOT_PAUSE_SECONDS, Launch
 from hand_cli.settings import TABLES, setting_choice
+from hand_p2p.node.home import default_home
 from hand_p2p.node.options import Address, Network, Options, Setup
 from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Refusal
@@ -40,8 +41,6 @@ def _screen(
         bool, _flag("Screen", "Only print the page's address.", "--no-open")
     ] = False,
 ) -> Launch:
-    from hand_p2p.node.home import default_home
-
     if ui is not None:
         with usage():
             settings = replace(settings, table=setting_choice("table", ui))

@@ -17,7 +17,7 @@ from hand_cli.tabletop.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.addresses import parse_address
 from hand_p2p.node.discovery import Discovery, open_discovery
-from hand_p2p.node.library import find_game, game_id, latest_unfinished, list_games
+from hand_p2p.node.library import find_game, find_unfinished, game_id, list_games
 from hand_p2p.node.options import Address, Setup
 from hand_p2p.rules.house import PARTNERS_SEATS, SEATS_MAX, SEATS_MIN, VARIANTS, Rules, make_rules
 from hand_p2p.rules.refusal import Refusal
@@ -182,12 +182,11 @@ class Lobby:
         return table.addresses, table.advert.started
 
     async def _resume(self, rest: str) -> None:
-        self._go(Resume(find_game(self._home, rest) if rest else latest_unfinished(self._home)))
+        self._go(Resume(find_unfinished(self._home, rest or None)))
 
     async def _games(self, _: str) -> None:
         games, words = await trio.to_thread.run_sync(list_games, self._home), self._console.words
-        table = standings(game.summary for game in games if game.summary)
-        self._console.show(*games_lines(games, words), *standings_lines(table, words))
+        self._console.show(*games_lines(games, words), *standings_lines(standings(games), words))
 
     async def _replay(self, rest: str) -> None:
         game = find_game(self._home, rest or "last")

@@ -1,7 +1,7 @@
 """The list of saved games, and the standings across them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
@@ -43,10 +43,11 @@ def game_row(game: Listed, words: Words) -> GameRow:
     return GameRow(game.id, date, words.listing(names), variant, result)
 
 
-def standings(summaries: Iterable[Summary]) -> list[Standing]:
+def standings(games: Sequence[Listed]) -> list[Standing]:
     """By name, the most wins first. A round counts for whoever held the seat as it ended."""
     counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for summary in summaries:
+    # Two players who share a folder each keep a log of their game. The latest one counts.
+    for summary in {game.id: game.summary for game in reversed(games) if game.summary}.values():
         sheet, played = summary.sheet, set()
         for number, players in _holders_by_round(summary):
             row = sheet.rows[number]

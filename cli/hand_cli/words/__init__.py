@@ -98,7 +98,8 @@ class Words:
         return f"{_FIRST_STRONG_ISOLATE}{text}{_END_ISOLATE}"
 
     def _plural(self, count: object) -> str:
-        assert isinstance(count, int)
+        if not isinstance(count, int):
+            raise KeyError("count")
         if self.lang != "ar":
             return "one" if count == 1 else "other"
         if 0 <= count <= 2:
