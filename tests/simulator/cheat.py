@@ -1,0 +1,98 @@
+"""A computer that plays honestly until, once, it does not."""
+
+from msgspec.structs import replace
+
+from hand_protocol.encoding import pack, unpack
+from hand_protocol.entry import Entry
+from hand_protocol.messages import Entries, Message, Wish
+from hand_protocol.roster import computers
+from tests.simulator.computer import Computer
+
+
+class Cheat(Computer):
+    is_honest = False
+
+    def __init__(self, world, index, secret):
+        super().__init__(world, index, secret)
+        self._spoils_next_entry = False
+
+    def misbehave(self):
+        tricks = [self._spoil, self._fork, self._jump_the_queue, self._seize, self._babble]
+        trick = self.world.random.choice(tricks)
+        if self.match and self.match.replica.reseating.is_seated and self.match.chain.length:
+            trick()
+
+    def send(self, link, frame):
+        match unpack(frame, Message) if self._spoils_next_entry else None:
+            case Entries([entry]) if self._is_ours(entry) and len(entry.payload) > 32:
+                self._spoils_next_entry = False
+                self.world.counts["cheats: entry spoilt"] += 1
+                payload = bytearray(entry.payload)
+                payload[self.world.random.randrange(len(payload))] ^= 1
+                frame = pack(Entries((self._sign(entry.place, entry.kind, bytes(payload)),)))
+        super().send(link, frame)
+
+    def _spoil(self):
+        self._spoils_next_entry = True
+
+    def _fork(self):
+        """At our next discard, tell one player of another."""
+        match = self.match
+        if match is None or not match.chain.signers:
+            return
+        view = self._asked()
+        if view is None or view.ask != "play" or view.seat != self._seat:
+            self.world.network.after(0.05, self._fork)
+            return
+        if match.chain.fold.deck.todo:
+            return
+        self.world.counts["cheats: fork"] += 1
+        self.world.referee.expect_fork()
+        twin = type(match.own_seat(view.seat))(view.seat, self.secret)
+        twin.answer(match.chain.fold, self.world.discard(view))
+        place = match.chain.place(view.seat)
+        entry = self._sign(place, *twin.next_entry(match.chain.fold, place))
+        super().send(self.world.random.choice(self._others), pack(Entries((entry,))))
+        self.run(lambda match: match.act(view.seat, self.choose(view)))
+
+    def _jump_the_queue(self):
+        if self._seat not in self.match.chain.signers:
+            self.world.counts["cheats: move out of turn"] += 1
+            self._tell_all(self._sign(self.match.chain.place(self._seat), "draw", b""))
+
+    def _seize(self):
+        """Sign a reseat that nobody agreed to, perhaps with a number near the counter's end."""
+        self.world.counts["cheats: reseat alone"] += 1
+        chain, random = self.match.chain, self.world.random
+        others = [key for key in computers(chain.roster) if key != self.secret.key]
+        wish = Wish(tuple((key, True) for key in others[: random.randint(0, len(others))]))
+        counter = random.choice([chain.number[0] + 5000, 2**48])
+        reseat = self.match.replica.agreement.reseat_for(chain, wish, (counter, self._seat))
+        self._tell_all(self._sign(chain.place(self._seat), "reseat", pack(reseat)))
+
+    def _babble(self):
+        self.world.counts["cheats: junk frames"] += 1
+        unsigned = replace(self._sign(self.match.chain.place(self._seat), "draw", b""), seat=0)
+        self._tell_all(replace(unsigned, signature=bytes(64)))
+        for link in self._others:
+            super().send(link, self.world.random.randbytes(40))
+
+    @property
+    def _seat(self):
+        return self.match.seat_with(b"")
+
+    @property
+    def _others(self):
+        return [other.index for other in self.world.computers if other is not self]
+
+    def _is_ours(self, entry):
+        return entry.seat == self._seat and entry.kind != "reseat"
+
+    def _sign(self, place, kind, payload):
+        if kind != "reseat":
+            self.world.referee.expect_fork()  # We go on to sign the honest entry too.
+        return Entry.sign(self.secret, place, kind, payload)
+
+    def _tell_all(self, entry):
+        for link in self._others:
+            super().send(link, pack(Entries((entry,))))

@@ -1,0 +1,166 @@
+"""What goes wrong during an evening. Each fault picks its victim, and arranges its own end."""
+
+from contextlib import suppress
+
+from hand_p2p.rules.intents import Drop, Stop
+from hand_p2p.rules.refusal import Refusal
+from hand_protocol.roster import computers
+
+DRAIN_SECONDS = 20  # After which nothing that a computer sent is still on its way.
+
+
+def cut_one_way(world):
+    _block(world, {tuple(c.index for c in world.random.sample(world.computers, 2))})
+
+
+def cut_both_ways(world):
+    one, other = (c.index for c in world.random.sample(world.computers, 2))
+    _block(world, {(one, other), (other, one)})
+
+
+def split(world):
+    everyone = {computer.index for computer in world.computers}
+    side = set(world.random.sample(sorted(everyone), world.random.randint(1, len(everyone) - 1)))
+    _block(world, {pair for a in side for b in everyone - side for pair in ((a, b), (b, a))})
+
+
+def lag(world):
+    pair = tuple(c.index for c in world.random.sample(world.computers, 2))
+    world.network.lagging[pair] = world.random.uniform(0.5, 4.5)
+    world.network.after(world.random.uniform(3, 20), lambda: world.network.lagging.pop(pair, None))
+
+
+def crash(world):
+    computer = world.anyone()
+    computer.fuse, computer.waits_to_move = world.random.randrange(40), False
+
+
+def crash_while_moving(world):
+    computer = world.anyone()
+    computer.fuse, computer.waits_to_move = world.random.randrange(5), True
+
+
+def power_cut_for_all(world):
+    for computer in world.computers:
+        computer.fuse, computer.waits_to_move = world.random.randrange(10), False
+
+
+def stale_backup(world):
+    computer = world.anyone()
+    backup = computer.disk
+
+    def restore():
+        # Two stale copies could between them forget a step that a third player has built on.
+        if computer.match is None or world.has_restored or world.is_healed:
+            return
+        computer.switch_off()
+        computer.disk, world.has_restored = backup, True
+        world.counts["backups restored"] += 1
+        world.referee.forgive(computer)
+        world.network.after(DRAIN_SECONDS, computer.launch)
+        world.keep_off_until[computer] = world.network.now + DRAIN_SECONDS
+
+    world.network.after(world.random.uniform(1, 10), restore)
+
+
+def leave_politely(world):
+    _leave(world, lambda match: setattr(match.replica, "leaving", True))
+
+
+def vanish(world):
+    _leave(world, lambda match: None)
+
+
+def vote_someone_out(world):
+    """Whether or not they are there. If they are, their next move races with the reseat."""
+    voter = world.anyone()
+    if voter.match is None:
+        return
+    chain = voter.match.chain
+    seats = list(computers(chain.roster).values())
+    due = [seat for seat in seats if chain.signers == (seat,)]
+    drop = Drop((world.random.choice(due or seats),), bot=world.random.random() < 0.7)
+    for computer in world.computers:
+        _ask(world, computer, drop)
+
+
+def race_a_late_move(world):
+    """The player to move can be heard by one other alone, and slowly, while all vote them out."""
+    matches = [c.match for c in world.computers if c.match and c.match.chain.fold.game.round]
+    if not matches:
+        return
+    chain = matches[0].chain
+    seat = chain.fold.game.round.turn
+    mover = world.computer_with(chain.roster[seat].computer)
+    others = [other for other in world.computers if other is not mover]
+    witness = world.random.choice(others)
+    _block(world, {(mover.index, other.index) for other in others if other is not witness})
+    slow = {(a.index, b.index): world.random.uniform(0, 4.5) for a in others for b in others}
+    slow[mover.index, witness.index] = world.random.uniform(0.5, 4.5)
+    world.network.lagging |= slow
+    world.network.after(25, lambda: [world.network.lagging.pop(pair, None) for pair in slow])
+    for computer in others:
+        _ask(world, computer, Drop((seat,)))
+
+
+def agree_to_stop(world):
+    for computer in world.computers:
+        _ask(world, computer, Stop())
+
+
+def cheat(world):
+    for computer in world.computers:
+        if not computer.is_honest:
+            computer.misbehave()
+
+
+WEIGHTS = {
+    cut_one_way: 4,
+    cut_both_ways: 4,
+    split: 4,
+    lag: 5,
+    crash: 6,
+    crash_while_moving: 4,
+    power_cut_for_all: 1,
+    stale_backup: 2,
+    leave_politely: 1,
+    vanish: 1,
+    vote_someone_out: 2,
+    race_a_late_move: 3,
+    agree_to_stop: 0.15,
+    cheat: 5,
+}
+
+
+def _block(world, pairs):
+    world.network.blocked |= pairs
+    seconds = world.random.uniform(1, 16)
+    world.network.after(seconds, lambda: world.network.blocked.difference_update(pairs))
+
+
+def _leave(world, goodbye):
+    computer = world.anyone()
+    if computer.match is None:
+        return
+    match = computer.match
+    computer.run(goodbye)
+
+    def go():
+        if computer.match is match:
+            computer.switch_off()
+            stays = [
+                c for c in world.players if c.is_honest and not c.is_gone and c is not computer
+            ]
+            computer.is_gone = bool(stays) and world.random.random() < 0.5
+            world.network.after(world.random.uniform(5, 25), lambda: world.relaunch(computer))
+
+    world.network.after(world.random.uniform(0, 1), go)
+
+
+def _ask(world, computer, intent):
+    def act(match):
+        with suppress(Refusal):
+            match.act(match.seat_with(b""), intent)
+
+    if not world.is_healed:
+        world.network.after(world.random.uniform(0, 0.5), lambda: computer.run(act))

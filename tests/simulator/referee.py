@@ -1,0 +1,165 @@
+"""Knows every secret and sees every frame, and fails the run when a promise is broken."""
+
+from collections import Counter
+
+from hand_p2p.rules.cards import DECK
+from hand_p2p.table.audit import read_log
+from hand_protocol.deck_player import DeckPlayer
+from hand_protocol.encoding import pack, unpack
+from hand_protocol.entry import Step
+from hand_protocol.evidence import Case
+from hand_protocol.group import multiply
+from hand_protocol.logfile import EVIDENCE_MAGIC, block, header
+from hand_protocol.messages import Entries, Message
+from hand_protocol.multiples import Multiples
+from hand_protocol.roster import Reseat, computers
+
+_ENTRIES_FRAME = pack(Entries(()))[:-1]
+
+
+class BrokenPromise(AssertionError):
+    pass
+
+
+def require(condition, promise):
+    if not condition:
+        raise BrokenPromise(promise)
+
+
+class Referee:
+    def __init__(self, world):
+        self._world = world
+        self._may_fork = False
+        self._heads = {}  # Each computer's, when it was last inspected.
+        self._counted = set()  # Heads at which the cards have been counted.
+        self._signed = {}  # For each computer, what it has sent for each place.
+        self._receivers = {}  # For each face-down card, the key that shares were given for.
+
+    def expect_fork(self):
+        self._may_fork = True
+
+    def forgive(self, computer):
+        """A backup forgets entries that reached nobody. Signing others instead harms nobody."""
+        self._signed.pop(computer, None)
+        self._receivers.clear()
+
+    def inspect(self, computer):
+        match = computer.match
+        if not computer.is_honest:
+            return
+        for key in match.replica.cheats:
+            require(not self._world.computer_with(key).is_honest, "an honest player is convicted")
+        if self._heads.get(computer) == match.chain.head:
+            return
+        self._heads[computer] = match.chain.head
+        for other in self._world.computers:
+            if other.is_honest and not self._may_fork and sit_together(computer, other):
+                ours, theirs = match.replica.history.steps, other.match.replica.history.steps
+                shared = min(len(ours), len(theirs))
+                same = ours[shared - 1 : shared] == theirs[shared - 1 : shared] or not shared
+                require(same, f"one history: {computer} and {other} have diverged")
+        if match.chain.head not in self._counted:
+            self._counted.add(match.chain.head)
+            self._count_cards(match.chain)
+
+    def note_sent(self, computer, frame):
+        if not computer.is_honest or not frame.startswith(_ENTRIES_FRAME):
+            return
+        history = computer.match.replica.history
+        for entry in unpack(frame, Message).entries:
+            if entry.kind == "reseat":
+                reseat = unpack(entry.payload, Reseat)
+                roster, place = reseat.roster, (reseat.number, entry.seat)
+            elif history.knows(entry.previous):
+                roster, place = history.roster_at(entry.previous), entry.place
+            else:
+                continue
+            if roster[entry.seat].computer != computer.secret.key:
+                continue
+            signed = self._signed.setdefault(computer, {})
+            if place not in signed and entry.kind in ("shares", "open"):
+                self._check_disclosure(history.chain_at(entry.previous), entry)
+            require(signed.setdefault(place, entry) == entry, f"no honest fork: {computer} forks")
+
+    def note_set_aside(self, computer, steps, length):
+        self._world.counts["logs set aside"] += 1
+        roster = self._world.charter.roster
+        rosters = [roster, *rosters_in(steps)]
+        taken_up = rosters_in(computer.match.replica.history.steps[length:])
+        stayed = all(computer.secret.key in computers(r) for r in (rosters[-1], *taken_up))
+        require(not stayed or not computer.is_honest, f"{computer} stays, and its log is cut")
+
+    def note_evidence(self, computer, effect):
+        """Whatever a node saves must convince someone who was not there."""
+        if computer.is_honest:
+            case = pack(Case(self._world.charter, effect.conviction.evidence))
+            data = header(EVIDENCE_MAGIC) + b"".join(map(block, (case, *effect.steps)))
+            convicted = read_log(data, cores=0).cheat.seat
+            require(convicted == effect.conviction.evidence[0].seat, "evidence names its author")
+            self._world.counts["convictions"] += 1
+
+    def note_refused_frame(self, sender, receiver, invalid):
+        honest = sender.is_honest and receiver.is_honest and not self._may_fork
+        require(not honest, f"{receiver} hangs up on honest {sender}: {invalid.code}")
+
+    def check_saved_log(self, computer):
+        saved, chain = read_log(computer.disk.log, cores=1), computer.match.chain
+        require(saved.head == chain.head.hex(), "the log on the disk is the one played")
+        require(saved.replay.game.sheet == chain.fold.game.sheet, "replay equals live play")
+
+    def _check_disclosure(self, chain, entry):
+        deck, game = chain.fold.deck, chain.fold.game
+        if entry.kind == "open":
+            require(game.round.phase == "over", "a key is opened only after the round")
+            return
+        proved = set(deck.shuffles) == set(deck.seats) and deck.todo[0].kind == "shares"
+        require(proved, "shares are given only for a deck that everyone has shuffled and proved")
+        x, given = self._deck_key(chain, entry.seat), unpack(entry.payload, Multiples).points
+        cards = {multiply(x, A): top for top, (A, _) in enumerate(deck.stock[: len(deck.owed)])}
+        for share in given:
+            require(share in cards, "a share is given only for a card that is being dealt")
+            receiver = deck.owed[cards[share]]
+            require(receiver != entry.seat, "nobody gives the last share of their own card")
+            if game.round is not None:
+                short = game.round.hands[receiver].count(None) > len(deck.hands.get(receiver, ()))
+                require(short, "a share is given only to a seat that is owed a card")
+            key, card = chain.roster[receiver].key, deck.stock[cards[share]]
+            same = self._receivers.setdefault(card, key) == key
+            require(same or self._may_fork, "shares of one card are given to one receiver")
+
+    def _count_cards(self, chain):
+        deck, round = chain.fold.deck, chain.fold.game.round
+        if round is None or deck.todo:
+            return
+        keys = {seat: self._deck_key(chain, seat) for seat in deck.seats}
+        hidden = [(card, sum(keys.values())) for card in deck.stock]
+        hidden += [(held.card, keys[seat]) for seat, hand in deck.hands.items() for held in hand]
+        numbers = [deck.number(card, multiply(x, card[0])) for card, x in hidden]
+        require(sorted([*numbers, *deck.face_up]) == list(range(106)), "106 cards, each once")
+        seen = [*round.fire, *(card for meld in round.melds for card in meld.cards)]
+        seen += [card for hand in round.hands for card in hand if card]
+        require(Counter(seen) == Counter(DECK[n] for n in deck.face_up), "the same cards face up")
+        down = [len(deck.hands.get(seat, ())) for seat in range(len(round.hands))]
+        counted = [hand.count(None) for hand in round.hands]
+        require((down, len(deck.stock)) == (counted, round.stock), "the same cards face down")
+
+    def _deck_key(self, chain, seat):
+        holder = chain.roster[seat]
+        secret = self._world.computer_with(holder.computer).secret.for_seat(holder.salt)
+        return DeckPlayer(seat, secret).deck_key(chain.fold.deck)
+
+
+def sit_together(one, other):
+    """Each has caught up since its launch, and has both of them at its table."""
+    keys = {one.secret.key, other.secret.key}
+    return all(
+        computer.match
+        and computer.match.replica.reseating.is_caught_up
+        and keys <= computers(computer.match.chain.roster).keys()
+        for computer in (one, other)
+    )
+
+
+def rosters_in(steps):
+    firsts = (unpack(data, Step)[0] for data in steps)
+    return [unpack(entry.payload, Reseat).roster for entry in firsts if entry.kind == "reseat"]

@@ -1,0 +1,190 @@
+"""One evening from one seed: faults for a while, then a sound network, and the game must end."""
+
+from collections import Counter
+from random import Random
+
+from hand_p2p.rules.house import VARIANTS, make_rules
+from hand_p2p.rules.intents import Admit, Again, Drop, Rejoin
+from hand_p2p.rules.moves import Play
+from hand_p2p.table.scenery import scene_of
+from hand_p2p.table.terms import RULES_VERSION, Terms
+from hand_protocol.encoding import pack
+from hand_protocol.roster import Charter, Holder, computers
+from hand_protocol.secret import Secret
+from tests.simulator import faults
+from tests.simulator.cheat import Cheat
+from tests.simulator.computer import Computer
+from tests.simulator.network import Network
+from tests.simulator.referee import Referee, require, sit_together
+
+ENDING_SECONDS_MAX = 600
+HEALED_DROP_AFTER_SECONDS = 45
+
+
+class World:
+    def __init__(self, seed, weights=faults.WEIGHTS):
+        self.random = random = Random(seed)
+        self.network = Network(random)
+        self.counts = self.network.counts
+        self.referee = Referee(self)
+        self.is_healed = self.has_restored = False
+        self.keep_off_until = {}
+        self._weights = weights
+        self._fault_seconds = random.uniform(20, 60)
+        # Players who never lay down run the stock out, which brings a new one from the fire.
+        self.carelessness = 1.0 if random.random() < 0.05 else 0.25
+
+        kinds = [Computer] * random.choice([2, 3, 3, 3, 3, 4, 4, 5])
+        if faults.cheat in weights and random.random() < 0.3:
+            kinds[random.randrange(len(kinds))] = Cheat
+        outsiders = [Computer] * (random.random() < 0.3)
+        self.computers = [
+            kind(self, index, Secret(random.randbytes(32)))
+            for index, kind in enumerate(kinds + outsiders)
+        ]
+        self.players = self.computers[: len(kinds)]
+        for outsider in self.computers[len(kinds) :]:
+            outsider.newcomer_name = random.choice([None, "Newcomer"])
+        impatient = random.random() < 0.6
+        for player in self.players:
+            player.drop_after_seconds = random.uniform(0, 6) if impatient else None
+        self.charter = self._charter()
+
+    def run(self):
+        """The counts of what happened. Raises `BrokenPromise`."""
+        network = self.network
+        network.mischief = self.random.choice([0, 0.02, 0.1])
+        for computer in self.computers:
+            computer.launch()
+        network.after(self.random.uniform(0, 2), self._go_wrong)
+        network.after(1, self._answer_questions)
+        network.run_until(self._fault_seconds)
+        self._heal()
+        ended = network.run_until(network.now + ENDING_SECONDS_MAX, self._has_ended)
+        require(ended, "the game ends once the network is sound")
+        self._check_the_end()
+        return self.counts
+
+    def anyone(self):
+        return self.random.choice(self.computers)
+
+    def computer_with(self, key):
+        return next(computer for computer in self.computers if computer.secret.key == key)
+
+    def thinking_time(self):
+        return 0.01 if self.is_healed else self.random.expovariate(3)
+
+    def discard(self, view):
+        return Play(False, (), self.random.choice(view.hand))
+
+    def crashed(self, computer):
+        self.counts["crashes"] += 1
+        seconds = self.random.choice([0.1, 1, 12]) * self.random.random()
+        self.network.after(seconds, lambda: self.relaunch(computer))
+
+    def relaunch(self, computer):
+        if self.network.now >= self.keep_off_until.get(computer, 0):
+            computer.launch()
+
+    def _charter(self):
+        random = self.random
+        roster = [Holder.run_by(c.secret, f"Player {c.index}", "person") for c in self.players]
+        if len(roster) < 5 and random.random() < 0.3:
+            server, kind = random.choice(self.players).secret, random.choice(["bot", "phone"])
+            level = "normal" if kind == "bot" else ""
+            extra = Holder.run_by(server, "Extra", kind, b"extra", level)
+            roster.insert(random.randrange(len(roster) + 1), extra)
+        variant = random.choice([v for v in VARIANTS if v != "partners" or len(roster) == 4])
+        house = {"minimum": random.choice([0, 0, 30, 51]), "reshuffles": 1}
+        rounds = 1 if self.carelessness == 1 else random.choice([1, 2])
+        terms = Terms(RULES_VERSION, make_rules(variant, house, rounds), True)
+        return Charter(random.randbytes(32), tuple(roster), pack(terms))
+
+    def _go_wrong(self):
+        if not self.is_healed:
+            (fault,) = self.random.choices(list(self._weights), list(self._weights.values()))
+            if fault is not faults.cheat:
+                self.counts[f"faults: {fault.__name__.replace('_', ' ')}"] += 1
+            fault(self)
+            self.network.after(self.random.expovariate(1 / 4), self._go_wrong)
+
+    def _heal(self):
+        self.is_healed = True
+        self.network.heal()
+        for computer in self.computers:
+            computer.fuse, computer.drop_after_seconds = None, HEALED_DROP_AFTER_SECONDS
+            computer.run(lambda match: match.replica.agreement.drop({}))
+            self.relaunch(computer)
+
+    def _answer_questions(self):
+        """As people would, from what their screens show."""
+
+        def answer(match):
+            seat = match.seat_with(b"")
+            scene = scene_of(match, seat)
+            if seat is None:
+                return
+            if scene.phase == "forked":
+                match.act(seat, Again())
+            elif scene.left_behind_by:
+                rejoins = self.random.random() < 0.7
+                match.act(seat, Rejoin() if rejoins else Drop(scene.left_behind_by))
+            elif self.is_healed and scene.missing:
+                match.act(seat, Drop(scene.missing))
+            for vote in scene.votes:
+                if vote.about == "admit" and seat not in vote.agreed:
+                    match.act(seat, Admit(vote.seats[0]))
+
+        for computer in self.computers:
+            computer.run(answer)
+        self.network.after(self.random.uniform(2, 6), self._answer_questions)
+
+    def _present(self):
+        return [c for c in self.computers if c.is_honest and not c.is_gone]
+
+    def _has_ended(self):
+        return all(self._is_done(computer) for computer in self._present())
+
+    def _is_done(self, computer):
+        match = computer.match
+        if match is None:
+            return False
+        if match.is_over or match.sequel.charter:
+            return True
+        # With no seat, and nobody left at the table that it follows, it has nothing to wait for.
+        seated = [self.computer_with(key) for key in computers(match.chain.roster)]
+        return computer not in seated and not any(
+            c.is_honest
+            and c.match
+            and c.match.replica.reseating.is_seated
+            and not c.match.sequel.charter
+            for c in seated
+        )
+
+    def _check_the_end(self):
+        finished = [c for c in self._present() if c.match.is_over and not c.match.replica.is_forked]
+        for one in finished:
+            for other in finished:
+                same = one.disk.log == other.disk.log
+                require(same or not sit_together(one, other), "the same bytes on every node")
+        for computer in {c.disk.log: c for c in finished}.values():
+            self.referee.check_saved_log(computer)
+            self.counts["games finished and verified"] += 1
+            self.counts += _reseats_in(computer.match.chain)
+        moved_on = any(c.match.sequel.charter for c in self._present())
+        self.counts["new tables after a fork or a false start"] += moved_on
+
+
+def _reseats_in(chain):
+    counts = Counter()
+    for past in chain.reseats:
+        changes = [
+            new for old, new in zip(past.before, past.reseat.roster, strict=True) if old != new
+        ]
+        counts["reseats"] += 1
+        counts["reseats: stop early"] += past.reseat.stop
+        counts["reseats: no change"] += not changes and not past.reseat.stop
+        counts["reseats: a bot takes over"] += any(new.kind == "bot" for new in changes)
+        counts["reseats: a seat is closed"] += any(new.kind == "closed" for new in changes)
+        counts["reseats: a person sits down"] += any(new.kind == "person" for new in changes)
+    return counts
