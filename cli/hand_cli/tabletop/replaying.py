@@ -73,14 +73,15 @@ class Cursor:
             return False
         return True
 
-    def told(self, words: Words) -> str:
-        """What led to this position."""
+    def told(self, words: Words, eyes: int | None = None) -> str:
+        """What led to this position. Through one seat's `eyes`, the others' draws are secret."""
         names, cards, turn = names_of(self.saved.players, words), self.cards, self.position.turn
         number = len(self.position.game.sheet.rows)
         if turn is None:
             return words.say("told_deal", number=number + 1, name=names[cards.dealer])
         past, name = cards.history[-1], names[turn.seat]
-        told = tell_turn(past, name, words, first=self.index == 1, drawn=turn.card)
+        drawn = turn.card if eyes in (None, turn.seat) else None
+        told = tell_turn(past, name, words, first=self.index == 1, drawn=drawn)
         if cards.phase == "over":
             return f"{told} {round_result(self.sheet.rows[-1], number, names, words)}"
         return told
