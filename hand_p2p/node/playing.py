@@ -41,7 +41,8 @@ async def begin(premises: Premises, ticket: Ticket, purpose: Purpose = "play") -
     """Start on a table of which this computer has no log yet."""
     with as_refusal():
         table = start_chain(ticket.charter).table
-    files = GameFiles.create(premises.options.home, table, ticket, keep_ticket=purpose != "watch")
+    ticket = replace(ticket, watches=purpose == "watch")
+    files = GameFiles.create(premises.options.home, table, ticket)
     return await take_up(premises, files, None, purpose)
 
 

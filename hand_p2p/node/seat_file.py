@@ -27,6 +27,7 @@ class Ticket(Packed, frozen=True):
     port: int = 0
     addresses: AddressBook = ()
     at: Few[Address] = ()  # Where the player said that the table was.
+    watches: bool = False  # So that a watcher who resumes asks for no seat.
 
     def __repr__(self) -> str:
         return "Ticket(…)"

@@ -66,7 +66,7 @@ async def resume(options: Options, log: Path, at: Sequence[Address] = ()) -> Asy
         async with open_premises(_named(options), ticket.code, ticket.port) as premises:
             if files.was_repaired:
                 premises.sitting.notice("log", Refusal("log_repaired"))
-            await take_up(premises, files, steps, "take-seat")
+            await take_up(premises, files, steps, "watch" if ticket.watches else "take-seat")
             yield premises.sitting
 
 

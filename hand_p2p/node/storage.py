@@ -27,25 +27,24 @@ _LOG_HEADER = header(LOG_MAGIC)
 class GameFiles:
     """Any write may raise `OSError`. The files are then as before, and it can be tried again."""
 
-    def __init__(self, home: Path, log: Path, ticket: Ticket | None, *, keep_ticket: bool) -> None:
+    def __init__(self, home: Path, log: Path, ticket: Ticket | None) -> None:
         self.log = log
         self.was_repaired = False
         self._home = home
         self._seat_path = seat_path(home, log)
-        self._keeps_ticket = keep_ticket
+        self._keeps_ticket = True
         self._ends = [len(_LOG_HEADER)]  # Where the log ends with no step, with one, and so on.
         with ExitStack() as opened:
-            if keep_ticket:
-                opened.callback(lock_seat(self._seat_path).release)
+            opened.callback(lock_seat(self._seat_path).release)
             self.ticket = ticket or read_ticket(self._seat_path)
             self._file = opened.enter_context(log.open("r+b", buffering=0))
             self._opened = opened.pop_all()
 
     @classmethod
-    def create(cls, home: Path, table: bytes, ticket: Ticket, *, keep_ticket: bool) -> GameFiles:
+    def create(cls, home: Path, table: bytes, ticket: Ticket) -> GameFiles:
         with refusing_disk_errors(home):
             log = _new_file(games_folder(home), table, ".handlog")
-            files = cls(home, log, ticket, keep_ticket=keep_ticket)
+            files = cls(home, log, ticket)
             try:
                 files._write_at(0, _LOG_HEADER)
                 sync_folder(log.parent)
@@ -61,7 +60,7 @@ class GameFiles:
         if not can_resume(home, log):
             raise Refusal("cannot_resume")
         with refusing_disk_errors(home):
-            files = cls(home, log, None, keep_ticket=True)
+            files = cls(home, log, None)
             try:
                 return files, files._recover()
             except BaseException:
