@@ -27,6 +27,7 @@ _VIRTUAL = re.compile(
     r"^(br-|veth|virbr|vmnet|lx[cd]br|cni|awdl|llw)|docker|podman|vbox|virtualbox|vmware|hyper-v",
     re.I,
 )
+_HOME_ROUTERS = IPv4Network("192.168.0.0/16")  # VPNs keep out of it, to avoid a clash.
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.){0,8}[a-z][a-z0-9_-]{0,62}\.?", re.I)
 
 
@@ -113,10 +114,11 @@ def _needs_scope(ip: Ip) -> bool:
     return ip.version == 6 and ip.is_link_local
 
 
-def _unlikeliness(interface: Interface) -> tuple[bool, bool, bool, int, str]:
+def _unlikeliness(interface: Interface) -> tuple[bool, bool, bool, int, bool, str]:
     # The default route is no guide: a VPN takes it, and a hotspot may have none.
     ip = interface.ip
-    return ip.is_loopback, interface.virtual, ip.is_link_local, ip.version, str(ip)
+    unusual = ip not in _HOME_ROUTERS
+    return ip.is_loopback, interface.virtual, ip.is_link_local, ip.version, unusual, str(ip)
 
 
 def _works(interface: Interface) -> bool:

@@ -31,7 +31,7 @@ class Advert(Struct, frozen=True):
 
 class Nearby(Struct, frozen=True):
     advert: Advert
-    addresses: tuple[Address, ...]  # Link-local ones have no scope yet: see `dialable`.
+    addresses: tuple[Address, ...]  # Likeliest first. They have no scope yet: see `dialable`.
 
 
 def write_advert(
@@ -62,7 +62,10 @@ def read_advert(info: ServiceInfo, ours: Sequence[Interface]) -> Nearby | None:
     ips = [ip for ip in map(as_ip, info.parsed_addresses()) if ip and is_local(ip, ours)]
     if not ips or advert.variant not in VARIANTS or advert.taken > advert.seats:
         return None
-    ips = sorted(set(ips), key=lambda ip: (ip.is_link_local, ip.version, ip))[:ADDRESSES_MAX]
+    near = [each.network for each in ours if not each.virtual]
+    ips = sorted(
+        set(ips), key=lambda ip: (ip.is_link_local, all(ip not in n for n in near), ip.version, ip)
+    )[:ADDRESSES_MAX]
     return Nearby(
         msgspec.structs.replace(advert, name=clean_text(advert.name, NAME_CHARS_MAX)),
         tuple((str(ip), advert.port) for ip in ips),

@@ -48,8 +48,10 @@ async def examine(interface: str | None, mdns: bool, at: Sequence[Address]) -> l
         advice = ("host_first", "same_network", "guest_wifi", "by_address", _FIREWALL)
         findings.append(Finding("tables", "warning", "no_tables", advice=advice))
     announced = {table.advert.port for table in tables}
+    # The router is blamed only when the fault is not on this computer.
+    can_hear = any(each.code in ("echo", "mdns_port_held") for each in findings)
     for address in at:
-        unheard = mdns and address[1] not in announced
+        unheard = can_hear and address[1] not in announced
         findings.append(_judge_address(address, errors[(address,)], unheard))
     return findings
 
@@ -77,6 +79,7 @@ async def _examine_mdns(
 ) -> tuple[list[Finding], Sequence[Nearby]]:
     async with open_discovery(interface, probe=False) as discovery:
         deadline = trio.current_time() + LISTEN_SECONDS
+        discovery.ask_again()
         if trouble := discovery.trouble:
             findings = [Finding("mdns_port", "problem", trouble.code, trouble.facts)]
         else:

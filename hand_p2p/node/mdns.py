@@ -30,6 +30,16 @@ FAILURES = (OSError, RuntimeError, zeroconf.Error)
 log = logging.getLogger(__name__)
 
 
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """zeroconf logs one for each adapter that cannot send, which is nothing unusual."""
+    if record.exc_info and isinstance(record.exc_info[1], OSError):
+        record.exc_info = None
+    return True
+
+
+logging.getLogger("zeroconf").addFilter(_without_traceback)
+
+
 class Mdns:
     """Browses for one service, and publishes one instance, on the addresses that we have now."""
 
