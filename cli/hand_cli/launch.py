@@ -1,6 +1,7 @@
 """How a table is launched. Every table's package has the two functions of `Table`."""
 
 import importlib
+import logging
 import os
 import signal
 import sys
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from hand_p2p.node.start import Sitting
 
 BOT_PAUSE_SECONDS = 0.8
+
+log = logging.getLogger(__name__)
 
 
 class Host(Struct, frozen=True):
@@ -84,13 +87,21 @@ class Launch:
                 opening = node.join(self.options, code, addresses, take_seat=take_seat)
             case Watch(code, addresses):
                 opening = node.watch(self.options, code, addresses)
-            case Resume(log, at):
-                opening = node.resume(self.options, log, at)
+            case Resume(path, at):
+                opening = node.resume(self.options, path, at)
         async with opening as sitting:
             try:
                 yield sitting
             finally:
                 scene = sitting.chair.scene
+                facts = (
+                    type(start).__name__,
+                    scene.phase,
+                    scene.step,
+                    scene.awaited,
+                    scene.missing,
+                )
+                log.info("%s ends in phase %s at step %s; awaited %s, missing %s", *facts)
                 seated = scene.phase == "playing" and scene.seat is not None
                 self.paused = Path(scene.file) if seated else None
 

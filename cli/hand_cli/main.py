@@ -5,14 +5,16 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Annotated, Any
 
 import typer
 
 from hand_cli import output
 from hand_cli.commands import arena, doctor, games, play, replay, review, rules, solve, verify
-from hand_cli.commands.flags import WrongUsage, flattened
+from hand_cli.commands.flags import WrongUsage, flattened, number_flags
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import plain
 
 COMMANDS: dict[str, list[Callable[..., None]]] = {
     "Play": [play.lobby, play.solo, play.host, play.join, play.watch, play.resume],
@@ -32,9 +34,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
+_NUMBER_FLAGS: set[str] = set()
 for _group, _commands in COMMANDS.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_group)(flattened(_command))
+    for _command in map(flattened, _commands):
+        app.command(rich_help_panel=_group)(_command)
+        _NUMBER_FLAGS |= number_flags(_command)
 
 
 def _show_version(wanted: bool) -> None:
@@ -71,10 +75,11 @@ def main() -> None:
 def run(args: list[str]) -> int:
     """Run a command. The status is 0 when done, 1 when refused or failed, 2 for wrong usage."""
     try:
-        status = app(_command_first(args), prog_name="hand-p2p", standalone_mode=False)
+        status = app(
+            _ascii_numbers(_command_first(args)), prog_name="hand-p2p", standalone_mode=False
+        )
         sys.stdout.flush()
     except (Exception, BaseExceptionGroup) as error:
-        logging.getLogger(__name__).debug("The command failed", exc_info=True)
         return _report(error)
     return status or 0
 
@@ -89,6 +94,14 @@ def _command_first(args: list[str]) -> list[str]:
         if arg in names and args[index - 1] not in ("--name", "--table"):
             return [arg, *args[:index], *args[index + 1 :]]
     return ["lobby", *args]
+
+
+def _ascii_numbers(args: list[str]) -> list[str]:
+    """Typer reads no Arabic-Indic digits."""
+    return [
+        plain(arg) if {before, arg.partition("=")[0]} & _NUMBER_FLAGS else arg
+        for before, arg in pairwise(["", *args])
+    ]
 
 
 def _report(error: Any) -> int:
@@ -110,5 +123,6 @@ def _report(error: Any) -> int:
         case OSError(filename=path) if path:
             output.warn(words.say("file_error", file=path, reason=error.strerror))
         case _:
+            logging.getLogger(__name__).debug("The command failed", exc_info=error)
             output.warn(words.say("unexpected_error", kind=type(error).__name__))
     return 1

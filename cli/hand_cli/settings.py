@@ -53,8 +53,12 @@ def load_settings() -> Settings:
         "language": system_language(),
         "presets": PRESETS,
     }
+    stored: dict[str, Any] = {}
     try:
-        stored = dict(_setting(*item) for item in tomllib.loads(_read()).items())
+        for key, value in (_setting(*item) for item in tomllib.loads(_read()).items()):
+            if key in stored:  # In two spellings, which TOML itself allows.
+                raise Unreadable("setting_twice", key=key)
+            stored[key] = value
     except Refusal as refusal:
         raise Unreadable("settings_refused", file=settings_path(), cause=refusal) from None
     return Settings(**(defaults | stored))

@@ -27,12 +27,15 @@ def finished(home, *args, typed=""):
 class Program:
     """Lines are read in order, so each wait goes on from where the last one ended."""
 
-    def __init__(self, home, *args):
+    def __init__(self, home, *args, closed_pipe=False):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.process = subprocess.Popen(**_details(home, args), **pipes)
         self.lines = []
         self._unread = queue.Queue()
-        threading.Thread(target=self._read, daemon=True).start()
+        if closed_pipe:
+            self.process.stdout.close()
+        else:
+            threading.Thread(target=self._read, daemon=True).start()
 
     def __enter__(self):
         return self

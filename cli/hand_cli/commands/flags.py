@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -54,6 +55,14 @@ def flattened(command: Callable[..., Any]) -> Callable[..., Any]:
     return run
 
 
+def number_flags(flat_command: Callable[..., Any]) -> set[str]:
+    return {
+        f"--{name.replace('_', '-')}"
+        for name, annotation in flat_command.__annotations__.items()
+        if getattr(annotation, "__origin__", annotation) in (int, float, int | None, float | None)
+    }
+
+
 def _maker(parameter: inspect.Parameter) -> Callable[..., Any] | None:
     marks = getattr(parameter.annotation, "__metadata__", ())
     return next((mark.make for mark in marks if isinstance(mark, Gathered)), None)
@@ -88,6 +97,11 @@ def _settings(lang: Lang = None, verbose: _Verbose = False) -> Settings:
     logging.basicConfig(format="%(asctime)s %(name)s: %(message)s", handlers=[handler])
     for package in ("hand_cli", "hand_p2p"):
         logging.getLogger(package).setLevel(logging.DEBUG if verbose else logging.WARNING)
+    if verbose:
+        from importlib.metadata import version
+
+        system = (version("hand-p2p"), sys.version.split()[0], sys.platform, default_home())
+        logging.getLogger(__name__).info("hand-p2p %s, Python %s on %s, in %s", *system)
     with usage():
         output.LANGUAGE.set(None if lang is None else setting_choice("language", lang))
     settings = load_settings()

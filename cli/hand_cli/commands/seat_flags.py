@@ -1,5 +1,6 @@
 """The flags of the commands that open a table."""
 
+import math
 from typing import Annotated, Any
 
 from msgspec.structs import replace
@@ -12,6 +13,7 @@ from hand_p2p.node.home import default_home
 from hand_p2p.node.options import Address, Network, Options, Setup
 from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Refusal
+from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 _LEVELS = "easy|normal|hard"
 PORT_MAX = 65535
@@ -68,9 +70,12 @@ def _player(
 ) -> Launch:
     with usage():
         level = None if auto is None else _level(auto)
-        if name is not None and not name.strip():
+        name = name and clean_text(name, NAME_CHARS_MAX).strip()
+        if name == "":
             raise Refusal("name_flag_empty")
-    chosen = {"name": name and name.strip(), "language": lang and launch.settings.language}
+        if drop_after is not None and not math.isfinite(drop_after):
+            raise Refusal("drop_after_not_seconds")
+    chosen = {"name": name, "language": lang and launch.settings.language}
     if changes := {key: value for key, value in chosen.items() if value}:
         launch.remember(**changes)
     launch.options = replace(launch.options, auto=level, drop_after_seconds=drop_after)
@@ -145,6 +150,8 @@ def _solo_setup(setup: SetupFlags, seats: _Seats = None, bots: _Bots = None) -> 
     seats = setup.seats if seats or bots is None else bots + 1
     with usage():
         setup.rules.check(seats)
+        if bots not in (None, seats - 1):
+            raise Refusal("solo_bots_fill_seats")
     return replace(setup, seats=seats, bots=seats - 1)
 
 

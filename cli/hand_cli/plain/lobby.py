@@ -29,6 +29,9 @@ Errand = Callable[[], Awaitable[None]]
 
 async def lobby(console: Console) -> None:
     launch = console.launch
+    _show_menu(console)
+    if not launch.options.network.mdns:
+        console.say("plain_not_searching")
     while errand := await Lobby(console).choose():
         try:
             await errand()
@@ -37,7 +40,13 @@ async def lobby(console: Console) -> None:
         if launch.paused:
             console.say("plain_paused", id=game_id(launch.paused))
             launch.paused = None
-        console.show("")
+        console.say("plain_lobby_again")
+
+
+def _show_menu(console: Console) -> None:
+    console.say("plain_you_are", name=console.launch.settings.name)
+    console.say("plain_help_lobby")
+    console.say("plain_help_preferences")
 
 
 class Lobby:
@@ -65,9 +74,7 @@ class Lobby:
     async def choose(self) -> Errand | None:
         """What to do next, or None to quit. The search ends first, since a node has its own."""
         network = self._console.launch.options.network
-        await self._help("")
         if not network.mdns:
-            self._console.say("plain_not_searching")
             await self._listen()
             return self._errand
         self._console.say("plain_searching")
@@ -203,9 +210,7 @@ class Lobby:
         self._console.say("plain_you_are", name=name)
 
     async def _help(self, _: str) -> None:
-        self._console.say("plain_you_are", name=self._console.launch.settings.name)
-        self._console.say("plain_help_lobby")
-        self._console.say("plain_help_preferences")
+        _show_menu(self._console)
         for number in self._tables:
             self._show_table(number)
 

@@ -23,7 +23,7 @@ def invitation_lines(scene: Scene, words: Words) -> Iterator[str]:
         yield words.say(
             "plain_code", code=code, digits=" ".join(code) if words.spell_cards else code
         )
-        if addresses:
+        if addresses and (scene.hosting or scene.phase != "lobby"):
             yield words.say("plain_addresses", addresses=addresses)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from hand_cli.output import columns
 from hand_cli.tabletop.listing import Standing, game_row
-from hand_cli.tabletop.score_sheet import reseat_note
+from hand_cli.tabletop.score_sheet import reseat_notes
 from hand_cli.words import Words
 from hand_p2p.node.library import Listed
 
@@ -18,8 +18,8 @@ def games_lines(games: Sequence[Listed], words: Words) -> Iterator[str]:
         yield "  ".join(filter(None, (row.id, row.date, row.variant, row.players)))
         yield f"  {row.result}"
         if game.summary is not None:
-            for note in game.summary.reseats:
-                yield f"  {reseat_note(note, game.summary.players, words)}"
+            for note in reseat_notes(game.summary.reseats, game.summary.players, words):
+                yield f"  {note}"
 
 
 def standings_lines(standings: Sequence[Standing], words: Words) -> list[str]:

@@ -81,8 +81,6 @@ class PlainTable:
                 self._teller.tell(scene)
                 if scene.phase == "over" and self._console.launch.options.auto:
                     break
-                if self._teller.wants_input:
-                    self._console.prompt()
                 async with self._told:
                     self._told.notify_all()
         self._sitting.cancel()

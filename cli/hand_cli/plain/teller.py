@@ -34,6 +34,7 @@ class Teller:
         self._offers = offers
         self._before: Scene | None = None
         self._status = ""
+        self._asked = ""  # The question of a move that is put to the player, and not to a bot.
         self._questions: list[Question] = []
         self._tally = Tally()
         self._turns = 0
@@ -45,33 +46,40 @@ class Teller:
 
     @property
     def wants_input(self) -> bool:
-        scene = self.scene
-        if scene.phase == "lobby":
-            me = None if scene.seat is None else scene.players[scene.seat]
-            return me is not None and not me.ready
-        return bool(self._questions) or bool(scene.question and not scene.autoplay)
+        return _unready(self.scene) or bool(self._questions or self._asked)
 
     def tell(self, scene: Scene) -> None:
         before, self._before, self.scene = self._before, scene, scene
-        asked = self._moves.draft.follow(scene)
-        asked = asked or bool(scene.question and before and before.autoplay)
-        if before is None or before.question != scene.question:
-            self._offers.withdraw()
+        asked_before = self._asked
+        self._asked = "" if scene.autoplay else scene.question
+        asked = self._asked not in ("", asked_before)
+        self._moves.draft.follow(scene)
         self._tally.follow(scene)
-        self._tell_setting(before, scene)
+        if self._asked != asked_before:
+            self._offers.withdraw()
+        if before is None:
+            self._tell_setting(scene)
         self._tell_news(before, scene, asked)
-        if asked and not scene.autoplay:
+        if before is not None and scene.phase == "lobby":
+            self._tell_new_setting(before, scene)
+        if asked:
             self._tell_turn(scene)
         else:
             self._tell_status(scene)
         if (now := questions(scene, self._console.words)) != self._questions:
             self._ask(now)
+            if self._asked and not now and not asked:
+                self._console.show(self._said())
+            asked = True
+        # A prompt after every piece of news would fill the screen with them.
+        if self.wants_input and (asked or before is None):
+            self._console.prompt()
 
     def look(self) -> None:
         """Everything that matters now, again."""
         console, scene = self._console, self.scene
         if scene.phase == "lobby":
-            self._tell_setting(None, scene)
+            self._tell_setting(scene)
         elif scene.phase == "playing":
             console.show(*table_lines(scene, self._moves.draft, console.words))
             self._moves.show_hand()
@@ -79,23 +87,24 @@ class Teller:
         console.show(console.words.say("status_play") if turn and turn.taken else self._said())
         self._ask(questions(scene, console.words))
 
-    def _tell_setting(self, before: Scene | None, scene: Scene) -> None:
+    def _tell_setting(self, scene: Scene) -> None:
         console, words = self._console, self._console.words
-        lobby = scene.phase == "lobby"
-        if before is None and lobby:
+        if scene.phase == "lobby":
             console.show(*invitation_lines(scene, words))
-        if lobby and scene.invitation is None:
-            return  # A solo table, which is about to start.
-        new = before is None or (scene.phase == "playing" and before.table != scene.table)
-        if new or (lobby and before and _terms(before) != _terms(scene)):
+        console.show(*terms_lines(scene, words), *seats_lines(scene, words))
+        if scene.phase == "lobby" and scene.seat is not None:
+            console.say("plain_welcome_host" if scene.hosting else "plain_welcome_guest")
+        else:
+            console.say("plain_welcome")
+
+    def _tell_new_setting(self, before: Scene, scene: Scene) -> None:
+        console, words = self._console, self._console.words
+        if _terms(before) != _terms(scene):
             console.show(*terms_lines(scene, words))
-        if new or (lobby and before and _seating(before) != _seating(scene)):
+        if _seating(before) != _seating(scene):
             console.show(*seats_lines(scene, words))
-        if before is None or (new and not before.table):
-            role = "host" if scene.hosting else "guest"
-            console.say(
-                f"plain_welcome_{role}" if lobby and scene.seat is not None else "plain_welcome"
-            )
+        if _unready(scene) and not _unready(before):
+            console.say("plain_welcome_guest")
 
     def _tell_news(self, before: Scene | None, scene: Scene, asked: bool) -> None:
         console, words = self._console, self._console.words
@@ -149,7 +158,7 @@ class Teller:
             if view and player and (player.kind == "bot" or view.turn == scene.seat):
                 self._status = ""
                 return
-        if scene.phase in ("over", "closed") or (scene.phase == "lobby" and not scene.invitation):
+        if scene.phase in ("over", "closed"):
             return
         if self._said() != told:
             self._console.show(self._status)
@@ -182,3 +191,8 @@ def _terms(scene: Scene) -> object:
 
 def _seating(scene: Scene) -> object:
     return [player and (player.name, player.kind) for player in scene.players]
+
+
+def _unready(scene: Scene) -> bool:
+    me = None if scene.seat is None else scene.players[scene.seat]
+    return scene.phase == "lobby" and me is not None and not me.ready

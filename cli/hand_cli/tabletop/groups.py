@@ -33,7 +33,7 @@ def meant(cards: Sequence[Card], house: House) -> list[Meld]:
 
 @lru_cache(maxsize=64)
 def groups_in(hand: tuple[Card, ...], house: House, *, keep_one: bool) -> tuple[Group, ...]:
-    """The split with the most cards, then the most points. `keep_one` leaves a discard."""
+    """The most cards, then the most points, in the fewest melds. `keep_one` leaves a discard."""
 
     @cache
     def best(start: int, owes_discard: bool) -> tuple[Group, ...]:
@@ -52,5 +52,6 @@ def groups_in(hand: tuple[Card, ...], house: House, *, keep_one: bool) -> tuple[
     return best(0, keep_one)
 
 
-def _worth(groups: tuple[Group, ...]) -> tuple[int, int]:
-    return sum(len(group.places) for group in groups), sum(group.points for group in groups)
+def _worth(groups: tuple[Group, ...]) -> tuple[int, int, int]:
+    cards = sum(len(group.places) for group in groups)
+    return cards, sum(group.points for group in groups), -len(groups)

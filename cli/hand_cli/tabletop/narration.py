@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hand_cli.tabletop.score_sheet import game_result, reseat_note, round_result
+from hand_cli.tabletop.score_sheet import game_result, reseat_notes, round_result
 from hand_cli.tabletop.seats import names_of, seat_label
 from hand_cli.words import Words
 from hand_p2p.rules.cards import Card
@@ -109,9 +109,8 @@ def _lobby(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
 
 
 def _seats(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
-    if before is not None:
-        for note in after.reseats[len(before.reseats) :]:
-            yield reseat_note(note, after.players, words)
+    if before is not None and after.reseats != before.reseats:
+        yield from reseat_notes(after.reseats, after.players, words)[len(before.reseats) :]
     if after.autoplay != (before.autoplay if before else None):
         yield words.say("told_autoplay_on" if after.autoplay else "told_autoplay_off")
 
@@ -134,11 +133,13 @@ def _links(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
 
 def _votes(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
     names = names_of(after.players, words)
+    bots = {seat for seat, player in enumerate(after.players) if player and player.kind == "bot"}
     for vote in after.votes:
-        if vote.agreed and (before is None or vote not in before.votes):
+        people = [names[seat] for seat in vote.agreed if seat not in bots]
+        if people and (before is None or vote not in before.votes):
             yield words.say(
                 f"told_vote_{vote.about}",
-                agreed=[names[seat] for seat in vote.agreed],
+                agreed=people,
                 names=[names[seat] for seat in vote.seats],
                 name=vote.name,
             )

@@ -90,7 +90,7 @@ def score_sheet(
         sheet.pot,
         tuple(sorted(sheet.left)),
         sheet.leaders if sheet.rows else (),
-        tuple(reseat_note(note, players, words) for note in reseats),
+        reseat_notes(reseats, players, words),
         game_result(sheet, names, words) if sheet.over else "",
     )
 
@@ -111,23 +111,36 @@ def game_result(sheet: Sheet, names: Sequence[str], words: Words) -> str:
     return words.say(key, names=winners, count=len(winners))
 
 
-def reseat_note(note: ReseatNote, players: Sequence[Player | None], words: Words) -> str:
+def reseat_notes(
+    reseats: Sequence[ReseatNote], players: Sequence[Player | None], words: Words
+) -> tuple[str, ...]:
     """A log proves nothing about a player after their removal, so who signed it is always said."""
-    names = list(names_of(players, words))
+    seated, told = list(players), []
+    for note in reversed(reseats):
+        told.append(_reseat_note(note, seated, words))
+        for change in note.changes:
+            seated[change.seat] = change.before
+    return tuple(reversed(told))
+
+
+def _reseat_note(note: ReseatNote, seated: Sequence[Player | None], words: Words) -> str:
     changes = []
     for change in note.changes:
-        names[change.seat] = change.after.name
-        key = {"bot": "reseat_bot", "closed": "reseat_closed"}.get(
-            change.after.kind, "reseat_given"
-        )
+        kind = change.after.kind
+        key = f"reseat_{kind}" if kind in ("bot", "closed") else "reseat_given"
         changes.append(words.say(key, before=change.before.name, after=change.after.name))
     if note.stop:
         changes.append(words.say("reseat_stop"))
+    # A bot keeps the name of the player whose seat it took, and must not pass for their consent.
+    # Its key is on the computer of one of the people named.
+    names = names_of(seated, words)
+    people = {seat for seat, player in enumerate(seated) if player and player.kind != "bot"}
+    signers = [names[seat] for seat in note.signers if seat in people]
     return words.say(
         "reseat_note",
         number=note.round + 1,
         changes=changes or [words.say("reseat_resumed")],
-        signers=[names[seat] for seat in note.signers],
+        signers=signers or [words.say("reseat_only_bots")],
     )
 
 
