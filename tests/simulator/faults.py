@@ -47,6 +47,9 @@ def power_cut_for_all(world):
 
 def stale_backup(world):
     computer = world.anyone()
+    # From a time when it played alone, a backup cannot be told from the truth: nobody is asked.
+    if computer.match is None or len(computers(computer.match.chain.roster)) < 2:
+        return
     backup = computer.disk
 
     def restore():

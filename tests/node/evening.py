@@ -1,0 +1,123 @@
+"""Real nodes in this process, on loopback, each in a task of its own so that it can be stopped."""
+
+from pathlib import Path
+
+import trio
+
+from hand_p2p.bots.levels import choose_move
+from hand_p2p.node import start
+from hand_p2p.node.options import Network, Options, Setup
+from hand_p2p.rules.house import make_rules
+
+CODE = "482193"
+PATIENCE_SECONDS = 120
+
+
+class Node:
+    def __init__(self, options):
+        self.options = options
+        self.sitting = None
+        self._stopping, self._stopped = trio.Event(), trio.Event()
+
+    @property
+    def scene(self):
+        return self.sitting.chair.scene
+
+    @property
+    def log(self):
+        return Path(self.scene.file)
+
+    @property
+    def address(self):
+        return ("127.0.0.1", self.scene.invitation.port)
+
+    async def send(self, intent):
+        await self.sitting.chair.send(intent)
+
+    async def until(self, wanted):
+        return await until(self.sitting.chair, wanted)
+
+    async def stop(self):
+        self._stopping.set()
+        await self._stopped.wait()
+
+    async def run(self, opening, task_status):
+        async with opening as self.sitting:
+            task_status.started(self)
+            await self._stopping.wait()
+        self._stopped.set()
+
+
+class Evening:
+    def __init__(self, folder, nursery):
+        self._folder = folder
+        self._nursery = nursery
+
+    def options(self, name, **changes):
+        network = Network(mdns=False, interface="127.0.0.1")
+        return Options(**{"home": self._folder / name, "name": name, "network": network} | changes)
+
+    async def host(self, name="Ali", seats=2, bots=0, rounds=1, **changes):
+        options = self.options(name, **changes)
+        setup = Setup(rules=quick_rules(rounds), seats=seats, bots=bots, code=CODE)
+        return await self._start(options, start.host(options, setup))
+
+    async def solo(self, **changes):
+        options = self.options("Ali", **changes)
+        return await self._start(options, start.solo(options, Setup(rules=quick_rules(), seats=2)))
+
+    async def join(self, host, name, *, code=CODE, take_seat=False, **changes):
+        options = self.options(name, **changes)
+        opening = start.join(options, code, [host.address], take_seat=take_seat)
+        return await self._start(options, opening)
+
+    async def watch(self, host):
+        options = self.options("Watcher")
+        return await self._start(options, start.watch(options, CODE, [host.address]))
+
+    async def resume(self, node, **changes):
+        options = self.options(node.options.name, **changes)
+        return await self._start(options, start.resume(options, node.log))
+
+    async def table(self, *names, **setup):
+        """Nodes at a table that has been dealt."""
+        host = await self.host(names[0], seats=len(names), always_ready=True, **setup)
+        nodes = [host, *[await self.join(host, name, always_ready=True) for name in names[1:]]]
+        for node in nodes:
+            await node.until(lambda scene: scene.view)
+        return nodes
+
+    async def _start(self, options, opening):
+        return await self._nursery.start(Node(options).run, opening)
+
+
+def quick_rules(rounds=1):
+    return make_rules(house={"minimum": 0}, rounds=rounds)
+
+
+async def until(chair, wanted):
+    with trio.move_on_after(PATIENCE_SECONDS):
+        return await chair.until(wanted)
+    raise AssertionError(f"Still waiting, at {chair.scene}")
+
+
+def is_over(scene):
+    return scene.phase == "over"
+
+
+async def play(nodes, moves):
+    """Make this many moves, and return once every node has seen them."""
+    for _ in range(moves):
+        mover = await asked(nodes)
+        await mover.send(choose_move(mover.scene.view, "normal"))
+    mover = await asked(nodes)
+    for node in nodes:
+        await node.until(lambda scene: scene.head == mover.scene.head)
+    return mover
+
+
+async def asked(nodes):
+    with trio.fail_after(PATIENCE_SECONDS):
+        while not (movers := [node for node in nodes if node.scene.question]):
+            await trio.sleep(0.005)
+    return movers[0]

@@ -1,0 +1,154 @@
+"""People leave, come back, watch, stop early and play again."""
+
+import pytest
+
+from hand_p2p.node.home import seat_path
+from hand_p2p.node.playing import Playing
+from hand_p2p.node.saved import open_game
+from hand_p2p.node.seat_file import read_ticket
+from hand_p2p.node.visiting import Visiting
+from hand_p2p.rules.intents import Admit, Again, Autoplay, Drop, Leave, Stop
+from hand_p2p.rules.moves import Play
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.table.seat import OwnSeat
+from hand_protocol.encoding import pack
+from hand_protocol.entry import Entry
+from hand_protocol.messages import Entries
+from hand_protocol.secret import Secret
+from tests.node.evening import asked, is_over, play
+
+
+def kinds(scene):
+    return [player.kind for player in scene.players]
+
+
+async def autoplay(*nodes):
+    for node in nodes:
+        await node.send(Autoplay("normal"))
+
+
+async def test_a_polite_leaver_is_replaced_unasked_and_takes_the_seat_back_later(evening):
+    ali, mona, omar = await evening.table("Ali", "Mona", "Omar", rounds=2)
+    await play([ali, mona, omar], 3)
+    hand = mona.scene.view.hand
+    await ali.send(Leave())
+    await ali.stop()
+    scene = await mona.until(lambda scene: scene.reseats and not scene.dealing)
+    assert (kinds(scene), scene.view.hand) == (["bot", "person", "person"], hand)
+    back = await evening.resume(ali, auto="normal")
+    await back.until(lambda scene: scene.wants_seat == 0)
+    await mona.until(lambda scene: any(1 in vote.agreed for vote in scene.votes))
+    await omar.until(lambda scene: any(2 in vote.agreed for vote in scene.votes))
+    await autoplay(mona, omar)
+    assert (await back.until(is_over)).seat == 0
+    await mona.until(is_over)
+    assert back.log.read_bytes() == mona.log.read_bytes()
+    assert [note.signers for note in open_game(back.log).reseats if note.changes] == [(0, 1, 2)] * 2
+
+
+async def test_a_missing_player_is_awaited_until_all_agree_to_close_the_seat(evening):
+    ali, mona, omar = await evening.table("Ali", "Mona", "Omar")
+    await omar.stop()
+    await ali.until(lambda scene: scene.missing == (2,))
+    await ali.send(Drop((2,), bot=False))
+    (vote,) = (await mona.until(lambda scene: scene.votes)).votes
+    assert (vote.about, vote.seats, vote.bot, vote.agreed) == ("drop", (2,), False, (0,))
+    assert not mona.scene.reseats
+    await mona.send(Drop((2,), bot=False))
+    await autoplay(ali, mona)
+    scene = await ali.until(is_over)
+    assert (kinds(scene), scene.sheet.left) == (["person", "person", "closed"], {2})
+
+
+async def test_a_newcomer_gets_a_bots_seat_between_rounds_once_admitted(evening):
+    ali = await evening.host(bots=1, rounds=2, always_ready=True)
+    await ali.until(lambda scene: scene.view)
+    huda = await evening.join(ali, "Huda", take_seat=True, auto="normal")
+    (vote,) = (await ali.until(lambda scene: scene.votes)).votes
+    assert (vote.about, vote.name, vote.seats, huda.scene.seat) == ("admit", "Huda", (1,), None)
+    await ali.send(Admit(1))
+    await autoplay(ali)
+    scene = await huda.until(is_over)
+    assert (scene.seat, scene.players[1].name, scene.reseats[0].round) == (1, "Huda", 1)
+
+
+async def test_stopping_early_needs_everyone_and_a_rematch_takes_the_watcher_along(evening):
+    ali, mona = await evening.table("Ali", "Mona", rounds=5)
+    watcher = await evening.watch(mona)
+    assert (await watcher.until(lambda scene: scene.view)).view.hand == ()
+    with pytest.raises(Refusal, match="you_have_no_seat"):
+        await watcher.send(Stop())
+    await ali.send(Stop())
+    assert (await mona.until(lambda scene: scene.votes)).phase == "playing"
+    await mona.send(Stop())
+    first = (await watcher.until(is_over)).table
+    for node in (ali, mona):
+        assert (await node.until(is_over)).sheet.stopped
+        await node.send(Again())
+    for node in (ali, mona, watcher):
+        scene = await node.until(lambda scene: scene.table != first and scene.view)
+        assert (scene.table, kinds(scene)) == (ali.scene.table, ["person", "person"])
+
+
+async def test_a_table_that_someone_missed_the_start_of_begins_anew_without_them(
+    evening, monkeypatch
+):
+    async def crash(*_):
+        raise Refusal("you_left")
+
+    monkeypatch.setattr(Visiting, "_begin", crash)
+    ali = await evening.host(auto="normal")
+    await evening.join(ali, "Mona", auto="normal")
+    await ali.until(lambda scene: scene.missing)
+    await ali.send(Drop((1,)))
+    assert kinds(await ali.until(is_over)) == ["person", "bot"]
+    assert list(ali.log.parent.iterdir()) == [ali.log]
+
+
+def forge(node, make_entry):
+    """Send an entry of our own making with that node's key, over that node's links."""
+    stage = node.sitting.stage
+    assert isinstance(stage, Playing)
+    secret = Secret(read_ticket(seat_path(node.options.home, node.log)).secret)
+    place = stage._match.chain.place(node.scene.seat)
+    entry = Entry.sign(secret, place, *make_entry(stage._match.chain.fold, place, secret))
+    return lambda: [link.post(pack(Entries((entry,)))) for link in stage._premises.links]
+
+
+async def test_a_cheat_is_named_with_evidence_and_the_game_goes_on_without_them(evening):
+    nodes = await evening.table("Ali", "Mona")
+    honest = await asked(nodes)
+    (cheat,) = set(nodes) - {honest}
+    forge(cheat, lambda *_: ("draw", b""))()
+    await autoplay(honest)
+    scene = await honest.until(is_over)
+    (named,) = scene.cheats
+    assert (named.name, named.cause.code) == (cheat.options.name, "entry_out_of_turn")
+    assert open_game(named.file).cheat.seat == named.seat
+    assert kinds(scene)[named.seat] == "bot"
+
+
+async def test_after_a_fork_the_others_start_anew_with_the_score_sheet(evening):
+    nodes = await evening.table("Ali", "Mona", "Omar", rounds=2)
+    while not (mover := await play(nodes, 1)).scene.sheet.rows:
+        pass
+    seat, rows, old = mover.scene.seat, mover.scene.sheet.rows, mover.scene.table
+    first, *_, last = mover.scene.view.hand
+
+    def discard_the_last(table, place, secret):
+        twin = OwnSeat(seat, secret)
+        twin.answer(table, Play(False, (), last))
+        return twin.next_entry(table, place)
+
+    send_another = forge(mover, discard_the_last)
+    await mover.send(Play(False, (), first))
+    send_another()
+    others = [node for node in nodes if node is not mover]
+    for node in others:
+        (named,) = (await node.until(lambda scene: scene.phase == "forked")).cheats
+        assert open_game(named.file, verify=False).cheat.seat == seat
+        await node.send(Again())
+    await autoplay(*others)
+    scene = await others[0].until(is_over)
+    assert (scene.table != old, scene.sheet.rows[:1], kinds(scene)[seat]) == (True, rows, "bot")
+    assert open_game(others[0].log).replay.game.sheet == scene.sheet

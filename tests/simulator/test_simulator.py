@@ -1,0 +1,48 @@
+"""A quick slice of the simulator, and bugs planted to show that it can fail."""
+
+import pytest
+
+from hand_protocol import reseat_rule
+from hand_protocol.effects import Send
+from hand_protocol.replica import Replica
+from tests.protocol.test_reseat_rule import LOOSE_READINGS
+from tests.simulator import faults
+from tests.simulator.__main__ import simulate
+from tests.simulator.curves import toy_curve
+from tests.simulator.referee import BrokenPromise
+from tests.simulator.world import World
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_an_evening_of_faults_keeps_every_promise(seed):
+    counts = simulate(seed, toy=seed >= 3)
+    assert any(name.startswith("faults") for name in counts)
+
+
+def test_a_seed_repeats_exactly():
+    assert simulate(7, toy=True) == simulate(7, toy=True)
+
+
+def hunt(weights):
+    """Runs seeds with only these faults, until one breaks a promise."""
+    with toy_curve():
+        for seed in range(60):
+            World(seed, weights).run()
+
+
+def test_sending_before_syncing_is_caught(monkeypatch):
+    in_order = Replica.effects
+
+    def sends_first(replica):
+        return sorted(in_order(replica), key=lambda effect: not isinstance(effect, Send))
+
+    monkeypatch.setattr(Replica, "effects", sends_first)
+    with pytest.raises(BrokenPromise, match=r"no honest fork|honest player is convicted"):
+        hunt({faults.crash_while_moving: 3, faults.cut_one_way: 1, faults.lag: 1})
+
+
+@pytest.mark.parametrize("name", LOOSE_READINGS)
+def test_a_loose_reading_of_the_reseat_rule_is_caught(monkeypatch, name):
+    monkeypatch.setattr(reseat_rule, name, LOOSE_READINGS[name])
+    with pytest.raises(BrokenPromise, match="one history"):
+        hunt({faults.race_a_late_move: 1})

@@ -1,0 +1,101 @@
+"""Whatever a peer sends, a match answers with a named error or not at all."""
+
+from contextlib import suppress
+from functools import cache
+
+import msgpack
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hand_p2p.table.scenery import scene_of
+from hand_protocol.encoding import FRAME_BYTES_MAX, pack, unpack
+from hand_protocol.entry import Entry, Step
+from hand_protocol.errors import Invalid
+from hand_protocol.messages import Accuse, Entries, SignedBeat, Status, Steps, Want
+from tests.mutations import mutated
+from tests.table.circle import Circle
+
+pytestmark = pytest.mark.usefixtures("remembered_arithmetic")
+
+
+@cache
+def played():
+    return Circle(seats=3).until("draw", turns=2).reseat(bots=[2]).until("draw")
+
+
+def before(length):
+    circle = Circle(seats=3)
+    for data in played().steps[:length]:
+        circle.add(unpack(data, Step))
+    return circle
+
+
+def feed(match, frame):
+    """The match must go on working and showing scenes, and stay within the limits itself."""
+    match.replica.connect(0)
+    with suppress(Invalid):
+        match.replica.receive(0, frame)
+    match.replica.reseating.follow_anyway = True
+    match.work(1.0)
+    scene_of(match, match.seat_with(b""))
+    assert all(len(getattr(e, "frame", b"")) <= FRAME_BYTES_MAX for e in match.replica.effects())
+
+
+def status_of(match):
+    match.replica.connect(0)
+    return unpack(match.replica.effects()[0].frame, Status)
+
+
+MID_ROUND = 12
+
+
+@given(st.binary(max_size=200))
+def test_noise_changes_nothing(frame):
+    circle = before(1)
+    match = circle.match(0)
+    feed(match, frame)
+    assert (match.chain.head, match.replica.cheats) == (circle.chain.head, {})
+
+
+@given(st.data())
+def test_a_changed_message_convicts_nobody(data):
+    circle, step = before(MID_ROUND), unpack(played().steps[MID_ROUND], Step)
+    sender = circle.match(1)
+    messages = [
+        Entries(step),
+        Steps(played().chain.head, (step,)),
+        Accuse(step[:1]),
+        Want(circle.chain.head, (circle.chain.table,)),
+        status_of(sender),
+        sender.replica.chat.write(circle.secrets[1], 1, bytes(16), "hello"),
+    ]
+    message = msgpack.unpackb(pack(data.draw(st.sampled_from(messages))))
+    match = circle.match(0)
+    feed(match, msgpack.packb(data.draw(mutated(message))))
+    assert not match.replica.cheats
+
+
+@given(st.data())
+def test_a_signed_payload_of_any_shape_convicts_only_its_author(data):
+    length = data.draw(st.integers(0, len(played().steps) - 1))
+    circle, honest = before(length), unpack(played().steps[length], Step)[0]
+    if honest.kind in ("commit", "draw"):
+        payload = data.draw(st.binary(max_size=40))
+    else:
+        payload = msgpack.packb(data.draw(mutated(msgpack.unpackb(honest.payload))))
+    author = circle.chain.roster[honest.seat].computer
+    match = circle.match(int(author == circle.secrets[0].key))
+    entry = Entry.sign(circle.secret(honest.seat), honest.place, honest.kind, payload)
+    feed(match, pack(Entries((entry,))))
+    assert match.replica.cheats.keys() <= {author}
+
+
+@given(st.data())
+def test_a_signed_heartbeat_of_any_shape_changes_no_seat(data):
+    circle = before(MID_ROUND)
+    beat = msgpack.unpackb(status_of(circle.match(1)).beats[0].beat)
+    body = msgpack.packb(data.draw(mutated(beat)))
+    signed = SignedBeat(body, circle.secrets[1].sign("beat", body))
+    match = circle.match(0)
+    feed(match, pack(Status(circle.chain.head, (), (signed,))))
+    assert match.chain.roster == circle.chain.roster
