@@ -271,6 +271,7 @@ class Replica(Generic[F]):
         if self.reseating.is_seated or claims:
             self._beats += 1
             members = [self.presence.fresh(key) for key in computers(chain.roster)]
+            members += self.agreement.applicants(chain)  # After a restart they must catch up too.
             beat = Beat(
                 chain.table,
                 self.secret.key,
