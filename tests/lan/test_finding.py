@@ -1,0 +1,81 @@
+"""What hides a table from friends, and what they are told then."""
+
+from tests.lan.players import AUTO, Player, finish, host, join, lobby, run
+
+ARABIC_NAME = "عبدالرحمنبنعبدالعزيزبنعبداللهعلي"
+
+
+def test_router_drops_multicast_so_the_lobby_explains_and_the_address_works(lan):
+    lan.drop_multicast()
+    ali, ours = host(lan.computer(), 2, *AUTO), lan.computer()
+    assert "join by the address" in lobby(ours).says("No table is in sight")
+    finish([ali, join(ours, "--at", ali.address, *AUTO)])
+
+
+def test_guest_wifi_keeps_everyone_apart_so_the_lobby_suggests_a_hotspot(lan):
+    ours, theirs = lan.computer(), lan.computer()
+    lan.separate(ours, theirs)
+    ali = host(theirs, 2)
+    mona = join(ours, "--at", ali.address)
+    assert "hotspot" in lobby(ours).says("guest Wi-Fi")
+    assert "doctor" in mona.says(f"No table answered at {ali.address}")
+    assert mona.exit_status() == 1
+
+
+def test_with_port_5353_held_a_player_still_finds_tables(lan):
+    ours = lan.computer()
+    ours.hold_mdns_port()
+    finish([host(lan.computer(), 2, *AUTO), join(ours, *AUTO)])
+
+
+def test_with_port_5353_held_a_host_is_told_and_is_joined_by_address(lan):
+    ours = lan.computer()
+    ours.hold_mdns_port()
+    ali = host(ours, 2, *AUTO)
+    assert "join by its address" in ali.expect("notice", code="mdns_port_held")["message"]
+    finish([ali, join(lan.computer(), "--at", ali.address, *AUTO)])
+
+
+def test_with_no_usable_interface_the_lobby_says_so_and_solo_and_replay_work(lan):
+    ours = lan.computer()
+    ours.ip("link set wlan0 down")
+    lobby(ours).says("not on a network")
+    finish([Player(ours, "solo", "--seats", 2, "--rounds", 1, *AUTO)])
+    assert '"over": true' in run(ours, "replay", "last", "--json").stdout
+
+
+def test_table_of_a_host_who_loses_power_leaves_the_list(lan):
+    ali, listing = host(lan.computer(), 3), lobby(lan.computer())
+    mona = join(lan.computer())
+    listing.says("Ali: Classic, 2 of 3 seats taken")
+    lan.unplug(ali.computer)  # With no power, not even the kernel says goodbye.
+    ali.kill()
+    listing.says("The table of Ali is gone")
+    mona.says("table is gone")
+    assert mona.exit_status() == 1
+
+
+def test_lobby_that_was_asleep_lists_a_table_opened_meanwhile(lan):
+    listing = lobby(lan.computer())
+    listing.says("No table is in sight")
+    lan.unplug(listing.computer)
+    witness = lobby(lan.computer())
+    host(lan.computer(), 2)
+    witness.says("Ali: Classic")
+    witness.kill()  # Or its questions would bring the answers.
+    lan.plug_in(listing.computer)
+    listing.says("Ali: Classic")
+
+
+def test_same_name_twice_a_final_dot_and_32_arabic_letters_all_work(lan):
+    assert len(ARABIC_NAME) == 32
+    listing = lobby(lan.computer())
+    host(lan.computer(), 4, name="Ali.")
+    host(lan.computer(), 5, name="Ali.")
+    first = host(lan.computer(), 3, *AUTO, name=ARABIC_NAME)
+    for name, seats in [("Ali.", 4), ("Ali.", 5), (ARABIC_NAME, 3)]:
+        assert name in listing.says(f"1 of {seats} seats")
+
+    twins = [join(lan.computer(), "--table", ARABIC_NAME, *AUTO, name="Ali.") for _ in range(2)]
+    finish([first, *twins])
+    assert first.view["players"] == [ARABIC_NAME, "Ali.", "Ali."]
