@@ -5,7 +5,8 @@ ticket for each meld on the table. Every field has a spare top bit, which a subt
 when it takes more than is there.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 from hand_p2p.rules.cards import DECK, FACES, JOKER, POINTS, Card
 from hand_p2p.rules.melds import MELD_CARDS_MIN
@@ -25,9 +26,20 @@ UNIT = {
 }
 TICKETS = tuple(1 << _TICKETS_SHIFT + 2 * meld for meld in range(len(DECK) // MELD_CARDS_MIN))
 CARDS = TICKETS[0] - 1  # Masks the tickets off.
+JOKERS = 3 * BIT[JOKER]  # Masks all but the count of jokers off.
 
 _BITS = sum(BIT.values())
 OVERDRAWN = _BITS << 2 | sum(TICKETS) << 1
+
+
+def _chunk(few: Sequence[Card]) -> tuple[int, dict[int, tuple[Card, ...]]]:
+    """The fields of a few faces, and the cards that each value of those fields stands for."""
+    choices = product(*([(), (card,), (card, card)] for card in few))
+    hands = [sum(choice, ()) for choice in choices]
+    return sum(3 * BIT[card] for card in few), {sum(map(BIT.__getitem__, h)): h for h in hands}
+
+
+_CHUNKS = [_chunk(FACES[start : start + 4]) for start in range(0, len(FACES), 4)]
 
 
 def pack(cards: Iterable[Card]) -> Packed:
@@ -36,13 +48,10 @@ def pack(cards: Iterable[Card]) -> Packed:
 
 def unpack(hand: Packed) -> tuple[Card, ...]:
     """The cards, sorted by suit."""
-    cards: list[Card] = []
-    held = faces(hand)
-    while held:
-        card = FACES[(held.bit_length() - 1) // _FACE_BITS]
-        cards += (card,) * copies(hand, card)
-        held ^= BIT[card]
-    return tuple(reversed(cards))
+    cards: tuple[Card, ...] = ()
+    for mask, spellings in _CHUNKS:
+        cards += spellings[hand & mask]
+    return cards
 
 
 def faces(hand: Packed) -> int:

@@ -21,6 +21,7 @@ class Piece(Struct, frozen=True, gc=False):
     cost: Packed
     points: int  # Toward an opening.
     actions: tuple[Action, ...]
+    jokers: int
 
 
 def melds_in(hand: Packed, house: House) -> list[Piece]:
@@ -45,8 +46,9 @@ def _catalogue(house: House, jokers: int) -> list[tuple[int, dict[int, list[Piec
             for part in combinations(window, count + 1)
         ]
         for meld in dict.fromkeys(wild for shape in shapes for wild in _with_jokers(shape, jokers)):
-            piece = Piece(pack(meld.cards), meld_points(meld, house), (meld,))
-            needs = packed.faces(piece.cost) & ~BIT[JOKER]
+            cost = pack(meld.cards)
+            piece = Piece(cost, meld_points(meld, house), (meld,), packed.jokers(cost))
+            needs = packed.faces(cost) & ~BIT[JOKER]
             for part in parts:
                 if part & needs == needs:
                     melds.setdefault(part, []).append(piece)
@@ -89,7 +91,8 @@ def lay_offs_in(hand: Packed, table: Sequence[Meld], house: House) -> list[Piece
                     seen.add(longer)
                     growing.append((longer, cost, (*actions, LayOff(card, number, end))))
         ways = {cost: actions for _, cost, actions in growing[1:]}
-        found += (Piece(cost + TICKETS[number], 0, actions) for cost, actions in ways.items())
+        for cost, actions in ways.items():
+            found.append(Piece(cost + TICKETS[number], 0, actions, packed.jokers(cost)))
     return found
 
 

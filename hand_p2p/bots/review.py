@@ -124,16 +124,20 @@ def _missed_opening(moment: _Moment) -> Mark | None:
         view = view_of(game, moment.seat)
         if not (play := _most_laid(view)) or not play.actions:
             continue
-        opened, end = game.play(moment.seat, play).in_play(), moment.end.in_play()
-        cost = 0
-        if end.winner != moment.seat and not end.opened[moment.seat]:
-            cost = moment.saving(replace(opened, winner=end.winner, is_hand=end.is_hand))
         advised = choose_move(view, "hard")
         if isinstance(advised, Play) and advised.actions:
-            return moment.mark("missed_opening", advised, cost)
-        if moment.is_last and cost > 0:
+            return moment.mark("missed_opening", advised, _opening_saves(moment, game, advised))
+        if moment.is_last and (cost := _opening_saves(moment, game, play)) > 0:
             hindsight = moment.mark("missed_opening", play, cost, hindsight=True)
     return hindsight
+
+
+def _opening_saves(moment: _Moment, game: Game, play: Play) -> int:
+    end = moment.end.in_play()
+    if end.opened[moment.seat]:
+        return 0
+    opened = game.play(moment.seat, play).in_play()
+    return moment.saving(replace(opened, winner=end.winner, is_hand=end.is_hand))
 
 
 def _missed_joker(moment: _Moment) -> Mark | None:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import permutations
+from operator import attrgetter
 
 from msgspec import Struct
 
-from hand_p2p.bots.packed import OVERDRAWN, Packed, pack, size, unpack
+from hand_p2p.bots.packed import JOKERS, OVERDRAWN, Packed, pack, size, unpack
 from hand_p2p.bots.pieces import Piece, melds_in
 from hand_p2p.rules.cards import COPIES, Card
 from hand_p2p.rules.house import House
@@ -15,6 +17,7 @@ from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.round import HAND_CARDS
 
 CARDS_MAX = HAND_CARDS + 1
+_JOKERS_USED = attrgetter("jokers")
 
 # What can be left of a hand, with the most points that leave it and the actions that do so.
 Packings = dict[Packed, tuple[int, tuple[Action, ...]]]
@@ -66,20 +69,24 @@ def _check_hand(cards: Sequence[Card]) -> None:
 def packings(hand: Packed, pieces: list[Piece]) -> Packings:
     """Every way to lay some of these pieces, each of which the hand must hold."""
     found: Packings = {hand: (0, ())}
-
-    def extend(rest: Packed, points: int, actions: tuple[Action, ...], fit: list[Piece]) -> None:
-        for place, piece in enumerate(fit):
-            left, total = rest - piece.cost, points + piece.points
-            # Whatever could follow here also follows the earlier way to leave the same cards.
-            if left in found and found[left][0] >= total:
-                continue
-            laid = actions + piece.actions
-            found[left] = (total, laid)
-            if later := [other for other in fit[place:] if not (left - other.cost) & OVERDRAWN]:
-                extend(left, total, laid, later)
-
-    extend(hand, 0, (), pieces)
+    _extend(found, hand, 0, (), sorted(pieces, key=_JOKERS_USED))
     return found
+
+
+def _extend(
+    found: Packings, rest: Packed, points: int, actions: tuple[Action, ...], fit: list[Piece]
+) -> None:
+    for place, piece in enumerate(fit):
+        left, total = rest - piece.cost, points + piece.points
+        # Whatever could follow here also follows the earlier way to leave the same cards.
+        if (earlier := found.get(left)) and earlier[0] >= total:
+            continue
+        laid = actions + piece.actions
+        found[left] = (total, laid)
+        if piece.jokers and not left & JOKERS:
+            continue  # Every later piece needs a joker too.
+        if later := [other for other in fit[place:] if not (left - other.cost) & OVERDRAWN]:
+            _extend(found, left, total, laid, later)
 
 
 def best_left(ways: Packings, minimum: int) -> Packed | None:
@@ -94,16 +101,11 @@ def best_left(ways: Packings, minimum: int) -> Packed | None:
 
 def join_runs(actions: Iterable[Action], house: House) -> tuple[Meld, ...]:
     """The melds among some actions, with runs that meet end to end laid as one."""
-    melds: list[Meld] = []
-    for meld in actions:
-        if not isinstance(meld, Meld):
-            continue
-        for place, lower in enumerate(melds):
-            if lower.kind == meld.kind == "run":
-                joined = Meld("run", lower.cards + meld.cards)
-                if is_meld(joined, house):
-                    melds[place] = joined
-                    break
-        else:
-            melds.append(meld)
+    melds = [action for action in actions if isinstance(action, Meld)]
+    for lower, upper in permutations([meld for meld in melds if meld.kind == "run"], 2):
+        joined = Meld("run", lower.cards + upper.cards)
+        if is_meld(joined, house):
+            melds[melds.index(lower)] = joined
+            melds.remove(upper)
+            return join_runs(melds, house)
     return tuple(melds)

@@ -1,6 +1,7 @@
 """`hand-p2p review`."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from hand_cli.advice import Note
 
 _BARS = "▁▂▃▄▅▆▇█"
-_CARDS_A_BAR = 1.5
+_CARDS_A_BAR = 2
 _CHART_COLUMNS = 48
 _COSTLIEST = 3
 
@@ -104,7 +105,7 @@ def _chart(round: _Round, names: Sequence[str], words: Words) -> list[str]:
 
 
 def _bar(count: int | None) -> str:
-    return " " if count is None else _BARS[min(round(count / _CARDS_A_BAR), len(_BARS) - 1)]
+    return " " if count is None else _BARS[min(ceil(count / _CARDS_A_BAR), len(_BARS) - 1)]
 
 
 def _notes(round: _Round, names: Sequence[str], words: Words) -> Iterator[str]:
