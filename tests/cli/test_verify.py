@@ -5,7 +5,14 @@ import re
 
 import pytest
 
-from hand_protocol.logfile import LOG_MAGIC, block, header, read_blocks
+from hand_p2p.node.home import log_paths, seat_path
+from hand_p2p.node.saved import open_game
+from hand_p2p.node.seat_file import read_ticket
+from hand_protocol.encoding import pack
+from hand_protocol.entry import Entry, Place
+from hand_protocol.evidence import Case
+from hand_protocol.logfile import EVIDENCE_MAGIC, LOG_MAGIC, block, header, read_blocks
+from hand_protocol.secret import Secret
 from tests.cli.programs import finished
 
 
@@ -56,6 +63,27 @@ def test_a_forged_signature_is_refused_at_its_step_by_verify_and_by_replay(cli, 
     assert (result.status, result.json[0]["error"]["step"]) == (1, step)
     replayed = finished(home, "replay", saved, "--ui", "plain")
     assert replayed.returncode == 1 and "does not verify" in replayed.stdout
+
+
+def test_evidence_convicts_the_seat_that_signed_it_and_no_other(cli, home, tmp_path):
+    finished(home, "solo", "--ui", "json", "--seats", 2, "--name", "Ali")
+    (log,) = log_paths(home)
+    ticket, game = read_ticket(seat_path(home, log)), open_game(log, verify=False)
+    place = Place(bytes.fromhex(game.table), bytes.fromhex(game.head), seat=0)
+
+    def evidence(secret):
+        case = Case(ticket.charter, (Entry.sign(secret, place, "play", b"nonsense"),))
+        blocks = (pack(case), *read_blocks(log.read_bytes(), LOG_MAGIC)[0])
+        file = tmp_path / "case.handevidence"
+        file.write_bytes(header(EVIDENCE_MAGIC) + b"".join(map(block, blocks)))
+        return file
+
+    signed = evidence(Secret(ticket.secret))
+    assert "The evidence holds. The computer of Ali signed" in cli("verify", signed).out
+    cheat = cli("verify", "--json", signed).json[0]["cheat"]
+    assert (cheat["seat"], cheat["step"], cheat["kind"]) == (0, game.steps, "play")
+    framed = cli("verify", "--json", evidence(Secret(bytes(32))))
+    assert (framed.status, framed.json[0]["error"]["code"]) == (1, "bad_signature")
 
 
 @pytest.mark.parametrize(
