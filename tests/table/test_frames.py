@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cache
 
 import msgpack
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
