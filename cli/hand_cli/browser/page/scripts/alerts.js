@@ -1,0 +1,73 @@
+// What a new picture means for someone who is not looking: sounds, the title, a screen reader.
+
+import { cardName, copyIds } from "./cards.js";
+import { find } from "./dom.js";
+import { send } from "./link.js";
+import { play } from "./sound.js";
+import { announce, state, toast, update } from "./state.js";
+import { say } from "./words.js";
+
+const SHOWN_NEWS = ["link", "seats"]; // The rest shows on the table by itself.
+const BUBBLE_MS = 5000;
+const UNATTENDED_SUMMARY_MS = 12_000;
+
+let summaryTimer = 0;
+
+/** @param {Picture | null} picture */
+export function windowTitle(picture) {
+  const game = say("browser_title");
+  return picture?.table?.your_turn ? `● ${say("browser_your_turn")} · ${game}` : game;
+}
+
+/** @param {Picture | null} before @param {Picture} now @param {News[]} news */
+export function noticeChanges(before, now, news) {
+  for (const { kind, text } of news) {
+    announce(text);
+    if (before && SHOWN_NEWS.includes(kind)) queueMicrotask(() => toast(text, "news"));
+  }
+  if (before) noticeChat(chatOf(before), chatOf(now));
+  if (!now.table) return;
+  const [old, table] = [before?.table, now.table];
+  noticeHand(old, table);
+  if (old && table.board.turns > old.board.turns) play("card");
+  if (table.your_turn && !old?.your_turn && !table.hand?.drawn) play("turn");
+  if (table.summary?.id !== old?.summary?.id) noticeSummary(table);
+  // A question that went away and comes back is asked afresh.
+  const open = [...table.questions, table.summary].map((each) => each?.id);
+  state.dismissed = state.dismissed.filter((id) => open.includes(id));
+}
+
+/** @param {Table | undefined} old @param {Table} table */
+function noticeHand(old, { hand, prompt }) {
+  const held = copyIds(hand?.groups.flatMap((group) => group.cards) ?? []);
+  state.selected = state.selected.filter((id) => held.includes(id));
+  if (hand?.question !== old?.hand?.question) state.question = null;
+  if (hand?.drawn && hand.drawn !== old?.hand?.drawn) {
+    announce(say("browser_you_got", { card: cardName(hand.drawn) }));
+  }
+  if (hand?.ask && prompt !== old?.prompt) announce(prompt);
+}
+
+/** Nobody presses Continue on a television, or while a bot plays for them. @param {Table} table */
+function noticeSummary({ summary, hand, autoplay }) {
+  clearTimeout(summaryTimer);
+  if (!summary) return;
+  state.dialog = null;
+  if (summary.won) play("win");
+  if (!summary.over && (autoplay || !hand)) {
+    summaryTimer = setTimeout(send, UNATTENDED_SUMMARY_MS, { do: "continue" });
+  }
+}
+
+/** @param {ChatLine[]} old @param {ChatLine[]} chat */
+function noticeChat(old, chat) {
+  for (const line of chat.filter(({ number }) => number > (old.at(-1)?.number ?? -1))) {
+    state.bubbles = [...state.bubbles, line];
+    state.unread ||= !find("#chat");
+    play("chat");
+    setTimeout(() => update({ bubbles: state.bubbles.slice(1) }), BUBBLE_MS);
+  }
+}
+
+/** @param {Picture} picture */
+const chatOf = (picture) => (picture.table ?? picture.lobby)?.chat ?? [];

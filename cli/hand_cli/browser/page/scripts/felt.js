@@ -1,0 +1,147 @@
+// The public part of the table: the two piles, the melds, and what was just played.
+
+import { bigCard, cardName, copyIds, smallCard, withCards } from "./cards.js";
+import { dialog, icon, opens } from "./controls.js";
+import { find, h } from "./dom.js";
+import { dragsPile } from "./drag.js";
+import * as moves from "./moves.js";
+import { listing, say } from "./words.js";
+
+const FIRE_CARDS_DRAWN = 3;
+const MELD_CARD_REM_MAX = 4;
+const MELD_CARD_REM_MIN = 1.7;
+
+/** @param {Board} board @param {Hand | null} hand */
+export function felt(board, hand, told = "") {
+  const last = board.story.at(-1);
+  return [
+    h("div.piles", {}, stock(board, hand), fire(board, hand)),
+    ground(board, hand),
+    h("p.story", {}, withCards(told || (last?.text ?? ""))),
+  ];
+}
+
+/** Make the melds as large as they can be with all of them in sight. */
+export function fitGround() {
+  const area = find(".ground");
+  if (!area) return;
+  for (let rem = MELD_CARD_REM_MAX; rem >= MELD_CARD_REM_MIN; rem *= 0.94) {
+    area.style.setProperty("--card", `${rem.toFixed(2)}rem`);
+    if (area.scrollHeight <= area.clientHeight && area.scrollWidth <= area.clientWidth) return;
+  }
+}
+
+/** @param {Board} board @param {Hand | null} hand */
+function stock(board, hand) {
+  const lit = hand?.ask === "draw";
+  return h(
+    "button.pile.stock",
+    {
+      class: { lit },
+      disabled: !hand,
+      "aria-label": say("browser_stock_label", { count: board.stock }),
+      onclick: moves.draw,
+      onpointerdown: lit ? dragsPile(moves.draw) : null,
+    },
+    h("span.heap", {}, board.stock > 0 && bigCard(null)),
+    h("small", {}, say("browser_stock", { count: board.stock })),
+  );
+}
+
+/** A tap takes from the fire, or throws the selected card on it, or else spreads it out.
+ * @param {Board} board @param {Hand | null} hand */
+function fire({ fire: cards }, hand) {
+  const top = cards.at(-1);
+  const takes = hand?.ask === "draw";
+  const discards = hand?.ask === "play" && moves.chosen().length === 1;
+  const drawn = cards.map((card, place) => ({ card, spot: `fire ${place} ${card}` }));
+  return h(
+    "button.pile.fire",
+    {
+      class: { lit: takes || discards },
+      "aria-label": top ? say("browser_fire_label", { card: cardName(top) }) : say("browser_fire"),
+      onclick: takes ? moves.take : discards ? () => moves.discard() : opens(storyDialog),
+      onpointerdown: takes ? dragsPile(moves.take) : null,
+    },
+    h(
+      "span.heap",
+      {},
+      icon("fire"),
+      drawn
+        .slice(-FIRE_CARDS_DRAWN)
+        .map(({ card, spot }) =>
+          bigCard(card, { key: spot, "data-spot": card === top ? spot : null }),
+        ),
+    ),
+    h("small", {}, say("browser_fire")),
+  );
+}
+
+/** @param {Board} board @param {Hand | null} hand */
+function ground(board, hand) {
+  const lit = hand?.ask === "play" && hand.can_lay && moves.chosen().length > 2;
+  const onclick = (/** @type {Event} */ { target, currentTarget }) => {
+    if (lit && target === currentTarget) moves.lay();
+  };
+  return h(
+    "div.ground",
+    { class: { lit }, role: "group", "aria-label": say("browser_ground"), onclick },
+    board.melds.map((meld, number) => meldButton(meld, number, board.seats[meld.owner].name)),
+    !board.melds.length &&
+      board.deal &&
+      h("p", {}, say("browser_ground_empty", { minimum: board.minimum })),
+  );
+}
+
+/** @param {Meld} meld @param {number} number @param {string} name */
+function meldButton({ cards, stands_for, owner, fresh }, number, name) {
+  const [chosen, ids] = [moves.chosen(), copyIds(cards)];
+  const lit = moves.fits(chosen, number);
+  const wanted = chosen.length ? [] : moves.naturalsFor(number);
+  const names = cards.map((card, place) =>
+    stands_for[place].length
+      ? say("browser_joker_for", { card: listing(stands_for[place].map(cardName)) })
+      : cardName(card),
+  );
+  const label = say("browser_meld_label", { name, cards: listing(names) });
+  return h(
+    "button.meld.cards",
+    {
+      class: { lit, wanted: wanted.length, fresh },
+      "data-meld": number,
+      "data-seat": owner,
+      "aria-label": label,
+      title: label,
+      tabindex: lit ? 0 : -1,
+      onclick: () =>
+        (chosen.length || wanted.length) && moves.place(number, [...chosen, ...wanted]),
+    },
+    cards.map((card, place) => {
+      const spot = `meld ${number} ${ids[place]}`;
+      return smallCard(card, { key: spot, "data-spot": spot }, stands_for[place]);
+    }),
+  );
+}
+
+/** @param {Picture} picture */
+export function storyDialog(picture) {
+  const board = (picture.table ?? picture.replay)?.board;
+  if (!board) return null;
+  return dialog(
+    { id: "story", title: say("browser_story") },
+    h("h3", {}, say("browser_fire")),
+    h(
+      "div.heaped",
+      {},
+      board.fire.map((card) => smallCard(card, { role: "img", "aria-label": cardName(card) })),
+    ),
+    h("h3", {}, say("browser_latest_turns")),
+    h(
+      "ol.stack",
+      {},
+      board.story
+        .toReversed()
+        .map(({ seat, text }) => h("li.told", { "data-seat": seat }, withCards(text))),
+    ),
+  );
+}

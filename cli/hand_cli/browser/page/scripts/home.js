@@ -1,0 +1,224 @@
+// The first screen: start a game, join one nearby, or go back to a saved one.
+
+import { bigCard } from "./cards.js";
+import { avatar, button, dialog, icon, iconButton, opens, submitting } from "./controls.js";
+import { h } from "./dom.js";
+import { learnDialog } from "./learn.js";
+import { send, upload } from "./link.js";
+import { languageButton } from "./menu.js";
+import { editSetup, setup } from "./setup.js";
+import { state, toast } from "./state.js";
+import { listing, say } from "./words.js";
+
+const NAME_CHARS_MAX = 32;
+const FAN = ["AS", "JD", "QC", "KH", "JK"];
+
+addEventListener("dragover", (event) => event.preventDefault());
+addEventListener("drop", (event) => {
+  event.preventDefault();
+  if (state.picture?.home || state.picture?.replay) openFile(event.dataTransfer?.files[0]);
+});
+
+/** @param {Picture} picture @param {Home} home */
+export function homeScreen(picture, home) {
+  return h(
+    "main.hall.home",
+    {},
+    h(
+      "header.row.wraps",
+      {},
+      h("span.grows"),
+      button(say("browser_learn"), opens(learnDialog), { icon: "book" }),
+      languageButton(picture),
+      iconButton("leave", say("browser_quit"), { do: "quit" }),
+    ),
+    hero(home),
+    home.notice && h("p.banner", { role: "alert" }, home.notice),
+    home.busy &&
+      h(
+        "div.banner.row",
+        { role: "status" },
+        h("span.spinner"),
+        h("span.grows", {}, home.busy),
+        button(say("browser_cancel"), { do: "home" }),
+      ),
+    h("div.columns", {}, nearbyTables(home), savedGames(home)),
+  );
+}
+
+/** @param {string} name */
+export function nameField(name) {
+  const onchange = (/** @type {any} */ event) => send({ do: "rename", name: event.target.value });
+  const input = {
+    value: name,
+    dir: "auto",
+    maxlength: NAME_CHARS_MAX,
+    autocomplete: "nickname",
+    onchange,
+  };
+  return h("label.row", {}, h("span.soft", {}, say("browser_your_name")), h("input.grows", input));
+}
+
+/** @param {Home} home */
+function hero({ name, choices }) {
+  const fan = FAN.map((card, place) => bigCard(card, { style: `--place: ${place - 2}` }));
+  return h(
+    "section.hero",
+    {},
+    h("div.fan", { "aria-hidden": true }, fan),
+    h(
+      "div.stack",
+      {},
+      h("div", {}, h("h1", {}, say("browser_title")), h("p.soft", {}, say("browser_tagline"))),
+      nameField(name),
+      h(
+        "div.starts",
+        {},
+        h(
+          "div.row",
+          {},
+          button(say("browser_solo"), { do: "solo", setup }, { look: "primary" }),
+          iconButton("sliders", say("browser_solo_options"), () => editSetup("solo", choices), {
+            look: "square",
+          }),
+        ),
+        button(say("browser_host"), () => editSetup("host", choices), { icon: "people" }),
+      ),
+      h("small", {}, soloSummary()),
+    ),
+  );
+}
+
+/** What the one click will start. */
+const soloSummary = () =>
+  say("browser_solo_summary", {
+    variant: say(`variant_${setup.variant}`),
+    count: setup.seats - 1,
+    level: say(`level_${setup.level}`),
+  });
+
+/** @param {Home} home */
+function nearbyTables({ nearby, searching, trouble }) {
+  const rows = nearby.map((table, index) => {
+    const { variant, seats: all, taken, started } = table.advert;
+    const seats = started
+      ? say("browser_in_play")
+      : say("browser_seats_taken", { taken, seats: all });
+    return h(
+      "li",
+      { key: table.id },
+      avatar({ name: table.names[0], kind: "person" }, index % 5),
+      h(
+        "div.grows",
+        {},
+        h("span.name", {}, listing(table.names)),
+        h("small", {}, `${say(`variant_${variant}`)} · ${seats}`),
+      ),
+      button(
+        say(started ? "browser_watch" : "browser_join"),
+        opens((picture) => joinDialog(picture, table)),
+        { look: "primary" },
+      ),
+    );
+  });
+  return h(
+    "section.panel.nearby",
+    {},
+    h("h2", {}, say("browser_nearby")),
+    h("ul.list", { "aria-live": "polite" }, rows),
+    !rows.length &&
+      !trouble &&
+      h("p.soft", {}, say(searching ? "browser_searching" : "browser_not_searching")),
+    trouble && h("small", {}, trouble),
+    button(say("browser_join_by_address"), opens(joinDialog)),
+  );
+}
+
+/** @param {Picture} picture @param {Nearby} [table] Without one, the address is typed. */
+function joinDialog({ home }, table) {
+  const onsubmit = submitting((values) => send({ do: "join", table: table?.id, ...values }));
+  const typed = { dir: "ltr", required: true, autocomplete: "off" };
+  /** @param {string} role */
+  const go = (role, look = "") =>
+    h(
+      `button.button${look}`,
+      { name: "role", value: role, disabled: !!home?.busy },
+      say(`browser_${role}`),
+    );
+  const title = table
+    ? say("browser_table_of", { name: table.names[0] })
+    : say("browser_join_by_address");
+  return dialog(
+    { id: "join", title },
+    h(
+      "form.stack",
+      { onsubmit },
+      !table &&
+        h(
+          "label.stack",
+          {},
+          say("browser_address"),
+          h("input", {
+            ...typed,
+            name: "address",
+            placeholder: "192.168.1.20:41234",
+            autofocus: true,
+          }),
+        ),
+      h(
+        "label.stack",
+        {},
+        say("browser_code_ask"),
+        h("input.code", { ...typed, name: "code", inputmode: "numeric", autofocus: true }),
+      ),
+      home?.notice && h("p.refusal", { role: "alert" }, home.notice),
+      home?.busy && h("p.row", { role: "status" }, h("span.spinner"), home.busy),
+      table?.advert.started ? go("watch", ".primary") : [go("join", ".primary"), go("watch")],
+      table?.advert.started !== false && go("take_seat"),
+    ),
+  );
+}
+
+/** @param {Home} home */
+function savedGames({ games }) {
+  const rows = games?.map(({ id, row, readable, resumable }) =>
+    h(
+      "li",
+      { key: id },
+      h(
+        "div.grows",
+        {},
+        h("span.name", {}, row.players),
+        h("small", {}, h("bdi", { dir: "ltr" }, row.date), ` · ${row.variant}`),
+        h("small", {}, row.result),
+      ),
+      resumable && button(say("browser_resume"), { do: "resume", id }, { look: "primary" }),
+      readable &&
+        iconButton("play", say("browser_replay"), { do: "replay", id }, { look: "square" }),
+    ),
+  );
+  const onchange = (/** @type {any} */ { target }) =>
+    openFile(target.files[0]).then(() => (target.value = ""));
+  return h(
+    "section.panel.games",
+    {},
+    h("h2", {}, say("browser_saved")),
+    rows?.length
+      ? h("ul.list.saved", {}, rows)
+      : rows && h("p.soft", {}, say("browser_none_saved")),
+    h(
+      "label.button.drop",
+      {},
+      icon("file"),
+      say("browser_open_file"),
+      h("input.unseen", { type: "file", onchange }),
+    ),
+  );
+}
+
+/** @param {File | undefined} file */
+async function openFile(file) {
+  if (!file) return;
+  const refusal = await upload(file).catch(() => say("browser_file_not_sent"));
+  if (refusal) toast(refusal, "refusal");
+}

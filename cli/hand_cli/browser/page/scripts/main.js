@@ -1,0 +1,116 @@
+// Takes the node's messages in order, and draws whichever screen the latest picture holds.
+
+import { noticeChanges, windowTitle } from "./alerts.js";
+import { closeDialog, toastLine } from "./controls.js";
+import { find, h, patch } from "./dom.js";
+import { fitGround } from "./felt.js";
+import { homeScreen } from "./home.js";
+import { noticePhones } from "./invitations.js";
+import "./keys.js";
+import { connect } from "./link.js";
+import { lobbyScreen } from "./lobby.js";
+import { animated } from "./motion.js";
+import { preferences } from "./preferences.js";
+import { questionDialog } from "./questions.js";
+import { replayScreen } from "./replay.js";
+import { onChange, state, toast, update } from "./state.js";
+import { tableDialog, tableScreen } from "./table.js";
+import { say, speak } from "./words.js";
+
+const page = /** @type {HTMLElement} */ (find("#page"));
+let inbox = Promise.resolve();
+
+onChange(render);
+addEventListener("resize", fitGround);
+connect(
+  (message) => {
+    // A change of language fetches a catalogue, and later messages must not overtake it.
+    inbox = inbox.then(() => receive(message)).catch(reportError);
+  },
+  () => update({ lost: true }),
+);
+
+/** @param {Message} message */
+async function receive({ picture, news, refused, question, ended, lang }) {
+  if (picture) {
+    await speak(picture.lang);
+    show(picture, news ?? []);
+  } else if (ended) {
+    await speak(lang ?? preferences.lang);
+    update({ ended, picture: null, lost: false });
+  } else if (refused) toast(refused, "refusal");
+  else if (question) update({ question });
+}
+
+/** @param {Picture} picture @param {News[]} news */
+function show(picture, news) {
+  const before = state.picture;
+  if (before && screenName(before) !== screenName(picture)) {
+    Object.assign(state, { dialog: null, question: null, toast: null, dismissed: [] });
+    scrollTo(0, 0);
+  }
+  noticeChanges(before, picture, news);
+  noticePhones(before?.phones ?? [], picture.phones ?? []);
+  animated(boardOf(before), boardOf(picture), () => update({ picture, lost: false }));
+}
+
+function render() {
+  const { picture, ended, lost, announced } = state;
+  if (!picture && !ended) return;
+  const focused = document.activeElement?.id;
+  const dialog = picture && !lost && openDialog(picture);
+  patch(page, [
+    picture ? screen(picture) : farewell(ended),
+    dialog || toastLine(),
+    lost && h("p.toast.refusal", { key: "lost", role: "alert" }, say("browser_lost")),
+    h(
+      "div.unseen",
+      { id: "announcer", role: "log", "aria-live": "polite" },
+      announced.map(({ key, text }) => h("p", { key }, text)),
+    ),
+  ]);
+  document.title = windowTitle(picture);
+  document.body.classList.toggle("four-colours", preferences.fourColours);
+  fitGround();
+  keepFocus(focused);
+}
+
+/** @param {Picture} picture */
+function screen(picture) {
+  if (picture.home) return homeScreen(picture, picture.home);
+  if (picture.lobby) return lobbyScreen(picture, picture.lobby);
+  if (picture.table) return tableScreen(picture.table);
+  if (picture.replay) return replayScreen(picture.replay);
+  return farewell(picture.idle ?? "");
+}
+
+/** @param {Picture} picture */
+function openDialog(picture) {
+  if (state.question) return questionDialog(state.question, () => update({ question: null }));
+  const chosen = state.dialog?.(picture);
+  if (state.dialog && !chosen) queueMicrotask(closeDialog);
+  return chosen || (picture.table && tableDialog(picture, picture.table));
+}
+
+/** Moving or replacing an element drops its focus. @param {string | undefined} id */
+function keepFocus(id) {
+  const closed = find("dialog:not([open])");
+  if (closed instanceof HTMLDialogElement) {
+    closed.showModal();
+    (find("dialog [autofocus]") ?? closed).focus({ preventScroll: true });
+  } else if (document.activeElement === document.body) {
+    const same = id ? document.getElementById(id) : null;
+    (same ?? find("dialog") ?? find('.held[tabindex="0"]'))?.focus({ preventScroll: true });
+  }
+}
+
+/** It has no picture, since the node may be gone. @param {string} text */
+const farewell = (text) =>
+  h("main.ended", {}, h("p.brand", {}, say("browser_title")), h("h1", {}, text));
+
+/** @param {Picture} picture */
+const screenName = (picture) =>
+  ["home", "lobby", "table", "replay"].find((name) => name in picture);
+
+/** @param {Picture | null} picture */
+const boardOf = (picture) => (picture?.table ?? picture?.replay)?.board;

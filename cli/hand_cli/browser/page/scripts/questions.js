@@ -1,0 +1,57 @@
+// Whatever the node puts to the player: where a joker goes, a warning, a hint, a vote, a cheat.
+// It words each question and says what each answer requests.
+
+import { cardRow, withCards } from "./cards.js";
+import { button, dialog, iconButton } from "./controls.js";
+import { h } from "./dom.js";
+import { send } from "./link.js";
+import { state, update } from "./state.js";
+import { say } from "./words.js";
+
+/** @param {{ id: string }} closed */
+export const dismiss = ({ id }) => update({ dismissed: [...state.dismissed, id] });
+
+/** @param {{ id: string }} closed */
+export const reopen = ({ id }) =>
+  update({ dismissed: state.dismissed.filter((other) => other !== id) });
+
+/** @param {Question} question @param {() => void} close */
+export function questionDialog({ id, title, text, answers, decline }, close) {
+  const buttons = answers.map(({ label, request, cards }, index) => {
+    const onclick = () => {
+      send(request);
+      close();
+    };
+    return cards.length
+      ? h("button.button.option", { onclick }, h("span", {}, withCards(label)), cardRow(cards))
+      : button(label, onclick, { look: index ? "" : "primary" });
+  });
+  return dialog(
+    { id: `question ${id}`, title, close },
+    text && h("p.lines-kept", {}, withCards(text)),
+    h(
+      "div.answers",
+      {},
+      buttons,
+      button(decline || say(answers.length ? "browser_cancel" : "browser_close"), close),
+    ),
+  );
+}
+
+/** An open question stays in sight after its dialog is closed. @param {Question} question */
+export function banner(question) {
+  if (!question.answers.length && state.dismissed.includes(question.id)) return null;
+  if (!question.answers.length && !question.text) {
+    const close = iconButton("close", say("browser_close"), () => dismiss(question));
+    return h("div.banner.row", { key: question.id }, h("span", {}, question.title), close);
+  }
+  const onclick = () => update({ dialog: (picture) => stillOpen(picture, question.id) });
+  return h("button.banner", { key: question.id, onclick }, question.title);
+}
+
+/** @param {Picture} picture @param {string} id */
+function stillOpen(picture, id) {
+  const question = picture.table?.questions.find((each) => each.id === id);
+  const close = () => update({ dialog: null, dismissed: [...state.dismissed, id] });
+  return question && questionDialog(question, close);
+}

@@ -1,0 +1,90 @@
+// The players around the table.
+
+import { bigCard } from "./cards.js";
+import { avatar, icon, nameplate } from "./controls.js";
+import { h } from "./dom.js";
+import { state } from "./state.js";
+import { say, signed } from "./words.js";
+
+/** Counter-clockwise from the viewer, for each number of other players. */
+const PLACES = [
+  ["top"],
+  ["top-right", "top-left"],
+  ["right", "top", "left"],
+  ["right", "top-right", "top-left", "left"],
+];
+
+/** Everyone but the viewer, in order of play. A watcher sits behind the first seat.
+ * @param {Board} board */
+export function opponents(board) {
+  const count = board.seats.length;
+  const others = PLACES[count - 2].map((place, index) =>
+    seatBadge(board, ((board.viewer ?? 0) + index + 1) % count, place),
+  );
+  return h("div.opponents", {}, board.viewer === null && seatBadge(board, 0, "bottom"), others);
+}
+
+/** @param {Board} board @param {number} number @param {string} [place] */
+export function seatBadge(board, number, place) {
+  const seat = board.seats[number];
+  const roles = [
+    seat.partner && say("browser_partner"),
+    seat.dealer && say("browser_dealer"),
+  ].filter(Boolean);
+  const line = state.bubbles.findLast((bubble) => bubble.seat === number);
+  return h(
+    "div.seat",
+    {
+      class: { "on-turn": board.turn === number, away: seat.missing || seat.kind === "closed" },
+      "data-seat": number,
+      "data-place": place,
+      "aria-current": board.turn === number,
+      title: seat.note,
+    },
+    place && backs(seat.count),
+    avatar(seat, number),
+    h("div.who", {}, nameplate(seat.name), seatFacts(seat)),
+    roles.length > 0 && h("span.tag.role", {}, roles.join(" · ")),
+    line && h("bdi.bubble", { key: line.number }, line.text),
+  );
+}
+
+/** The cards in a hand, as the others see them. @param {number} count */
+const backs = (count) =>
+  h(
+    "span.backs",
+    { "aria-hidden": true },
+    Array.from({ length: count }, (_, place) =>
+      bigCard(null, { style: `--place: ${place - (count - 1) / 2}` }),
+    ),
+  );
+
+/** @param {Seat} seat */
+export function seatFacts({ kind, count, score, points, opened, missing }) {
+  if (kind === "closed") return h("span.tag", {}, say("browser_left"));
+  const labelled = (/** @type {string} */ label) => ({
+    role: "img",
+    "aria-label": label,
+    title: label,
+  });
+  return h(
+    "div.facts",
+    {},
+    h("span.count", labelled(say("browser_cards", { count })), bigCard(null), count),
+    h("span.score", labelled(say("browser_score", { score })), icon("sheet"), signed(score)),
+    points !== null &&
+      h(
+        "span.score",
+        labelled(say("browser_points_held", { points })),
+        icon("crown"),
+        signed(points),
+      ),
+    missing
+      ? h("span.tag.bad", {}, say("browser_away"))
+      : h(
+          "span.tag",
+          { class: { good: opened } },
+          say(opened ? "browser_opened" : "browser_not_opened"),
+        ),
+  );
+}

@@ -1,0 +1,89 @@
+// The score sheet, written as it would be on paper, and its chart.
+
+import { chart } from "./chart.js";
+import { button, dialog, nameplate } from "./controls.js";
+import { h } from "./dom.js";
+import { say, signed } from "./words.js";
+
+/** @import { Child } from "./dom.js" */
+
+/** @param {Picture} picture */
+export function sheetDialog(picture) {
+  const screen = picture.table ?? picture.replay;
+  const frame = { id: "sheet", title: say("sheet_title") };
+  return screen && dialog(frame, scoreSheet(screen.sheet, screen.board.seats));
+}
+
+/** @param {Sheet} sheet @param {Seat[]} seats */
+export function scoreSheet(sheet, seats) {
+  const totals = [seats.map(() => 0), ...sheet.rows.map((row) => row.totals)];
+  return h(
+    "section.stack",
+    {},
+    h(
+      "div.paper",
+      {},
+      h("table", {}, head(seats), h("tbody", {}, sheet.rows.map(round)), foot(sheet)),
+    ),
+    h(
+      "div.row",
+      {},
+      h("small.grows", {}, sheet.caption),
+      button(say("browser_flip_signs"), { do: "signs", signs: sheet.flipped }),
+    ),
+    sheet.rows.length > 0 &&
+      chart(say("browser_chart"), totals, { highestOnTop: sheet.highest_wins }),
+    sheet.notes.map((note) => h("small", {}, note)),
+  );
+}
+
+/** @param {Seat[]} seats */
+function head(seats) {
+  const names = seats.map(({ name, kind }, seat) =>
+    h(
+      "th.name",
+      { scope: "col", "data-seat": seat },
+      nameplate(name),
+      kind === "closed" && h("small", {}, say("browser_left")),
+    ),
+  );
+  return h("thead", {}, h("tr", {}, h("th", { scope: "col" }, say("sheet_round")), names));
+}
+
+/** @param {Sheet["rows"][number]} row @param {number} index */
+function round({ scores, winner, hand, burnt }, index) {
+  const cells = scores.map((score, seat) =>
+    h(
+      "td",
+      { class: { won: seat === winner } },
+      signed(score),
+      seat === winner && hand && h("small", {}, say("browser_a_hand")),
+      burnt.includes(seat) && h("small.burnt", {}, say("browser_burnt")),
+    ),
+  );
+  return line(index + 1, cells);
+}
+
+/** @param {Sheet} sheet */
+function foot({ totals, teams: pairs, points, pot, leaders, rows }) {
+  const teams = pairs.length
+    ? totals.map((_, seat) => pairs.find((team) => team.seats.includes(seat))?.total ?? 0)
+    : null;
+  /** @param {number[]} values */
+  const cells = (values) =>
+    values.map((value, seat) => {
+      const won = values === (points ?? teams ?? totals) && rows.length && leaders.includes(seat);
+      return h("td", { class: { won } }, signed(value));
+    });
+  return h(
+    "tfoot",
+    {},
+    line(say("sheet_total"), cells(totals)),
+    teams && line(say("browser_team_total"), cells(teams)),
+    points && line(say("sheet_points"), cells(points)),
+    pot !== null && line(say("browser_pot"), h("td", { colspan: totals.length }, pot)),
+  );
+}
+
+/** @param {Child} heading @param {Child} cells */
+const line = (heading, cells) => h("tr", {}, h("th", { scope: "row" }, heading), cells);

@@ -1,0 +1,78 @@
+// The end of a round or of the game: what everyone held, the score, and what comes next.
+
+import { cardRow } from "./cards.js";
+import { button, dialog, icon, nameplate } from "./controls.js";
+import { h } from "./dom.js";
+import { dismiss, reopen } from "./questions.js";
+import { scoreSheet } from "./sheet.js";
+import { say, signed } from "./words.js";
+
+/** @param {Picture} picture @param {Table} table @param {Summary} summary */
+export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
+  const { title, text, hands, over, tally } = summary;
+  const next = button(
+    say("browser_continue"),
+    { do: "continue" },
+    { look: "primary", autofocus: true },
+  );
+  const footer = over
+    ? endings(picture, summary)
+    : [h("b.grows.called", {}, your_turn && say("browser_your_turn")), next];
+  const winner = sheet.rows.at(-1)?.winner;
+  const shown = hands.map(({ seat, cards, score }) =>
+    h(
+      "li",
+      { "data-seat": seat },
+      h(
+        "span.row",
+        {},
+        h("span.dot"),
+        nameplate(board.seats[seat].name),
+        seat === winner && icon("crown"),
+      ),
+      h("b", {}, signed(score)),
+      cards.length > 0 && cardRow(cards),
+    ),
+  );
+  return dialog(
+    {
+      id: "summary",
+      title,
+      look: summary.won ? "won" : "",
+      wide: true,
+      footer,
+      close: () => dismiss(summary),
+    },
+    text && h("p", {}, text),
+    h(
+      "div.columns",
+      {},
+      shown.length > 0 && h("ul.shown-hands", {}, shown),
+      scoreSheet(sheet, board.seats),
+    ),
+    tally.length > 0 &&
+      h(
+        "div.row.wraps.tally",
+        {},
+        h("h3", {}, say("browser_tally")),
+        tally.map(({ name, wins }) =>
+          h("span.tag", {}, say("browser_wins", { name, count: wins })),
+        ),
+      ),
+  );
+}
+
+/** The way back to a summary that was closed to look at the table. @param {Summary} summary */
+export const summaryBanner = (summary) =>
+  h("button.banner", { onclick: () => reopen(summary) }, say("browser_show_result"));
+
+/** @param {Picture} picture @param {Summary} summary */
+function endings({ owner }, { again }) {
+  const rematch = { look: "primary", disabled: again.agreed };
+  return [
+    h("small.grows", { role: "status" }, again.text),
+    owner && button(say("browser_home"), { do: "home" }),
+    owner && button(say("browser_review"), { do: "review" }),
+    again.offered && button(say("browser_rematch"), { do: "again" }, rematch),
+  ];
+}

@@ -1,0 +1,75 @@
+// The screen of a game in play, for a player or a watcher.
+
+import { withCards } from "./cards.js";
+import { chatButton } from "./chat.js";
+import { button, iconButton, opens } from "./controls.js";
+import { h } from "./dom.js";
+import { felt } from "./felt.js";
+import { heldCards, moveButtons, openingTotal, toolButtons } from "./hand.js";
+import { menuDialog, proofsDialog } from "./menu.js";
+import { banner, dismiss, questionDialog } from "./questions.js";
+import { opponents, seatBadge } from "./seats.js";
+import { sheetDialog } from "./sheet.js";
+import { state } from "./state.js";
+import { summaryBanner, summaryDialog } from "./summary.js";
+import { say } from "./words.js";
+
+/** @param {Table} table */
+export function tableScreen(table) {
+  const { board, hand, questions, summary } = table;
+  const banners = [questions.map(banner), summary && summaryBanner(summary)];
+  return h(
+    "main.table",
+    { class: { watching: !hand, "your-turn": table.your_turn } },
+    bar(table),
+    h("section.felt", {}, opponents(board), felt(board, hand), h("div.banners", {}, banners)),
+    h(
+      "section.actions",
+      {},
+      board.viewer !== null && seatBadge(board, board.viewer),
+      h(
+        "p.prompt",
+        {},
+        h("span", {}, withCards(table.autoplay ? say("told_autoplay_on") : table.prompt)),
+        clock(table.clock),
+        hand && openingTotal(hand),
+      ),
+      table.autoplay
+        ? h(
+            "div.moves",
+            {},
+            button(say("browser_take_back"), { do: "autoplay", level: null }, { look: "primary" }),
+          )
+        : hand && moveButtons(hand, board),
+      hand && toolButtons(hand),
+    ),
+    hand && heldCards(hand),
+  );
+}
+
+/** The dialog that opens without being asked for. @param {Picture} picture @param {Table} table */
+export function tableDialog(picture, table) {
+  const open = (/** @type {{ id: string }} */ { id }) => !state.dismissed.includes(id);
+  const question = table.questions.find((each) => each.urgent && open(each));
+  if (question) return questionDialog(question, () => dismiss(question));
+  return table.summary && open(table.summary) && summaryDialog(picture, table, table.summary);
+}
+
+/** @param {Table} table */
+function bar({ title, setup, proofs }) {
+  return h(
+    "header.bar",
+    {},
+    iconButton("menu", say("browser_menu"), opens(menuDialog)),
+    h("h1", {}, title, h("small", {}, say(`variant_${setup.variant}`))),
+    iconButton("shield", say("browser_proofs"), opens(proofsDialog), {
+      class: { checked: proofs.checked && !proofs.dealing },
+    }),
+    iconButton("sheet", say("sheet_title"), opens(sheetDialog)),
+    chatButton(),
+  );
+}
+
+/** @param {Table["clock"]} clock */
+const clock = ({ left }) =>
+  left !== null && h("span.clock", { role: "timer", "aria-label": say("browser_clock") }, left);
