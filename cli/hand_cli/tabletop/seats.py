@@ -1,5 +1,6 @@
 """What the seats are called."""
 
+import re
 from collections.abc import Sequence
 
 from hand_cli.words import Words
@@ -8,7 +9,7 @@ from hand_p2p.table.scene import Player
 
 def names_of(players: Sequence[Player | None], words: Words) -> tuple[str, ...]:
     """A name for every seat. Namesakes get their seat's number."""
-    names = [player.name if player else "" for player in players]
+    names = [_name(player, words) if player else "" for player in players]
     return tuple(
         words.say("seat_empty")
         if not name
@@ -17,6 +18,12 @@ def names_of(players: Sequence[Player | None], words: Words) -> tuple[str, ...]:
         else name
         for seat, name in enumerate(names)
     )
+
+
+def _name(player: Player, words: Words) -> str:
+    """The log names a bot in English."""
+    numbered = re.fullmatch(r"Bot ([0-9]+)", player.name) if player.kind == "bot" else None
+    return words.say("seat_bot_name", number=int(numbered[1])) if numbered else player.name
 
 
 def seat_label(player: Player, players: Sequence[Player | None], words: Words) -> str:
