@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import trio
 
 from hand_cli import output
-from hand_cli.launch import Launch
+from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.tabletop.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
 from hand_p2p.node.discovery import open_discovery
 from hand_p2p.node.options import Address
@@ -18,19 +18,22 @@ SETTLE_SECONDS = 1.0  # After the first table answers, so that a second is not o
 
 def find_table(launch: Launch, name: str | None, *, started: bool | None) -> tuple[Address, ...]:
     """`started` says which kind of table is wanted, or with None that either will do."""
-    return pick(trio.run(_search, launch, name, started), name, started).addresses
+    return pick(run_until_stopped(_search, launch, name, started), name, started)
 
 
-def pick(tables: Sequence[NearbyTable], name: str | None, started: bool | None) -> NearbyTable:
+def pick(
+    tables: Sequence[NearbyTable], name: str | None, started: bool | None
+) -> tuple[Address, ...]:
     if not tables:
         raise Refusal("nearby_none_found")
     # A table of the wrong kind is dialled all the same, since it says best why it has no seat.
     found = _fitting(tables, name, started) or _fitting(tables, name, None)
     if not found:
         raise Refusal("nearby_name_unknown", text=quote(name), names=_names(tables))
-    if len(found) > 1:
-        raise Refusal("nearby_namesakes" if name else "nearby_several", names=_names(found))
-    return found[0]
+    if name is None and len(set(_names(found))) > 1:
+        raise Refusal("nearby_several", names=_names(found))
+    # Namesakes are all dialled, and the code tells them apart.
+    return tuple(address for table in found for address in table.addresses)
 
 
 async def _search(launch: Launch, name: str | None, started: bool | None) -> list[NearbyTable]:

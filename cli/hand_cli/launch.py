@@ -6,10 +6,10 @@ import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 BOT_PAUSE_SECONDS = 0.8
 
 log = logging.getLogger(__name__)
+
+_T = TypeVar("_T")
 
 
 class Host(Struct, frozen=True):
@@ -78,6 +80,7 @@ class Launch:
         """Start a node. Leaving the block pauses the game, and the command says how to resume."""
         from hand_p2p.node import start as node
 
+        opening: AbstractAsyncContextManager[Sitting]
         match start:
             case Host(setup):
                 opening = node.host(self.options, setup)
@@ -129,24 +132,25 @@ def default_table() -> str:
     return "terminal" if full_screen else "plain"
 
 
-def run_until_stopped(table: Callable[..., Awaitable[object]], *args: object) -> None:
-    """`trio.run` in the main thread, where Ctrl-C and SIGTERM cancel the table and then exit."""
+def run_until_stopped(work: Callable[..., Awaitable[_T]], *args: object) -> _T:
+    """`trio.run` in the main thread, where Ctrl-C and SIGTERM cancel the work and then exit."""
     import trio
 
-    async def race() -> int | None:
-        stopped_by: int | None = None
+    results: list[_T] = []
+    stopped_by: list[int] = []
 
+    async def race() -> None:
         async def listen() -> None:
-            nonlocal stopped_by
-            stopped_by = await anext(signals)
+            stopped_by.append(await anext(signals))
             nursery.cancel_scope.cancel()
 
         with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(listen)
-                await table(*args)
+                results.append(await work(*args))
                 nursery.cancel_scope.cancel()
-        return stopped_by
 
-    if number := trio.run(race):
-        sys.exit(128 + number)
+    trio.run(race)
+    if stopped_by:
+        sys.exit(128 + stopped_by[0])
+    return results[0]

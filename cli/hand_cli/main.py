@@ -16,18 +16,12 @@ from hand_cli.commands.flags import WrongUsage, flattened, number_flags
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain
 
-COMMANDS: dict[str, list[Callable[..., None]]] = {
-    "Play": [play.lobby, play.solo, play.host, play.join, play.watch, play.resume],
-    "Saved games": [
-        games.games, replay.replay, review.review, verify.verify, replay.export,
-    ],
-    "Learn": [
-        rules.rules, solve.solve, arena.arena,
-    ],
-    "Set up": [
-        doctor.doctor,
-    ],
-}  # fmt: skip
+COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
+    "Play": (play.lobby, play.solo, play.host, play.join, play.watch, play.resume),
+    "Saved games": (games.games, replay.replay, review.review, verify.verify, replay.export),
+    "Learn": (rules.rules, solve.solve, arena.arena),
+    "Set up": (doctor.doctor,),
+}
 
 app = typer.Typer(
     name="hand-p2p",

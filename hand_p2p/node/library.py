@@ -89,28 +89,32 @@ def _named(home: Path, text: str) -> list[Path]:
 
 def list_games(home: Path, progress: Callable[[int, int], object] | None = None) -> list[Listed]:
     """Newest first. No proof is checked, and a file is read again only if it has changed."""
-    cached, kept, games = _read_cache(home), {}, []
+    cached, kept, games = _read_cache(home), dict[str, Summary](), []
     logs = log_paths(home)
-    for done, log in enumerate(logs):
-        summary = error = None
-        try:
-            stat = log.stat()
-            key = f"{log.name!a} {stat.st_size} {stat.st_mtime_ns}"
-        except OSError:
-            continue
-        try:
-            summary = kept[key] = cached.get(key) or _summarise(log)
-        except Refusal as refusal:
-            error = refusal
-        except OSError as failure:
-            error = Refusal("file_error", file=log, reason=failure.strerror)
-        resumable = summary is not None and not summary.sheet.over and can_resume(home, log)
-        games.append(Listed(log, game_id(log), _date(log, stat), summary, error, resumable))
-        if progress and key not in cached:
-            progress(done + 1, len(logs))
-    if kept != cached:
-        _write_cache(home, kept)
+    try:
+        for done, log in enumerate(logs, 1):
+            with suppress(OSError):  # It was deleted meanwhile.
+                games.append(_listed(home, log, cached, kept))
+            if progress:
+                progress(done, len(logs))
+    except BaseException:
+        kept |= cached  # A long first listing that is interrupted need not start again.
+        raise
+    finally:
+        if kept != cached:
+            _write_cache(home, kept)
     return games
+
+
+def _listed(home: Path, log: Path, cached: dict[str, Summary], kept: dict[str, Summary]) -> Listed:
+    stat = log.stat()
+    key = f"{log.name!a} {stat.st_size} {stat.st_mtime_ns}"
+    try:
+        summary = kept[key] = cached.get(key) or _summarise(log)
+    except Refusal as refusal:
+        return Listed(log, game_id(log), _date(log, stat), None, refusal)
+    resumable = not summary.sheet.over and can_resume(home, log)
+    return Listed(log, game_id(log), _date(log, stat), summary, resumable=resumable)
 
 
 def _summarise(log: Path) -> Summary:

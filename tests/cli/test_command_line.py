@@ -165,9 +165,10 @@ def test_join_picks_the_one_open_table_and_otherwise_wants_a_name():
     playing = [node("Omar", 3, "aa"), node("Huda", 4, "aa")]
     one = tables_among([*playing, node("Ali", 1)])
     two = tables_among([node("Ali", 1), node("Mona", 2)])
-    assert pick(one, None, started=False).names == ("Ali",)
-    assert pick(one, "huda", started=False).addresses == (("10.0.0.1", 3), ("10.0.0.1", 4))
-    assert pick(two, " MONA ", started=False).names == ("Mona",)
+    assert pick(one, None, started=False) == (("10.0.0.1", 1),)
+    assert pick(one, "huda", started=False) == (("10.0.0.1", 3), ("10.0.0.1", 4))
+    assert pick(two, " MONA ", started=False) == (("10.0.0.1", 2),)
+    assert len(pick(tables_among([node("Ali", 1), node("Ali", 2)]), "Ali", started=False)) == 2
     for tables, name, code in [
         (two, None, "several"),
         (two, "Sami", "unknown"),

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
+from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GameArgument, Json, SettingsFlags, WordsFlags, WrongUsage, usage
 from hand_cli.commands.seat_flags import ScreenFlags
 from hand_cli.launch import table_for
@@ -51,16 +52,12 @@ def export(
     hand-p2p export last --as text
     """
     from hand_cli.plain.transcript import transcript
-    from hand_p2p.node.saved import open_game
     from hand_p2p.rules.record_json import replay_to_json
 
     form = _form(form, file)
     if file is not None and file.exists() and (not force or file.samefile(game)):
         raise Refusal("export_onto_itself" if file.samefile(game) else "export_exists", file=file)
-    with output.progress(game.name) as advance:
-        saved = open_game(game, progress=advance)
-    if saved.cut:
-        output.warn(words.say("game_cut_short", file=game))
+    saved = open_checked(game, words)
     if form == "handlog" and not saved.signed:
         raise Refusal("export_unsigned")
     if form == "json":

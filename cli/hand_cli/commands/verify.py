@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit
 
 from hand_cli import output
+from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GAME_HELP, Json, WordsFlags, locate
 from hand_cli.words import Words
 from hand_p2p.rules.refusal import BadGame, Refusal
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def verify(
-    games: Annotated[list[str], Argument(metavar="GAME...", help=GAME_HELP)],
+    games: Annotated[list[str], Argument(metavar="GAME", help=GAME_HELP)],
     words: WordsFlags,
     json: Json = False,
 ) -> None:
@@ -27,7 +28,7 @@ def verify(
     refused = False
     for name in games:
         try:
-            saved = _open(name)
+            saved = open_checked(locate(name), words)
         except Refusal as refusal:
             refused = True
             if json:
@@ -35,25 +36,12 @@ def verify(
             else:
                 output.warn(words.say("verify_refused", file=name, cause=refusal))
             continue
-        if saved.cut:
-            output.warn(words.say("game_cut_short", file=name))
         if json:
             output.show_json({"file": name, "ok": True, **_as_json(saved, words)})
         else:
             output.show(words.say("verify_ok", file=name), *_report(saved, words))
     if refused:
         raise Exit(1)
-
-
-def _open(name: str) -> "SavedGame":
-    from hand_p2p.node.saved import open_game
-
-    try:
-        path = locate(name)
-        with output.progress(path.name) as advance:
-            return open_game(path, progress=advance)
-    except OSError as error:
-        raise Refusal("file_error", file=name, reason=error.strerror) from None
 
 
 def _error(refusal: Refusal, words: Words) -> dict[str, object]:

@@ -110,7 +110,8 @@ class Lobby:
                 await discovery.changed()
             if patience.cancelled_caught:
                 explain_at = float("inf")
-                if not self._numbers and not discovery.nearby and not console.asking:
+                offline = discovery.trouble is not None and discovery.trouble.code == "no_network"
+                if not (self._numbers or discovery.nearby or offline or console.asking):
                     console.say("nearby_none_why")
 
     def _list(self, tables: list[NearbyTable]) -> None:
@@ -126,8 +127,9 @@ class Lobby:
                 self._show_table(number)
 
     def _show_table(self, number: int) -> None:
-        told = self._tables[number].told(self._console.words)
-        self._console.say("plain_table_nearby", number=number, table=told)
+        table = self._tables[number]
+        key = "plain_table_started" if table.advert.started else "plain_table_nearby"
+        self._console.say(key, number=number, table=table.told(self._console.words))
 
     def _go(self, start: Start) -> None:
         self._errand, self._chosen = partial(sit, self._console, start), True

@@ -104,7 +104,11 @@ class PlainTable:
             if self._teller.wants_input:
                 self._console.prompt()
         if not self._console.at_keyboard:  # A watcher or a bot needs no input.
-            await self._until(lambda scene: self._teller.wants_input or scene.phase == "over")
+            await self._until(
+                lambda scene: (
+                    scene.phase == "over" or (self._teller.wants_input and not scene.autoplay)
+                )
+            )
 
     async def _obey(self, line: str) -> None:
         if await self._offers.answer(line):

@@ -1,10 +1,10 @@
 """Stepping through a saved game, forward and back, with every hand face up."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import trio
 
-from hand_cli.advice import Note, marks
 from hand_cli.plain.console import Command, Console
 from hand_cli.plain.picture import meld_lines, open_hand_lines, piles_line
 from hand_cli.plain.sheet import sheet_lines
@@ -14,6 +14,9 @@ from hand_cli.tabletop.replaying import Cursor, Verification
 from hand_cli.tabletop.score_sheet import ScoreSheet, score_sheet
 from hand_cli.tabletop.seats import names_of
 from hand_p2p.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from hand_cli.advice import Note
 
 VERDICT_POLL_SECONDS = 0.1
 
@@ -99,7 +102,9 @@ class Viewer:
         if not self._verification.done.is_set() or self._verification.refusal:
             console.show(self._verification.told(words))
 
-    async def _marks(self) -> list[Note]:
+    async def _marks(self) -> list["Note"]:
+        from hand_cli.advice import marks  # The first screen should not wait for the bots to load.
+
         cursor, words = self._cursor, self._console.words
         if (key := (cursor.round, words.lang)) not in self._notes:
             replay = cursor.saved.replay

@@ -94,16 +94,6 @@ class Draft:
         cards = (action.card,) if isinstance(action, LayOff) else action.cards
         self._advance(self.asked().act(action), self._without(cards, places))
 
-    def lay_groups(self) -> None:
-        """Lay every meld that is grouped in the hand. Each is undone by itself."""
-        self.asked()
-        if not self.groups:
-            raise Illegal("no_groups_in_hand")
-        removed = 0
-        for group in self.groups:
-            self.act(group.meld, [place - removed for place in group.places])
-            removed += len(group.places)
-
     def undo(self) -> None:
         self.turn = self.asked().undo()
         self.hand = _in_order(self.turn.cards, self._earlier.pop())
