@@ -41,6 +41,7 @@ class Computer:
         self.fuse = None  # How many more disk and send operations until it crashes.
         self.waits_to_move = False  # Whether the fuse burns only from its next move.
         self._unsynced = b""
+        self._last_words = "come"
         self._launches = 0
         self._thinking = False
 
@@ -76,6 +77,7 @@ class Computer:
         self.world.counts["unsynced writes lost or torn"] += kept != self._unsynced
         self.disk = replace(self.disk, log=self.disk.log + kept)
         self.match, self.fuse, self._unsynced = None, None, b""
+        self._last_words = self.world.random.choice(["come", "late", "never"])
 
     def run(self, job, match=None):
         """The node's driver in small. A job meant for an earlier launch is dropped."""
@@ -109,7 +111,16 @@ class Computer:
             except Invalid as invalid:
                 self.world.referee.note_refused_frame(self, other, invalid)
 
-        self.world.network.carry(self.index, link, lambda: other.run(receive, theirs))
+        def arrive():
+            # What a computer sent just before it went down may still come, or late, or never.
+            fate = "come" if self.match is ours else self._last_words
+            if fate == "come":
+                other.run(receive, theirs)
+            elif fate == "late":
+                network.after(self.world.random.uniform(1, 8), lambda: other.run(receive, theirs))
+
+        ours, network = self.match, self.world.network
+        network.carry(self.index, link, arrive)
 
     def _carry_out(self, effects):
         referee = self.world.referee

@@ -38,7 +38,7 @@ def test_sending_before_syncing_is_caught(monkeypatch):
 
     monkeypatch.setattr(Replica, "effects", sends_first)
     with pytest.raises(BrokenPromise, match=r"no honest fork|honest player is convicted"):
-        hunt({faults.crash_while_moving: 3, faults.cut_one_way: 1, faults.lag: 1})
+        hunt({faults.crash_while_moving: 1})
 
 
 @pytest.mark.parametrize("name", LOOSE_READINGS)
