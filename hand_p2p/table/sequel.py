@@ -88,6 +88,8 @@ class Sequel:
         own_key, seats = self._replica.secret.key, computers(chain.roster)
         if any(key not in offers and not presence.missing_seconds(key) for key in self._partners()):
             return None
+        # Whoever has a charter by now has gone on without us.
+        offers = {key: offer for key, offer in offers.items() if offer.charter is None}
         if any(seats[key] < seats[own_key] for key in offers):
             return None
         offered = {key: dict(offer.holders) for key, offer in offers.items()}
