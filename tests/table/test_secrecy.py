@@ -1,54 +1,23 @@
 """What all the other players together can learn, from their keys and every byte sent to them."""
 
-from collections import deque
-
 import pytest
 
-from hand_p2p.bots.levels import choose_move
 from hand_p2p.rules.intents import Drop
+from hand_p2p.rules.moves import Draw
 from hand_p2p.table.scenery import scene_of
 from hand_protocol.deck_player import DeckPlayer
-from hand_protocol.effects import Send
 from hand_protocol.group import encode_scalar, multiply, named_point, subtract
 from tests.table.circle import Circle
+from tests.table.wires import Wires
 
 VICTIM = 0
 CARD_POINTS = [named_point("card", number) for number in range(106)]
 
 
-class Wiretap:
-    """Three computers on a perfect network that keeps a copy of everything."""
-
+class Wiretap(Wires):
     def __init__(self):
         self.circle = Circle(seats=3, seed=1)
-        self.matches = {seat: self.circle.match(seat) for seat in range(3)}
-        self.heard = bytearray()
-        for seat, match in self.matches.items():
-            for other in self.matches.keys() - {seat}:
-                match.replica.connect(other)
-
-    def settle(self):
-        frames = deque()
-        while True:
-            for seat, match in self.matches.items():
-                while match.work(0.0):
-                    pass
-                sends = (e for e in match.replica.effects() if isinstance(e, Send))
-                frames.extend((seat, send) for send in sends if send.link in self.matches)
-            if not frames:
-                return
-            sender, send = frames.popleft()
-            self.heard += send.frame
-            self.matches[send.link].replica.receive(sender, send.frame)
-
-    def play(self, moves):
-        for _ in range(moves):
-            self.settle()
-            for match in self.matches.values():
-                for seat in match.own_seats:
-                    if (view := match.view(seat)).ask:
-                        match.act(seat, choose_move(view, "normal"))
-        self.settle()
+        super().__init__(self.circle)
 
     def deck_key(self, seat):
         self.circle.chain = chain = self.matches[VICTIM].chain
@@ -56,7 +25,7 @@ class Wiretap:
 
 
 @pytest.fixture(scope="module", params=["as dealt", "after a rebuild"])
-def tap(request):
+def tap(request, remembered_arithmetic):
     tap = Wiretap()
     tap.play(9)
     if request.param == "after a rebuild":
@@ -110,3 +79,11 @@ def test_another_computer_holds_only_the_cards_that_all_have_seen(tap):
     round = tap.matches[1].chain.fold.game.round
     assert [card for card in round.hands[VICTIM] if card] == list(round.known[VICTIM])
     assert scene_of(tap.matches[1], None).view.hand == ()
+
+
+def test_a_drawn_card_is_seen_after_two_hops(remembered_arithmetic):
+    wires = Wires(Circle(seats=4).until("draw", turns=1))
+    match, view = wires.asked()
+    match.act(view.seat, Draw())
+    seen = [match.view(view.seat).drawn is not None for _ in wires.hops()]
+    assert seen[:2] == [False, True]

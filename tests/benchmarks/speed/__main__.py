@@ -1,0 +1,31 @@
+"""All speed and memory targets: `uv run --group bench python -m tests.benchmarks.speed`."""
+
+import sys
+
+from tests.benchmarks.speed import dealing, logs, processes
+
+PARTS = [
+    dealing.deal,
+    dealing.cores,
+    processes.draw,
+    processes.evening,
+    logs.verify,
+    logs.long_game,
+    logs.engine,
+    processes.start_up,
+]
+
+
+def main(names):
+    parts = {part.__name__: part for part in PARTS}
+    if unknown := set(names) - parts.keys():
+        sys.exit(f"No such part: {', '.join(unknown)}. Choose among {', '.join(parts)}.")
+    for name in names or parts:
+        for work, figure, sign, target, note in parts[name]():
+            met = figure <= target if sign == "<=" else figure >= target
+            verdict = "met" if met else "MISSED"
+            print(f"{work:57} {figure:6.2f}  {sign} {target:<4} {verdict:6}  {note}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
