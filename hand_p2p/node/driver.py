@@ -43,6 +43,19 @@ class Driver:
         async with self._lock:
             return await trio.to_thread.run_sync(self._run, job, even_if_paused)
 
+    async def receive(self, link: int, frame: bytes) -> float | None:
+        """The seconds of CPU that a frame wasted, or None if it moved the game on."""
+
+        def take() -> float | None:
+            started = time.thread_time()
+            return None if replica.receive(link, frame) else time.thread_time() - started
+
+        replica = self._match.replica
+        async with self._lock:
+            if replica.is_echo(frame):
+                return 0  # Not worth waking the worker for.
+            return await trio.to_thread.run_sync(self._run, take, False)
+
     async def stop(self) -> None:
         """Wait for the job in hand and take no more, so that the files can be closed."""
         self._is_stopped = True

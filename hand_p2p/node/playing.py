@@ -33,7 +33,7 @@ from hand_protocol.history import History
 from hand_protocol.roster import computers
 from hand_protocol.secret import Secret
 
-TICK_SECONDS = 0.5
+TICK_SECONDS_MIN = 0.2
 GOODBYE_SECONDS = 3.0
 
 
@@ -174,7 +174,7 @@ class Playing:
             with suppress(Paused):
                 await self._driver.run(self._update_ticket)
             self._sitting.notice("disk", self._disk_notice())
-            await trio.sleep(TICK_SECONDS)
+            await trio.sleep(max(self._match.replica.beat_due - time.monotonic(), TICK_SECONDS_MIN))
 
     def _disk_notice(self) -> Refusal | None:
         error = self._driver.disk_error

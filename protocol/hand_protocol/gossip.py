@@ -3,6 +3,7 @@
 What it gathers into whole steps goes beside the log. What convicts a player becomes evidence.
 """
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Generic
 
@@ -18,6 +19,8 @@ from hand_protocol.proposals import Proposals
 from hand_protocol.roster import computers, open_seats
 from hand_protocol.secret import Key
 
+ECHOES_EXPECTED = 16
+
 
 class Gossip(Generic[F]):
     def __init__(
@@ -29,6 +32,7 @@ class Gossip(Generic[F]):
         effects: list[Effect],
     ) -> None:
         self.links: set[int] = set()
+        self.passed_on: deque[bytes] = deque(maxlen=ECHOES_EXPECTED)
         self._history = history
         self._proposals = proposals
         self._cheats = cheats
@@ -46,9 +50,10 @@ class Gossip(Generic[F]):
     def send(self, link: int, message: Message) -> None:
         self._effects.append(Send(link, pack(message)))
 
-    def broadcast(self, message: Message, but: int | None = None) -> None:
+    def broadcast(self, message: Message, but: int | None = None) -> bytes:
         frame = pack(message)
         self._effects.extend(Send(link, frame) for link in sorted(self.links) if link != but)
+        return frame
 
     def take_own(self, entry: Entry) -> None:
         """Our own entries are not checked, and the caller decides when they may be sent."""
@@ -76,8 +81,13 @@ class Gossip(Generic[F]):
         except Misconduct:
             self.accuse((entry,))
             return False
-        self.broadcast(Entries((entry,)), but=link)
+        self.pass_on(entry, but=link)
         return True
+
+    def pass_on(self, entry: Entry, but: int | None = None) -> None:
+        frame = self.broadcast(Entries((entry,)), but)
+        if entry.kind != RESEAT:
+            self.passed_on.append(frame)
 
     def take_step(self, step: Step) -> bool:
         """True if it was new and valid."""

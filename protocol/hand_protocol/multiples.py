@@ -10,6 +10,7 @@ from hand_protocol.encoding import Packed, digest
 from hand_protocol.entry import Place
 from hand_protocol.errors import Invalid
 from hand_protocol.group import (
+    IDENTITY,
     G,
     Point,
     Scalar,
@@ -47,7 +48,9 @@ def check_multiples(
 ) -> None:
     if len(claim.points) != len(bases):
         raise Invalid("wrong_card_count")
-    check_points(claim.points)
+    # Multiplying a point by its weight validates it too, and that costs as much as doing it here.
+    # So this is left with the one whose weight is 1, and the identity, which `multiply` lets by.
+    check_points([point for i, point in enumerate(claim.points) if i == 0 or point == IDENTITY])
     c, z = decode_scalar(claim.c), decode_scalar(claim.z)
     statement = digest("multiples", purpose, place, X, bases, claim.points)
     weights = _weights(statement, len(bases))

@@ -64,6 +64,7 @@ class Replica(Generic[F]):
         self.addresses: tuple[Address, ...] = ()
         self.leaving = False
         self.offer = b""
+        self.beat_due = now  # With no input before then, that is when `work` has next to be called.
         self._author = author
         self._effects: list[Effect] = []
         self._gossip = Gossip(
@@ -71,7 +72,6 @@ class Replica(Generic[F]):
         )
         self._wanted_at: dict[int, float] = {}
         self._beats = 0
-        self._beat_at = now
         self._announced: object = None
 
     @property
@@ -113,8 +113,14 @@ class Replica(Generic[F]):
         self._gossip.links.discard(link)
         self._wanted_at.pop(link, None)
 
+    def is_echo(self, frame: bytes) -> bool:
+        """Everyone passes every entry on, so most frames are ones that we have just sent."""
+        return frame in self._gossip.passed_on
+
     def receive(self, link: int, frame: bytes) -> bool:
         """True if the frame moved the game on. `Invalid` means that the link should be closed."""
+        if self.is_echo(frame):
+            return False
         message: Message = unpack(frame, Message)  # type: ignore[arg-type]
         match message:
             case Entries(entries):
@@ -150,8 +156,8 @@ class Replica(Generic[F]):
         stopped = self.is_forked or self.leaving
         signed = not stopped and (self._sign_reseat() or self._sign_entry())
         news = self._news()
-        if news != self._announced or now - self._beat_at >= HEARTBEAT_SECONDS:
-            self._announced, self._beat_at = news, now
+        if news != self._announced or now >= self.beat_due:
+            self._announced, self.beat_due = news, now + HEARTBEAT_SECONDS
             self._gossip.broadcast(self._status())
         return signed
 
@@ -189,7 +195,7 @@ class Replica(Generic[F]):
                 # A move is a whole step, so this syncs it before it is sent. Otherwise a crash
                 # here would let us sign another. Any other entry would come out the same again.
                 self._extend_log()
-                self._gossip.broadcast(Entries((entry,)))
+                self._gossip.pass_on(entry)
                 return True
         return False
 

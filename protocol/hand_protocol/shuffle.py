@@ -25,6 +25,7 @@ from hand_protocol.group import (
     hash_to_scalar,
     multiply,
     named_point,
+    total,
     weighted_sum,
 )
 from hand_protocol.parallel import map_in_parts
@@ -79,7 +80,7 @@ def prove_shuffle(place: Place, claim: Shuffle, secret: Secret) -> ShuffleProof:
     r, s, ru, s1, s2, sw, tau = nonces[3 * N :]
     delta[0], delta[-1] = u[0], 0
 
-    cA = _commit(pi, r)
+    cA = _commit_permutation(pi, r)
     x = hash_to_scalar("shuffle-x", statement, cA)
     powers = _powers(x, N)
     b = [powers[source] for source in order]
@@ -142,6 +143,13 @@ def check_shuffle(place: Place, claim: Shuffle, proof: ShuffleProof) -> None:
 def _commit(values: Sequence[int], r: int) -> Point:
     """com(v; r) = rH + Σ vᵢGᵢ, where H is base 0."""
     return weighted_sum([r, *values], (named_point("base", i) for i in range(len(values) + 1)))
+
+
+def _commit_permutation(pi: Sequence[int], r: int) -> Point:
+    """com(π; r) by additions: sorted by falling π(i), Gᵢ is in just π(i) of the running sums."""
+    falling = sorted(range(len(pi)), key=lambda i: -pi[i])
+    sums = accumulate((named_point("base", i + 1) for i in falling), add)
+    return add(multiply(r, named_point("base", 0)), total(sums))
 
 
 def _mix(weights: Sequence[int], cards: Sequence[Masked]) -> Masked:

@@ -87,7 +87,7 @@ def test_each_shuffle_of_a_four_seat_deal_takes_2n_8n_and_5n_multiplications():
         proof, to_prove = multiplications(lambda: prove_shuffle(PLACE, claim, secret))  # noqa: B023
         _, to_verify = multiplications(lambda: check_shuffle(PLACE, claim, proof))  # noqa: B023
         assert to_shuffle == 2 * N
-        assert 7 * N < to_prove <= 8 * N + FEW
+        assert 6 * N < to_prove <= 8 * N + FEW
         assert 4 * N < to_verify <= 5 * N + FEW
 
 

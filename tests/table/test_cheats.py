@@ -205,6 +205,7 @@ def test_point_outside_the_subgroup(spoil):
     for due, shape, change in [
         ("shuffle", tuple[Masked, ...], spoil_deck),
         ("shares", Multiples, lambda claim: with_first_point(claim, spoil)),
+        ("shares", Multiples, lambda c: replace(c, points=(*c.points[:-1], spoil(c.points[-1])))),
     ]:
         assert_convicts(at(due), altered(at(due), shape, change), "point_outside_group")
 
