@@ -57,6 +57,13 @@ async def test_a_question_ends_when_the_player_is_back(capsys):
     assert stage.sent == []
 
 
+async def test_nothing_is_asked_once_everyone_has_agreed(capsys):
+    stage = Stage(position("2S 9H"), missing=(2,), votes=(Vote("drop", (0, 1), (2,)),))
+    async with talking(stage, capsys) as talk:
+        said = await talk.heard()
+    assert "For going on without Omar: Ali, Mona." in said and "Type 1" not in said
+
+
 async def test_partners_cannot_be_offered_a_closed_seat(capsys):
     stage = Stage(position("2S 9H", seats=4, variant="partners"), missing=(2,))
     async with talking(stage, capsys) as talk:

@@ -40,7 +40,9 @@ def literals(node):
 def uses():
     """Each key or code in the source, where it is, and its facts unless they are unpacked."""
     for path in SOURCES:
-        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+        assignments = [node for node in nodes if isinstance(node, ast.Assign)]
+        for call in nodes:
             if not isinstance(call, ast.Call) or not call.args:
                 continue
             name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
@@ -51,6 +53,10 @@ def uses():
                 key = call.args[0]
             else:
                 continue
+            if isinstance(key, ast.Name):  # Chosen a few lines earlier, so its facts may differ.
+                near = (node for node in assignments if 0 < call.lineno - node.lineno < 25)
+                values = [node.value for node in near if ast.unparse(node.targets[0]) == key.id]
+                yield from ((each, path.name, None) for value in values for each in literals(value))
             for pattern in literals(key):
                 yield pattern, f"{path.name}:{call.lineno}", None if None in facts else facts
 
@@ -68,7 +74,9 @@ def test_every_key_and_code_in_the_source_has_words_that_its_facts_fill():
         elif keys == [pattern] and facts is not None:
             lacking = set().union(*map(placeholders, phrases()[pattern].values())) - facts
             wrong += [f"{where}: {pattern} lacks {name}" for name in lacking]
-    assert {"below_minimum", "damaged_file", "plain_drew"} <= {pattern for pattern, _, _ in found}
+    assert {"below_minimum", "damaged_file", "plain_drew", "hint_out"} <= {
+        pattern for pattern, _, _ in found
+    }
     assert not wrong, "\n".join(wrong)
 
 

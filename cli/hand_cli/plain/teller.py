@@ -158,7 +158,7 @@ class Teller:
             if view and player and (player.kind == "bot" or view.turn == scene.seat):
                 self._status = ""
                 return
-        if scene.phase in ("over", "closed"):
+        if scene.sheet.over or scene.phase == "over":
             return
         if self._said() != told:
             self._console.show(self._status)

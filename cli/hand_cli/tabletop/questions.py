@@ -40,6 +40,8 @@ def status(scene: Scene, words: Words) -> str:
         return words.say("status_missing", names=[names[seat] for seat in scene.missing])
     if scene.wants_seat is not None:
         return words.say("status_wants_seat")
+    if scene.sheet.over:  # The node is making sure that everyone has the last step.
+        return words.say("status_over")
     if scene.dealing or view is None or view.round < len(scene.sheet.rows):
         return words.say("status_dealing")
     if view.turn == scene.seat:
@@ -61,7 +63,7 @@ def questions(scene: Scene, words: Words) -> list[Question]:
         again = Question(words.say(f"ask_again_{scene.phase}"), (Answer("answer_again", Again()),))
         return [] if "again" in agreed else [again]
     asked = []
-    if absent := droppable(scene):
+    if (absent := droppable(scene)) and not _drop_is_settled(scene, absent):
         asked.append(_drop_question(scene, absent, "drop" in agreed, words))
     for vote in scene.votes:
         if scene.seat in vote.agreed:
@@ -78,6 +80,14 @@ def droppable(scene: Scene) -> tuple[int, ...]:
     """The seats that are missing, or that another player wants to go on without."""
     named = {seat for vote in scene.votes if vote.about == "drop" for seat in vote.seats}
     return tuple(sorted(named.union(scene.missing) - {scene.seat}))
+
+
+def _drop_is_settled(scene: Scene, absent: tuple[int, ...]) -> bool:
+    staying = set(scene.sheet.playing) - set(absent)
+    return any(
+        vote.about == "drop" and vote.seats == absent and staying <= set(vote.agreed)
+        for vote in scene.votes
+    )
 
 
 def _drop_question(scene: Scene, seats: tuple[int, ...], agreed: bool, words: Words) -> Question:
