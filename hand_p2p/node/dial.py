@@ -10,7 +10,7 @@ from msgspec import Struct
 from hand_p2p.node.addresses import dialable, format_address
 from hand_p2p.node.link import Link, LinkLost
 from hand_p2p.node.options import Address
-from hand_p2p.node.tls import certificate_hash, dialer_context
+from hand_p2p.node.tls import certificate_hash, dialer_context, secure
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.table.errors import refusal_for
 from hand_p2p.table.lobby import Lobby
@@ -36,7 +36,7 @@ async def connect(address: Address, nursery: trio.Nursery) -> tuple[Link, bytes]
     stream = None
     try:
         with trio.fail_after(CONNECT_SECONDS):
-            stream = trio.SSLStream(await trio.open_tcp_stream(*address), dialer_context())
+            stream = secure(await trio.open_tcp_stream(*address), dialer_context())
             await stream.do_handshake()
     except BaseException as error:
         if stream is not None:

@@ -5,14 +5,16 @@ import logging
 import secrets
 import socket
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 import trio
 
 from hand_p2p.node.link import Link, LinkLost
 from hand_p2p.node.options import Network
-from hand_p2p.node.tls import make_listener_context
+from hand_p2p.node.pace import Pace
+from hand_p2p.node.tls import make_listener_context, secure
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.table.lobby_messages import Arrive
 from hand_protocol.errors import Invalid
@@ -23,6 +25,13 @@ from hand_protocol.secret import Key, Secret
 STRANGERS_MAX = 32
 STRANGER_SECONDS = 10.0
 WATCHERS_MAX = 16
+
+# At these rates each kind of work takes a few hundredths of a core, whoever asks for it.
+CONNECTIONS_PER_SECOND = 100
+HANDSHAKES_PER_SECOND = 25
+CODES_PER_SECOND = 3
+
+Welcome = Callable[[Link, Arrive], Awaitable[None]]  # Serves one who came with the code.
 
 log = logging.getLogger(__name__)
 
@@ -37,55 +46,77 @@ class Room(Protocol):
     async def serve(self, link: Link, computer: Key | None) -> None: ...
 
 
+class _PacedListener(trio.abc.Listener[trio.SocketStream]):
+    """A flood of connections waits in the kernel, where it costs us nothing."""
+
+    def __init__(self, listener: trio.SocketListener) -> None:
+        self._listener = listener
+        self._pace = Pace(ahead_seconds=0.5)
+
+    async def accept(self) -> trio.SocketStream:
+        await self._pace.book(1 / CONNECTIONS_PER_SECOND)
+        return await self._listener.accept()
+
+    async def aclose(self) -> None:
+        await self._listener.aclose()
+
+
 class Door:
     def __init__(self, listener: trio.SocketListener, code: str, nursery: trio.Nursery) -> None:
         self.port: int = listener.socket.getsockname()[1]
         self.guard = GuardedCode(code, draw_code)
         self.rooms: dict[bytes, Room] = {}
-        self.welcome: Callable[[Link, Arrive], Awaitable[None]] | None = (
-            None  # Those with the code.
-        )
+        self.welcome: Welcome | None = None
         self.on_new_code: Callable[[], None] = lambda: None
         self._context, self.certificate = make_listener_context()
         self._nursery = nursery
-        self._strangers: dict[trio.CancelScope, str] = {}  # With their addresses, oldest first.
+        self._strangers: dict[trio.CancelScope, str] = {}  # With their addresses.
         self._watchers = 0
-        nursery.start_soon(trio.serve_listeners, self._answer, [listener])
+        self._handshakes, self._codes = Pace(ahead_seconds=1), Pace(ahead_seconds=2)
+        nursery.start_soon(trio.serve_listeners, self._answer, [_PacedListener(listener)])
 
     async def _answer(self, tcp: trio.SocketStream) -> None:
         try:
             address = tcp.socket.getpeername()[0].removeprefix("::ffff:")
         except OSError:
             return
-        link = Link(trio.SSLStream(tcp, self._context, server_side=True), self._nursery)
+        deadline = trio.current_time() + STRANGER_SECONDS
+        with self._as_stranger(address, deadline) as queuing:
+            await self._handshakes.book(1 / HANDSHAKES_PER_SECOND)
+        if queuing.cancel_called:
+            return
+        link = Link(secure(tcp, self._context), self._nursery)
         try:
-            with self._as_stranger(address) as waiting:
-                try:
-                    stay = await self._identify(link, address)
-                finally:
-                    self._strangers.pop(waiting, None)
+            with self._as_stranger(address, deadline) as waiting:
+                stay = await self._identify(link, address)
             if not waiting.cancelled_caught:
                 await stay()
         except Invalid as invalid:
             log.info("refused %s: %s", address, invalid.code)
             link.refuse(invalid.code)
-            await link.closed.wait()
         except LinkLost:
             log.debug("lost %s", address)
         finally:
             link.close()
+        await link.closed.wait()  # Returning closes the socket, under a refusal not yet sent.
 
-    def _as_stranger(self, address: str) -> trio.CancelScope:
+    @contextmanager
+    def _as_stranger(self, address: str, deadline: float) -> Iterator[trio.CancelScope]:
         """When the hall is full, the address with the most there loses its oldest. Turning the
         newest away would let anyone lock the players out by just standing in it."""
-        scope = trio.move_on_after(STRANGER_SECONDS)
+        scope = trio.move_on_at(deadline)
         self._strangers[scope] = address
         if len(self._strangers) > STRANGERS_MAX:
             ((worst, _),) = Counter(self._strangers.values()).most_common(1)
-            oldest = next(other for other, at in self._strangers.items() if at == worst)
+            theirs = (other for other, at in self._strangers.items() if at == worst)
+            oldest = min(theirs, key=lambda other: other.deadline)
             del self._strangers[oldest]
             oldest.cancel()
-        return scope
+        try:
+            with scope:
+                yield scope
+        finally:
+            self._strangers.pop(scope, None)
 
     async def _identify(self, link: Link, address: str) -> Callable[[], Awaitable[None]]:
         hello = await link.expect(Hello)
@@ -106,13 +137,15 @@ class Door:
     async def _check_code(self, link: Link, hello: Hello, address: str) -> None:
         while not self.guard.begin(address, trio.current_time()):
             await trio.sleep(0.05)
-        code, confirmed = self.guard.code, False
+        confirmed = False
         try:
-            credential = await trio.to_thread.run_sync(ByCode, "listener", code)
+            await self._codes.book(1 / CODES_PER_SECOND)
+            credential = await trio.to_thread.run_sync(ByCode, "listener", self.guard.code)
             await trio.to_thread.run_sync(credential.meet, hello.opening)
             await self._challenge(link, hello, credential)
             confirmed = True
         finally:
+            code = self.guard.code
             self.guard.end(address, trio.current_time(), confirmed=confirmed)
             if self.guard.code != code:
                 self.on_new_code()

@@ -14,6 +14,10 @@ LENGTH_BYTES = 4
 OUTBOX_BYTES_MAX = 8 * FRAME_BYTES_MAX
 FAREWELL_SECONDS = 1.0
 
+# Each read costs the same, so a frame that comes a few bytes at a time is read slowly.
+CRUMB_BYTES = 1024
+CRUMB_SECONDS = 0.1
+
 _T = TypeVar("_T")
 
 
@@ -63,6 +67,8 @@ class Link:
 
     async def receive(self) -> bytes:
         await trio.lowlevel.checkpoint()
+        if self._closing:
+            raise LinkLost
         length = int.from_bytes(await self._take(LENGTH_BYTES), "big")
         if length > self.frame_bytes_max:
             raise Invalid("frame_too_large")
@@ -78,6 +84,8 @@ class Link:
             if not data:
                 raise LinkLost
             self._received += data
+            if len(data) < CRUMB_BYTES and len(self._received) < count:
+                await trio.sleep(CRUMB_SECONDS)
         taken = bytes(self._received[:count])
         del self._received[:count]
         return taken

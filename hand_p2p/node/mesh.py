@@ -2,7 +2,6 @@
 
 import itertools
 import logging
-import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 
@@ -13,6 +12,7 @@ from hand_p2p.node.dial import HANDSHAKE_SECONDS, connect, greet, visit
 from hand_p2p.node.driver import Driver, Paused
 from hand_p2p.node.link import Link, LinkLost
 from hand_p2p.node.options import Address
+from hand_p2p.node.pace import Pace
 from hand_p2p.node.premises import Premises
 from hand_p2p.node.seat_file import Ticket
 from hand_p2p.rules.refusal import Refusal
@@ -27,11 +27,12 @@ REDIAL_SECONDS = 1.5
 HEAD_START_SECONDS = 0.4  # For the earlier seat of a pair, so that most pairs need only one link.
 LINKS_PER_COMPUTER_MAX = 3
 
-# A link whose frames move nothing on gets a tenth of our time, once it has used up its allowance.
-IDLE_FRAME_WEIGHT = 10
-FRAME_OVERHEAD_SECONDS = 0.0005
+# A computer whose frames move nothing on gets a twentieth of our time, and so do all the watchers
+# together, once they have used up their allowance.
+IDLE_FRAME_WEIGHT = 20
+FRAME_OVERHEAD_SECONDS = 0.001
 ALLOWANCE_SECONDS = 1.0
-ALLOWANCE_PER_STEP_SECONDS = 0.1  # Honest peers repeat each entry to us as they pass it on.
+ALLOWANCE_PER_STEP_SECONDS = 0.2  # Honest players repeat each entry to us as they pass it on.
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +46,7 @@ class Mesh:
         self._ticket = ticket
         self._numbers = itertools.count()
         self._links: dict[int, tuple[Link, Key | None]] = {}
+        self._paces: dict[Key | None, Pace] = {}
         self._dialling: set[Address] = set()
         self._dialled: set[bytes] = set()  # The certificates at the far ends of our own calls.
 
@@ -76,7 +78,7 @@ class Mesh:
         self._premises.links.add(link)
         try:
             await self.driver.run(lambda: replica.connect(number))
-            await self._listen(link, number)
+            await self._listen(link, number, computer)
         except Invalid as invalid:
             log.info("closing a link: %s", invalid.code)
             link.refuse(invalid.code)
@@ -89,22 +91,16 @@ class Mesh:
         with suppress(Paused):
             await self.driver.run(lambda: replica.disconnect(number), even_if_paused=True)
 
-    async def _listen(self, link: Link, number: int) -> None:
-        def take(frame: bytes) -> float:
-            started = time.thread_time()
-            useful = self._match.replica.receive(number, frame)
-            return 0 if useful else time.thread_time() - started + FRAME_OVERHEAD_SECONDS
-
-        debt, at, length = 0.0, trio.current_time(), self._match.chain.length
+    async def _listen(self, link: Link, number: int, computer: Key | None) -> None:
+        pace = self._paces.setdefault(computer, Pace(ALLOWANCE_SECONDS))
+        length = self._match.chain.length
         while True:
-            frame = await link.receive()
-            wasted = await self.driver.run(lambda: take(frame))  # noqa: B023
-            steps = self._match.chain.length - length
-            debt -= trio.current_time() - at + steps * ALLOWANCE_PER_STEP_SECONDS
-            debt = max(debt, 0) + wasted * IDLE_FRAME_WEIGHT
-            at, length = trio.current_time(), length + steps
-            if debt > ALLOWANCE_SECONDS:
-                await trio.sleep(debt - ALLOWANCE_SECONDS)
+            wasted = await self.driver.receive(number, await link.receive())
+            before, length = length, self._match.chain.length
+            if computer is not None and length > before:
+                pace.forgive((length - before) * ALLOWANCE_PER_STEP_SECONDS)
+            if wasted is not None:
+                await pace.book((wasted + FRAME_OVERHEAD_SECONDS) * IDLE_FRAME_WEIGHT)
 
     async def keep_dialling(self, purpose: Purpose, moved_on: Callable[[Start], None]) -> None:
         """`moved_on` is told when the players whom we watch have gone on to another table."""

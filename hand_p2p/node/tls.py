@@ -4,10 +4,12 @@ import hashlib
 import secrets
 import ssl
 import tempfile
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
+import trio
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
@@ -44,6 +46,32 @@ def dialer_context() -> ssl.SSLContext:
     context.check_hostname = False
     context.verify_mode = ssl.CERT_NONE
     return context
+
+
+def secure(tcp: trio.SocketStream, context: ssl.SSLContext) -> "trio.SSLStream[_ReadToTheEnd]":
+    listening = context.protocol == ssl.PROTOCOL_TLS_SERVER
+    return trio.SSLStream(_ReadToTheEnd(tcp), context, server_side=listening)
+
+
+class _ReadToTheEnd(trio.abc.Stream):
+    """One failed send would break the TLS stream both ways, and lose what the other end said
+    before it hung up: its reason, or the end of the game. The reader finds out soon enough."""
+
+    def __init__(self, tcp: trio.SocketStream) -> None:
+        self._tcp = tcp
+
+    async def send_all(self, data: bytes | bytearray | memoryview) -> None:
+        with suppress(trio.BrokenResourceError):
+            await self._tcp.send_all(data)
+
+    async def wait_send_all_might_not_block(self) -> None:
+        await self._tcp.wait_send_all_might_not_block()
+
+    async def receive_some(self, max_bytes: int | None = None) -> bytes | bytearray:
+        return await self._tcp.receive_some(max_bytes)
+
+    async def aclose(self) -> None:
+        await self._tcp.aclose()
 
 
 def certificate_hash(der: bytes) -> bytes:

@@ -25,9 +25,9 @@ def run(computer, *args):
 class Program:
     """A running process, and what it has printed."""
 
-    def __init__(self, computer, *command, home=None):
+    def __init__(self, computer, *command):
         self.computer = computer
-        self.home = home or computer.home
+        self.home = computer.home
         self.lines, self.errors = [], []
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.process = computer.start(*command, env=environment(self.home), **pipes)
@@ -70,8 +70,8 @@ class Program:
 class Player(Program):
     """Without `--auto` it makes no move by itself, so a test can hold a round still."""
 
-    def __init__(self, computer, *args, home=None):
-        super().__init__(computer, HAND_P2P, *args, "--ui", "json", "--verbose", home=home)
+    def __init__(self, computer, *args):
+        super().__init__(computer, HAND_P2P, *args, "--ui", "json", "--verbose")
         self._events = []
         self._answered = None
 
@@ -117,18 +117,18 @@ class Player(Program):
             self.send("play", take=False, actions=[], discard=card)
 
     def resume(self, *args):
-        return Player(self.computer, "resume", *args, home=self.home)
+        return Player(self.computer, "resume", *args)
 
 
-def host(computer, seats, *args, name="Ali", rounds=1, home=None):
-    rules = ("--seats", seats, "--rounds", rounds)
-    player = Player(computer, "host", "--code", CODE, "--name", name, *rules, *args, home=home)
+def host(computer, seats, *args, name="Ali", rounds=1):
+    rules = ("--seats", seats, "--rounds", rounds, "--house", "minimum=0")  # For short rounds.
+    player = Player(computer, "host", "--code", CODE, "--name", name, *rules, *args)
     player.expect("table")
     return player
 
 
-def join(computer, *args, name="Mona", home=None):
-    return Player(computer, "join", CODE, "--name", name, *args, home=home)
+def join(computer, *args, name="Mona"):
+    return Player(computer, "join", CODE, "--name", name, *args)
 
 
 def lobby(computer):
