@@ -106,6 +106,8 @@ def _record(value: object) -> Record:
         member(value, "house", dict[str, Any], {}),
         member(value, "rounds_to_play", int | None, None),
     )
+    if member(value, "rounds_to_play", Any, 0) is None:
+        rules = structs.replace(rules, rounds=None)  # Which the engine allows in Hareega alone.
     return Record(
         rules,
         member(value, "players", tuple[str, ...]),

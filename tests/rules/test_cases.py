@@ -57,3 +57,9 @@ def test_illegal_record_is_refused_at_its_turn_for_its_reason(case):
     expect = case["expect"]
     assert (refused.value.round, refused.value.turn) == (expect["round"], expect["turn"])
     assert refused.value.code in CODES[expect["why"]]
+
+
+def test_only_hareega_may_have_no_round_limit():
+    record = next(case["record"] for case in RECORDS if case["record"]["variant"] == "classic")
+    with pytest.raises(BadGame, match="rounds_out_of_range"):
+        replay_from_json(record | {"rounds_to_play": None})
