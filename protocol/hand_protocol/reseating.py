@@ -127,7 +127,9 @@ class Reseating(Generic[F]):
         extends = best is not None and self._history.leads_to(best.head)
         if best and rule.may_sign(best.reseat.number, self.signed, best.reseat.number, extends):
             chain = self._history.chain_at(best.head)
-            accepted = self._agreement.accepts(log, chain, best.reseat)
+            accepted = _fits(chain, best.reseat) and self._agreement.accepts(
+                log, chain, best.reseat
+            )
             if accepted and self._is_caught_up_with(best.reseat.roster):
                 return best.head, best.reseat
         wish = self._agreement.common_wish(log) if self.is_seated and log.length else None
@@ -179,11 +181,8 @@ class Reseating(Generic[F]):
         reseat = self._agreement.reseat_for(
             log, wish, (counter, computers(log.roster)[self._secret.key])
         )
-        try:
-            reseat.check(log.roster, log.number)
-            log.fold.reseated(log.roster, reseat)
-        except Invalid:
-            self._agreement.spurn(wish.admit)  # Its signature would have convicted us.
+        if not _fits(log, reseat):
+            self._agreement.spurn(wish.admit)
             return None
         return reseat if self._is_caught_up_with(reseat.roster) else None
 
@@ -199,7 +198,7 @@ class Reseating(Generic[F]):
         ]
         if not chains:
             return None
-        # One step at a time: once a step seats us, the reseat rule applies to those after it.
+        # The nearest step under that reseat: once it seats us, the rule applies to the next.
         return max(chains, key=lambda chain: (chain.number, -chain.length)).head
 
     def _outnumbers_us(self, removal: Chain[F]) -> bool:
@@ -215,6 +214,16 @@ class Reseating(Generic[F]):
 
     def _has_us(self, roster: Roster) -> bool:
         return self._secret.key in computers(roster)
+
+
+def _fits(chain: Chain[F], reseat: Reseat) -> bool:
+    """Our signature on a reseat that does not would convict us."""
+    try:
+        reseat.check(chain.roster, chain.number)
+        chain.fold.reseated(chain.roster, reseat)
+    except Invalid:
+        return False
+    return True
 
 
 def _proposer_of(reseat: Reseat) -> Key | None:
