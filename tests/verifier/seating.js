@@ -1,0 +1,105 @@
+/** Who sits where: the charter, and the reseats that change its roster. */
+import { asArray, asBoolean, asBytes, asInteger, asOneOf, hex, same, unpack } from "./encoding.js";
+import { asPoint } from "./group.js";
+import { need } from "./refusal.js";
+
+/**
+ * @typedef {object} Holder
+ * @property {string} name
+ * @property {"person" | "phone" | "bot" | "closed"} kind
+ * @property {string} level
+ * @property {Uint8Array} key
+ * @property {Uint8Array} computer
+ * @property {Uint8Array} salt
+ */
+/** @typedef {{variant: string, rounds: number, carried: number, reshuffles: number}} Terms */
+
+const NAME =
+  /^(?! )[^\p{Cc}\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]{1,32}(?<! )$/u;
+const LEVEL = /^[a-z]{0,16}$/;
+const NO_KEY = new Uint8Array(32);
+const MOST_ROUNDS = 500;
+
+/** @param {Holder[]} roster */
+export const openSeats = (roster) => [...roster.keys()].filter((i) => roster[i].kind !== "closed");
+
+/** @param {Holder[]} roster */
+export function nextOpenSeat(roster, seat) {
+  const open = openSeats(roster);
+  return open.find((other) => other > seat) ?? open[0];
+}
+
+/** @returns {{roster: Holder[], terms: Terms}} */
+export function asCharter(value) {
+  const [nonce, roster, packed] = asArray(value, 3);
+  asBytes(nonce, 32);
+  const terms = asTerms(unpack(asBytes(packed)));
+  return { roster: asRoster(roster, terms), terms };
+}
+
+/**
+ * @param {{roster: Holder[], terms: Terms, number: number[]}} table As it is before the reseat.
+ * @returns {{number: number[], roster: Holder[], stop: boolean, leavers: number[]}}
+ */
+export function asReseat(value, table) {
+  const [number, listed, stop] = asArray(value, 3);
+  const roster = asRoster(asArray(listed, table.roster.length), table.terms);
+  const leavers = [];
+  for (const [seat, was] of table.roster.entries()) {
+    const now = roster[seat];
+    if (same(Object.values(was), Object.values(now))) continue;
+    need(was.kind !== "closed", "a closed seat changes");
+    need(!same(was.key, now.key), "a leaver's seat keeps its key");
+    leavers.push(seat);
+  }
+  const [counter, proposer] = asArray(number, 2);
+  asInteger(counter, 0, 2 ** 48);
+  const stays = openSeats(roster).includes(proposer) && !leavers.includes(proposer);
+  need(stays, "the proposer does not stay");
+  need((counter - table.number[0] || proposer - table.number[1]) > 0, "the number does not rise");
+  return { number, roster, stop: asBoolean(stop), leavers };
+}
+
+/** Reads only the terms that decide which step comes next. */
+function asTerms(value) {
+  const [version, rules, hints, rows] = asArray(value, 4);
+  need(version === 1, "the rules are not of version 1");
+  asBoolean(hints);
+  const [variant, house, rounds] = asArray(rules, 3);
+  return {
+    variant: asOneOf(variant, ["classic", "partners", "saudi", "hareega"]),
+    rounds: asInteger(variant === "hareega" ? (rounds ?? MOST_ROUNDS) : rounds, 1, MOST_ROUNDS),
+    carried: asArray(rows).length,
+    reshuffles: asInteger(asArray(house, 12)[11], 0, 10),
+  };
+}
+
+function asRoster(value, { variant }) {
+  const roster = asArray(value).map(asHolder);
+  const open = openSeats(roster).map((seat) => roster[seat]);
+  need(open.length >= 2 && roster.length <= 5, "a table has 2 to 5 seats");
+  need(
+    variant !== "partners" || (open.length === 4 && roster.length === 4),
+    "Partners has 4 seats",
+  );
+  need(new Set(open.map(({ key }) => hex(key))).size === open.length, "two seats have one key");
+  const people = open.filter(({ kind }) => kind === "person").map(({ key }) => hex(key));
+  for (const { computer } of open) need(people.includes(hex(computer)), "a seat has no computer");
+  return roster;
+}
+
+/** @returns {Holder} */
+function asHolder(value) {
+  const [name, kind, level, key, computer, salt] = asArray(value, 6);
+  need(typeof name === "string" && NAME.test(name), "a name is not allowed");
+  asOneOf(kind, ["person", "phone", "bot", "closed"]);
+  need(typeof level === "string" && LEVEL.test(level), "a level is not allowed");
+  need(asBytes(salt).length <= 32, "a salt is too long");
+  asBytes(computer, 32);
+  if (kind === "closed") need(same(key, NO_KEY) && level === "", "a closed seat is not blank");
+  else asPoint(key);
+  if (kind === "person" || kind === "closed") {
+    need(same(computer, key) && salt.length === 0, "only a phone or a bot is run by another");
+  } else need(salt.length > 0, "a phone or a bot has no salt");
+  return { name, kind, level, key, computer, salt };
+}
