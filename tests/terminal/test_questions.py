@@ -95,3 +95,15 @@ async def test_one_who_is_in_reach_but_holds_up_a_draw_is_named_and_can_be_voted
         await terminal.shows("Awaited: Sami.")
         await terminal.press("q", "6", "2")
         await terminal.until(lambda: stage.sent == [Drop((2,))])
+
+
+@piloted
+async def test_the_bell_rings_for_a_turn_only_when_the_player_is_in_another_window(tmp_path):
+    stage, rings = Stage(HAND, fire="3H"), []
+    async with stage.shown(tmp_path) as terminal:
+        terminal.app.bell = lambda: rings.append(terminal.app.visit.scene.question)
+        for question, focused in [("looking", True), ("away", False)]:
+            terminal.app.app_focus = focused
+            stage.change(question=question)
+            await terminal.until(lambda asked=question: terminal.app.visit.scene.question == asked)
+    assert rings == ["away"]

@@ -69,12 +69,12 @@ def test_a_turn_is_played_and_ctrl_c_and_sigterm_restore_the_terminal(tmux):
     if tmux.shows("Your turn: (draw|begin)")[1] == "draw":
         tmux("send-keys", "d")
         tmux.shows("lay what you wish")
-    assert "hand_p2p" not in tmux.text
     tmux("send-keys", "x", "Enter")
     discarded = tmux.shows(r"You .*discarded (\w+)")[1]
     tmux("send-keys", "C-c")
     game = tmux.shows(r"hand-p2p resume (\w+)\s+status=130")[1]
     assert tmux.is_restored() and "Traceback" not in tmux.text
+    assert "hand_cli.launch" in tmux.text  # The diagnostics waited, or they would have been wiped.
 
     tmux.start(f"resume {game} --no-mdns --interface 127.0.0.1 2> errors", "env LC_ALL=C")
     tmux.shows(f"(?s)You [^\n]*discarded {discarded}.*Your turn")

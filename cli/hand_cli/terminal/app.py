@@ -36,7 +36,7 @@ class TableApp(Shell):
 
     def _sit(self, start: Start) -> None:
         self.visit = Visit(self, self.node, start, self._show_scene, self._got_up)
-        key = "terminal_opening_table" if isinstance(start, Host | Solo) else "terminal_connecting"
+        key = "label_starting" if isinstance(start, Host | Solo) else "terminal_connecting"
         self.open(Busy(self.words.say(key), self.visit.end))
 
     def _show_scene(self, visit: Visit) -> None:

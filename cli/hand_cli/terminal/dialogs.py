@@ -151,7 +151,7 @@ def name_prompt(shell: Shell, renamed: Callable[[str], object] = lambda name: No
         renamed(name)
 
     name = clean_text(shell.launch.settings.name, NAME_CHARS_MAX)
-    return Prompt(shell.words.say("terminal_ask_name"), accept, name, NAME_CHARS_MAX)
+    return Prompt(shell.words.say("label_your_name"), accept, name, NAME_CHARS_MAX)
 
 
 def parse_number(text: str, low: int, high: int) -> int:

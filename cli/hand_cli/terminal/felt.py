@@ -21,7 +21,7 @@ _TILES_ROWS_MIN = 11  # With less, the look would change after the first few mel
 
 
 def title(rules: Rules, round: int, words: Words) -> str:
-    key = "terminal_round" if rules.rounds is None else "terminal_round_of"
+    key = "label_round_number" if rules.rounds is None else "label_round_of"
     told = words.say(key, number=round + 1, rounds=rules.rounds)
     return f"{words.say(f'variant_{rules.variant}')} · {told}"
 
@@ -45,7 +45,7 @@ def _seat(scene: Scene, seat: int, sheet: ScoreSheet, width: int, words: Words) 
         head.stylize(ink.LIT)
     holding = Text()
     if seat in sheet.left:
-        holding = said(words.say("terminal_seat_left"), ink.SOFT)
+        holding = said(words.say("label_left"), ink.SOFT)
     elif seat in scene.missing:
         holding = said(words.say("terminal_seat_missing"), ink.ALERT)
     elif view:
@@ -63,7 +63,7 @@ def _role(scene: Scene, seat: int, words: Words) -> str:
     if seat == scene.seat:
         return words.say("terminal_seat_you")
     if scene.sheet.rules.variant == "partners" and partner(seat) == scene.seat:
-        return words.say("terminal_seat_partner")
+        return words.say("label_partner")
     if player and player.kind in ("bot", "phone"):
         return words.say(f"terminal_seat_{player.kind}")
     return ""
@@ -87,7 +87,7 @@ def draw_piles(
             middle(Text("" if large else "─", ink.LINE)),
             pile("stock", back(*size), words.say("terminal_stock", count=stock)),
             middle(Text(" ")),
-            pile("fire", top, words.say("terminal_fire")),
+            pile("fire", top, words.say("label_fire")),
         ],
         gap=1,
     )

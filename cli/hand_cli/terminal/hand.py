@@ -100,7 +100,7 @@ def draw_hand(hand: Hand, width: int, words: Words, *, tall: bool) -> list[Text]
         brackets = ink.cell(brackets, group.places[0] * pitch)
         brackets.append(f"└{f' {group.points} '.center(span, '─')}┘", ink.GOOD)
     cards = ink.beside(columns, gap=1) or [Text()] * (height + 1)
-    return [ink.rule(width, words.say("terminal_hand"), _opening(draft, words)), *cards, brackets]
+    return [ink.rule(width, words.say("label_your_hand"), _opening(draft, words)), *cards, brackets]
 
 
 def _column(hand: Hand, place: int, width: int, height: int) -> list[Text]:

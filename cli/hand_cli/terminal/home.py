@@ -109,9 +109,9 @@ class HomePage(Leaf):
                 Entry(self.say("games_reading" if self._games is None else "terminal_no_games"))
             ]
         return [
-            Entry(self.say("terminal_solo"), partial(self._set_up, solo=True), "solo"),
-            Entry(self.say("terminal_host"), partial(self._set_up, solo=False), "host"),
-            Entry(self.say("terminal_by_address"), self._ask_address, "address"),
+            Entry(self.say("label_solo"), partial(self._set_up, solo=True), "solo"),
+            Entry(self.say("label_host"), partial(self._set_up, solo=False), "host"),
+            Entry(self.say("label_join_by_address"), self._ask_address, "address"),
             *(
                 Entry(
                     self.say("terminal_resume_latest", players=game_row(game, self.words).players),
@@ -120,9 +120,9 @@ class HomePage(Leaf):
                 )
                 for game in latest
             ),
-            *heading("terminal_nearby"),
+            *heading("label_nearby"),
             *self._nearby(),
-            *heading("terminal_saved"),
+            *heading("label_saved"),
             *saved,
             *[Entry(self.say("terminal_more_games"))] * (len(games) > GAMES_LISTED_MAX),
         ]
@@ -164,7 +164,7 @@ class HomePage(Leaf):
         def accept(setup: Setup) -> None:
             self._sit(Solo(replace(setup, bots=setup.seats - 1)) if solo else Host(setup))
 
-        purpose = "terminal_start_solo" if solo else "terminal_start_host"
+        purpose = "terminal_start_solo" if solo else "label_host_go"
         rows = ("level",) if solo else ("bots", "level")
         self.shell.open(OptionsPage(purpose, Setup(), accept, rows))
 
@@ -183,13 +183,13 @@ class HomePage(Leaf):
             ways: list[tuple[str, Start]] = [("terminal_join", Join(code, addresses))] * (
                 not started
             )
-            ways.append(("terminal_watch", Watch(code, addresses)))
+            ways.append(("label_watch", Watch(code, addresses)))
             if started is not False:
                 ways.append(("terminal_take_seat", Join(code, addresses, take_seat=True)))
             answers = [(self.say(key), partial(self._sit, start)) for key, start in ways]
             self.shell.open(Choice(self.say("terminal_code", code=code), answers))
 
-        self.shell.open(Prompt(self.say("terminal_ask_code"), accept))
+        self.shell.open(Prompt(self.say("label_code_ask"), accept))
 
     def _switch_language(self) -> None:
         launch = self.shell.launch

@@ -123,4 +123,4 @@ class LobbyPage(Leaf):
 
         scene = self._visit.scene
         setup = Setup(rules=scene.sheet.rules, seats=len(scene.players), hints=scene.hints)
-        self.shell.open(OptionsPage("terminal_use_rules", setup, accept, rows=()))
+        self.shell.open(OptionsPage("label_rules_go", setup, accept, rows=()))

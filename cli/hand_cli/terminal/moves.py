@@ -88,8 +88,8 @@ class Moves:
         def offer(hint: tuple[Move, str]) -> None:
             move, text = hint
             if isinstance(move, Play) and (move.take or move.actions):
-                text += " " + words.say("terminal_hint_steps", steps=advice.describe(move, words))
-            follow = (words.say("terminal_follow_hint"), partial(self._visit.send, move))
+                text += " " + words.say("label_hint_steps", steps=advice.describe(move, words))
+            follow = (words.say("label_follow_hint"), partial(self._visit.send, move))
             if stands() and len(self._shell.pages) == 1:
                 self._ask(text, [follow, (words.say("terminal_play_on"), lambda: None)])
 

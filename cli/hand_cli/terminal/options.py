@@ -70,7 +70,7 @@ class OptionsPage(Leaf):
         rounds = [None] * (rules.variant == "hareega") + [*range(1, limits.ROUNDS_MAX + 1)]
         rows = {
             "variant": _Row(
-                say("terminal_option_variant"),
+                say("label_variant"),
                 rules.variant,
                 VARIANTS,
                 self._change_variant,
@@ -81,7 +81,7 @@ class OptionsPage(Leaf):
             "bots": row("bots", range(setup.seats)),
             "level": row("level", LEVELS, lambda level: say(f"level_{level}")),
             "rounds": _Row(
-                say("terminal_option_rounds"),
+                say("label_rounds"),
                 rules.rounds,
                 rounds,
                 lambda count: self._change(rules=replace(rules, rounds=count)),

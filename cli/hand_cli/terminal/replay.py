@@ -146,9 +146,9 @@ class ReplayPage(Page):
         cursor, sheet, words, round = self._cursor, self._sheet(), self.words, self._cursor.cards
         title = felt.title(cursor.sheet.rules, len(cursor.position.game.sheet.rows), words)
         turn = self.say("terminal_turn_of", number=cursor.index, turns=len(cursor.positions) - 1)
-        eyes = self.say("terminal_all_hands")
+        eyes = self.say("label_all_hands")
         if self._eyes is not None:
-            eyes = self.say("terminal_eyes", name=sheet.names[self._eyes])
+            eyes = self.say("label_eyes_of", name=sheet.names[self._eyes])
         large = width >= 120 and self.size.height >= 44
         return [
             ink.rule(width, f"{title} · {turn}", ink.said(eyes, ink.GOLD)),

@@ -77,7 +77,7 @@ class SheetPage(Leaf):
         if seat in row.burnt:
             return said(f"{self.say('terminal_burnt')} {row.scores[seat]}", ink.ALERT)
         if seat == row.winner:
-            how = self.say("terminal_won_hand" if row.hand else "terminal_won")
+            how = self.say("label_a_hand" if row.hand else "terminal_won")
             return said(f"{how} {row.scores[seat]}", ink.GOOD)
         return Text(str(row.scores[seat]))
 
@@ -99,7 +99,7 @@ class SheetPage(Leaf):
         return lines + (wrapped(sheet.result, width, ink.GOLD) if sheet.result else [])
 
     def _standing(self, number: int, leads: bool, left: bool) -> Text:
-        mark = self.say("terminal_seat_left") if left else "▸" * leads
+        mark = self.say("label_left") if left else "▸" * leads
         style = ink.SOFT if left else ink.GOLD if leads else ink.BOLD
         return said(f"{mark} {number}", style)
 

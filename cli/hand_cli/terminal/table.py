@@ -74,6 +74,8 @@ class TablePage(Page):
             *take_back * bool(scene.autoplay),
             *(self._card_keys() if self._draft.hand else ()),
             Key("tab", self._open_sheet, "scores"),
+            Key("pageup", self.query_one(Pane).scroll_page_up),
+            Key("pagedown", self.query_one(Pane).scroll_page_down),
             chat_key(self, visit),
             Key(
                 "r", lambda: shell.open(rules_reader(scene.sheet.rules, self.words)), "rules", False
