@@ -104,7 +104,7 @@ class _Judge:
         closed = not turn.opened_earlier and not line.acts
         table = line.table(turn.melds, house)
         wanted = wanted_by(table, house)
-        race = Race(self._view, self._reading, stakes, wanted, self._weights)
+        race = Race(self._view, self._reading, stakes, self._reading.share(wanted), self._weights)
         bonus = 0.0
         if line.acts and not turn.opened_earlier:
             melds = (meld for meld in line.first if isinstance(meld, Meld))

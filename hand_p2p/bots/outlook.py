@@ -97,6 +97,8 @@ class Outlook:
             points = sum(map(POINTS.__getitem__, kept))
             can_meld = len(kept) + wild > 2
             outs = sum(map(self._outs_of, awaited))
+            rarity = log((outs + 2) / self._reading.unseen_count)
+            short = _short(openings, discard, minimum) if minimum else 0
             traits = Traits(
                 base=1,
                 shape=turns,
@@ -109,11 +111,16 @@ class Outlook:
                 jokers=wild,
                 joker_shape=wild * turns,
                 unlaid=0 if closed else size(hand) - size(line.left),
-                outs=log((outs + 2) / self._reading.unseen_count),
+                outs=rarity,
                 end_outs=end_outs,
-                short=_short(openings, discard, minimum) if minimum else 0,
+                short=short,
                 too_low=max(minimum - melded - points, 0) if minimum else 0,
                 others=len(self._reading.others),
+                log_shape=log(turns),
+                prospect_outs=sum([outs for outs, _ in shape]),
+                closed_loose=closed * len(kept),
+                short_lift=short * points,
+                late_outs=rarity * (len(kept) <= 3 + 2 * wild),
             )
             yield discard, Plan(self._turns(traits), traits, points, awaited)
 

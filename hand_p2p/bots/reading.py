@@ -33,13 +33,17 @@ class Reading:
         self.unseen_count = max(sum(self.unseen.values()), 1)
         self._pair_odds: dict[Card, float] = {}
 
-    def threats(self, seat: int, wanted: set[Card]) -> list[float]:
+    def share(self, cards: set[Card]) -> float:
+        """The chance that an unseen card is one of these."""
+        return sum(self.unseen[card] for card in cards) / self.unseen_count
+
+    def threats(self, seat: int, fit: float) -> list[float]:
         """The chance that a seat goes out in each of its coming turns, if it has not by then.
 
-        It climbs from `now` to `late`. The numbers follow counts from games between bots.
+        `fit` is the chance that a card can be laid off. The threat climbs from `now` to `late`,
+        along lines that follow counts from games between bots.
         """
         weights, count = self._weights, self._view.counts[seat]
-        fit = sum(self.unseen[card] for card in wanted) / self.unseen_count
         late = 0.09 + 0.45 * fit
         if not self._view.opened[seat]:
             now = weights.closed_threat * min(0.0006 * self.turns_each**2, 0.1)

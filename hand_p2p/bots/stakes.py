@@ -17,7 +17,7 @@ class Stakes:
     def __init__(self, view: View, reading: Reading, weights: Weights) -> None:
         self._view, self._reading, self._weights = view, reading, weights
         self._hareega = view.rules.variant == "hareega"
-        self.doubling = 1 if self._hareega else 2  # Of the cards in hand, when someone has a Hand.
+        self.hand_doubles = not self._hareega
         self.win: list[float] = []
         self.hand: list[float] = []  # What a Hand adds to a win.
         self.loss: list[float] = []  # When an opponent goes out, before the cost of our own cards.

@@ -26,10 +26,10 @@ from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.moves import Play
 
-ROUNDS_A_FIT = 2500
+ROUNDS_A_FIT = 4000
 LOOK_AHEAD = 0.6  # The lambda of temporal-difference learning.
 NUDGE = 0.3  # How far each weight is moved to feel its slope, as a logarithm.
-RATE = 0.0001
+RATE = 0.00007
 
 # "new" has the weights being tried, and "old" those that the run began with.
 TABLES = [
@@ -98,7 +98,7 @@ def returns(chances, won):
 
 def fit_race(start, seed, steps):
     """SPSA: nudge all the weights at once, both ways on the same cards, and follow the better."""
-    names = [name for name in asdict(start) if name != "turns"]
+    names = [name for name in asdict(start) if name not in ("turns", "hareega_point")]
     random, shift = np.random.default_rng(-seed), np.zeros(len(names))
 
     def shifted(by):

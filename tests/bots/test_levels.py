@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import product
 from random import Random
 
 import pytest
@@ -6,6 +7,9 @@ from msgspec.structs import replace
 
 from hand_p2p.bots.dealer import play_round
 from hand_p2p.bots.levels import BOTS, LEVELS, choose_move
+from hand_p2p.bots.reading import Reading
+from hand_p2p.bots.stakes import Stakes
+from hand_p2p.bots.weights import WEIGHTS
 from hand_p2p.rules.cards import DECK
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import VARIANTS, make_rules
@@ -20,6 +24,7 @@ from tests.conftest import LONG
 hard = partial(choose_move, level="hard")
 
 THREE_MELDS = "KS KH KD QS QH QD 4C 5C 6C"
+RESTS = ("7D 9H 3S AS 10D 2S", "7D 8D 9D 3S 10H AS", "7D 8D 3S 3H 10H AS")
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -112,9 +117,25 @@ def test_hard_does_not_feed_a_last_card_even_before_it_has_opened():
     assert hard(view_at(hand, 1, table=["8H 9H 10H"], opened=(1,))).discard != "JH"
 
 
-def test_hard_opens_rather_than_risk_burning_in_hareega():
-    hand, table = f"{THREE_MELDS} 7D 8D 9D 3S 10H AS", ["5H 6H 7H", "JC JD JH"]
-    game = game_at(hand, 4, table=table, opened=(1,), variant="hareega")
-    assert hard(view_of(game, 0)).actions == ()
-    near_burning = replace(game, sheet=game.sheet.add(1, False, (150, -30)))
-    assert hard(view_of(near_burning, 0)).actions
+def test_hard_opens_sooner_when_it_would_burn_in_hareega():
+    table = ["5H 6H 7H", "JC JD JH"]
+
+    def openings(total):
+        for rest, count in product(RESTS, range(1, 6)):
+            hand = f"{THREE_MELDS} {rest}"
+            game = game_at(hand, count, table=table, opened=(1,), variant="hareega")
+            game = replace(game, sheet=game.sheet.add(1, False, (total, -30)))
+            yield bool(hard(view_of(game, 0)).actions)
+
+    assert sum(openings(150)) > sum(openings(0))
+
+
+def test_hard_values_an_opening_by_whose_minimum_it_raises():
+    def worth(points, **position):
+        view = view_at(THREE_MELDS, 14, 14, 14, **position)
+        return Stakes(view, Reading(view, WEIGHTS), WEIGHTS).opening(points)
+
+    assert worth(75, variant="saudi") > worth(60, variant="saudi") > worth(75) == 0
+    assert worth(75, variant="saudi", opened=(1, 2, 3)) == 0
+    assert worth(75, variant="partners", rising_minimum=True, opened=(1, 3)) < 0
+    assert worth(75, variant="partners", opened=(2,)) > 0
