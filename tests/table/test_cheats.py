@@ -284,6 +284,14 @@ def test_two_moves_for_one_turn_stop_the_table_and_name_the_seat():
     assert (cheat.seat, cheat.cause.code) == (seat, "fork")
 
 
+def test_a_dropped_player_cannot_stop_the_table_by_forking_an_old_step():
+    circle = at("draw", turns=1)
+    dropped, rival = circle.mover, circle.sign(circle.mover, "play", b"")
+    match = circle.step().reseat(bots=[dropped]).match(1 - dropped)
+    assert send(match, rival) == []
+    assert not match.replica.is_forked
+
+
 def test_an_honest_entry_is_no_evidence():
     circle = at("play")
     case = pack(Case(circle.chain.charter, (circle.entry(circle.mover),)))

@@ -1,6 +1,8 @@
 """Saved games: verifying, opening, resuming, and the engine that plays them."""
 
+import tempfile
 from functools import cache
+from pathlib import Path
 from statistics import median
 
 from hand_cli.tabletop.replaying import Cursor
@@ -43,6 +45,15 @@ def verify():
         0.2,
         f"{first * 1000:.0f} ms",
     )
+
+    with tempfile.TemporaryDirectory() as home:
+        Path(home, "game.handlog").write_bytes(log)
+        screen, verdict = best(
+            lambda: processes.seconds_until(b"Stock", home, "replay", "game.handlog", "--ui=plain"),
+            lambda: processes.seconds_until(b"OK", home, "verify", "game.handlog"),
+        )
+    note = f"{screen * 1000:.0f} ms against {verdict:.2f} s"
+    yield "The same as commands, with Python's start", screen / verdict, "<=", 0.2, note
 
 
 def engine():

@@ -86,6 +86,17 @@ def solo_game(rounds):
         return Path(over["file"]).read_bytes(), player.peak_megabytes
 
 
+def seconds_until(word, home, *arguments):
+    """From launching a command until it prints this word."""
+    environment = os.environ | {"HAND_P2P_HOME": home, "LANG": "C.UTF-8"}
+    pipes, start = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}, time.perf_counter()
+    with subprocess.Popen([PROGRAM, *arguments], cwd=home, env=environment, **pipes) as process:
+        next(line for line in process.stdout if word in line)
+        seconds = time.perf_counter() - start
+        process.kill()
+    return seconds
+
+
 def draw():
     floor, wires = Floor(), Wires(Circle(seats=4).until("draw", turns=1))
     wires.settle()
