@@ -74,7 +74,8 @@ class Player:
     @property
     def picture(self):
         """The one on the screen."""
-        return self.page.evaluate("import('/scripts/state.js').then(({ state }) => state.picture)")
+        script = "import('/scripts/state.js').then(({ state }) => JSON.stringify(state.picture))"
+        return json.loads(self.page.evaluate(script))
 
     @property
     def hand(self):

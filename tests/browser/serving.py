@@ -28,7 +28,7 @@ class Served(Launch):
     @asynccontextmanager
     async def sit(self, start):
         if self.rigged:
-            self.sitting = self.rigged
+            self.sitting, self.rigged.start = self.rigged, start
             yield self.rigged
             return
         async with super().sit(start) as self.sitting:

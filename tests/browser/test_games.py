@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 import sys
 
@@ -22,12 +23,20 @@ def play_until(wanted, *players):
         mover[0].play_turn()
 
 
+def cards_sent_to(player):
+    """Every card in any message, but for what a joker in the player's own hand stands for."""
+    sent = re.sub(r'"stands_for": .*?, "points"', "", json.dumps(player.messages))
+    return set(re.findall(r'"(JK|(?:10|[2-9AJQK])[SHDC])"', sent))
+
+
 def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
     served = serve()
     ali, mona = visit(served.url), visit(serve(name="Mona").url)
     ali.press("Host a table")
     ali.tap(".choices label:has-text('2')")
     ali.page.get_by_label("Rounds", exact=True).fill("١")
+    ali.tap("dialog summary")
+    ali.page.get_by_label("Opening minimum").fill("30")  # For a shorter round.
     ali.press("Open the table")
     code, address = ali[".code"].inner_text(), ali[".address"].inner_text()
 
@@ -56,7 +65,7 @@ def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
     television["[name=code]"].fill(code)
     television.press("Watch")
     expect(television[".watching .count"].first).to_have_text(re.compile("1[45]"))
-    assert not re.search(r'"(10|[2-9AJQK])[SHDC]"', json.dumps(television.messages))
+    assert not cards_sent_to(television)
     television.close()
 
     play_until(lambda: ali["#summary"].count() > 0, ali, mona)
@@ -86,8 +95,7 @@ def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
     for player in (ali, mona):
         expect(player[".held"].first).to_be_visible()
     for player, other in ((ali, mona), (mona, ali)):
-        seen = set(re.findall(r'"(JK|(?:10|[2-9AJQK])[SHDC])"', json.dumps(player.messages)))
-        assert seen == set(player.hand.split()) != set(other.hand.split())
+        assert cards_sent_to(player) == set(player.hand.split()) != set(other.hand.split())
 
     play_until(lambda: ali.picture["table"]["board"]["turns"] >= 2, ali, mona)
     held = mona.hand
@@ -101,24 +109,35 @@ def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
     own.until(lambda: own.hand == ali.hand)
 
 
-def test_the_command_plays_bots_pauses_resumes_replays_and_quits(stack, visit):
-    command = [sys.executable, "-m", "hand_cli", "--ui", "browser", "--no-open", "--no-mdns"]
-    process = stack.enter_context(
-        subprocess.Popen([*command, "--lang", "en"], stdout=subprocess.PIPE, text=True)
-    )
+def run(stack, *args):
+    """The real command, and the address that it prints."""
+    command = [sys.executable, "-m", "hand_cli", *args, "--ui", "browser", "--no-open"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    process = stack.enter_context(subprocess.Popen([*command, "--lang", "en"], **pipes))
     stack.callback(process.kill)
-    ali = visit(next(line for line in process.stdout if line.startswith("http")).strip())
+    return process, next(line for line in process.stdout if line.startswith("http")).strip()
+
+
+def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, visit):
+    process, url = run(stack, "--no-mdns")
+    ali = visit(url)
     ali.press("Play against bots")
     ali.until(ali.asked)
     ali.play_turn()
     held = sorted(ali.hand.split())
 
-    for resuming in (True, False):
-        ali.press("Menu")
-        ali.press("Pause and go home")
-        ali.press("Pause and go home")
-        ali.press("Resume" if resuming else "Replay")
-        ali.until(lambda: sorted(ali.hand.split()) == held or ali[".replay"].count())
+    process.send_signal(signal.SIGINT)
+    assert process.wait(PATIENCE_SECONDS) == 130
+    assert "hand-p2p resume" in process.stderr.read()
+    expect(ali[".toast"]).to_contain_text("is down")
+    ali.context.close()
+
+    process, url = run(stack, "--no-mdns")
+    ali = visit(url)
+    ali.press("Resume")
+    ali.until(lambda: sorted(ali.hand.split()) == held)
+    for label in ("Menu", "Pause and go home", "Pause and go home", "Replay"):
+        ali.press(label)
     expect(ali[".proofs"]).to_contain_text("has been checked")
     ali.press("Home")
     ali.press("Quit")

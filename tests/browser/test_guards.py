@@ -35,15 +35,13 @@ class Socket:
         self._protocol = WSConnection(ConnectionType.CLIENT)
         origin = f"http://{host or url.netloc}" if origin is None else origin
         headers = [(b"origin", origin.encode())] if origin else []
-        self._write(events.Request(host or url.netloc, "/socket", extra_headers=headers))
+        self.write(events.Request(host or url.netloc, "/socket", extra_headers=headers))
         self.accepted = isinstance(self._event(), events.AcceptConnection)
         if self.accepted:
             self.send({"token": url.fragment if token is None else token})
 
     def send(self, message):
-        self._write(
-            events.TextMessage(message if isinstance(message, str) else json.dumps(message))
-        )
+        self.write(events.TextMessage(message if isinstance(message, str) else json.dumps(message)))
 
     def next(self, key, wanted=lambda value: True):
         """The next message of this kind, or the code with which the socket was closed."""
@@ -59,7 +57,7 @@ class Socket:
     def close(self):
         self._socket.close()
 
-    def _write(self, event):
+    def write(self, event):
         self._socket.sendall(self._protocol.send(event))
 
     def _event(self):
@@ -121,6 +119,13 @@ def test_a_message_that_is_too_long_closes_only_its_own_socket(url, connect):
     assert page.next("refused") == 1009
     other.send({"do": "draw"})
     assert other.next("picture", lambda picture: picture["table"]["hand"]["drawn"])
+
+
+def test_an_endless_message_is_cut_off(url, connect):
+    page, piece = connect(url), events.TextMessage("a" * 60_000, message_finished=False)
+    with pytest.raises(ConnectionError):
+        for _ in range(1000):
+            page.write(piece)
 
 
 def test_a_flood_is_held_to_the_rate(url, connect):

@@ -9,7 +9,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from hand_cli.browser.guards import Throttle
 from hand_cli.browser.handling import handle
 from hand_cli.browser.picture import picture
-from hand_cli.browser.requests import Hello, Pulse, Request
+from hand_cli.browser.requests import Hello, Host, Pulse, Request, Rules, Solo
 from hand_cli.browser.room import Room
 from hand_cli.browser.visitors import Visitor
 from hand_cli.tabletop.narration import narrate
@@ -72,6 +72,8 @@ async def _listen(room: Room, visitor: Visitor, socket: WebSocket) -> None:
                 continue
             if question := await handle(room, visitor, request):
                 await _send(socket, {"question": question})
+            elif isinstance(request, Solo | Host | Rules):
+                await _send(socket, {"accepted": request.setup})
         except Refusal as refusal:
             await _send(socket, {"refused": visitor.words.error(refusal)})
         room.bell.ring()

@@ -7,6 +7,8 @@ from typing import cast
 
 import trio
 from hypercorn.config import Config, Sockets
+from hypercorn.protocol.events import StreamClosed
+from hypercorn.protocol.ws_stream import WSStream
 from hypercorn.trio import serve
 from hypercorn.typing import Framework
 from starlette.types import ASGIApp
@@ -59,6 +61,17 @@ class Doors:
                 except Exception:
                     log.info("The page's server failed, and starts again", exc_info=True)
                     await trio.sleep(0.1)
+
+
+async def _hang_up_past_limit(stream: WSStream) -> None:
+    """hypercorn refuses a message that is too long, but would go on storing the rest of it."""
+    await _handle_events(stream)
+    if stream.buffer.length > stream.buffer.max_length:
+        await stream.send(StreamClosed(stream_id=stream.stream_id))
+
+
+_handle_events = WSStream._handle_events
+WSStream._handle_events = _hang_up_past_limit  # type: ignore[method-assign, assignment]
 
 
 class _Config(Config):

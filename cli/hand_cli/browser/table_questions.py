@@ -33,6 +33,7 @@ def table_questions(scene: Scene, words: Words) -> Iterator[Question]:
                 for each in question.answers
             ),
             words.say("browser_wait" if topic == "drop" else "browser_not_now"),
+            grave=topic in ("drop", "stop"),
             urgent=idle or topic != "drop",
         )
     if any(vote.about == "stop" and scene.seat in vote.agreed for vote in scene.votes):

@@ -35,4 +35,5 @@ class Question(Struct, frozen=True):
     text: str = ""
     answers: tuple[Choice, ...] = ()
     decline: str = ""  # What closing it is called, where that is more than "Cancel".
+    grave: bool = False  # Declining is then the first choice, and a stray tap does not count.
     urgent: bool = True  # Otherwise it waits in a banner.

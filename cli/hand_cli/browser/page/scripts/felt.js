@@ -37,14 +37,18 @@ function stock(board, hand) {
   return h(
     "button.pile.stock",
     {
-      class: { lit },
+      class: { lit, shuffling: !board.deal },
       disabled: !hand,
       "aria-label": say("browser_stock_label", { count: board.stock }),
       onclick: moves.draw,
       onpointerdown: lit ? dragsPile(moves.draw) : null,
     },
-    h("span.heap", {}, board.stock > 0 && bigCard(null)),
-    h("small", {}, say("browser_stock", { count: board.stock })),
+    h(
+      "span.heap",
+      {},
+      board.deal ? board.stock > 0 && bigCard(null) : [bigCard(null), bigCard(null), bigCard(null)],
+    ),
+    h("small", {}, board.deal ? say("browser_stock", { count: board.stock }) : "…"),
   );
 }
 

@@ -34,8 +34,9 @@ export function showPhones() {
 }
 
 /** Shows each new code. A friend's goes away once their phone has used it.
- * @param {Phone[]} before @param {Phone[]} now */
-export function noticePhones(before, now) {
+ * @param {Phone[] | undefined} old Unknown after a reload. @param {Phone[]} now */
+export function noticePhones(old, now = []) {
+  const before = old ?? now.filter(isOwn);
   const fresh = now.filter(
     ({ id, connected }) => !connected && !before.some((old) => old.id === id),
   );

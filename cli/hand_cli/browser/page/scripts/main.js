@@ -10,7 +10,7 @@ import "./keys.js";
 import { connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { animated } from "./motion.js";
-import { preferences } from "./preferences.js";
+import { prefer, preferences } from "./preferences.js";
 import { questionDialog } from "./questions.js";
 import { replayScreen } from "./replay.js";
 import { onChange, state, toast, update } from "./state.js";
@@ -31,7 +31,7 @@ connect(
 );
 
 /** @param {Message} message */
-async function receive({ picture, news, refused, question, ended, lang }) {
+async function receive({ picture, news, refused, question, accepted, ended, lang }) {
   if (picture) {
     await speak(picture.lang);
     show(picture, news ?? []);
@@ -40,6 +40,10 @@ async function receive({ picture, news, refused, question, ended, lang }) {
     update({ ended, picture: null, lost: false });
   } else if (refused) toast(refused, "refusal");
   else if (question) update({ question });
+  else if (accepted) {
+    prefer({ setup: accepted });
+    if (find("#setup")) closeDialog();
+  }
 }
 
 /** @param {Picture} picture @param {News[]} news */
@@ -50,7 +54,7 @@ function show(picture, news) {
     scrollTo(0, 0);
   }
   noticeChanges(before, picture, news);
-  noticePhones(before?.phones ?? [], picture.phones ?? []);
+  noticePhones(before?.phones, picture.phones);
   animated(boardOf(before), boardOf(picture), () => update({ picture, lost: false }));
 }
 

@@ -11,6 +11,8 @@ interface Message {
   /** What happened since the last picture, with the cards spelled out. */
   news?: News[];
   refused?: string;
+  /** A setup that was sent. Until this comes, its form stays open as it was typed. */
+  accepted?: Setup;
   question?: Question;
   /** Why no more will come, in the language `lang`. */
   ended?: string;
@@ -43,6 +45,7 @@ interface Question {
   text: string;
   answers: { label: string; request: Ask; cards: Card[] }[];
   decline: string;
+  grave: boolean;
   /** Whether it opens by itself. Otherwise it waits in a banner. */
   urgent: boolean;
 }

@@ -16,7 +16,7 @@ export const reopen = ({ id }) =>
   update({ dismissed: state.dismissed.filter((other) => other !== id) });
 
 /** @param {Question} question @param {() => void} close */
-export function questionDialog({ id, title, text, answers, decline }, close) {
+export function questionDialog({ id, title, text, answers, decline, grave }, close) {
   const buttons = answers.map(({ label, request, cards }, index) => {
     const onclick = () => {
       send(request);
@@ -24,17 +24,14 @@ export function questionDialog({ id, title, text, answers, decline }, close) {
     };
     return cards.length
       ? h("button.button.option", { onclick }, h("span", {}, withCards(label)), cardRow(cards))
-      : button(label, onclick, { look: index ? "" : "primary" });
+      : button(label, onclick, { look: index || grave ? "" : "primary" });
   });
+  const label = decline || say(answers.length ? "browser_cancel" : "browser_close");
+  const declining = button(label, close, { look: grave ? "primary" : "" });
   return dialog(
-    { id: `question ${id}`, title, close },
+    { id: `question ${id}`, title, close, look: grave ? "grave" : "" },
     text && h("p.lines-kept", {}, withCards(text)),
-    h(
-      "div.answers",
-      {},
-      buttons,
-      button(decline || say(answers.length ? "browser_cancel" : "browser_close"), close),
-    ),
+    h("div.answers", {}, grave ? [declining, buttons] : [buttons, declining]),
   );
 }
 

@@ -3,7 +3,7 @@
 import { button, checkbox, dialog, field, radios, select } from "./controls.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
-import { prefer, preferences } from "./preferences.js";
+import { preferences } from "./preferences.js";
 import { update } from "./state.js";
 import { canSay, say } from "./words.js";
 
@@ -49,9 +49,7 @@ export function rulesInForce({ variant, rounds, hints, house }) {
 function setupDialog(purpose, choices) {
   const usual = choices.variants[setup.variant];
   const submit = () => {
-    prefer({ setup: { ...setup } });
     send({ do: purpose, setup });
-    if (purpose === "rules") update({ dialog: null });
   };
   const footer = button(say(`browser_${purpose}_go`), submit, { look: "primary" });
   /** @type {[string, import("./dom.js").Child][]} */

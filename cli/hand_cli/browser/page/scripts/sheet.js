@@ -56,7 +56,7 @@ function round({ scores, winner, hand, burnt }, index) {
     h(
       "td",
       { class: { won: seat === winner } },
-      signed(score),
+      signed(score, seat === winner),
       seat === winner && hand && h("small", {}, say("browser_a_hand")),
       burnt.includes(seat) && h("small.burnt", {}, say("browser_burnt")),
     ),

@@ -30,7 +30,7 @@ export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
         nameplate(board.seats[seat].name),
         seat === winner && icon("crown"),
       ),
-      h("b", {}, signed(score)),
+      h("b", {}, signed(score, seat === winner)),
       cards.length > 0 && cardRow(cards),
     ),
   );

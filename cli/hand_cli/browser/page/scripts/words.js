@@ -36,7 +36,8 @@ export const canSay = (key) => key in catalogue;
 export const listing = (items) => items.map(isolate).join(say("list_separator"));
 
 /** A score with its sign, which stays on the left in Arabic too. @param {number} score */
-export const signed = (score) => `\u2066${score < 0 ? "−" : ""}${Math.abs(score)}\u2069`;
+export const signed = (score, plus = false) =>
+  `\u2066${score < 0 ? "−" : plus && score ? "+" : ""}${Math.abs(score)}\u2069`;
 
 /** Keeps a name in another script from reordering its sentence. @param {string | number} fact */
 const isolate = (fact) => (typeof fact === "number" ? String(fact) : `\u2068${fact}\u2069`);
