@@ -60,31 +60,31 @@ class Weights(Struct, frozen=True):
         short_lift=-0.0636,
         late_outs=0.444,
     )
-    spare_out: float = 0.874  # The share of an out that needs a pair to be broken up.
-    draw: float = 1.13  # The turns that a draw is worth, against a take.
+    spare_out: float = 0.872  # The share of an out that needs a pair to be broken up.
+    draw: float = 0.881  # The turns that a draw is worth, against a take.
 
     # The race.
-    slowness: float = 0.919  # Turns are estimated with late finishes discounted. This undoes that.
-    steadiness: float = 1.4  # 1 would make a finish as likely now as in any later turn.
-    open_threat: float = 1.51  # These three scale the threats in `reading`.
-    late_threat: float = 1.5
-    closed_threat: float = 1.2
-    opening_fits: float = 0.05  # The share of unseen cards that fit the melds of an opening.
-    opens_soon: float = 0.318  # The chance, each turn, that a short hand reaches the minimum.
-    shedding: float = 0.816  # The share of its loose points that an open hand keeps each turn.
-    their_shedding: float = 0.98
+    slowness: float = 0.805  # Scales the estimate, in which late finishes count for less.
+    steadiness: float = 1.23  # 1 would make a finish as likely now as in any later turn.
+    open_threat: float = 1.29  # These three scale the threats in `reading`.
+    late_threat: float = 1.41
+    closed_threat: float = 1.41
+    opening_fits: float = 0.0522  # The share of unseen cards that fit the melds of an opening.
+    opens_soon: float = 0.295  # The chance, each turn, that a short hand reaches the minimum.
+    shedding: float = 0.89  # The share of its loose points that an open hand keeps each turn.
+    their_shedding: float = 0.948
 
     # Discards, as shares of the round that they give away.
-    feed_open: float = 0.316
-    feed_closed: float = 0.072
-    feed_finish: float = 1.26
-    thrown: float = 0.491  # How likely a player is to want a card like one that they threw.
+    feed_open: float = 0.324
+    feed_closed: float = 0.0561
+    feed_finish: float = 1.04
+    thrown: float = 0.405  # How likely a player is to want a card like one that they threw.
 
     # Penalty points.
-    hand_prize: float = 1.04
-    raised_minimum: float = 0.3  # For each point that an opening adds to the next one's minimum.
-    first_to_open: float = 2.95
-    partner_open: float = 2.74
+    hand_prize: float = 1.16
+    raised_minimum: float = 0.307  # For each point that an opening adds to the next one's minimum.
+    first_to_open: float = 3.14
+    partner_open: float = 2.15
     hareega_point: float = 50.0
 
 
