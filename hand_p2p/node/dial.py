@@ -21,7 +21,7 @@ from hand_protocol.handshake import ByCode, Challenge, Credential, Hello, Proof,
 
 CONNECT_SECONDS = 5.0
 HANDSHAKE_SECONDS = 10.0
-OTHER_ADDRESSES_SECONDS = 0.5  # After a refusal, how long the remaining addresses have to connect.
+OTHER_ADDRESSES_SECONDS = 2.0  # After a refusal, how long the remaining addresses have to connect.
 
 log = logging.getLogger(__name__)
 

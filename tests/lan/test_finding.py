@@ -55,6 +55,17 @@ def test_table_of_a_host_who_loses_power_leaves_the_list(lan):
     assert mona.exit_status() == 1
 
 
+def test_table_is_listed_once_the_wifi_comes_on_and_is_joined_after_it_moves(lan):
+    theirs, ours = lan.computer(), lan.computer()
+    theirs.ip("link set wlan0 down")
+    ali, listing = host(theirs, 2, *AUTO), lobby(ours)
+    ali.expect("notice", code="no_network")
+    theirs.ip("link set wlan0 up")
+    listing.says("Ali: Classic")
+    theirs.move_to("192.168.77.100")
+    finish([ali, join(ours, *AUTO)])
+
+
 def test_lobby_that_was_asleep_lists_a_table_opened_meanwhile(lan):
     listing = lobby(lan.computer())
     listing.says("No table is in sight")
@@ -70,12 +81,13 @@ def test_lobby_that_was_asleep_lists_a_table_opened_meanwhile(lan):
 def test_same_name_twice_a_final_dot_and_32_arabic_letters_all_work(lan):
     assert len(ARABIC_NAME) == 32
     listing = lobby(lan.computer())
-    host(lan.computer(), 4, name="Ali.")
-    host(lan.computer(), 5, name="Ali.")
-    first = host(lan.computer(), 3, *AUTO, name=ARABIC_NAME)
-    for name, seats in [("Ali.", 4), ("Ali.", 5), (ARABIC_NAME, 3)]:
+    host(lan.computer(), 5, "--code", "111111", name=ARABIC_NAME)
+    host(lan.computer(), 4, "--code", "222222", name="Ali.")
+    ali = host(lan.computer(), 3, *AUTO, name="Ali.")
+    for name, seats in [(ARABIC_NAME, 5), ("Ali.", 4), ("Ali.", 3)]:
         assert name in listing.says(f"1 of {seats} seats")
 
-    twins = [join(lan.computer(), "--table", ARABIC_NAME, *AUTO, name="Ali.") for _ in range(2)]
-    finish([first, *twins])
-    assert first.view["players"] == [ARABIC_NAME, "Ali.", "Ali."]
+    # The code tells the two tables of that name apart.
+    guests = [join(lan.computer(), "--table", "Ali.", *AUTO, name=n) for n in ("Ali.", ARABIC_NAME)]
+    finish([ali, *guests])
+    assert sorted(ali.view["players"]) == ["Ali.", "Ali.", ARABIC_NAME]
