@@ -118,6 +118,6 @@ def test_every_phrase_that_the_table_names_is_in_the_catalogue():
     source = "".join(
         path.read_text("utf-8") for kind in ("*.py", "*.js") for path in PAGE.parent.rglob(kind)
     )
-    named = set(re.findall(r'"(browser_\w+)"', source))
+    named = set(re.findall(r'"((?:browser|label|sheet|rules)_\w+)"', source))
     assert len(named) > 100
     assert named - phrases().keys() == set()

@@ -55,7 +55,7 @@ class HomeScreen:
 
     def picture(self, words: Words) -> dict[str, object]:
         joining = isinstance(self.starting, Join | Watch)
-        busy = words.say("browser_joining" if joining else "browser_starting")
+        busy = words.say("browser_joining" if joining else "label_starting")
         return {
             "name": self._launch.settings.name,
             "nearby": [

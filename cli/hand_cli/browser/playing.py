@@ -113,8 +113,8 @@ async def _suggest(place: Place, words: Words) -> Question | None:
         return None
     place.hint = (asked, move)
     if isinstance(move, Play) and (move.take or move.actions):
-        reason += "\n" + words.say("browser_hint_steps", steps=advice.describe(move, words))
-    answer = Choice(words.say("browser_follow_hint"), ask.FollowHint())
+        reason += "\n" + words.say("label_hint_steps", steps=advice.describe(move, words))
+    answer = Choice(words.say("label_follow_hint"), ask.FollowHint())
     return Question(
         "hint", words.say("browser_hint"), reason, (answer,), words.say("browser_close")
     )

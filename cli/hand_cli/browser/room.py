@@ -15,6 +15,7 @@ from hand_cli.launch import Launch, Start
 from hand_cli.tabletop.replaying import Cursor
 from hand_p2p.node.chair import Chair
 from hand_p2p.node.sitting import Sitting
+from hand_p2p.node.tasks import background
 from hand_p2p.rules.refusal import Refusal
 
 Activity = Start | Path | ReplayViewer | None  # None is the home screen.
@@ -55,8 +56,7 @@ class Room:
 
     async def shut_out_phones_when_none_is_left(self) -> None:
         while True:
-            await self.bell.until(lambda: self.visitors.phones)
-            await self.bell.until(lambda: not self.visitors.phones)
+            await self.bell.until(lambda: self.doors.phones_url and not self.visitors.phones)
             await trio.sleep(FAREWELL_SECONDS)
             if not self.visitors.phones:
                 self.doors.close_to_phones()
@@ -77,7 +77,7 @@ class Room:
         return visitor.place if visitor.role == "friend" else self.place
 
     def invite_own_phone(self) -> None:
-        self.doors.open_to_phones(self.launch.options.network.interface)
+        self._open_to_phones()
         if not any(phone.role == "own_phone" for phone in self.visitors.phones):
             self.visitors.invite(None)
 
@@ -85,7 +85,7 @@ class Room:
         if self._table is None:
             raise Refusal("browser_no_table")
         sitting, nursery = self._table
-        self.doors.open_to_phones(self.launch.options.network.interface)
+        self._open_to_phones()  # First, so that no seat is taken if there is no Wi-Fi.
         name = self.launch.words.say("phone_name", number=len(sitting.phones) + 1)
         self._seat_friend(await sitting.add_phone(name), nursery)
 
@@ -123,24 +123,24 @@ class Room:
         self.home.starting = start
         self.bell.ring()
         try:
-            async with self.launch.sit(start) as sitting:
-                if sitting.phones:
-                    self.doors.open_to_phones(self.launch.options.network.interface)
-                async with trio.open_nursery() as nursery:
-                    self._table, self.place = (sitting, nursery), Place(sitting.chair, self.bell)
-                    self.home.starting = None
-                    for chair in sitting.phones:
-                        self._seat_friend(chair, nursery)
-                    self._shown()
-                    await self.place.follow()
-                    self.home.notices = self.place.scene.notices
-                    nursery.cancel_scope.cancel()
+            async with self.launch.sit(start) as sitting, background() as nursery:
+                self._table, self.place = (sitting, nursery), Place(sitting.chair, self.bell)
+                self.home.starting = None
+                for chair in sitting.phones:
+                    self._seat_friend(chair, nursery)
+                self._shown()
+                await self.place.follow()
+                self.home.notices = self.place.scene.notices
         finally:
             self._table = self.place = self.home.starting = None
             for phone in [phone for phone in self.visitors.phones if phone.role == "friend"]:
                 self.visitors.dismiss(phone, "browser_table_closed")
 
+    def _open_to_phones(self) -> None:
+        self.doors.open_to_phones(self.launch.options.network.interface)
+
     def _seat_friend(self, chair: Chair, nursery: trio.Nursery) -> None:
+        self._open_to_phones()
         place = Place(chair, self.bell)
         phone = self.visitors.invite(place)
 

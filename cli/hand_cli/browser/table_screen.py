@@ -81,7 +81,7 @@ def table_screen(place: Place, visitor: Visitor) -> dict[str, object]:
 
 def _title(scene: Scene, round: int, words: Words) -> str:
     rounds = scene.sheet.rules.rounds
-    key = "browser_round_of" if rounds else "browser_round_number"
+    key = "label_round_of" if rounds else "label_round_number"
     return words.say(key, number=round + 1, rounds=rounds)
 
 

@@ -63,7 +63,7 @@ function fire({ fire: cards }, hand) {
     "button.pile.fire",
     {
       class: { lit: takes || discards },
-      "aria-label": top ? say("browser_fire_label", { card: cardName(top) }) : say("browser_fire"),
+      "aria-label": top ? say("browser_fire_label", { card: cardName(top) }) : say("label_fire"),
       onclick: takes ? moves.take : discards ? () => moves.discard() : opens(storyDialog),
       onpointerdown: takes ? dragsPile(moves.take) : null,
     },
@@ -77,7 +77,7 @@ function fire({ fire: cards }, hand) {
           bigCard(card, { key: spot, "data-spot": card === top ? spot : null }),
         ),
     ),
-    h("small", {}, say("browser_fire")),
+    h("small", {}, say("label_fire")),
   );
 }
 
@@ -133,7 +133,7 @@ export function storyDialog(picture) {
   if (!board) return null;
   return dialog(
     { id: "story", title: say("browser_story") },
-    h("h3", {}, say("browser_fire")),
+    h("h3", {}, say("label_fire")),
     h(
       "div.heaped",
       {},

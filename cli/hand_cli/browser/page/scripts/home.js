@@ -11,6 +11,7 @@ import { state, toast } from "./state.js";
 import { listing, say } from "./words.js";
 
 const NAME_CHARS_MAX = 32;
+const ROLES = { join: "browser_join", watch: "label_watch", take_seat: "browser_take_seat" };
 const FAN = ["AS", "JD", "QC", "KH", "JK"];
 
 addEventListener("dragover", (event) => event.preventDefault());
@@ -56,7 +57,7 @@ export function nameField(name) {
     autocomplete: "nickname",
     onchange,
   };
-  return h("label.row", {}, h("span.soft", {}, say("browser_your_name")), h("input.grows", input));
+  return h("label.row", {}, h("span.soft", {}, say("label_your_name")), h("input.grows", input));
 }
 
 /** @param {Home} home */
@@ -77,12 +78,12 @@ function hero({ name, choices }) {
         h(
           "div.row",
           {},
-          button(say("browser_solo"), { do: "solo", setup }, { look: "primary" }),
+          button(say("label_solo"), { do: "solo", setup }, { look: "primary" }),
           iconButton("sliders", say("browser_solo_options"), () => editSetup("solo", choices), {
             look: "square",
           }),
         ),
-        button(say("browser_host"), () => editSetup("host", choices), { icon: "people" }),
+        button(say("label_host"), () => editSetup("host", choices), { icon: "people" }),
       ),
       h("small", {}, soloSummary()),
     ),
@@ -115,7 +116,7 @@ function nearbyTables({ nearby, searching, trouble }) {
         h("small", {}, `${say(`variant_${variant}`)} · ${seats}`),
       ),
       button(
-        say(started ? "browser_watch" : "browser_join"),
+        say(started ? "label_watch" : "browser_join"),
         opens((picture) => joinDialog(picture, table)),
         { look: "primary" },
       ),
@@ -124,13 +125,13 @@ function nearbyTables({ nearby, searching, trouble }) {
   return h(
     "section.panel.nearby",
     {},
-    h("h2", {}, say("browser_nearby")),
+    h("h2", {}, say("label_nearby")),
     h("ul.list", { "aria-live": "polite" }, rows),
     !rows.length &&
       !trouble &&
       h("p.soft", {}, say(searching ? "browser_searching" : "browser_not_searching")),
     trouble && h("small", {}, trouble),
-    button(say("browser_join_by_address"), opens(joinDialog)),
+    button(say("label_join_by_address"), opens(joinDialog)),
   );
 }
 
@@ -138,16 +139,16 @@ function nearbyTables({ nearby, searching, trouble }) {
 function joinDialog({ home }, table) {
   const onsubmit = submitting((values) => send({ do: "join", table: table?.id, ...values }));
   const typed = { dir: "ltr", required: true, autocomplete: "off" };
-  /** @param {string} role */
+  /** @param {keyof typeof ROLES} role */
   const go = (role, look = "") =>
     h(
       `button.button${look}`,
       { name: "role", value: role, disabled: !!home?.busy },
-      say(`browser_${role}`),
+      say(ROLES[role]),
     );
   const title = table
     ? say("browser_table_of", { name: table.names[0] })
-    : say("browser_join_by_address");
+    : say("label_join_by_address");
   return dialog(
     { id: "join", title },
     h(
@@ -168,7 +169,7 @@ function joinDialog({ home }, table) {
       h(
         "label.stack",
         {},
-        say("browser_code_ask"),
+        say("label_code_ask"),
         h("input.code", { ...typed, name: "code", inputmode: "numeric", autofocus: true }),
       ),
       home?.notice && h("p.refusal", { role: "alert" }, home.notice),
@@ -202,7 +203,7 @@ function savedGames({ games }) {
   return h(
     "section.panel.games",
     {},
-    h("h2", {}, say("browser_saved")),
+    h("h2", {}, say("label_saved")),
     rows?.length
       ? h("ul.list.saved", {}, rows)
       : rows && h("p.soft", {}, say("browser_none_saved")),

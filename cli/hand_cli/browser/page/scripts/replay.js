@@ -55,10 +55,10 @@ function bar({ title, proofs, board, round, rounds, eyes }) {
   /** @type {[number, string][]} */
   const numbers = Array.from({ length: rounds }, (_, index) => [
     index,
-    say("browser_round_number", { number: index + 1 }),
+    say("label_round_number", { number: index + 1 }),
   ]);
   /** @type {[number | null, string][]} */
-  const views = board.seats.map(({ name }, seat) => [seat, say("browser_eyes_of", { name })]);
+  const views = board.seats.map(({ name }, seat) => [seat, say("label_eyes_of", { name })]);
   return h(
     "header.bar",
     {},
@@ -67,12 +67,9 @@ function bar({ title, proofs, board, round, rounds, eyes }) {
     select(numbers, round, (round) => send({ do: "seek", round, turn: 0 }), {
       "aria-label": say("sheet_round"),
     }),
-    select(
-      [[null, say("browser_all_hands")], ...views],
-      eyes,
-      (seat) => send({ do: "eyes", seat }),
-      { "aria-label": say("browser_whose_view") },
-    ),
+    select([[null, say("label_all_hands")], ...views], eyes, (seat) => send({ do: "eyes", seat }), {
+      "aria-label": say("browser_whose_view"),
+    }),
     iconButton("sheet", say("sheet_title"), opens(sheetDialog)),
     h(
       `small.proofs.${proofs.state}`,

@@ -27,10 +27,9 @@ export function opponents(board) {
 /** @param {Board} board @param {number} number @param {string} [place] */
 export function seatBadge(board, number, place) {
   const seat = board.seats[number];
-  const roles = [
-    seat.partner && say("browser_partner"),
-    seat.dealer && say("browser_dealer"),
-  ].filter(Boolean);
+  const roles = [seat.partner && say("label_partner"), seat.dealer && say("browser_dealer")].filter(
+    Boolean,
+  );
   const line = state.bubbles.findLast((bubble) => bubble.seat === number);
   return h(
     "div.seat",
@@ -61,7 +60,7 @@ const backs = (count) =>
 
 /** @param {Seat} seat */
 export function seatFacts({ kind, count, score, points, opened, missing }) {
-  if (kind === "closed") return h("span.tag", {}, say("browser_left"));
+  if (kind === "closed") return h("span.tag", {}, say("label_left"));
   const labelled = (/** @type {string} */ label) => ({
     role: "img",
     "aria-label": label,

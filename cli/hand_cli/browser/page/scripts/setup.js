@@ -2,10 +2,16 @@
 
 import { button, checkbox, dialog, field, radios, select } from "./controls.js";
 import { h } from "./dom.js";
-import { send } from "./link.js";
 import { preferences } from "./preferences.js";
 import { update } from "./state.js";
 import { canSay, say } from "./words.js";
+
+/** The words for the form's title and for its button. */
+const PURPOSES = {
+  solo: ["label_solo", "browser_solo_go"],
+  host: ["label_host", "label_host_go"],
+  rules: ["browser_rules", "label_rules_go"],
+};
 
 /** What one click on "Play against bots" starts, and what the form edits. */
 export const setup = { ...preferences.setup };
@@ -47,11 +53,9 @@ export function rulesInForce({ variant, rounds, hints, house }) {
 
 /** @param {"solo" | "host" | "rules"} purpose @param {Choices} choices */
 function setupDialog(purpose, choices) {
+  const [title, go] = PURPOSES[purpose];
   const usual = choices.variants[setup.variant];
-  const submit = () => {
-    send({ do: purpose, setup });
-  };
-  const footer = button(say(`browser_${purpose}_go`), submit, { look: "primary" });
+  const footer = button(say(go), { do: purpose, setup }, { look: "primary" });
   /** @type {[string, import("./dom.js").Child][]} */
   const variants = Object.keys(choices.variants).map((name) => [
     name,
@@ -62,11 +66,11 @@ function setupDialog(purpose, choices) {
     change({ variant, rounds: null, seats: seats.includes(setup.seats) ? setup.seats : seats[0] });
   };
   return dialog(
-    { id: "setup", title: say(`browser_${purpose}`), wide: true, footer },
+    { id: "setup", title: say(title), wide: true, footer },
     h(
       "div.columns",
       {},
-      radios(say("browser_variant"), variants, setup.variant, chooseVariant, "variants"),
+      radios(say("label_variant"), variants, setup.variant, chooseVariant, "variants"),
       h(
         "div.stack",
         {},
@@ -79,7 +83,7 @@ function setupDialog(purpose, choices) {
         purpose === "solo" &&
           choice("browser_level", levels(choices), setup.level, (level) => change({ level })),
         field(
-          say("browser_rounds"),
+          say("label_rounds"),
           number(setup.rounds ?? usual.rounds, 1, choices.rounds_max, (rounds) =>
             change({ rounds }),
           ),

@@ -44,7 +44,7 @@ function head(seats) {
       "th.name",
       { scope: "col", "data-seat": seat },
       nameplate(name),
-      kind === "closed" && h("small", {}, say("browser_left")),
+      kind === "closed" && h("small", {}, say("label_left")),
     ),
   );
   return h("thead", {}, h("tr", {}, h("th", { scope: "col" }, say("sheet_round")), names));
@@ -57,7 +57,7 @@ function round({ scores, winner, hand, burnt }, index) {
       "td",
       { class: { won: seat === winner } },
       signed(score, seat === winner),
-      seat === winner && hand && h("small", {}, say("browser_a_hand")),
+      seat === winner && hand && h("small", {}, say("label_a_hand")),
       burnt.includes(seat) && h("small.burnt", {}, say("browser_burnt")),
     ),
   );
