@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
+from weakref import WeakValueDictionary
 
 import trio
 
@@ -27,8 +28,8 @@ STRANGER_SECONDS = 10.0
 WATCHERS_MAX = 16
 
 # At these rates each kind of work takes a few hundredths of a core, whoever asks for it.
-CONNECTIONS_PER_SECOND = 100
-HANDSHAKES_PER_SECOND = 25
+CONNECTIONS_PER_SECOND = 50
+HANDSHAKES_PER_SECOND = 8
 CODES_PER_SECOND = 3
 
 Welcome = Callable[[Link, Arrive], Awaitable[None]]  # Serves one who came with the code.
@@ -47,14 +48,17 @@ class Room(Protocol):
 
 
 class _PacedListener(trio.abc.Listener[trio.SocketStream]):
-    """A flood of connections waits in the kernel, where it costs us nothing."""
+    """In play, a flood of connections is left in the kernel, where it costs us nothing. That can
+    keep a caller out, so a lobby takes them all: unlike a player, a newcomer cannot be dialled."""
 
-    def __init__(self, listener: trio.SocketListener) -> None:
+    def __init__(self, listener: trio.SocketListener, rooms: dict[bytes, Room]) -> None:
         self._listener = listener
-        self._pace = Pace(ahead_seconds=0.5)
+        self._rooms = rooms
+        self._pace = Pace(ahead_seconds=1)
 
     async def accept(self) -> trio.SocketStream:
-        await self._pace.book(1 / CONNECTIONS_PER_SECOND)
+        if self._rooms:
+            await self._pace.book(1 / CONNECTIONS_PER_SECOND)
         return await self._listener.accept()
 
     async def aclose(self) -> None:
@@ -72,19 +76,28 @@ class Door:
         self._nursery = nursery
         self._strangers: dict[trio.CancelScope, str] = {}  # With their addresses.
         self._watchers = 0
-        self._handshakes, self._codes = Pace(ahead_seconds=1), Pace(ahead_seconds=2)
-        nursery.start_soon(trio.serve_listeners, self._answer, [_PacedListener(listener)])
+        self._handshakes, self._codes = Pace(ahead_seconds=2), Pace(ahead_seconds=2)
+        self._lines: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
+        nursery.start_soon(
+            trio.serve_listeners, self._answer, [_PacedListener(listener, self.rooms)]
+        )
 
     async def _answer(self, tcp: trio.SocketStream) -> None:
+        deadline = trio.current_time() + STRANGER_SECONDS
         try:
             address = tcp.socket.getpeername()[0].removeprefix("::ffff:")
+            with self._as_stranger(address, deadline) as queuing:
+                if not await tcp.socket.recv(1, socket.MSG_PEEK):
+                    return  # A lobby, seeing whether we are still here.
+                # Addresses take turns, so that a friend does not wait behind a whole flood.
+                async with self._lines.setdefault(address, trio.Lock()):
+                    await self._handshakes.book(1 / HANDSHAKES_PER_SECOND)
         except OSError:
             return
-        deadline = trio.current_time() + STRANGER_SECONDS
-        with self._as_stranger(address, deadline) as queuing:
-            await self._handshakes.book(1 / HANDSHAKES_PER_SECOND)
-        if queuing.cancel_called:
-            return
+        if not queuing.cancel_called:
+            await self._serve(tcp, address, deadline)
+
+    async def _serve(self, tcp: trio.SocketStream, address: str, deadline: float) -> None:
         link = Link(secure(tcp, self._context), self._nursery)
         try:
             with self._as_stranger(address, deadline) as waiting:
@@ -192,5 +205,5 @@ def _listen_on(interface: str | None, port: int) -> trio.SocketListener:
     both = interface is None and socket.has_dualstack_ipv6()
     host = interface or ("::" if both else "0.0.0.0")
     family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_NUMERICHOST)[0]
-    server = socket.create_server(address, family=family, backlog=128, dualstack_ipv6=both)
+    server = socket.create_server(address, family=family, backlog=64, dualstack_ipv6=both)
     return trio.SocketListener(trio.socket.from_stdlib_socket(server))

@@ -27,9 +27,10 @@ from hand_p2p.node.tasks import background
 from tests.node.evening import CODE
 from tests.node.unruly import HERE, STRANGERS, WATCHERS, neighbour, pester
 
-PESTS = {f"strangers {name}": pest for name, pest in STRANGERS.items()}
+PESTS = {"nobody (the noise)": lambda *_: trio.sleep_forever()}
+PESTS |= {f"strangers {name}": pest for name, pest in STRANGERS.items()}
 PESTS |= {f"watchers {name}": pest for name, pest in WATCHERS.items()}
-SETTLE_SECONDS = 4.0  # The host lets in only a few watchers a second.
+SETTLE_SECONDS = {False: 1.5, True: 4.0}  # The host lets in only a few watchers a second.
 SPELL_SECONDS = 3.0
 FLAGS = ("--ui", "json", "--auto", "normal", "--no-mdns", "--interface", HERE)
 
@@ -93,7 +94,7 @@ def compare(name, host, guest, port, spells):
     for pestered in (False, True) * spells:
         ours.send(pestered)
         ours.recv()
-        time.sleep(SETTLE_SECONDS)
+        time.sleep(SETTLE_SECONDS[pestered])
         first, before = len(guest.turns_at), host.cpu_seconds() - guest.cpu_seconds()
         time.sleep(SPELL_SECONDS)
         turns[pestered] += [b - a for a, b in itertools.pairwise(guest.turns_at[first:])]

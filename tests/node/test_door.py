@@ -36,6 +36,12 @@ async def host(evening):
 
 
 @pytest.fixture
+def unpaced(monkeypatch):
+    monkeypatch.setattr(door, "HANDSHAKES_PER_SECOND", 1000)
+    monkeypatch.setattr(door, "CODES_PER_SECOND", 1000)
+
+
+@pytest.fixture
 def port(host):
     return host.address[1]
 
@@ -184,8 +190,7 @@ async def test_sixth_wrong_code_in_a_minute_is_not_even_tried(dial, join, mock_c
     await join()
 
 
-async def test_after_50_wrong_codes_the_table_takes_a_new_one(host, dial, join, monkeypatch):
-    monkeypatch.setattr(door, "CODES_PER_SECOND", 1000)
+async def test_after_50_wrong_codes_the_table_takes_a_new_one(host, dial, join, unpaced):
     for number in range(50):
         assert (host.scene.invitation.code, host.scene.notices) == (CODE, ())
         assert await refusal((await dial(neighbour(number // 5))).guess()) == "wrong_code"
@@ -194,8 +199,8 @@ async def test_after_50_wrong_codes_the_table_takes_a_new_one(host, dial, join, 
     await join(host.scene.invitation.code)
 
 
+@pytest.mark.usefixtures("unpaced")
 async def test_17th_watcher_is_refused_until_one_leaves(evening, host, dial, join, monkeypatch):
-    monkeypatch.setattr(door, "CODES_PER_SECOND", 1000)
     monkeypatch.setattr("hand_p2p.node.link.SILENCE_SECONDS", PATIENCE_SECONDS)  # Ours are mute.
     for _ in range(16):
         await (peer := await dial()).enter()
