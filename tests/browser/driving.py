@@ -15,12 +15,13 @@ from hand_p2p.rules.house import House
 from tests.browser.serving import PATIENCE_SECONDS
 
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1366, 768), (390, 844), (844, 390)
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 
 
 @contextmanager
 def chromium():
     """Playwright's event loop holds this thread meanwhile, so `asyncio.run` needs another."""
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if path is None:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("Chromium is not on PATH.")
@@ -68,7 +69,7 @@ class Player:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not (found := wanted()):
             assert time.monotonic() < deadline, self["body"].inner_text()
-            self.page.wait_for_timeout(15)
+            self.page.wait_for_timeout(40)
         return found
 
     @property
