@@ -6,8 +6,8 @@ import trio
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from hand_cli.browser import home_screen
 from hand_cli.launch import Host, Join
+from hand_p2p.node import discovery
 from hand_p2p.node.advert import Advert, Nearby
 from hand_p2p.node.options import Network, Setup
 from hand_p2p.rules.house import PRESETS, make_rules
@@ -27,7 +27,7 @@ def test_tables_come_and_go_and_one_is_joined_by_its_code(serve, visit, monkeypa
         yield air
 
     # Real mDNS would multicast on this computer's network. tests/lan runs it in namespaces.
-    monkeypatch.setattr(home_screen, "open_discovery", scripted_discovery)
+    monkeypatch.setattr(discovery, "open_discovery", scripted_discovery)
     served = serve(rigged=Rigged("2S"))
     served.options = replace(served.options, network=Network(mdns=True))
     ali = visit(served.url)

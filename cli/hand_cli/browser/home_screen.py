@@ -12,7 +12,6 @@ from hand_cli.launch import Join, Launch, Start, Watch
 from hand_cli.tabletop.listing import game_row
 from hand_cli.tabletop.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
 from hand_cli.words import Words
-from hand_p2p.node.discovery import open_discovery
 from hand_p2p.node.library import Listed, list_games
 from hand_p2p.node.options import Address
 from hand_p2p.rules.refusal import Refusal
@@ -71,6 +70,8 @@ class HomeScreen:
         }
 
     async def _browse(self) -> None:
+        from hand_p2p.node.discovery import open_discovery  # Too slow an import for a replay.
+
         explain_at = trio.current_time() + EXPLAIN_AFTER_SECONDS
         async with open_discovery(self._launch.options.network.interface) as discovery:
             while True:

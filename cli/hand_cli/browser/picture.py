@@ -5,8 +5,6 @@ A phone's picture is built from its own chair alone, and no picture holds anothe
 
 from functools import lru_cache
 
-import segno
-
 from hand_cli.browser.room import Room
 from hand_cli.browser.setup_form import choices
 from hand_cli.browser.table_screen import lobby_screen, table_screen
@@ -57,6 +55,8 @@ def _phone(room: Room, phone: Visitor) -> dict[str, object]:
 
 @lru_cache(maxsize=8)
 def _qr(url: str) -> str:
+    import segno  # Slow to import, and seldom needed.
+
     return segno.make_qr(url).svg_data_uri(border=3, omitsize=True)
 
 
