@@ -1,6 +1,6 @@
 """Who is there, from heartbeats that arrive directly or through other players."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -33,6 +33,7 @@ class Presence:
         self._started_at = now
         self._heard: dict[Key, _Heard] = {}
         self._reached_at: dict[Key, float] = {}
+        self._together: set[Key] = set()
 
     def tick(self, now: float) -> None:
         # After a sleep it is we who were away. Counting it would have us drop all the others.
@@ -40,6 +41,14 @@ class Presence:
             self._started_at = now
             self._reached_at.clear()
         self.now = now
+
+    def seat(self, members: Iterable[Key]) -> None:
+        """Whoever has just sat down with us starts afresh. Their last beat still says that they
+        have no seat, and counting the time that they were away would drop them again at once."""
+        members = set(members)
+        together = members if self._secret.key in members else set()
+        self._reached_at |= dict.fromkeys(together - self._together, self.now)
+        self._together = together
 
     def sign(self, beat: Beat) -> SignedBeat:
         body = pack(beat)

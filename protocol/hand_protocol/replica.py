@@ -152,6 +152,7 @@ class Replica(Generic[F]):
         """
         self.presence.tick(now)
         self._extend_log()
+        self.presence.seat(computers(self.chain.roster))
         self.agreement.review(self.chain)
         stopped = self.is_forked or self.leaving
         signed = not stopped and (self._sign_reseat() or self._sign_entry())

@@ -14,6 +14,7 @@ from hand_protocol.messages import Entries, Message
 from hand_protocol.multiples import Multiples
 from hand_protocol.roster import Reseat, computers
 
+RESEATS_MAX = 25
 _ENTRIES_FRAME = pack(Entries(()))[:-1]
 
 
@@ -52,6 +53,7 @@ class Referee:
         if self._heads.get(computer) == match.chain.head:
             return
         self._heads[computer] = match.chain.head
+        require(len(match.chain.reseats) < RESEATS_MAX, "reseats do not chase each other for ever")
         for other in self._world.computers:
             if other.is_honest and not self._may_fork and sit_together(computer, other):
                 ours, theirs = match.replica.history.steps, other.match.replica.history.steps

@@ -2,12 +2,14 @@
 
 import pytest
 
+from hand_p2p.bots.levels import choose_move
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_from_json, replay_to_json
 from hand_p2p.table.audit import read_log
 from hand_protocol.errors import Invalid
 from tests.simulator.curves import toy_curve
 from tests.table.circle import Circle
+from tests.table.wires import Wires
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +78,21 @@ def test_a_player_takes_their_seat_back_between_rounds():
     game = saved(circle.until("commit", rounds=1).reseat(back=[1]).until())
     assert [note.round for note in game.reseats] == [0, 1]
     assert [player.kind for player in game.players] == ["person", "person"]
+
+
+def test_the_time_that_a_player_was_away_is_not_held_against_them_once_they_are_back():
+    wires = Wires(Circle(seats=2, rounds=2).until("draw", turns=2).reseat(bots=[1]))
+    for match in wires.matches.values():
+        match.replica.agreement.drop_after_seconds = 1
+    for wires.now in range(20):  # noqa: B020
+        wires.settle()
+    match = wires.matches[0]
+    while not match.chain.fold.game.sheet.rows:
+        asked, view = wires.asked()
+        asked.act(view.seat, choose_move(view, "normal"))
+        for _ in wires.hops():
+            assert len(match.chain.reseats) <= 2
+    assert match.chain.roster == match.chain.charter.roster
 
 
 def test_stopping_early_keeps_the_score_of_the_finished_rounds():

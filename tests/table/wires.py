@@ -1,4 +1,4 @@
-"""Computers joined each to each by a perfect network, on which no time passes."""
+"""Computers joined each to each by a perfect network, on which time passes only when told to."""
 
 from collections import deque
 from contextlib import nullcontext
@@ -10,6 +10,7 @@ from hand_protocol.effects import Send
 class Wires:
     def __init__(self, circle):
         self.matches = {seat: circle.match(seat) for seat in range(len(circle.secrets))}
+        self.now = 0.0
         self.heard = bytearray()
         self.working_for = lambda seat: nullcontext()
         for seat, match in self.matches.items():
@@ -46,7 +47,7 @@ class Wires:
     def _work(self, seat):
         match = self.matches[seat]
         with self.working_for(seat):
-            while match.work(0.0):
+            while match.work(self.now):
                 pass
         sends = (effect for effect in match.replica.effects() if isinstance(effect, Send))
         return [(seat, send) for send in sends if send.link in self.matches]
