@@ -84,7 +84,8 @@ def test_the_time_that_a_player_was_away_is_not_held_against_them_once_they_are_
     wires = Wires(Circle(seats=2, rounds=2).until("draw", turns=2).reseat(bots=[1]))
     for match in wires.matches.values():
         match.replica.agreement.drop_after_seconds = 1
-    for wires.now in range(20):  # noqa: B020
+    for second in range(20):
+        wires.now = second
         wires.settle()
     match = wires.matches[0]
     while not match.chain.fold.game.sheet.rows:
