@@ -92,6 +92,8 @@ async def test_the_secret_is_in_a_private_file_and_not_in_the_log(evening):
 async def test_a_full_disk_pauses_with_a_message_and_the_move_is_not_lost(evening, monkeypatch):
     nodes = await evening.table("Ali", "Mona")
     mover = await play(nodes, 2)
+    while mover.scene.view.ask != "play":  # The last move took from the fire, and ended its turn.
+        mover = await play(nodes, 1)
     (other,) = set(nodes) - {mover}
     step, inode, sync = other.scene.step, mover.log.stat().st_ino, os.fsync
 
