@@ -84,6 +84,8 @@ class Replica(Generic[F]):
 
     @property
     def awaited(self) -> tuple[int, ...]:
+        if self.reseating.is_bound:
+            return self.reseating.awaited()
         return tuple(seat for seat in self.chain.signers if seat not in self._gossip.pending)
 
     def is_missing(self, computer: Key) -> bool:

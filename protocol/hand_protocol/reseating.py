@@ -17,6 +17,7 @@ from hand_protocol.secret import Key, Secret
 
 STALL_SECONDS = 3.0
 STALL_DOUBLINGS_MAX = 3
+COUNTER_PAUSE_SECONDS = 1.0  # Or one who keeps to a wrong head would be outbid at full speed.
 
 
 class Reseating(Generic[F]):
@@ -40,6 +41,7 @@ class Reseating(Generic[F]):
         self._caught_up_with: set[Key] | None = {secret.key} if resumed else None
         self._stirred_at = presence.now
         self._stalls = 0
+        self._may_counter_at = presence.now
 
     @property
     def is_seated(self) -> bool:
@@ -56,6 +58,11 @@ class Reseating(Generic[F]):
     @property
     def may_play(self) -> bool:
         return self.is_seated and self.is_caught_up and not self.is_bound
+
+    def awaited(self) -> tuple[int, ...]:
+        """Who has yet to sign the reseat that binds us."""
+        ours = (p for p in self.proposals.open() if p.reseat.number == self.signed)
+        return tuple(s for p in ours for s in open_seats(p.reseat.roster) if s not in p.entries)
 
     def stir(self) -> None:
         self._stirred_at = self._presence.now
@@ -141,7 +148,9 @@ class Reseating(Generic[F]):
         staying = [key for key in computers(log.roster) if key not in dict(wish.drop)]
         rank = staying.index(self._secret.key)
         leads = rank == 0 and best is None and not self.is_bound
-        if not (counter or leads):
+        if counter and self._presence.now >= self._may_counter_at:
+            self._may_counter_at = self._presence.now + COUNTER_PAUSE_SECONDS
+        elif not leads:
             # Later seats wait longer, so that two seldom outbid each other.
             patience = STALL_SECONDS * (1 + rank) * 2 ** min(self._stalls, STALL_DOUBLINGS_MAX)
             if self._presence.now - self._stirred_at < patience:

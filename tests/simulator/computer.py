@@ -141,6 +141,7 @@ class Computer:
                     log = header(LOG_MAGIC) + b"".join(map(block, steps[:length]))
                     self.disk = replace(self.disk, log=log)
                 case Promise(number):
+                    referee.note_promise()
                     self.disk = replace(self.disk, signed=number)
                 case SaveEvidence():
                     referee.note_evidence(self, effect)

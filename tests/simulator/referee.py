@@ -15,6 +15,7 @@ from hand_protocol.multiples import Multiples
 from hand_protocol.roster import Reseat, computers
 
 RESEATS_MAX = 25
+SIGNATURES_MAX = 1500
 _ENTRIES_FRAME = pack(Entries(()))[:-1]
 
 
@@ -82,6 +83,10 @@ class Referee:
             if place not in signed and entry.kind in ("shares", "open"):
                 self._check_disclosure(history.chain_at(entry.previous), entry)
             require(signed.setdefault(place, entry) == entry, f"no honest fork: {computer} forks")
+
+    def note_promise(self):
+        self._world.counts["reseats signed"] += 1
+        require(self._world.counts["reseats signed"] < SIGNATURES_MAX, "proposals do not storm")
 
     def note_set_aside(self, computer, steps, length):
         self._world.counts["logs set aside"] += 1

@@ -18,6 +18,7 @@ from tests.simulator.network import Network
 from tests.simulator.referee import Referee, require, sit_together
 
 ENDING_SECONDS_MAX = 600
+PATIENCE_SECONDS = 60
 HEALED_DROP_AFTER_SECONDS = 45
 
 
@@ -131,6 +132,12 @@ class World:
                 match.act(seat, Rejoin() if rejoins else Drop(scene.left_behind_by))
             elif self.is_healed and scene.missing:
                 match.act(seat, Drop(scene.missing))
+            elif self.network.now > self._fault_seconds + PATIENCE_SECONDS:
+                # A cheat may stall. Nobody honest is voted out, for that would hide our own bugs.
+                people = computers(match.chain.roster).items()
+                cheats = tuple(at for key, at in people if not self.computer_with(key).is_honest)
+                if cheats and seat not in cheats:
+                    match.act(seat, Drop(cheats))
             for vote in scene.votes:
                 if vote.about == "admit" and seat not in vote.agreed:
                     match.act(seat, Admit(vote.seats[0]))
