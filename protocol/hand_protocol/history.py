@@ -76,6 +76,10 @@ class History(Generic[F]):
         """Whether this head is ours or extends it."""
         return self.knows(head) and self._route(head)[0] == len(self.steps)
 
+    def is_before_last_reseat(self, head: Hash) -> bool:
+        length = self._lengths.get(head, len(self.steps))
+        return any(past.step >= length for past in self.chain.reseats[-1:])
+
     def add(self, step: Step, chain: Chain[F]) -> None:
         if self.knows(chain.head):
             return

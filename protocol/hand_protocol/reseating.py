@@ -142,12 +142,12 @@ class Reseating(Generic[F]):
         wish = self._agreement.common_wish(log) if self.is_seated and log.length else None
         counter = best is not None and rule.must_counter(best.reseat.number, self.signed, extends)
         changes = wish != Wish() and bool(log.signers)
-        if wish is None or not (counter or changes or self.is_bound):
+        if wish is None or not (counter or changes or self.is_bound or self._strands_someone()):
             self.stir()
             return None
         staying = [key for key in computers(log.roster) if key not in dict(wish.drop)]
         rank = staying.index(self._secret.key)
-        leads = rank == 0 and best is None and not self.is_bound
+        leads = changes and rank == 0 and best is None and not self.is_bound
         if counter and self._presence.now >= self._may_counter_at:
             self._may_counter_at = self._presence.now + COUNTER_PAUSE_SECONDS
         elif not leads:
@@ -194,6 +194,16 @@ class Reseating(Generic[F]):
             self._agreement.spurn(wish.admit)
             return None
         return reseat if self._is_caught_up_with(reseat.roster) else None
+
+    def _strands_someone(self) -> bool:
+        """Whether a player lacks our last reseat and may be bound by a higher one. After a restart
+        that one need not even exist, so only a still higher one of ours can bring them along."""
+        log = self._history.chain
+        beats = filter(None, map(self._presence.reachable, computers(log.roster)))
+        return any(
+            beat.seen > log.number and self._history.is_before_last_reseat(beat.head)
+            for beat in beats
+        )
 
     def _best_to_follow(self) -> Hash | None:
         """With no seat we have no say, and go where the latest reseat leads."""

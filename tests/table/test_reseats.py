@@ -96,6 +96,21 @@ def test_the_time_that_a_player_was_away_is_not_held_against_them_once_they_are_
     assert match.chain.roster == match.chain.charter.roster
 
 
+def test_a_player_bound_by_a_number_that_nobody_proposes_is_brought_along():
+    circle = Circle(seats=3).until("draw", turns=2)
+    behind = circle.match(1)
+    wires = Wires(circle.reseat(bots=[2]))
+    del wires.matches[2]
+    wires.matches[1] = behind
+    behind.replica.connect(0)
+    behind.replica.reseating.signed = (7, 2)  # As after a restart, from the leaver's heartbeat.
+    for second in range(10):
+        wires.now = second
+        wires.settle()
+    assert behind.chain.head == wires.matches[0].chain.head
+    assert behind.replica.reseating.may_play
+
+
 def test_stopping_early_keeps_the_score_of_the_finished_rounds():
     circle = Circle(seats=2, rounds=3).until("draw", turns=3, rounds=1)
     totals = circle.table.game.sheet.totals
