@@ -15,7 +15,7 @@ from hand_protocol.encoding import pack
 from hand_protocol.entry import Entry
 from hand_protocol.messages import Entries
 from hand_protocol.secret import Secret
-from tests.node.evening import asked, is_over, play
+from tests.node.evening import is_over, play
 
 
 def kinds(scene):
@@ -117,9 +117,10 @@ def forge(node, make_entry):
 
 async def test_a_cheat_is_named_with_evidence_and_the_game_goes_on_without_them(evening):
     nodes = await evening.table("Ali", "Mona")
-    honest = await asked(nodes)
+    honest = await play(nodes, 0)
     (cheat,) = set(nodes) - {honest}
     forge(cheat, lambda *_: ("draw", b""))()
+    await honest.until(lambda scene: scene.cheats)
     await autoplay(honest)
     scene = await honest.until(is_over)
     (named,) = scene.cheats

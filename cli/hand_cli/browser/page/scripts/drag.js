@@ -130,6 +130,10 @@ function highlight(target) {
 
 /** A drag that ends where it began is followed by a click, which would select the card. */
 function swallowClick() {
-  const options = { capture: true, signal: AbortSignal.timeout(0) };
+  const swallowing = new AbortController();
+  const options = { capture: true, signal: swallowing.signal };
   addEventListener("click", (click) => click.stopPropagation(), options);
+  // A busy phone can run the timer after the next tap, which must still count.
+  addEventListener("pointerdown", () => swallowing.abort(), options);
+  setTimeout(() => swallowing.abort());
 }
