@@ -6,6 +6,7 @@ the subgroup. So both products are defined here, and received points go through 
 
 from collections.abc import Iterable, Sequence
 from functools import cache, reduce
+from itertools import islice
 from typing import Annotated
 
 from msgspec import Meta
@@ -14,11 +15,12 @@ from nacl.exceptions import CryptoError
 
 from hand_protocol.encoding import wide_digest
 from hand_protocol.errors import Invalid
-from hand_protocol.parallel import in_parts, map_in_parts
+from hand_protocol.parallel import map_in_parts, parts_of, share_out
 
 Point = Annotated[bytes, Meta(min_length=32, max_length=32)]
 Scalar = Annotated[bytes, Meta(min_length=32, max_length=32)]  # Little-endian, below ORDER.
 Masked = tuple[Point, Point]  # A face-down card: (kG, M + kY).
+Terms = tuple[Iterable[int], Iterable[Point]]  # Scalars, and the point that each multiplies.
 
 ORDER = 2**252 + 27742317777372353535851937790883648493
 IDENTITY: Point = (1).to_bytes(32, "little")
@@ -77,8 +79,15 @@ def total(points: Iterable[Point]) -> Point:
 
 
 def weighted_sum(scalars: Iterable[int], points: Iterable[Point]) -> Point:
-    terms = list(zip(scalars, points, strict=True))
-    return total(in_parts(lambda part: total(multiply(k, point) for k, point in part), terms))
+    return weighted_sums((scalars, points))[0]
+
+
+def weighted_sums(*sums: Terms) -> list[Point]:
+    """Several at once keep the cores busier than one after another."""
+    parted = [parts_of(list(zip(*terms, strict=True))) for terms in sums]
+    jobs = [part for parts in parted for part in parts]
+    subtotals = iter(share_out(lambda part: total(multiply(*term) for term in part), jobs))
+    return [total(islice(subtotals, len(parts))) for parts in parted]
 
 
 def hash_to_scalar(label: str, *parts: object) -> int:

@@ -1,12 +1,14 @@
 """Shares long runs of curve arithmetic among cores. libsodium releases the GIL, so threads do."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
-_ITEMS_PER_PART_MIN = 8
+_ITEMS_PER_PART = 8
+_JOBS_WORTH_A_THREAD = 3
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -24,17 +26,32 @@ def use_cores(count: int) -> Iterator[None]:
             _threads.reset(token)
 
 
-def in_parts(work: Callable[[Sequence[_Item]], _Result], items: Sequence[_Item]) -> list[_Result]:
-    """The results of `work` on consecutive parts of `items`."""
+def parts_of(items: Sequence[_Item]) -> list[Sequence[_Item]]:
+    return [items[at : at + _ITEMS_PER_PART] for at in range(0, len(items), _ITEMS_PER_PART)]
+
+
+def share_out(work: Callable[[_Item], _Result], jobs: Sequence[_Item]) -> list[_Result]:
+    """Each thread takes the next job when it is free, so one that starts late delays nothing."""
     pool, cores = _threads.get() or (None, 1)
-    parts = min(cores, len(items) // _ITEMS_PER_PART_MIN)
-    if pool is None or parts < 2:
-        return [work(items)]
-    size = -(-len(items) // parts)
-    later = [pool.submit(work, items[at : at + size]) for at in range(size, len(items), size)]
-    return [work(items[:size]), *(future.result() for future in later)]
+    if pool is None or len(jobs) < _JOBS_WORTH_A_THREAD:
+        return [work(job) for job in jobs]
+    waiting, done = deque(enumerate(jobs)), {}
+
+    def take_jobs() -> None:
+        while True:
+            try:
+                index, job = waiting.popleft()
+            except IndexError:
+                return
+            done[index] = work(job)
+
+    helpers = [pool.submit(take_jobs) for _ in range(cores - 1)]
+    take_jobs()
+    for helper in helpers:
+        helper.result()
+    return [done[index] for index in range(len(jobs))]
 
 
 def map_in_parts(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> tuple[_Result, ...]:
-    parts = in_parts(lambda part: [work(item) for item in part], items)
+    parts = share_out(lambda part: [work(item) for item in part], parts_of(items))
     return tuple(result for part in parts for result in part)

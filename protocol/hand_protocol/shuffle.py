@@ -18,6 +18,7 @@ from hand_protocol.group import (
     Masked,
     Point,
     Scalar,
+    Terms,
     add,
     check_points,
     decode_scalar,
@@ -27,6 +28,7 @@ from hand_protocol.group import (
     named_point,
     total,
     weighted_sum,
+    weighted_sums,
 )
 from hand_protocol.parallel import map_in_parts
 from hand_protocol.secret import Secret
@@ -84,16 +86,19 @@ def prove_shuffle(place: Place, claim: Shuffle, secret: Secret) -> ShuffleProof:
     x = hash_to_scalar("shuffle-x", statement, cA)
     powers = _powers(x, N)
     b = [powers[source] for source in order]
-    cB = _commit(b, s)
+    cB = weighted_sum(*_com(b, s))
     y, z = _challenges_y_z(statement, cA, cB)
 
     d = [(y * pi[i] + b[i] - z) % ORDER for i in range(N)]
     p = _running_products(d)
-    cU = _commit(u, ru)
-    c1 = _commit([-delta[i] * u[i + 1] for i in range(N - 1)], s1)
-    c2 = _commit([delta[i + 1] - d[i + 1] * delta[i] - p[i] * u[i + 1] for i in range(N - 1)], s2)
-    cW = _commit(w, sw)
-    E = _mix([tau, *w], [(G, claim.Y), *claim.after])
+    cU, c1, c2, cW, E_A, E_B = weighted_sums(
+        _com(u, ru),
+        _com([-delta[i] * u[i + 1] for i in range(N - 1)], s1),
+        _com([delta[i + 1] - d[i + 1] * delta[i] - p[i] * u[i + 1] for i in range(N - 1)], s2),
+        _com(w, sw),
+        *_mix([tau, *w], [(G, claim.Y), *claim.after]),
+    )
+    E = (E_A, E_B)
     e = hash_to_scalar("shuffle-e", statement, cA, cB, cU, c1, c2, cW, E)
 
     def respond(secrets: list[int], masks: list[int]) -> tuple[Scalar, ...]:
@@ -129,20 +134,19 @@ def check_shuffle(place: Place, claim: Shuffle, proof: ShuffleProof) -> None:
     alpha, beta = (hash_to_scalar("shuffle-merge", statement, proof, i) for i in range(2))
     links = [e * p_[i + 1] - p_[i] * d_[i + 1] for i in range(N - 1)] + [0]
     merged = [d_[i] + e * z + alpha * links[i] + beta * b_[i] for i in range(N)]
-    if _commit(merged, t_ + alpha * s_ + beta * sw_) != weighted_sum(
-        (e * y, e + beta * e, 1, alpha, alpha * e, beta), commitments
-    ):
-        raise Invalid("shuffle_not_proved")
-
     weights = [tau_, -1, *b_, *(-e * power for power in powers)]
-    cards = [(G, claim.Y), proof.E, *claim.after, *claim.before]
-    if _mix(weights, cards) != (IDENTITY, IDENTITY):
+    opened, committed, *difference = weighted_sums(
+        _com(merged, t_ + alpha * s_ + beta * sw_),
+        ((e * y, e + beta * e, 1, alpha, alpha * e, beta), commitments),
+        *_mix(weights, [(G, claim.Y), proof.E, *claim.after, *claim.before]),
+    )
+    if opened != committed or difference != [IDENTITY, IDENTITY]:
         raise Invalid("shuffle_not_proved")
 
 
-def _commit(values: Sequence[int], r: int) -> Point:
+def _com(values: Sequence[int], r: int) -> Terms:
     """com(v; r) = rH + Σ vᵢGᵢ, where H is base 0."""
-    return weighted_sum([r, *values], (named_point("base", i) for i in range(len(values) + 1)))
+    return [r, *values], [named_point("base", i) for i in range(len(values) + 1)]
 
 
 def _commit_permutation(pi: Sequence[int], r: int) -> Point:
@@ -152,9 +156,9 @@ def _commit_permutation(pi: Sequence[int], r: int) -> Point:
     return add(multiply(r, named_point("base", 0)), total(sums))
 
 
-def _mix(weights: Sequence[int], cards: Sequence[Masked]) -> Masked:
-    firsts, seconds = zip(*cards, strict=True)
-    return weighted_sum(weights, firsts), weighted_sum(weights, seconds)
+def _mix(weights: Sequence[int], cards: Sequence[Masked]) -> list[Terms]:
+    """A weighted sum of cards is one for each half."""
+    return [(weights, halves) for halves in zip(*cards, strict=True)]
 
 
 def _challenges_y_z(statement: bytes, cA: Point, cB: Point) -> tuple[int, int]:
