@@ -49,11 +49,13 @@ async def _search(launch: Launch, name: str | None, started: bool | None) -> lis
             if not discovery.nearby:
                 output.warn(launch.words.say("nearby_still_looking"))
             await found_within(SEARCH_SECONDS - EXPLAIN_AFTER_SECONDS, None)
+        first_seen = discovery.nearby
         await trio.sleep(SETTLE_SECONDS)
-        trouble = discovery.trouble
-        if not discovery.nearby and trouble and trouble.code != "mdns_port_held":
+        # A host whose addresses change says goodbye, and is back a moment later.
+        nearby, trouble = tuple(dict.fromkeys((*discovery.nearby, *first_seen))), discovery.trouble
+        if not nearby and trouble and trouble.code != "mdns_port_held":
             raise trouble
-        return tables_among(discovery.nearby)
+        return tables_among(nearby)
 
 
 def _fitting(
