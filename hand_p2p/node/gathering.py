@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hand_p2p.node.playing import begin
 from hand_p2p.node.premises import Premises
-from hand_p2p.node.seat_file import Ticket
+from hand_p2p.node.seat_file import Ticket, storable
 from hand_p2p.node.sitting import OWN
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Illegal, Refusal
@@ -138,10 +138,6 @@ def ticket_for(premises: Premises, party: Party, start: Start, at: tuple[Address
     code, port = (door.guard.code, door.port) if door else ("", 0)
     secret, at = party.secret.seed, storable(at)
     return Ticket(secret, start.charter, code=code, port=port, addresses=start.addresses, at=at)
-
-
-def storable(addresses: tuple[Address, ...]) -> tuple[Address, ...]:
-    return tuple(address for address in dict.fromkeys(addresses) if len(address[0]) <= 64)[:32]
 
 
 def player_name(typed: str) -> str:

@@ -15,7 +15,7 @@ from hand_p2p.node.driver import Driver, Paused
 from hand_p2p.node.link import Link
 from hand_p2p.node.mesh import Mesh
 from hand_p2p.node.premises import Premises
-from hand_p2p.node.seat_file import Ticket
+from hand_p2p.node.seat_file import Ticket, storable
 from hand_p2p.node.sitting import OWN
 from hand_p2p.node.storage import GameFiles, disk_refusal
 from hand_p2p.rules.intents import Autoplay, Intent, Leave, LobbyIntent, Ready
@@ -29,6 +29,7 @@ from hand_p2p.table.scene import Cheat
 from hand_p2p.table.scenery import scene_of
 from hand_protocol.agreement import former_seats
 from hand_protocol.errors import Invalid
+from hand_protocol.evidence import Evidence
 from hand_protocol.history import History
 from hand_protocol.roster import computers
 from hand_protocol.secret import Secret
@@ -79,7 +80,7 @@ class Playing:
         self._driver = self._mesh.driver = Driver(match, files, self._mesh.post, self._look)
         self._bots = BotSeats(match, self._driver, premises)
         self._lines_shown = 0
-        self._cheats: dict[int, Cheat] = {}
+        self._cheats: dict[Evidence, Cheat] = {}
         self._next: Start | None = None
         self._ending = trio.Event()
         self._signed_by_all = trio.Event()
@@ -201,9 +202,9 @@ class Playing:
         if match.is_over and (self._resumed or not replica.laggards()):
             files.forget_seat()
         for conviction in replica.cheats.values():
-            if id(conviction) not in self._cheats:
+            if conviction.evidence not in self._cheats:
                 file = str(files.evidence_path(conviction))
-                self._cheats[id(conviction)] = replace(cheat_of(conviction), file=file)
+                self._cheats[conviction.evidence] = replace(cheat_of(conviction), file=file)
         extras = {"file": str(files.log), "cheats": tuple(self._cheats.values())}
         scenes = {
             at: replace(scene_of(match, match.seat_with(at)), **extras) for at in self._chairs
@@ -241,7 +242,7 @@ class Playing:
             return
         old = self._files.ticket
         ours = (at for key, ats in old.addresses if key != self._mesh.secret.key for at in ats)
-        at = tuple(dict.fromkeys((*ours, *old.at)))[:32]
+        at = storable((*ours, *old.at))
         ticket = Ticket(self._match.sequel.secret.seed, self._next.charter, code=old.code, at=at)
         try:
             following = await begin(self._premises, ticket, self._purpose)

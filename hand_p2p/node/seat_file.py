@@ -33,6 +33,10 @@ class Ticket(Packed, frozen=True):
         return "Ticket(…)"
 
 
+def storable(addresses: tuple[Address, ...]) -> tuple[Address, ...]:
+    return tuple(address for address in dict.fromkeys(addresses) if len(address[0]) <= 64)[:32]
+
+
 def lock_seat(path: Path) -> BaseFileLock:
     """Two processes on one seat would sign two histories."""
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)

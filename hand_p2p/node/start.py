@@ -11,11 +11,12 @@ from msgspec.structs import replace
 
 from hand_p2p.node.dial import visit
 from hand_p2p.node.door import draw_code
-from hand_p2p.node.gathering import Party, player_name, storable, ticket_for
+from hand_p2p.node.gathering import Party, player_name, ticket_for
 from hand_p2p.node.hosting import Hosting, lay_table
 from hand_p2p.node.options import Address, Options, Setup
 from hand_p2p.node.playing import begin, take_up
 from hand_p2p.node.premises import open_premises
+from hand_p2p.node.seat_file import storable
 from hand_p2p.node.sitting import Sitting
 from hand_p2p.node.storage import GameFiles
 from hand_p2p.node.visiting import Visiting

@@ -8,7 +8,7 @@ from hand_p2p.rules.cards import Card
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.notation import action_to_json, member, play_from_json, shaped
 from hand_p2p.rules.record import Departure, Record, RecordedRound, RecordedTurn
-from hand_p2p.rules.refusal import BadGame, Illegal, Refusal, Unreadable
+from hand_p2p.rules.refusal import BadGame, Illegal, Refusal, Unreadable, as_bad_game
 from hand_p2p.rules.replay import Replay
 from hand_p2p.rules.round import Hand
 from hand_p2p.rules.sheet import Row, Sheet
@@ -75,12 +75,8 @@ def _result(replay: Replay, number: int) -> dict[str, object] | None:
 
 def replay_from_json(value: Any) -> Replay:
     """Read a record, play it, and compare any scores that it states. Raises `BadGame`."""
-    try:
+    with as_bad_game():
         replay = Replay(_record(value))
-    except BadGame:
-        raise
-    except Refusal as refusal:
-        raise BadGame(refusal) from None
     for number, round in enumerate(value["rounds"]):
         _compare(round, {"result": _result(replay, number)}, number)
     _compare(value, standing(replay.game.sheet), None)

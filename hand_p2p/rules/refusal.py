@@ -1,5 +1,7 @@
 """The error for everything that a player can get wrong."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 
@@ -44,3 +46,14 @@ class BadGame(Refusal):
         self.turn = turn
         self.step = step
         self.seat = seat
+
+
+@contextmanager
+def as_bad_game() -> Iterator[None]:
+    """Refuse the whole game for any refusal. One that already names its place keeps it."""
+    try:
+        yield
+    except BadGame:
+        raise
+    except Refusal as refusal:
+        raise BadGame(refusal) from None

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.record import Departure, Record, RecordedTurn
-from hand_p2p.rules.refusal import BadGame, Illegal, Refusal
+from hand_p2p.rules.refusal import BadGame, Illegal, Refusal, as_bad_game
 
 
 class Position(Struct, frozen=True):
@@ -27,16 +27,12 @@ class Replay:
         for departure in record.departures:
             self._departures[departure.round, departure.turn].append(departure)
         self._starts: list[Game] = []
-        try:
+        with as_bad_game():
             game = Game.new(record.rules, len(record.players), record.carried)
             for number in range(len(record.rounds)):
                 self._starts.append(game)
                 game = self._finish(number, deque(self._play(number), maxlen=1)[0].game)
             game = self._depart(game, len(record.rounds), None)
-        except BadGame:
-            raise
-        except Refusal as refusal:
-            raise BadGame(refusal) from None
         self.game = game.stop() if record.stopped else game  # Where the record ends.
 
     def positions(self, round: int) -> list[Position]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from hand_p2p.rules.notation import parse_json
 from hand_p2p.rules.record_json import replay_from_json
-from hand_p2p.rules.refusal import BadGame, Refusal
+from hand_p2p.rules.refusal import BadGame, as_bad_game
 from hand_p2p.rules.replay import Replay
 from hand_p2p.table.errors import refusal_for
 from hand_p2p.table.fold import TableChain, start_chain
@@ -42,12 +42,8 @@ class SavedGame(Struct, frozen=True, kw_only=True):
 
 
 def read_record(data: bytes) -> SavedGame:
-    try:
+    with as_bad_game():
         replay = replay_from_json(parse_json(data))
-    except BadGame:
-        raise
-    except Refusal as refusal:
-        raise BadGame(refusal) from None
     names = (clean_text(name, NAME_CHARS_MAX) for name in replay.record.players)
     players = tuple(Player(name, "person", "", seat) for seat, name in enumerate(names))
     return SavedGame(replay=replay, players=players)
