@@ -2,7 +2,8 @@
 
 import logging
 import secrets
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import trio
 from msgspec import Struct
@@ -17,6 +18,7 @@ from hand_p2p.table.lobby import Lobby
 from hand_p2p.table.lobby_messages import Arrive, Start
 from hand_protocol.encoding import VERSION
 from hand_protocol.errors import Invalid
+from hand_protocol.guessing import GuardedCode
 from hand_protocol.handshake import ByCode, Challenge, Credential, Hello, Proof, transcript
 
 CONNECT_SECONDS = 5.0
@@ -47,20 +49,32 @@ async def connect(address: Address, nursery: trio.Nursery) -> tuple[Link, bytes]
     return Link(stream, nursery), certificate_hash(stream.getpeercert(binary_form=True))
 
 
-async def greet(link: Link, certificate: bytes, table: bytes, credential: Credential) -> None:
+async def greet(
+    link: Link,
+    certificate: bytes,
+    table: bytes,
+    credential: Credential,
+    proving: AbstractContextManager[None] | None = None,
+) -> None:
+    """`proving` is entered before our proof goes out, and left once theirs has been checked."""
     hello = Hello(VERSION, table, secrets.token_bytes(32), credential.opening)
     link.silence_seconds = HANDSHAKE_SECONDS
     link.send(hello)
     challenge = await link.expect(Challenge)
     await trio.to_thread.run_sync(credential.meet, challenge.opening)
     said = transcript(hello, challenge, certificate)
-    link.send(Proof(credential.prove("dialer", said)))
-    credential.check("listener", said, (await link.expect(Proof)).proof)
+    with proving or nullcontext():
+        link.send(Proof(credential.prove("dialer", said)))
+        credential.check("listener", said, (await link.expect(Proof)).proof)
     link.authenticated()
 
 
 async def visit(
-    addresses: Sequence[Address], code: str, arrive: Arrive, own: bytes, nursery: trio.Nursery
+    addresses: Sequence[Address],
+    guard: GuardedCode,
+    arrive: Arrive,
+    own: bytes,
+    nursery: trio.Nursery,
 ) -> Visit:
     """Dial all the addresses at once, and keep the first node that takes the code.
 
@@ -81,8 +95,8 @@ async def visit(
             asked.add(certificate)
             async with one_at_a_time:
                 with trio.fail_after(HANDSHAKE_SECONDS):
-                    credential = await trio.to_thread.run_sync(ByCode, "dialer", code)
-                    await greet(link, certificate, b"", credential)
+                    credential = await trio.to_thread.run_sync(ByCode, "dialer", guard.code)
+                    await greet(link, certificate, b"", credential, _as_guess(guard, address[0]))
                     link.send(arrive)
                     answer: Lobby | Start = await link.expect(Lobby | Start)  # type: ignore[arg-type]
                 results.append(Visit(link, answer))
@@ -104,6 +118,21 @@ async def visit(
             attempts.start_soon(attempt, address, scope)
     if results:
         return results[0]
+    if guard.was_replaced:
+        raise Refusal("code_used_up")
     if refusals:
         raise refusals[0]
     raise Refusal("table_unreachable", addresses=[format_address(each) for each in addresses[:3]])
+
+
+@contextmanager
+def _as_guess(guard: GuardedCode, host: str) -> Iterator[None]:
+    """Our proof lets a false table test one guess at the code, even if it then hangs up."""
+    if guard.was_replaced or not guard.begin(host, trio.current_time()):
+        raise LinkLost
+    confirmed = False
+    try:
+        yield
+        confirmed = True
+    finally:
+        guard.end(host, trio.current_time(), confirmed=confirmed)

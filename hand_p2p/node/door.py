@@ -66,9 +66,11 @@ class _PacedListener(trio.abc.Listener[trio.SocketStream]):
 
 
 class Door:
-    def __init__(self, listener: trio.SocketListener, code: str, nursery: trio.Nursery) -> None:
+    def __init__(
+        self, listener: trio.SocketListener, guard: GuardedCode, nursery: trio.Nursery
+    ) -> None:
         self.port: int = listener.socket.getsockname()[1]
-        self.guard = GuardedCode(code, draw_code)
+        self.guard = guard
         self.rooms: dict[bytes, Room] = {}
         self.welcome: Welcome | None = None
         self.on_new_code: Callable[[], None] = lambda: None

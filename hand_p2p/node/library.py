@@ -18,6 +18,7 @@ from hand_p2p.table.scene import Player, ReseatNote
 
 _ID_CHARS_MIN = 3
 _CACHE_NAME = "summaries.cache"
+_CACHE_VERSION = 2  # Raise it whenever the same log would get another summary.
 
 
 class Summary(Struct, frozen=True):
@@ -108,7 +109,7 @@ def list_games(home: Path, progress: Callable[[int, int], object] | None = None)
 
 def _listed(home: Path, log: Path, cached: dict[str, Summary], kept: dict[str, Summary]) -> Listed:
     stat = log.stat()
-    key = f"{log.name!a} {stat.st_size} {stat.st_mtime_ns}"
+    key = f"{_CACHE_VERSION} {log.name!a} {stat.st_size} {stat.st_mtime_ns}"
     try:
         summary = kept[key] = cached.get(key) or _summarise(log)
     except Refusal as refusal:

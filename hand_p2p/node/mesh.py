@@ -56,9 +56,7 @@ class Mesh:
 
     def knows(self, computer: Key) -> bool:
         """Whether it has or had a seat. One who was dropped must be able to find that out."""
-        chain = self._match.chain
-        rosters = (chain.roster, *(past.before for past in chain.reseats))
-        return any(computer in computers(roster) for roster in rosters)
+        return computer in self._match.chain.everyone
 
     def post(self, number: int, frame: bytes) -> None:
         if number in self._links:
@@ -169,11 +167,11 @@ class Mesh:
         assert premises.door is not None
         try:
             addresses, own = sorted(self._addresses()), premises.door.certificate
-            visited = await visit(addresses, self._ticket().code, arrive, own, premises.nursery)
+            visited = await visit(addresses, premises.door.guard, arrive, own, premises.nursery)
         except Refusal as refusal:
-            if refusal.code == "wrong_code":
+            if gives_up := refusal.code in ("wrong_code", "code_used_up"):
                 premises.sitting.close(refusal)
-            return refusal.code != "wrong_code"
+            return not gives_up
         answer = visited.answer
         if isinstance(answer, Start) and answer.charter == self._match.chain.charter:
             calls.start_soon(self.serve, visited.link, None)

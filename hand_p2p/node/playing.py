@@ -15,7 +15,7 @@ from hand_p2p.node.driver import Driver, Paused
 from hand_p2p.node.link import Link
 from hand_p2p.node.mesh import Mesh
 from hand_p2p.node.premises import Premises
-from hand_p2p.node.seat_file import Ticket, storable
+from hand_p2p.node.seat_file import SeatNotes, Ticket, storable
 from hand_p2p.node.sitting import OWN
 from hand_p2p.node.storage import GameFiles, disk_refusal
 from hand_p2p.rules.intents import Autoplay, Intent, Leave, LobbyIntent, Ready
@@ -55,12 +55,21 @@ async def take_up(
         with as_refusal():
             start = start_chain(files.ticket.charter)
             history = await trio.to_thread.run_sync(History, start, steps or ())
+        convictions = await trio.to_thread.run_sync(files.convictions)
     except BaseException:
         files.close()
         raise
     secret, launch = Secret(files.ticket.secret), secrets.token_bytes(16)
     signed, resumed = files.ticket.signed, steps is not None
-    match = Match(history, secret, launch, time.monotonic(), signed=signed, resumed=resumed)
+    match = Match(
+        history,
+        secret,
+        launch,
+        time.monotonic(),
+        signed=signed,
+        resumed=resumed,
+        convictions=convictions,
+    )
     playing = Playing(premises, match, files, purpose, resumed)
     await premises.nursery.start(playing.run)
     return playing
@@ -115,6 +124,7 @@ class Playing:
                 del door.rooms[table]
             with trio.CancelScope(shield=True):
                 await self._driver.stop()
+            self._update_ticket()
             if not self._mesh.knows(self._mesh.secret.key) and not self._files.ticket.signed[0]:
                 self._files.forget_seat()
             never_began = not self._match.chain.length and (self._next or self._purpose == "watch")
@@ -191,9 +201,10 @@ class Playing:
         book |= {b.computer: b.addresses for b in replica.presence.fresh_beats() if b.addresses}
         known = tuple((key, book[key]) for key in computers(replica.chain.roster) if key in book)
         ticket = replace(old, addresses=known, port=door.port, code=door.guard.code)
-        if ticket != old:
-            with suppress(OSError):
+        with suppress(OSError):
+            if ticket != old:
                 self._files.keep(ticket)
+            self._files.keep_notes(SeatNotes(door.guard.spent))
 
     def _look(self) -> Callable[[], None]:
         """In the worker, which alone may read the match. Returns what the event loop should do."""

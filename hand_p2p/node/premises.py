@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import trio
 
 from hand_p2p.node.addresses import format_address, own_addresses
-from hand_p2p.node.door import Door, listen
+from hand_p2p.node.door import Door, draw_code, listen
 from hand_p2p.node.link import FAREWELL_SECONDS, Link
 from hand_p2p.node.options import Address, Options
 from hand_p2p.node.sitting import Sitting
@@ -18,6 +18,7 @@ from hand_p2p.node.storage import refusing_disk_errors
 from hand_p2p.node.tasks import background
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.table.scene import Invitation, Scene
+from hand_protocol.guessing import GuardedCode
 from hand_protocol.parallel import use_cores
 
 if TYPE_CHECKING:
@@ -89,7 +90,7 @@ def advertised_id(nonce: bytes) -> str:
 
 @asynccontextmanager
 async def open_premises(
-    options: Options, code: str, preferred_port: int = 0
+    options: Options, code: str, preferred_port: int = 0, code_tries: int = 0
 ) -> AsyncIterator[Premises]:
     """With no code, nothing is opened to the network."""
     with refusing_disk_errors(options.home):
@@ -111,7 +112,7 @@ async def open_premises(
         premises = Premises(options, nursery, Sitting(options.auto), discovery=discovery)
         if listener is not None:
             with refusing_disk_errors(options.home):
-                premises.door = Door(listener, code, nursery)
+                premises.door = Door(listener, GuardedCode(code, draw_code, code_tries), nursery)
             premises.door.on_new_code = premises._look_around
             premises._look_around()
             nursery.start_soon(premises._keep_looking)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
+from msgspec import DecodeError, Struct, json
 
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.table.lobby_messages import AddressBook
@@ -31,6 +32,12 @@ class Ticket(Packed, frozen=True):
 
     def __repr__(self) -> str:
         return "Ticket(…)"
+
+
+class SeatNotes(Struct, frozen=True):
+    """What else outlasts a restart. It is JSON beside the seat file, whose format is fixed."""
+
+    code_tries: int = 0
 
 
 def storable(addresses: tuple[Address, ...]) -> tuple[Address, ...]:
@@ -61,10 +68,22 @@ def read_ticket(path: Path) -> Ticket:
 
 
 def write_ticket(path: Path, ticket: Ticket) -> None:
+    write_privately(path, header(SEAT_MAGIC) + block(pack(ticket)))
+
+
+def read_notes(path: Path) -> SeatNotes:
+    """The first release kept none, and a seat can be played without them."""
+    try:
+        return json.decode(path.read_bytes(), type=SeatNotes)
+    except (OSError, DecodeError):
+        return SeatNotes()
+
+
+def write_privately(path: Path, data: bytes) -> None:
     """After a crash the file is the old one or the new one, and never part of each."""
     fresh = path.with_suffix(".new")
     with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(header(SEAT_MAGIC) + block(pack(ticket)))
+        file.write(data)
         file.flush()
         os.fsync(file.fileno())
     fresh.replace(path)

@@ -64,7 +64,8 @@ async def resume(options: Options, log: Path, at: Sequence[Address] = ()) -> Asy
     files, steps = GameFiles.reopen(options.home, log)
     ticket = files.ticket = replace(files.ticket, at=storable((*at, *files.ticket.at)))
     with closing(files):
-        async with open_premises(_named(options), ticket.code, ticket.port) as premises:
+        tries = files.notes.code_tries
+        async with open_premises(_named(options), ticket.code, ticket.port, tries) as premises:
             if files.was_repaired:
                 premises.sitting.notice("log", Refusal("log_repaired"))
             await take_up(premises, files, steps, "watch" if ticket.watches else "take-seat")
@@ -80,7 +81,7 @@ async def _visit(
     async with open_premises(_named(options), code) as premises:
         assert premises.door is not None
         arrive, own = Arrive(purpose, people, premises.addresses), premises.door.certificate
-        visited = await visit(addresses, code, arrive, own, premises.nursery)
+        visited = await visit(addresses, premises.door.guard, arrive, own, premises.nursery)
         if isinstance(visited.answer, Start):
             visited.link.close()  # The game makes and mends its own links.
             await begin(premises, ticket_for(premises, party, visited.answer, addresses), purpose)

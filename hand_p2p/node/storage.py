@@ -9,11 +9,22 @@ from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 
+from msgspec import json
 from msgspec.structs import replace
 
 from hand_p2p.node.home import can_resume, games_folder, seat_path
-from hand_p2p.node.seat_file import Ticket, lock_seat, read_ticket, sync_folder, write_ticket
+from hand_p2p.node.seat_file import (
+    SeatNotes,
+    Ticket,
+    lock_seat,
+    read_notes,
+    read_ticket,
+    sync_folder,
+    write_privately,
+    write_ticket,
+)
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.table.audit import read_conviction
 from hand_p2p.table.errors import as_refusal
 from hand_protocol.effects import Append, Promise, SaveEvidence, SetAside
 from hand_protocol.encoding import pack
@@ -37,6 +48,7 @@ class GameFiles:
         with ExitStack() as opened:
             opened.callback(lock_seat(self._seat_path).release)
             self.ticket = ticket or read_ticket(self._seat_path)
+            self.notes = read_notes(self._seat_path.with_suffix(".notes"))
             self._file = opened.enter_context(log.open("r+b", buffering=0))
             self._opened = opened.pop_all()
 
@@ -83,12 +95,26 @@ class GameFiles:
                 case = pack(Case(self.ticket.charter, conviction.evidence))
                 path = self.evidence_path(conviction)
                 path.parent.mkdir(exist_ok=True)
-                path.write_bytes(header(EVIDENCE_MAGIC) + b"".join(map(block, (case, *steps))))
+                write_privately(path, header(EVIDENCE_MAGIC) + b"".join(map(block, (case, *steps))))
 
     def keep(self, ticket: Ticket) -> None:
         if self._keeps_ticket:
             write_ticket(self._seat_path, ticket)
         self.ticket = ticket
+
+    def keep_notes(self, notes: SeatNotes) -> None:
+        if self._keeps_ticket and notes != self.notes:
+            write_privately(self._seat_path.with_suffix(".notes"), json.encode(notes))
+        self.notes = notes
+
+    def convictions(self) -> list[Conviction]:
+        """From the evidence saved at this table, which is judged again."""
+        found = []
+        table = self.log.stem.rpartition("_")[2]
+        for path in sorted((self._home / "evidence").glob(f"*_{table}_*.handevidence")):
+            with suppress(OSError, Invalid):  # Torn, or from another table with a similar id.
+                found.append(read_conviction(path.read_bytes(), self.ticket.charter))
+        return found
 
     def forget_seat(self) -> None:
         """There is nothing left to return to."""
@@ -96,9 +122,11 @@ class GameFiles:
             self._keeps_ticket = False
             with suppress(OSError):
                 self._seat_path.unlink()
+                self._seat_path.with_suffix(".notes").unlink()
 
     def evidence_path(self, conviction: Conviction) -> Path:
         name = f"{self.log.stem}_seat{conviction.evidence[0].seat + 1}_step{conviction.step}"
+        name += "_fork" if conviction.is_fork else ""
         return self._home / "evidence" / f"{name}.handevidence"
 
     def close(self, *, discard: bool = False) -> None:

@@ -38,3 +38,4 @@ class Record(Struct, frozen=True):
     departures: tuple[Departure, ...] = ()
     carried: tuple[Row, ...] = ()  # Rounds from the table that this one replaced after a fork.
     stopped: bool = False
+    seated_later: tuple[int, ...] = ()  # The seats whose named player was not there at the start.

@@ -34,6 +34,7 @@ def replay_to_json(replay: Replay) -> dict[str, Any]:
         "departures": [structs.asdict(departure) for departure in record.departures],
         "carried": [structs.asdict(row) for row in record.carried],
         "stopped": record.stopped,
+        "seated_later": list(record.seated_later),
     }
     return {
         "format": FORMAT,
@@ -111,6 +112,7 @@ def _record(value: object) -> Record:
         member(value, "departures", tuple[Departure, ...], ()),
         tuple(_row(row) for row in member(value, "carried", list, [])),
         member(value, "stopped", bool, False),
+        member(value, "seated_later", tuple[int, ...], ()),
     )
 
 

@@ -12,14 +12,15 @@ from hand_p2p.rules.record_json import replay_from_json
 from hand_p2p.rules.refusal import BadGame, as_bad_game
 from hand_p2p.rules.replay import Replay
 from hand_p2p.table.errors import refusal_for
-from hand_p2p.table.fold import TableChain, start_chain
-from hand_p2p.table.people import cheat_of, players_of, reseat_notes
+from hand_p2p.table.fold import TableChain, reseats_in_play, roster_in_play, start_chain
+from hand_p2p.table.people import cheat_of, marked_players, reseat_notes
 from hand_p2p.table.recorder import Recorder
 from hand_p2p.table.scene import Cheat, Player, ReseatNote
 from hand_protocol.encoding import VERSION, unpack, unpack_untyped
 from hand_protocol.entry import Step
 from hand_protocol.errors import Invalid, Misconduct
-from hand_protocol.evidence import Case, judge
+from hand_protocol.evidence import Case, Conviction, judge
+from hand_protocol.history import History
 from hand_protocol.logfile import EVIDENCE_MAGIC, LOG_MAGIC, read_blocks
 from hand_protocol.roster import Charter
 from hand_protocol.text import NAME_CHARS_MAX, clean_text
@@ -38,6 +39,7 @@ class SavedGame(Struct, frozen=True, kw_only=True):
     steps: int = 0
     cut: bool = False  # The file ends in the middle of a step, which is left out.
     reseats: tuple[ReseatNote, ...] = ()
+    steps_after_end: int = 0  # Reseats that follow the end of the game, and change nothing.
     cheat: Cheat | None = None  # Whom an evidence file convicts.
 
 
@@ -45,7 +47,10 @@ def read_record(data: bytes) -> SavedGame:
     with as_bad_game():
         replay = replay_from_json(parse_json(data))
     names = (clean_text(name, NAME_CHARS_MAX) for name in replay.record.players)
-    players = tuple(Player(name, "person", "", seat) for seat, name in enumerate(names))
+    players = tuple(
+        Player(name, "person", "", seat, in_charter=seat not in replay.record.seated_later)
+        for seat, name in enumerate(names)
+    )
     return SavedGame(replay=replay, players=players)
 
 
@@ -67,15 +72,23 @@ def read_log(data: bytes, *, cores: int, progress: Progress | None = None) -> Sa
         cheat = cheat_of(judge(chain, case.evidence)) if case else None
     return SavedGame(
         replay=Replay(recorder.finish()),
-        players=players_of(chain.roster),
+        players=marked_players(roster_in_play(chain), chain.charter),
         signed=True,
         table=chain.table.hex(),
         head=chain.head.hex(),
         steps=chain.length,
         cut=end < len(data),
         reseats=reseat_notes(chain),
+        steps_after_end=len(chain.reseats) - len(reseats_in_play(chain)),
         cheat=cheat,
     )
+
+
+def read_conviction(data: bytes, charter: Charter) -> Conviction:
+    """From an evidence file that this computer saved at this table. Raises `Invalid`."""
+    blocks, _ = read_blocks(data, EVIDENCE_MAGIC)
+    case = unpack(b"".join(blocks[:1]), Case)
+    return judge(History(start_chain(charter), blocks[1:]).chain, case.evidence)
 
 
 def charter_in(first_step: bytes) -> Charter:

@@ -17,13 +17,15 @@ from hand_p2p.rules.game import Game
 from hand_p2p.rules.moves import Play
 from hand_p2p.table.errors import as_invalid
 from hand_p2p.table.terms import Terms, read_terms
-from hand_protocol.chain import Chain
+from hand_protocol.chain import Chain, PastReseat
 from hand_protocol.deck import Deck, Showing
 from hand_protocol.deck_checks import check_deck_entry, check_showing
 from hand_protocol.encoding import Packed, digest, unpack
 from hand_protocol.entry import Entry, Step
 from hand_protocol.errors import Invalid
-from hand_protocol.roster import Charter, Reseat, Roster, staying
+from hand_protocol.roster import Charter, Reseat, Roster, computers, staying
+
+MOVES = ("draw", "play")
 
 
 class ShownPlay(Packed, frozen=True):
@@ -38,7 +40,8 @@ class Table(Struct, frozen=True):
     game: Game
     deck: Deck
     last_deck: Deck | None = None  # That of the last round scored.
-    reseat_rounds: tuple[int, ...] = ()  # The round in which each reseat came.
+    reseat_rounds: tuple[int, ...] = ()  # The round of each reseat before the game's end.
+    left_in_round: int | None = None  # The last round that a computer left.
 
     @classmethod
     def begin(cls, charter: Charter) -> Table:
@@ -58,11 +61,23 @@ class Table(Struct, frozen=True):
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        return (self.deck.todo[0].kind,) if self.deck.todo else ("draw", "play")
+        return (self.deck.todo[0].kind,) if self.deck.todo else MOVES
 
     @property
     def between_rounds(self) -> bool:
         return self.game.round is None and not self.game.sheet.over
+
+    @property
+    def takes_players(self) -> bool:
+        too_late = self.kinds == ("shares",) or self.left_in_round == len(self.game.sheet.rows)
+        return self.between_rounds and not too_late
+
+    @property
+    def results(self) -> int:
+        return len(self.game.sheet.rows) + self.game.sheet.over
+
+    def is_move(self, kind: str) -> bool:
+        return kind in MOVES
 
     def check(self, entry: Entry) -> None:
         if self.deck.todo:
@@ -85,13 +100,15 @@ class Table(Struct, frozen=True):
                     return self._dealing(self.deck.advance(step))
 
     def reseated(self, before: Roster, reseat: Reseat) -> Table:
-        rounds = (*self.reseat_rounds, len(self.game.sheet.rows))
-        return replace(self._reseated(before, reseat), reseat_rounds=rounds)
+        if self.game.sheet.over:
+            return self
+        round = len(self.game.sheet.rows)
+        table = replace(self._reseated(before, reseat), reseat_rounds=(*self.reseat_rounds, round))
+        has_leavers = computers(before).keys() - computers(reseat.roster).keys()
+        return replace(table, left_in_round=round) if has_leavers else table
 
     def _reseated(self, before: Roster, reseat: Reseat) -> Table:
         """A reseat that changes no seat changes nothing: going quiet gets nobody a new hand."""
-        if self.game.sheet.over:
-            return self
         stay, game = staying(before, reseat.roster), self.game
         leavers = [seat for seat in game.sheet.playing if seat not in stay]
         with as_invalid():
@@ -167,6 +184,17 @@ TableChain = Chain[Table]
 
 def start_chain(charter: Charter) -> TableChain:
     return Chain.start(charter, Table.begin)
+
+
+def reseats_in_play(chain: TableChain) -> tuple[PastReseat, ...]:
+    """Anyone can add reseats to a finished log, alone, so those after its end count for nothing."""
+    return chain.reseats[: len(chain.fold.reseat_rounds)]
+
+
+def roster_in_play(chain: TableChain) -> Roster:
+    """Who sits at the table, or sat there when the game ended."""
+    late = chain.reseats[len(chain.fold.reseat_rounds) :]
+    return late[0].before if late else chain.roster
 
 
 def _new_deck(game: Game) -> Deck:

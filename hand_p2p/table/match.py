@@ -1,5 +1,7 @@
 """One computer's part in one game of Hand: its replica of the log, and the seats that it runs."""
 
+from collections.abc import Iterable
+
 from hand_p2p.rules import intents
 from hand_p2p.rules.moves import Draw, Move, Play
 from hand_p2p.rules.refusal import Illegal
@@ -8,6 +10,7 @@ from hand_p2p.table.errors import as_refusal
 from hand_p2p.table.fold import Table, TableChain
 from hand_p2p.table.seat import OwnSeat
 from hand_p2p.table.sequel import Sequel
+from hand_protocol.evidence import Conviction
 from hand_protocol.history import History
 from hand_protocol.messages import Launch
 from hand_protocol.replica import Replica
@@ -29,9 +32,17 @@ class Match:
         *,
         signed: Number = NO_NUMBER,
         resumed: bool = False,
+        convictions: Iterable[Conviction] = (),
     ) -> None:
         self.replica = Replica(
-            history, secret, self._next_entry, launch, now, signed=signed, resumed=resumed
+            history,
+            secret,
+            self._next_entry,
+            launch,
+            now,
+            signed=signed,
+            resumed=resumed,
+            convictions=convictions,
         )
         self.sequel = Sequel(self.replica)
         self.is_over = False  # The game has ended, and the others have had their chance to see it.
@@ -75,6 +86,12 @@ class Match:
     def act(self, seat: int | None, intent: intents.TableIntent | intents.Say) -> None:
         """Do what the player in one of our seats asks, or raise a `Refusal` and change nothing."""
         agreement = self.replica.agreement
+        if isinstance(intent, intents.Rejoin):
+            removal = self.replica.reseating.removal("ask")
+            if removal is None:
+                raise Illegal("nobody_to_rejoin")
+            self.replica.reseating.chosen_removal = removal.head
+            return
         if seat is None:
             raise Illegal("you_have_no_seat")
         match intent:
@@ -88,14 +105,10 @@ class Match:
                 agreement.stop = agree
             case intents.Admit(wanted):
                 beats = agreement.applicants(self.chain)
-                askers = [beat.computer for beat in beats if wanted in dict(beat.claims)]
-                if not askers:
+                asked = [beat.claims for beat in beats if wanted in dict(beat.claims)]
+                if not asked:
                     raise Illegal("nobody_asks_for_seat")
-                agreement.admitted.add(askers[0])
-            case intents.Rejoin():
-                if self.replica.reseating.removal() is None:
-                    raise Illegal("nobody_to_rejoin")
-                self.replica.reseating.follow_anyway = True
+                agreement.admitted.add(asked[0])
             case intents.Again():
                 if not self.sequel.is_possible:
                     raise Illegal("game_not_over")

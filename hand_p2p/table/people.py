@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from hand_p2p.table.errors import refusal_for
-from hand_p2p.table.fold import TableChain
+from hand_p2p.table.fold import TableChain, reseats_in_play
 from hand_p2p.table.scene import Cheat, Player, ReseatNote, SeatChange
 from hand_protocol.evidence import Conviction
-from hand_protocol.roster import Holder, Roster, open_seats
+from hand_protocol.roster import Charter, Holder, Roster, open_seats
 
 
 def player_of(holders: Sequence[Holder | None], seat: int, *, ready: bool = True) -> Player:
@@ -21,19 +23,26 @@ def players_of(roster: Roster) -> tuple[Player, ...]:
     return tuple(player_of(roster, seat) for seat in range(len(roster)))
 
 
+def marked_players(roster: Roster, charter: Charter) -> tuple[Player, ...]:
+    """For a reader who was not there. A reseat can put any name on a new key."""
+    return tuple(
+        replace(player, in_charter=holder in (first, first.closed()))
+        for player, holder, first in zip(players_of(roster), roster, charter.roster, strict=True)
+    )
+
+
 def reseat_notes(chain: TableChain) -> tuple[ReseatNote, ...]:
     notes = []
-    for past, round in zip(chain.reseats, chain.fold.reseat_rounds, strict=True):
-        before, after = past.before, past.reseat.roster
-        changes = tuple(
-            SeatChange(seat, player_of(before, seat), player_of(after, seat))
-            for seat in range(len(after))
-            if before[seat] != after[seat]
-        )
-        notes.append(ReseatNote(past.step, round, changes, open_seats(after), past.reseat.stop))
+    for past, round in zip(reseats_in_play(chain), chain.fold.reseat_rounds, strict=True):
+        old, new = past.before, past.reseat.roster
+        before, after = marked_players(old, chain.charter), marked_players(new, chain.charter)
+        changed = (seat for seat in range(len(new)) if old[seat] != new[seat])
+        changes = tuple(SeatChange(seat, before[seat], after[seat]) for seat in changed)
+        notes.append(ReseatNote(past.step, round, changes, open_seats(new), past.reseat.stop))
     return tuple(notes)
 
 
 def cheat_of(conviction: Conviction) -> Cheat:
     entry, cause = conviction.evidence[0], refusal_for(conviction.cause)
-    return Cheat(entry.seat, conviction.holder.name, conviction.step, entry.kind, cause)
+    name, in_charter = conviction.holder.name, conviction.in_charter
+    return Cheat(entry.seat, name, conviction.step, entry.kind, cause, in_charter=in_charter)

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from hand_p2p.rules.cards import DECK, Card
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.record import Departure, Record, RecordedRound, RecordedTurn
-from hand_p2p.table.fold import Table, TableChain
+from hand_p2p.table.fold import Table, TableChain, roster_in_play
+from hand_p2p.table.people import marked_players
 from hand_protocol.deck import Deck
 from hand_protocol.roster import staying
 
@@ -67,13 +68,15 @@ class Recorder:
         table = self._chain.fold
         if self._notes is not None:
             self._write_unfinished(self._notes, table)
+        players = marked_players(roster_in_play(self._chain), self._chain.charter)
         return Record(
             table.terms.rules,
-            tuple(holder.name for holder in self._chain.roster),
+            tuple(player.name for player in players),
             tuple(self._rounds),
             (*self._closed_from_the_start(), *self._departures),
             table.terms.carried,
             table.game.sheet.stopped,
+            tuple(seat for seat, player in enumerate(players) if not player.in_charter),
         )
 
     def _closed_from_the_start(self) -> list[Departure]:

@@ -24,6 +24,9 @@ class Player(Struct, frozen=True):
     level: str  # A bot's level, else empty.
     served_by: int  # The seat whose computer holds this seat's keys, and so could read its cards.
     ready: bool = True  # In the lobby.
+    in_charter: bool = (
+        True  # False for a later holder, whose name nobody in the charter vouches for.
+    )
 
 
 class Invitation(Struct, frozen=True):
@@ -59,6 +62,12 @@ class ReseatNote(Struct, frozen=True):
     signers: tuple[int, ...]
     stop: bool
 
+    @property
+    def agreed(self) -> tuple[int, ...]:
+        """The signers who stayed. A seat's new holder signs too, but not for the one before."""
+        changed = {change.seat for change in self.changes}
+        return tuple(seat for seat in self.signers if seat not in changed)
+
 
 class Cheat(Struct, frozen=True):
     """A seat signed something that the protocol forbids."""
@@ -69,6 +78,7 @@ class Cheat(Struct, frozen=True):
     kind: str  # The kind of entry that was signed.
     cause: Refusal  # Its code is "fork" for two different entries in one place.
     file: str = ""  # Where the evidence is saved.
+    in_charter: bool = True  # As for a `Player`.
 
 
 class ChatLine(Struct, frozen=True):

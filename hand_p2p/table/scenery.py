@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from hand_p2p.table.fold import roster_in_play
 from hand_p2p.table.match import Match
 from hand_p2p.table.people import players_of, reseat_notes
 from hand_p2p.table.scene import Phase, Scene, Vote
@@ -16,13 +17,13 @@ def scene_of(match: Match, seat: int | None) -> Scene:
     table, view, phase = chain.fold, match.view(seat), _phase(match)
     playing = phase == "playing" and not table.game.sheet.over
     missing = filter(replica.is_missing, computers(chain.roster)) if playing else ()
-    removal = replica.reseating.removal() if replica.reseating.is_seated else None
+    removal = replica.reseating.removal("ask")
     claims = replica.agreement.claims(chain) if playing else ()
     stages = {stage.kind for stage in table.deck.todo}
     return Scene(
         phase=phase,
         seat=seat,
-        players=players_of(chain.roster),
+        players=players_of(roster_in_play(chain)),
         sheet=table.game.sheet,
         hints=table.terms.hints,
         table=chain.table.hex(),
@@ -37,7 +38,7 @@ def scene_of(match: Match, seat: int | None) -> Scene:
         missing=_seats_run_by(chain.roster, missing),
         votes=tuple(_votes(match) if playing else _votes_to_play_again(match)),
         reseats=reseat_notes(chain),
-        left_behind_by=_seats_run_by(chain.roster, computers(removal.roster)) if removal else (),
+        left_behind_by=_seats_of_signers(chain.roster, removal.roster) if removal else (),
         wants_seat=next((at for at, holder in claims if holder.kind == "person"), None),
     )
 
@@ -68,6 +69,11 @@ def _votes_to_play_again(match: Match) -> Iterator[Vote]:
     keys = [*match.sequel.offers(), *[match.replica.secret.key] * bool(match.replica.offer)]
     if agreed := _seats_run_by(match.chain.roster, keys):
         yield Vote("again", agreed)
+
+
+def _seats_of_signers(ours: Roster, theirs: Roster) -> tuple[int, ...]:
+    """At our table, or at theirs if ours has since replaced them all."""
+    return _seats_run_by(ours, computers(theirs)) or tuple(computers(theirs).values())
 
 
 def _seats_run_by(roster: Roster, keys: Iterable[Key]) -> tuple[int, ...]:

@@ -17,6 +17,7 @@ from hand_protocol.secret import Secret
 class OwnSeat:
     def __init__(self, seat: int, secret: Secret) -> None:
         self._seat = seat
+        self._secret = secret
         self._player = DeckPlayer(seat, secret)
         # A move waits here while the table cannot take it, as during a reseat.
         self._answer: tuple[str, Move] | None = None
@@ -50,10 +51,13 @@ class OwnSeat:
             return None
         if isinstance(move, Draw):
             return "draw", b""
+        # Everyone sees when a shown card was dealt. If we always played the older of two twins,
+        # each card would prove that we hold no older one. So our secret puts them in order.
         hand, serials = self._player.hand(table.deck), []
+        held = sorted(hand, key=lambda serial: self._secret.derive("twin", place, serial).seed)
         for card in self._game(table).in_play().begin_turn(self._seat).after(move).revealed:
-            serials.append(next(serial for serial, number in hand.items() if DECK[number] == card))
-            del hand[serials[-1]]
+            serials.append(next(serial for serial in held if DECK[hand[serial]] == card))
+            held.remove(serials[-1])
         return "play", pack(ShownPlay(move, self._player.showing(table.deck, place, serials)))
 
     def _move(self, table: Table) -> Move | None:

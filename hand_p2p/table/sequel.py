@@ -6,9 +6,8 @@ computer offers new keys for its seats, and the first of them in seat order writ
 
 from msgspec.structs import replace
 
-from hand_p2p.rules.sheet import Row
+from hand_p2p.rules.sheet import Row, Sheet
 from hand_p2p.table.fold import Table, start_chain
-from hand_p2p.table.terms import read_terms
 from hand_protocol.agreement import STAND_IN_LEVEL
 from hand_protocol.encoding import Packed, Seat, digest, pack, unpack
 from hand_protocol.errors import Invalid
@@ -35,16 +34,10 @@ class Sequel:
         return self._replica.is_forked or self._replica.chain.fold.game.sheet.over
 
     def offers(self) -> dict[Key, Offer]:
-        """Those of the other computers that we would play on with."""
-        found = {}
-        for computer in self._partners():
-            beat = self._replica.presence.fresh(computer)
-            if beat and beat.offer:
-                try:
-                    found[computer] = unpack(beat.offer, Offer)
-                except Invalid:
-                    continue
-        return found
+        """Those of the other computers that are here, and that we would play on with."""
+        presence = self._replica.presence
+        here = (key for key in self._partners() if presence.fresh(key))
+        return {key: offer for key in here if (offer := self._offer_of(key))}
 
     def update(self) -> None:
         replica = self._replica
@@ -55,7 +48,7 @@ class Sequel:
         if not replica.reseating.is_seated:
             self.charter = next(filter(_is_sound, proposed), None)
         elif self._is_wanted(bool(offers)):
-            self.charter = next(filter(self._suits_us, proposed), None) or self._written(offers)
+            self.charter = next(filter(self._suits_us, proposed), None) or self._written()
             replica.offer = pack(Offer(self._own_holders(), self.charter))
         else:
             replica.offer = b""
@@ -82,45 +75,103 @@ class Sequel:
             (seat, Holder.run_by(self.secret, h.name, h.kind, h.salt, h.level)) for seat, h in ours
         )
 
-    def _written(self, offers: dict[Key, Offer]) -> Charter | None:
+    def _offer_of(self, computer: Key) -> Offer | None:
+        """The last that it made, even if it has since gone quiet."""
+        beat = self._replica.presence.last(computer)
+        try:
+            return unpack(beat.offer, Offer) if beat and beat.offer else None
+        except Invalid:
+            return None
+
+    def _offered_holders(self, computer: Key) -> dict[int, Holder]:
+        """Nothing, unless it offers the seats that it has now, with only their keys changed."""
+        offer, roster = self._offer_of(computer), self._replica.chain.roster
+        holders = dict(offer.holders) if offer else {}
+        if computer in self._replica.cheats or set(holders) != set(seats_of(roster, computer)):
+            return {}
+        key = holders[computers(roster)[computer]].key
+        is_same = (
+            new == replace(roster[seat], key=new.key, computer=key) for seat, new in holders.items()
+        )
+        return holders if all(is_same) and key != self.secret.key else {}
+
+    def _is_left_out(self, computer: Key, charter: Charter | None) -> bool:
+        """Whether a table may start without it: it is gone, or has gone on to another."""
+        if computer not in self._partners():
+            return True
+        offer = self.offers().get(computer)
+        if offer is None:
+            return self._replica.presence.missing_seconds(computer) > 0
+        return offer.charter not in (None, charter) or not self._offered_holders(computer)
+
+    def _written(self) -> Charter | None:
         """The charter, if everyone present has made an offer and we are the first of them."""
-        chain, presence = self._replica.chain, self._replica.presence
-        own_key, seats = self._replica.secret.key, computers(chain.roster)
-        if any(key not in offers and not presence.missing_seconds(key) for key in self._partners()):
+        replica, chain, offers = self._replica, self._replica.chain, self.offers()
+        own_key, seats = replica.secret.key, computers(chain.roster)
+        coming = [key for key in self._partners() if not self._is_left_out(key, None)]
+        if any(key not in offers or seats[key] < seats[own_key] for key in coming):
             return None
-        # Whoever has a charter by now has gone on without us.
-        offers = {key: offer for key, offer in offers.items() if offer.charter is None}
-        if any(seats[key] < seats[own_key] for key in offers):
+        # Across a fork another player may have scored a round that we have yet to fetch.
+        beats = filter(None, map(replica.presence.answering, offers))
+        if not all(replica.history.knows(beat.head) for beat in beats):
             return None
-        offered = {key: dict(offer.holders) for key, offer in offers.items()}
-        offered[own_key] = dict(self._own_holders())
-        roster = []
-        for seat, old in enumerate(chain.roster):
-            salt, level = digest("bot-salt", chain.table, seat)[:16], old.level or STAND_IN_LEVEL
-            stand_in = Holder.run_by(self.secret, old.name, "bot", salt, level)
-            new = offered.get(old.computer, {}).get(seat, stand_in)
-            roster.append(old if old.kind == "closed" else new)
-        terms = pack(replace(chain.fold.terms, carried=self._carried()))
-        charter = Charter(digest("sequel", self.secret.key), tuple(roster), terms)
+        offered = dict(self._own_holders())
+        for key in coming:
+            offered |= self._offered_holders(key)
+        roster = tuple(
+            old if old.kind == "closed" else offered.get(seat) or self._stand_in(seat)
+            for seat, old in enumerate(chain.roster)
+        )
+        terms = replace(chain.fold.terms, carried=_carried(self._checked_sheets()[-1]))
+        charter = Charter(digest("sequel", self.secret.key), roster, pack(terms))
         return charter if _is_sound(charter) else None
 
-    def _suits_us(self, charter: Charter) -> bool:
+    def _stand_in(self, seat: int) -> Holder:
         chain = self._replica.chain
+        old, salt = chain.roster[seat], digest("bot-salt", chain.table, seat)[:16]
+        return Holder.run_by(self.secret, old.name, "bot", salt, old.level or STAND_IN_LEVEL)
+
+    def _suits_us(self, charter: Charter) -> bool:
+        """Its writer could put anything in it, so it must be the table that we would write."""
+        chain, own_key = self._replica.chain, self._replica.secret.key
         if not _is_sound(charter) or len(charter.roster) != len(chain.roster):
             return False
-        terms, ours = read_terms(charter.terms), self._carried()
-        # The two sides of a fork can be a scoring apart.
-        shared = min(len(terms.carried), len(ours))
-        return (
-            all(charter.roster[seat] == holder for seat, holder in self._own_holders())
-            and replace(terms, carried=()) == replace(chain.fold.terms, carried=())
-            and terms.carried[:shared] == ours[:shared]
-            and abs(len(terms.carried) - len(ours)) <= self._replica.is_forked
+        terms = (replace(chain.fold.terms, carried=_carried(s)) for s in self._checked_sheets())
+        if charter.terms not in map(pack, terms):
+            return False
+        seats = dict(enumerate(charter.roster))
+        expected = {s: old for s, old in enumerate(chain.roster) if old.kind == "closed"}
+        expected |= dict(self._own_holders())
+        for key in computers(chain.roster).keys() - {own_key}:
+            offered = self._offered_holders(key)
+            if offered and offered.items() <= seats.items():
+                expected |= offered
+            elif not self._is_left_out(key, charter):
+                return False
+        return all(
+            new == expected[seat] if seat in expected else self._stands_in(seat, new)
+            for seat, new in seats.items()
         )
 
-    def _carried(self) -> tuple[Row, ...]:
-        sheet = self._replica.chain.fold.game.sheet
-        return () if sheet.over else sheet.rows
+    def _stands_in(self, seat: int, new: Holder) -> bool:
+        if new.computer == self.secret.key:
+            return new == self._stand_in(seat)  # We wrote this charter, and have since restarted.
+        return (new.name, new.kind) == (self._replica.chain.roster[seat].name, "bot")
+
+    def _checked_sheets(self) -> list[Sheet]:
+        """Our log's, and last any longer one that we have checked on another side of a fork."""
+        replica, log = self._replica, self._replica.chain
+        ahead = (
+            chain.fold.game.sheet
+            for chain in replica.history.side_chains()
+            if chain.fold.results > log.fold.results
+            and replica.secret.key in computers(chain.roster)
+        )
+        return [log.fold.game.sheet, *ahead]
+
+
+def _carried(sheet: Sheet) -> tuple[Row, ...]:
+    return () if sheet.over else sheet.rows
 
 
 def _is_sound(charter: Charter) -> bool:

@@ -4,24 +4,25 @@ Wishes travel in heartbeats, outside the log. They only decide when to propose a
 """
 
 from collections.abc import Container
+from functools import lru_cache
 from typing import Generic
 
 from hand_protocol.chain import Chain, F
+from hand_protocol.consent import Stance
 from hand_protocol.encoding import digest
-from hand_protocol.messages import Beat, Wish
+from hand_protocol.errors import Invalid
+from hand_protocol.messages import Beat, Claims, Wish
 from hand_protocol.presence import Presence
-from hand_protocol.roster import Holder, Number, Reseat, computers, is_clean_name
+from hand_protocol.roster import Holder, Number, Reseat, Roster, check_roster, computers
 from hand_protocol.secret import Key, Secret
 
 STAND_IN_LEVEL = "normal"
-
-Claims = tuple[tuple[int, Holder], ...]
 
 
 class Agreement(Generic[F]):
     def __init__(self, secret: Secret, presence: Presence, cheats: Container[Key]) -> None:
         self.stop = False
-        self.admitted: set[Key] = set()
+        self.admitted: set[Claims] = set()  # What our player said yes to: the seat and the name.
         self.drop_after_seconds: float | None = None
         self.goes_along = False  # Agree with the others wherever that harms nobody present.
         self.newcomer_name: str | None = None  # Set to ask for a bot's seat under this name.
@@ -54,7 +55,11 @@ class Agreement(Generic[F]):
                     self._thrown_out.add(key)
             elif away and self._presence.reachable(key):
                 del self._drops[key]
-        self.admitted -= computers(chain.roster).keys()
+        self.admitted = {
+            claims
+            for claims in self.admitted
+            if claims[0][1].computer not in computers(chain.roster)
+        }
         if not chain.fold.between_rounds:
             self._spurned.clear()
 
@@ -84,15 +89,15 @@ class Agreement(Generic[F]):
 
     def applicants(self, chain: Chain[F]) -> list[Beat]:
         """The computers that ask for seats which bots hold."""
-        bots = {seat for seat, holder in enumerate(chain.roster) if holder.kind == "bot"}
         return [
             beat
             for beat in self._presence.fresh_beats()
             if beat.claims
             and beat.computer not in computers(chain.roster)
             and beat.computer not in self._cheats
-            and all(seat in bots and h.computer == beat.computer for seat, h in beat.claims)
-            and all(is_clean_name(holder.name) for _, holder in beat.claims)
+            and all(holder.computer == beat.computer for _, holder in beat.claims)
+            and (len(beat.claims) == 1 or _returns(chain, beat))
+            and _can_be_seated(chain.roster, beat.claims)
         ]
 
     def claims(self, chain: Chain[F]) -> Claims:
@@ -125,10 +130,22 @@ class Agreement(Generic[F]):
         wishes = [mine, *(beat.wish for beat in stay if beat)]
         if len(wishes) <= len(stay):
             return None
+        stop = all(wish.stop for wish in wishes)
         admit = [key for key in mine.admit if all(key in wish.admit for wish in wishes)]
         # One at a time, since two may want one seat.
-        admitted = tuple(admit[:1]) if chain.fold.between_rounds else ()
-        return Wish(drop, all(wish.stop for wish in wishes), admitted)
+        return Wish(drop, stop, tuple(admit[:1]) if chain.fold.takes_players and not stop else ())
+
+    def stance(self, chain: Chain[F], company: frozenset[Key]) -> Stance:
+        wish = self.wish(chain)
+        is_seated = self._secret.key in computers(chain.roster)
+        return Stance(
+            computer=self._secret.key,
+            table=frozenset(computers(chain.roster)),
+            company=company,
+            wish=wish if is_seated else Wish(),
+            claims=self._admitted_claims(chain, wish) if is_seated else self.claims(chain),
+            goes_along=self.goes_along,
+        )
 
     def reseat_for(self, chain: Chain[F], wish: Wish, number: Number) -> Reseat:
         roster = list(chain.roster)
@@ -143,30 +160,13 @@ class Agreement(Generic[F]):
             roster[seat] = holder
         return Reseat(number, tuple(roster), wish.stop)
 
-    def accepts(self, log: Chain[F], chain: Chain[F], reseat: Reseat) -> bool:
-        """Whether we want all that a reseat does to `chain`, which is `log` or extends it."""
-        if self._secret.key not in computers(chain.roster):
-            claims = self.claims(log)
-            return bool(claims) and all(reseat.roster[seat] == holder for seat, holder in claims)
-        wish = self.wish(log)
-        claims = self._admitted_claims(log, wish) if chain.fold.between_rounds else ()
-
-        def wanted(seat: int, old: Holder, new: Holder) -> bool:
-            if new == old or (seat, new) in claims:
-                return True
-            if _is_closed_by(wish, old):
-                return new == old.closed()
-            proposer = chain.roster[reseat.proposer].computer
-            stands_in = (new.name, new.kind, new.computer) == (old.name, "bot", proposer)
-            return stands_in and old.computer in dict(wish.drop)
-
-        changes = zip(range(len(chain.roster)), chain.roster, reseat.roster, strict=True)
-        return (wish.stop or not reseat.stop) and all(wanted(*change) for change in changes)
-
     def _welcomes(self, chain: Chain[F], beat: Beat) -> bool:
-        key = beat.computer
-        returns = set(beat.claims) <= set(former_seats(chain, key)) and key not in self._thrown_out
-        return key not in self._spurned and (returns or key in self.admitted or self.goes_along)
+        if beat.computer in self._spurned:
+            return False
+        if _returns(chain, beat) and beat.computer not in self._thrown_out:
+            return True
+        # New keys cost nothing, so a stream of them could stall a player who admits everyone.
+        return beat.claims in self.admitted or (self.goes_along and not self._spurned)
 
     def _admitted_claims(self, chain: Chain[F], wish: Wish) -> Claims:
         beats = (beat for beat in self.applicants(chain) if beat.computer in wish.admit)
@@ -180,6 +180,24 @@ def former_seats(chain: Chain[F], computer: Key) -> Claims:
             seats = enumerate(past.before)
             return tuple((s, h) for s, h in seats if h.computer == computer and h.kind != "bot")
     return ()
+
+
+def _returns(chain: Chain[F], beat: Beat) -> bool:
+    return set(beat.claims) <= set(former_seats(chain, beat.computer))
+
+
+@lru_cache(maxsize=64)
+def _can_be_seated(roster: Roster, claims: Claims) -> bool:
+    """Whether these are bots' seats, and would make a sound roster."""
+    claimed, keys = dict(claims), {holder.key for holder in roster}
+    bots = {seat for seat, holder in enumerate(roster) if holder.kind == "bot"}
+    if len(claimed) < len(claims) or not claimed.keys() <= bots:
+        return False
+    try:
+        check_roster(tuple(claimed.get(seat, holder) for seat, holder in enumerate(roster)))
+    except Invalid:
+        return False
+    return all(holder.key not in keys and holder.kind != "closed" for holder in claimed.values())
 
 
 def _is_closed_by(wish: Wish, holder: Holder) -> bool:

@@ -22,8 +22,10 @@ from hand_protocol.roster import (
     Reseat,
     Roster,
     check_roster,
+    computers,
     open_seats,
 )
+from hand_protocol.secret import Key
 
 CHARTER = "charter"
 RESEAT = "reseat"
@@ -42,6 +44,18 @@ class Fold(Protocol):
 
     @property
     def between_rounds(self) -> bool: ...
+
+    @property
+    def takes_players(self) -> bool:
+        """Whether someone may sit down now. That brings a new deal, so it must be before anyone
+        could have seen a card of this one, and not in a round that a computer has left."""
+
+    @property
+    def results(self) -> int:
+        """How many rounds are scored, and one more once the game is over."""
+
+    def is_move(self, kind: str) -> bool:
+        """Whether entries of this kind are a player's choice."""
 
     def check(self, entry: Entry) -> None: ...
 
@@ -81,6 +95,12 @@ class Chain(Struct, Generic[F], frozen=True):
     @property
     def signers(self) -> tuple[int, ...]:
         return self.fold.signers if self.length else open_seats(self.roster)
+
+    @property
+    def everyone(self) -> set[Key]:
+        """The computers that have a seat, or have had one."""
+        rosters = (self.roster, *(past.before for past in self.reseats))
+        return {key for roster in rosters for key in computers(roster)}
 
     def place(self, seat: int) -> Place:
         return Place(self.table, self.head, seat)

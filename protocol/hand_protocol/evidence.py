@@ -8,7 +8,7 @@ from hand_protocol.chain import RESEAT, Chain, F
 from hand_protocol.encoding import VERSION, Packed, unpack
 from hand_protocol.entry import Entry
 from hand_protocol.errors import Invalid, Misconduct
-from hand_protocol.roster import Charter, Holder, Reseat, open_seats
+from hand_protocol.roster import Charter, Holder, Reseat, computers, open_seats
 
 Evidence = Annotated[tuple[Entry, ...], Meta(min_length=1, max_length=2)]
 
@@ -22,7 +22,8 @@ class Case(Packed, frozen=True):
 
 class Conviction(Struct, frozen=True):
     evidence: Evidence
-    holder: Holder
+    holder: Holder  # The person at the computer that signed, also when it signed for a bot.
+    in_charter: bool  # If not, whoever wrote the log may have made this person up.
     step: int
     cause: Invalid
 
@@ -49,16 +50,18 @@ def judge(chain: Chain[F], evidence: Evidence) -> Conviction:
     if seat not in open_seats(chain.roster):
         raise Invalid("evidence_does_not_hold")
     holder = chain.roster[seat]
+    person = computers(chain.roster)[holder.computer]
+    culprit = (chain.roster[person], chain.roster[person] == chain.charter.roster[person])
     if len(evidence) == 2:
         if conflict(*evidence) and all(
             (entry.version, entry.table) == (VERSION, chain.table)
             and entry.is_signed_by(holder.key)
             for entry in evidence
         ):
-            return Conviction(evidence, holder, chain.length, Invalid("fork"))
+            return Conviction(evidence, *culprit, chain.length, Invalid("fork"))
     else:
         try:
             chain.check(evidence[0])
         except Misconduct as misconduct:
-            return Conviction(evidence, holder, chain.length, misconduct.cause)
+            return Conviction(evidence, *culprit, chain.length, misconduct.cause)
     raise Invalid("evidence_does_not_hold")

@@ -9,17 +9,18 @@ from typing import Generic
 
 from hand_protocol.chain import RESEAT, F
 from hand_protocol.effects import Effect, SaveEvidence, Send
-from hand_protocol.encoding import VERSION, Hash, pack
+from hand_protocol.encoding import VERSION, Hash, pack, unpack
 from hand_protocol.entry import Entry, Step, step_hash
 from hand_protocol.errors import Invalid, Misconduct
 from hand_protocol.evidence import Conviction, Evidence, conflict, judge
 from hand_protocol.history import History
 from hand_protocol.messages import Accuse, Entries, Message
 from hand_protocol.proposals import Proposals
-from hand_protocol.roster import computers, open_seats
+from hand_protocol.roster import Reseat, computers, open_seats
 from hand_protocol.secret import Key
 
 ECHOES_EXPECTED = 16
+REMOVALS_PER_COMPUTER_MAX = 16
 
 
 class Gossip(Generic[F]):
@@ -100,6 +101,8 @@ class Gossip(Generic[F]):
         if self._has_us(history.chain.head) and not self._has_us(previous):
             return False  # A game that goes on without us, and that we have not chosen to follow.
         held = [entry for entry in step if self._is_old_or_forks(entry)]
+        if step[0].kind == RESEAT and self._is_one_removal_too_many(step):
+            return False
         chain = history.chain_at(previous)
         try:
             chain.check_step(step, checked=[e for e in held if e in self.pending.values()])
@@ -143,6 +146,15 @@ class Gossip(Generic[F]):
         if ours and (step := proposal.step) and self._history.leads_to(proposal.head):
             self._history.add(step, self._history.chain_at(proposal.head).advance(step))
         return True
+
+    def _is_one_removal_too_many(self, step: Step) -> bool:
+        """One computer can sign any number of them alone, and each is weighed at every step."""
+        reseat = unpack(step[0].payload, Reseat)
+        signers = computers(reseat.roster).keys()
+        if self._own_key in signers:
+            return False
+        theirs = [c for c in self._history.side_reseats() if signers & computers(c.roster).keys()]
+        return len(theirs) >= REMOVALS_PER_COMPUTER_MAX
 
     def _is_old_or_forks(self, entry: Entry) -> bool:
         held = [other for other in self._rivals(entry) if other.seat == entry.seat]

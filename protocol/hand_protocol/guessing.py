@@ -7,30 +7,36 @@ from hand_protocol.errors import Invalid
 
 WRONG_PER_ADDRESS_MAX = 5
 WRONG_WINDOW_SECONDS = 60.0
-WRONG_IN_ALL_MAX = 50
+WRONG_IN_ALL_MAX = 10  # Every computer at a table has the code, and five of them make this 50.
 ADDRESSES_REMEMBERED = 1024
 
 
 class GuardedCode:
-    """An attempt counts from its start, or many at once would all get in under the limit."""
+    """Each handshake with the code is a guess for the other end, whichever of us dialled.
 
-    def __init__(self, code: str, draw_code: Callable[[], str]) -> None:
+    An attempt counts from its start, or many at once would all get in under the limit.
+    """
+
+    def __init__(self, code: str, draw_code: Callable[[], str], spent: int = 0) -> None:
         self.code = code
         self.was_replaced = False
         self._draw_code = draw_code
         self._open: Counter[str] = Counter()
         self._wrong_at: dict[str, list[float]] = {}
-        self._wrong_in_all = 0
+        self._wrong_in_all = spent
+        self._replace_if_spent()
+
+    @property
+    def spent(self) -> int:
+        """The tries at this code, to be remembered across a restart."""
+        return self._wrong_in_all + self._open.total()
 
     def begin(self, address: str, now: float) -> bool:
         """False if the attempt must wait for others to end. Raises `Invalid` past the limit."""
         wrong = len(self._recently_wrong(address, now))
         if wrong >= WRONG_PER_ADDRESS_MAX:
             raise Invalid("too_many_wrong_codes")
-        if (
-            wrong + self._open[address] >= WRONG_PER_ADDRESS_MAX
-            or self._wrong_in_all + self._open.total() >= WRONG_IN_ALL_MAX
-        ):
+        if wrong + self._open[address] >= WRONG_PER_ADDRESS_MAX or self.spent >= WRONG_IN_ALL_MAX:
             return False
         self._open[address] += 1
         return True
@@ -45,6 +51,9 @@ class GuardedCode:
         if len(self._wrong_at) > ADDRESSES_REMEMBERED:
             del self._wrong_at[next(iter(self._wrong_at))]
         self._wrong_in_all += 1
+        self._replace_if_spent()
+
+    def _replace_if_spent(self) -> None:
         if self._wrong_in_all >= WRONG_IN_ALL_MAX:
             self.code, self.was_replaced, self._wrong_in_all = self._draw_code(), True, 0
 

@@ -15,6 +15,7 @@ from hand_protocol.effects import Append, Effect, SetAside
 from hand_protocol.encoding import Hash, pack, unpack
 from hand_protocol.entry import Entry, Step
 from hand_protocol.roster import Roster
+from hand_protocol.secret import Key
 
 RECENT_STATES = 16
 SIDE_STEPS_MAX = 20_000
@@ -25,18 +26,40 @@ class SideStep(Struct, Generic[F], frozen=True):
     chain: Chain[F]  # After the step.
 
 
+class Loss(Struct, frozen=True):
+    """What it would mean to cut the end off the log."""
+
+    losers: frozenset[Key]  # The computers that would lose a move, or a result that they signed.
+    played_on: frozenset[Key]  # Those that must have appended a step that would be cut.
+
+
+class _Outline(Struct, frozen=True):
+    """As much of a logged step as it takes to work out a `Loss`."""
+
+    signers: frozenset[Key]
+    is_reseat: bool
+    is_move_or_result: bool
+    results: int
+
+
 class History(Generic[F]):
     def __init__(self, start: Chain[F], steps: Sequence[bytes] = ()) -> None:
         """`steps` come from our own disk, and were checked before they were written."""
         self.chain = self._start = start
         self.steps: list[bytes] = []
+        self._outlines: list[_Outline] = []
         self._hashes = [start.head]
         self._lengths = {start.head: 0}
         self._recent: deque[Chain[F]] = deque([start], RECENT_STATES)
         self._side: dict[Hash, SideStep[F]] = {}
         self._children: dict[Hash, list[SideStep[F]]] = {}
         for data in steps:
-            self._append(data, self.chain.advance(unpack(data, Step)))
+            step = unpack(data, Step)
+            self._append(data, step, self.chain.advance(step))
+
+    def holds(self, head: Hash) -> bool:
+        """Whether this head is in the log itself."""
+        return head in self._lengths
 
     def knows(self, head: Hash) -> bool:
         return head in self._lengths or head in self._side
@@ -70,7 +93,20 @@ class History(Generic[F]):
         return [side.chain for side in self._side.values()]
 
     def side_reseats(self) -> list[Chain[F]]:
-        return [side.chain for side in self._side.values() if side.step[0].kind == RESEAT]
+        """Those above the log's last reseat, highest first."""
+        chains = (side.chain for side in self._side.values() if side.step[0].kind == RESEAT)
+        later = (chain for chain in chains if chain.number > self.chain.number)
+        return sorted(later, key=lambda chain: chain.number, reverse=True)
+
+    def loss(self, head: Hash) -> Loss:
+        """What moving to this head would cut."""
+        cut = self._outlines[self._route(head)[0] :]
+        losers = {key for step in cut if step.is_move_or_result for key in step.signers}
+        # A computer may sign its part of the first step and never see that step whole. It may
+        # also sign a reseat at a head that it has only checked. Neither shows that it went on.
+        appended = (step for at, step in enumerate(cut) if at or len(step.signers) == 1)
+        played_on = {key for step in appended if not step.is_reseat for key in step.signers}
+        return Loss(frozenset(losers), frozenset(played_on))
 
     def leads_to(self, head: Hash) -> bool:
         """Whether this head is ours or extends it."""
@@ -98,7 +134,7 @@ class History(Generic[F]):
             effects.append(SetAside(length))
             self._cut(length)
         for side in route:
-            self._append(pack(side.step), side.chain)
+            self._append(pack(side.step), side.step, side.chain)
             if self._side.pop(side.chain.head, None):
                 siblings = self._children.pop(side.step[0].previous)
                 if len(siblings) > 1:
@@ -129,7 +165,13 @@ class History(Generic[F]):
             head = route[-1].step[0].previous
         return self._lengths[head], route[::-1]
 
-    def _append(self, data: bytes, chain: Chain[F]) -> None:
+    def _append(self, data: bytes, step: Step, chain: Chain[F]) -> None:
+        kind, results = step[0].kind, chain.fold.results
+        is_result = bool(self._outlines) and results > self._outlines[-1].results
+        signers = frozenset(chain.roster[entry.seat].computer for entry in step)
+        self._outlines.append(
+            _Outline(signers, kind == RESEAT, chain.fold.is_move(kind) or is_result, results)
+        )
         self.chain = chain
         self.steps.append(data)
         self._hashes.append(chain.head)
@@ -139,7 +181,7 @@ class History(Generic[F]):
     def _cut(self, length: int) -> None:
         for head in self._hashes[length + 1 :]:
             del self._lengths[head]
-        del self._hashes[length + 1 :], self.steps[length:]
+        del self._hashes[length + 1 :], self.steps[length:], self._outlines[length:]
         self._recent.clear()
         self._forget_side()  # Some of it hung from the steps just cut; the rest can be fetched.
 

@@ -14,6 +14,7 @@ _T = TypeVar("_T")
 Few = Annotated[tuple[_T, ...], Meta(max_length=32)]
 Launch = Annotated[bytes, Meta(min_length=16, max_length=16)]  # Drawn anew at each start.
 Address = tuple[Annotated[str, Meta(max_length=64)], Annotated[int, Meta(ge=1, le=65535)]]
+Claims = Few[tuple[Seat, Holder]]  # The seats that a computer asks for, and who would hold them.
 
 
 class Wish(Packed, frozen=True):
@@ -39,7 +40,7 @@ class Beat(Packed, frozen=True):
     wish: Wish
     moves_to_stop: bool  # Its player wants to stop, and is not just going along.
     leaving: bool
-    claims: Few[tuple[Seat, Holder]]  # From a computer without a seat: the seats it asks for.
+    claims: Claims  # From a computer without a seat.
     offer: Annotated[bytes, Meta(max_length=36 * 1024)]  # Its part in setting up a next table.
     addresses: Few[Address]
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hand_protocol.encoding import Hash, pack, unpack
 from hand_protocol.errors import Invalid
 from hand_protocol.messages import Beat, Launch, SignedBeat
+from hand_protocol.roster import NO_NUMBER, Number
 from hand_protocol.secret import Key, Secret, is_signed
 
 HEARTBEAT_SECONDS = 1.0
@@ -34,6 +35,7 @@ class Presence:
         self._heard: dict[Key, _Heard] = {}
         self._reached_at: dict[Key, float] = {}
         self._together: set[Key] = set()
+        self._sat_down_at: dict[Key, Number] = {}
 
     def tick(self, now: float) -> None:
         # After a sleep it is we who were away. Counting it would have us drop all the others.
@@ -42,20 +44,25 @@ class Presence:
             self._reached_at.clear()
         self.now = now
 
-    def seat(self, members: Iterable[Key]) -> None:
+    def seat(self, members: Iterable[Key], last_reseat: Number) -> None:
         """Whoever has just sat down with us starts afresh. Their last beat still says that they
         have no seat, and counting the time that they were away would drop them again at once."""
         members = set(members)
         together = members if self._secret.key in members else set()
         self._reached_at |= dict.fromkeys(together - self._together, self.now)
+        if self._together:
+            self._sat_down_at |= dict.fromkeys(together - self._together, last_reseat)
         self._together = together
 
     def sign(self, beat: Beat) -> SignedBeat:
         body = pack(beat)
         return SignedBeat(body, self._secret.sign("beat", body))
 
-    def hear(self, signed: SignedBeat, members: Container[Key]) -> bool:
-        """Take in a beat. True if it brings news that should be passed on at once."""
+    def hear(self, signed: SignedBeat, members: Container[Key], former: Container[Key]) -> bool:
+        """Take in a beat. True if it brings news that should be passed on at once.
+
+        `former` are the computers that have had a seat, whom strangers must not crowd out.
+        """
         if any(heard.signed == signed for heard in self._heard.values()):
             return False
         beat = unpack(signed.beat, Beat)
@@ -69,7 +76,9 @@ class Presence:
             beat.computer, signed.signature, "beat", signed.beat
         ):
             raise Invalid("bad_signature")
-        if beat.computer not in members and not self._has_room_for(beat, members):
+        if beat.leaving and beat.seen < self._sat_down_at.get(beat.computer, NO_NUMBER):
+            return False  # Someone kept a goodbye from before it came back, and is replaying it.
+        if beat.computer not in members and not self._make_room_for(beat, members, former):
             return False
         counts = dict([*counts.items(), (beat.launch, beat.count)][-LAUNCHES_REMEMBERED:])
         was_fresh = self.fresh(beat.computer) is not None
@@ -108,6 +117,9 @@ class Presence:
         """All that a watcher can tell, since nobody answers it."""
         return not self.fresh(computer) and self.now - self._started_at > SILENCE_SECONDS
 
+    def is_lost(self, computer: Key) -> bool:
+        return self.has_left(computer) or self.missing_seconds(computer) > 0
+
     def has_left(self, computer: Key) -> bool:
         beat = self.last(computer)
         return beat is not None and beat.leaving and self.launch in beat.heard
@@ -123,12 +135,17 @@ class Presence:
 
         return [heard.signed for heard in self._heard.values() if matters(heard.beat)]
 
-    def _has_room_for(self, guest: Beat, members: Container[Key]) -> bool:
+    def _make_room_for(self, guest: Beat, members: Container[Key], former: Container[Key]) -> bool:
+        if not _asks_for_seats(guest):
+            return False
+        for key in [key for key in self._heard if key not in members and not self.fresh(key)]:
+            del self._heard[key]
         guests = [key for key in self._heard if key not in members and key != guest.computer]
-        for key in guests:
-            if not self.fresh(key):
-                del self._heard[key]
-        return _asks_for_seats(guest) and sum(key in self._heard for key in guests) < GUESTS_MAX
+        strangers = [key for key in guests if key not in former]
+        if len(guests) >= GUESTS_MAX and guest.computer in former and strangers:
+            del self._heard[strangers[-1]]
+            return True
+        return len(guests) < GUESTS_MAX
 
 
 def _asks_for_seats(beat: Beat) -> bool:

@@ -4,7 +4,7 @@ Frames and the time go in, and effects come out. The node drives it over TLS and
 the simulator drives the same code over a network and disks that fail on purpose.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Generic
 
 from hand_protocol.agreement import Agreement
@@ -53,10 +53,13 @@ class Replica(Generic[F]):
         *,
         signed: Number = NO_NUMBER,
         resumed: bool = False,
+        convictions: Iterable[Conviction] = (),
     ) -> None:
         self.history = history
         self.secret = secret
-        self.cheats: dict[Key, Conviction] = {}
+        # A computer may be convicted of a bad entry and then of a fork, which is the one to keep.
+        in_order = sorted(convictions, key=lambda conviction: conviction.is_fork)
+        self.cheats = {conviction.holder.computer: conviction for conviction in in_order}
         self.presence = Presence(history.chain.table, secret, launch, now)
         self.agreement: Agreement[F] = Agreement(secret, self.presence, self.cheats)
         self.reseating = Reseating(history, secret, self.presence, self.agreement, signed, resumed)
@@ -93,7 +96,7 @@ class Replica(Generic[F]):
             return False
         if not self.reseating.is_seated:
             return self.presence.is_silent(computer)
-        return self.presence.has_left(computer) or self.presence.missing_seconds(computer) > 0
+        return self.presence.is_lost(computer)
 
     def laggards(self) -> list[Key]:
         """The other computers of the table that have not said that they hold our head."""
@@ -154,8 +157,8 @@ class Replica(Generic[F]):
         """
         self.presence.tick(now)
         self._extend_log()
-        self.presence.seat(computers(self.chain.roster))
         self.agreement.review(self.chain)
+        self.reseating.review()
         stopped = self.is_forked or self.leaving
         signed = not stopped and (self._sign_reseat() or self._sign_entry())
         news = self._news()
@@ -165,21 +168,24 @@ class Replica(Generic[F]):
         return signed
 
     def _extend_log(self) -> None:
-        self.reseating.catch_up()
+        self._take_stock()
         while not self.is_forked and (head := self.reseating.next_head()):
             self._effects.extend(self.history.move_to(head))
-            self.reseating.catch_up()
+            self._take_stock()
+
+    def _take_stock(self) -> None:
+        self.presence.seat(computers(self.chain.roster), self.chain.number)
+        self.reseating.catch_up()
 
     def _sign_reseat(self) -> bool:
-        choice = self.reseating.next_signature()
-        if choice is None:
+        signing = self.reseating.next_signature()
+        if signing is None:
             return False
-        entries = self.reseating.sign(*choice)
+        entries = self.reseating.sign(signing)
         # Synced before sending, or after a crash we could sign a move that the reseat rules out.
         self._effects.append(Promise(self.reseating.signed))
         for entry in entries:
             self._gossip.take_own(entry)
-        self.reseating.stir()
         self._gossip.broadcast(Entries(tuple(entries)))
         return True
 
@@ -208,22 +214,22 @@ class Replica(Generic[F]):
         if entry.kind != RESEAT:
             self.agreement.note_activity(self.chain.roster[entry.seat].computer)
         elif (best := self.reseating.best()) and entry in best.entries.values():
-            self.reseating.stir()
+            self.reseating.note_progress()
         self._extend_log()
         return True
 
     def _take_status(self, status: Status, link: int) -> None:
-        members = computers(self.chain.roster)
+        members, former = computers(self.chain.roster), self.chain.everyone
         for signed in status.beats:
-            if self.presence.hear(signed, members):
+            if self.presence.hear(signed, members, former):
                 self._announced = None
         if status.head == self.chain.head:
             for seat, entry in self._gossip.pending.items():
                 if seat not in status.have:
                     self._gossip.send(link, Entries((entry,)))
         if proposals := self.reseating.proposals.open():
-            for proposal in filter(None, (self.reseating.best() or proposals[0],)):
-                self._gossip.send(link, Entries(tuple(proposal.entries.values())))
+            proposal = self.reseating.best() or proposals[0]
+            self._gossip.send(link, Entries(tuple(proposal.entries.values())))
         for computer, conviction in self.cheats.items():
             if computer in members:
                 self._gossip.send(link, Accuse(conviction.evidence))

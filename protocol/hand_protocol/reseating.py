@@ -1,10 +1,13 @@
 """When to propose a reseat, when to sign one, and which steps may be appended meanwhile."""
 
-from typing import Generic
+from typing import Generic, Literal
+
+from msgspec import Struct
 
 from hand_protocol import reseat_rule as rule
 from hand_protocol.agreement import Agreement
 from hand_protocol.chain import RESEAT, Chain, F
+from hand_protocol.consent import Proposed, Removal, Stance, Verdict, decide
 from hand_protocol.encoding import Hash, pack
 from hand_protocol.entry import Entry
 from hand_protocol.errors import Invalid
@@ -12,12 +15,31 @@ from hand_protocol.history import History
 from hand_protocol.messages import Wish
 from hand_protocol.presence import Presence
 from hand_protocol.proposals import Proposal, Proposals
-from hand_protocol.roster import Number, Reseat, Roster, computers, open_seats, seats_of
+from hand_protocol.roster import (
+    COUNTER_MAX,
+    Number,
+    Reseat,
+    Roster,
+    computers,
+    open_seats,
+    seats_of,
+)
 from hand_protocol.secret import Key, Secret
 
 STALL_SECONDS = 3.0
 STALL_DOUBLINGS_MAX = 3
-COUNTER_PAUSE_SECONDS = 1.0  # Or one who keeps to a wrong head would be outbid at full speed.
+OUTBID_PAUSE_SECONDS = 1.0  # Or one who keeps to a wrong head would be outbid at full speed.
+
+Reason = Literal["agree", "lead", "outbid", "stalled"]
+
+
+class Signing(Struct, frozen=True):
+    """A reseat to sign now: another's that we agree to, or our own."""
+
+    head: Hash
+    reseat: Reseat
+    reason: Reason
+    spurned: tuple[Key, ...] = ()  # Those who asked for a seat, and then did not sign for it.
 
 
 class Reseating(Generic[F]):
@@ -30,18 +52,18 @@ class Reseating(Generic[F]):
         signed: Number,
         resumed: bool,
     ) -> None:
-        self.proposals = Proposals(history)
+        self.proposals = Proposals(history, secret.key, signed, presence.now)
         self.signed = signed
-        self.follow_anyway = False  # The player chose to follow those who went on without us.
+        self.chosen_removal: Hash | None = None  # The one that our player said to follow.
         self._history = history
         self._secret = secret
         self._presence = presence
         self._agreement = agreement
         # After a restart, the computers that have told us what we may have forgotten.
         self._caught_up_with: set[Key] | None = {secret.key} if resumed else None
-        self._stirred_at = presence.now
+        self._progress_at = presence.now
         self._stalls = 0
-        self._may_counter_at = presence.now
+        self._may_outbid_at = presence.now
 
     @property
     def is_seated(self) -> bool:
@@ -64,108 +86,57 @@ class Reseating(Generic[F]):
         ours = (p for p in self.proposals.open() if p.reseat.number == self.signed)
         return tuple(s for p in ours for s in open_seats(p.reseat.roster) if s not in p.entries)
 
-    def stir(self) -> None:
-        self._stirred_at = self._presence.now
-
-    def catch_up(self) -> None:
-        """Our files may be an old backup. So until each peer has shown us its head we sign and
-        append nothing, and we take any reseat that it has seen as one that we may have signed."""
-        if self._caught_up_with is None:
-            return
-        for beat in self._presence.fresh_beats():
-            if (
-                beat.computer not in self._caught_up_with
-                and self._presence.answering(beat.computer)
-                and self._history.knows(beat.head)
-            ):
-                self._caught_up_with.add(beat.computer)
-                if self.proposals.note(beat.seen):
-                    self.signed = max(self.signed, beat.seen)
-        if self.is_seated and self._is_caught_up_with(self._history.chain.roster):
-            self._caught_up_with = None
-
     def best(self) -> Proposal | None:
         """The highest proposal that counts: it keeps us, and we are not dropping its proposer."""
         proposals = [p for p in self.proposals.open() if self._has_us(p.reseat.roster)]
         if not proposals:
             return None
         dropping = dict(self._agreement.wish(self._history.chain).drop)
-        return next((p for p in proposals if _proposer_of(p.reseat) not in dropping), None)
+        return next((p for p in proposals if p.proposer not in dropping), None)
 
     def next_head(self) -> Hash | None:
         """A side step that the log may move to now."""
-        log = self._history.chain
-        if not self.is_seated:
-            return self._best_to_follow()
         for chain in self._history.side_reseats():
-            if (
-                self._has_us(chain.roster)
-                and rule.may_append_reseat(chain.number, self.signed)
-                and self._history.leads_to(chain.head)
-                and self._is_caught_up_with(chain.roster)
-            ):
-                self._stalls = 0
+            if self._has_us(chain.roster) and self._may_append(chain):
                 return chain.head
-        if self.is_caught_up and rule.may_append_ordinary(self.signed, log.number):
-            for side in self._history.next_steps(log.head):
-                if side.step[0].kind != RESEAT:
-                    return side.chain.head
-        removal = self.removal()
-        if removal and (self.follow_anyway or self._outnumbers_us(removal)):
-            self.follow_anyway = False
+        if self.is_seated and (head := self._next_ordinary_head()):
+            return head
+        if removal := self.removal("follow"):
             return removal.head
-        return None
+        return None if self.is_seated else self._next_ordinary_head()
 
-    def removal(self) -> Chain[F] | None:
-        """A reseat by which players of our table went on without us."""
-        log = self._history.chain
-        removals = (
-            chain
-            for chain in self._history.side_reseats()
-            if chain.number > log.number
-            and not self._has_us(chain.roster)
-            and computers(chain.roster).keys() & computers(log.roster).keys()
-        )
-        return max(removals, key=lambda chain: chain.number, default=None)
-
-    def next_signature(self) -> tuple[Hash, Reseat] | None:
-        """A reseat to sign now, another's or our own, and the head that it continues from."""
-        log, best = self._history.chain, self.best()
-        extends = best is not None and self._history.leads_to(best.head)
-        if best and rule.may_sign(best.reseat.number, self.signed, best.reseat.number, extends):
-            chain = self._history.chain_at(best.head)
-            accepted = _fits(chain, best.reseat) and self._agreement.accepts(
-                log, chain, best.reseat
-            )
-            if accepted and self._is_caught_up_with(best.reseat.roster):
-                return best.head, best.reseat
-        wish = self._agreement.common_wish(log) if self.is_seated and log.length else None
-        counter = best is not None and rule.must_counter(best.reseat.number, self.signed, extends)
-        changes = wish != Wish() and bool(log.signers)
-        if wish is None or not (counter or changes or self.is_bound or self._strands_someone()):
-            self.stir()
+    def removal(self, verdict: Verdict) -> Chain[F] | None:
+        """The highest reseat without us that we would follow, or would ask our player about."""
+        removals = [c for c in self._history.side_reseats() if not self._has_us(c.roster)]
+        if not removals:
             return None
-        staying = [key for key in computers(log.roster) if key not in dict(wish.drop)]
-        rank = staying.index(self._secret.key)
-        leads = changes and rank == 0 and best is None and not self.is_bound
-        if counter and self._presence.now >= self._may_counter_at:
-            self._may_counter_at = self._presence.now + COUNTER_PAUSE_SECONDS
-        elif not leads:
-            # Later seats wait longer, so that two seldom outbid each other.
-            patience = STALL_SECONDS * (1 + rank) * 2 ** min(self._stalls, STALL_DOUBLINGS_MAX)
-            if self._presence.now - self._stirred_at < patience:
-                return None
-            self._stalls += 1
-            if self.is_bound and wish.admit:
-                self._agreement.spurn(wish.admit)
-                wish = Wish(wish.drop, wish.stop)
-        reseat = self._own_proposal(wish)
-        return (log.head, reseat) if reseat else None
+        stance = self._stance()
+        return next((c for c in removals if decide(stance, self._as_removal(c)) == verdict), None)
 
-    def sign(self, head: Hash, reseat: Reseat) -> list[Entry]:
+    def next_signature(self) -> Signing | None:
+        log, best = self._history.chain, self.best()
+        if best and self._agrees_to(best):
+            return Signing(best.head, best.reseat, "agree")
+        wish = self._wish_to_propose()
+        reason = None if wish is None else self._reason_to_propose(wish)
+        if wish is None or reason is None:
+            return None
+        spurned = wish.admit if reason == "stalled" and self.is_bound else ()
+        if spurned:
+            wish = Wish(wish.drop, wish.stop)
+        reseat = self._agreement.reseat_for(log, wish, self._next_number(wish))
+        return Signing(log.head, reseat, reason, spurned) if self._consents(log, reseat) else None
+
+    def sign(self, signing: Signing) -> list[Entry]:
         """Entries for each of our seats. `self.signed` must be on disk before they are sent."""
+        reseat, chain = signing.reseat, self._history.chain_at(signing.head)
         self.signed = reseat.number
-        chain = self._history.chain_at(head)
+        self._agreement.spurn(signing.spurned)
+        if signing.reason == "stalled":
+            self._stalls += 1
+        elif signing.reason == "outbid":
+            self._may_outbid_at = self._presence.now + OUTBID_PAUSE_SECONDS
+        self.note_progress()
         seats = sorted(
             seats_of(reseat.roster, self._secret.key), key=lambda s: s != reseat.proposer
         )
@@ -179,21 +150,153 @@ class Reseating(Generic[F]):
             for seat in seats
         ]
 
-    def _own_proposal(self, wish: Wish) -> Reseat | None:
-        log = self._history.chain
+    def note_progress(self) -> None:
+        self._progress_at = self._presence.now
+
+    def review(self) -> None:
+        """Keep the timers. A stall is counted from when there was last nothing to propose."""
+        self.proposals.tick(self._presence.now, self.signed)
+        if not self.is_bound:
+            self._stalls = 0
+        if self._wish_to_propose() is None:
+            self.note_progress()
+
+    def catch_up(self) -> None:
+        """Our files may be an old backup. So until each peer has shown us its head we sign and
+        append nothing, and we take any reseat that it has seen as one that we may have signed."""
+        if self._caught_up_with is None:
+            return
+        roster = self._history.chain.roster
         for beat in self._presence.fresh_beats():
-            self.proposals.note(beat.seen)
+            if (
+                beat.computer not in self._caught_up_with
+                and self._presence.answering(beat.computer)
+                and self._history.knows(beat.head)
+            ):
+                self._caught_up_with.add(beat.computer)
+                if beat.computer in computers(roster):
+                    self.signed = max(self.signed, self.proposals.toward(beat.seen))
+        if self.is_seated and self._is_caught_up_with(roster):
+            self._caught_up_with = None
+
+    def _may_append(self, chain: Chain[F]) -> bool:
+        """Whether the log may move to a whole reseat that we signed."""
+        if not self.is_seated:
+            loss = self._history.loss(chain.head)
+            return chain.number >= self.signed and self._secret.key not in loss.losers
+        extends = self._history.leads_to(chain.head)
+        may_append = rule.may_append_reseat(chain.number, self.signed, extends)
+        return may_append and self._is_caught_up_with(chain.roster)
+
+    def _next_ordinary_head(self) -> Hash | None:
+        log = self._history.chain
+        if self.is_seated and not (
+            self.is_caught_up and rule.may_append_ordinary(self.signed, log.number)
+        ):
+            return None
+        sides = self._history.next_steps(log.head)
+        return next((side.chain.head for side in sides if side.step[0].kind != RESEAT), None)
+
+    def _stance(self) -> Stance:
+        return self._agreement.stance(self._history.chain, self._company())
+
+    def _as_removal(self, chain: Chain[F]) -> Removal:
+        signers, loss = frozenset(computers(chain.roster)), self._history.loss(chain.head)
+        return Removal(
+            signers=signers,
+            played_on=not loss.played_on.isdisjoint(signers),
+            costs_us=self._secret.key in loss.losers,
+            is_chosen=chain.head == self.chosen_removal,
+        )
+
+    def _company(self) -> frozenset[Key]:
+        """The other computers of our table that are still with us."""
+        history, presence = self._history, self._presence
+        others = computers(history.chain.roster).keys() - {self._secret.key}
+        if self.is_seated:
+            return frozenset(key for key in others if not presence.is_lost(key))
+        # Nobody answers a watcher. And one who is catching up hears players who are far ahead.
+        beats = filter(None, map(presence.fresh, others))
+        return frozenset(b.computer for b in beats if b.seated and history.holds(b.head))
+
+    def _agrees_to(self, proposal: Proposal) -> bool:
+        extends = self._history.leads_to(proposal.head)
+        if not rule.may_sign(proposal.reseat.number, self.signed, extends):
+            return False
+        # Nobody could finish it, and our number would run ahead of the player who is away.
+        staying = computers(proposal.reseat.roster).keys() & computers(self._history.chain.roster)
+        if not all(map(self._presence.answering, staying - {self._secret.key})):
+            return False
+        return self._consents(self._history.chain_at(proposal.head), proposal.reseat)
+
+    def _consents(self, chain: Chain[F], reseat: Reseat) -> bool:
+        # Check that the reseat fits before signing it: a signature on an invalid one is evidence
+        # against us. And a table whose counter is nearly used up could soon drop nobody.
+        if reseat.number[0] > COUNTER_MAX // 2 or not self._is_caught_up_with(reseat.roster):
+            return False
+        try:
+            reseat.check(chain.roster, chain.number)
+            chain.fold.reseated(chain.roster, reseat)
+        except Invalid:
+            return False
+        proposed = Proposed(chain.roster, reseat, chain.fold.takes_players)
+        return decide(self._stance(), proposed) == "sign"
+
+    def _wish_to_propose(self) -> Wish | None:
+        """What a proposal of ours would do, if the table needs one."""
+        log = self._history.chain
+        wish = self._agreement.common_wish(log) if self.is_seated and log.length else None
+        if wish is None:
+            return None
+        is_needed = (
+            self._changes_game(wish)
+            or self.is_bound
+            or self._must_outbid()
+            or self._strands_someone()
+            or self._lags_behind(wish)
+        )
+        return wish if is_needed else None
+
+    def _reason_to_propose(self, wish: Wish) -> Reason | None:
+        """None while it is for another computer to go first."""
+        now, rank = self._presence.now, self._staying(wish).index(self._secret.key)
+        if self._must_outbid() and now >= self._may_outbid_at:
+            return "outbid"
+        if self._changes_game(wish) and rank == 0 and not self.best() and not self.is_bound:
+            return "lead"
+        # Later seats wait longer, so that two seldom outbid each other.
+        patience = STALL_SECONDS * (1 + rank) * 2 ** min(self._stalls, STALL_DOUBLINGS_MAX)
+        if self._lags_behind(wish):
+            patience = STALL_SECONDS
+        return "stalled" if now - self._progress_at >= patience else None
+
+    def _next_number(self, wish: Wish) -> Number:
+        """Above whatever those who must sign it have signed. Nobody else's word counts."""
+        log, signers = self._history.chain, [*self._staying(wish), *wish.admit]
+        theirs = [beat.seen for beat in map(self._presence.fresh, signers) if beat]
+        theirs += [p.reseat.number for p in self.proposals.open() if p.proposer in signers]
+        counter = max(log.number, self.signed, *map(self.proposals.toward, theirs))[0]
+        if best := self.best():
+            counter = max(counter, best.reseat.number[0])
         # A stride of our launch's own keeps clear of a number that we used and have forgotten.
         stride = 1 + int.from_bytes(self._presence.launch[:2], "big") % 1000
-        counter = max(self.proposals.seen, self.signed)[0] + stride
-        self.proposals.note(self.signed)
-        reseat = self._agreement.reseat_for(
-            log, wish, (counter, computers(log.roster)[self._secret.key])
+        return counter + stride, computers(log.roster)[self._secret.key]
+
+    def _staying(self, wish: Wish) -> list[Key]:
+        return [key for key in computers(self._history.chain.roster) if key not in dict(wish.drop)]
+
+    def _changes_game(self, wish: Wish) -> bool:
+        return wish != Wish() and bool(self._history.chain.signers)
+
+    def _must_outbid(self) -> bool:
+        best = self.best()
+        return best is not None and rule.must_outbid(
+            best.reseat.number, self.signed, self._history.leads_to(best.head)
         )
-        if not _fits(log, reseat):
-            self._agreement.spurn(wish.admit)
-            return None
-        return reseat if self._is_caught_up_with(reseat.roster) else None
+
+    def _lags_behind(self, wish: Wish) -> bool:
+        """Whether a player is bound by a number beyond our reach. We climb to it by proposing."""
+        return not self.proposals.out_of_reach().isdisjoint(self._staying(wish))
 
     def _strands_someone(self) -> bool:
         """Whether a player lacks our last reseat and may be bound by a higher one. After a restart
@@ -205,47 +308,8 @@ class Reseating(Generic[F]):
             for beat in beats
         )
 
-    def _best_to_follow(self) -> Hash | None:
-        """With no seat we have no say, and go where the latest reseat leads."""
-        log = self._history.chain
-        chains = [
-            chain
-            for chain in self._history.side_chains()
-            if (chain.number, chain.length) > (log.number, log.length)
-            and (chain.number > log.number or self._history.leads_to(chain.head))
-            and not (self._has_us(chain.roster) and chain.number < self.signed)
-        ]
-        if not chains:
-            return None
-        # The nearest step under that reseat: once it seats us, the rule applies to the next.
-        return max(chains, key=lambda chain: (chain.number, -chain.length)).head
-
-    def _outnumbers_us(self, removal: Chain[F]) -> bool:
-        """One player can sign a reseat that drops all the others. They need not go along."""
-        log = self._history.chain
-        gone = computers(removal.roster).keys() & computers(log.roster).keys()
-        rest = [key for key in computers(log.roster) if key not in gone]
-        trusted = gone - dict(self._agreement.wish(log).drop).keys()
-        return len(trusted) > sum(self._presence.reachable(key) is not None for key in rest)
-
     def _is_caught_up_with(self, roster: Roster) -> bool:
         return self._caught_up_with is None or self._caught_up_with >= computers(roster).keys()
 
     def _has_us(self, roster: Roster) -> bool:
         return self._secret.key in computers(roster)
-
-
-def _fits(chain: Chain[F], reseat: Reseat) -> bool:
-    """Our signature on a reseat that does not would convict us."""
-    try:
-        reseat.check(chain.roster, chain.number)
-        chain.fold.reseated(chain.roster, reseat)
-    except Invalid:
-        return False
-    return True
-
-
-def _proposer_of(reseat: Reseat) -> Key | None:
-    if reseat.proposer not in open_seats(reseat.roster):
-        return None
-    return reseat.roster[reseat.proposer].computer

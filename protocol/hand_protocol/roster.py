@@ -13,10 +13,11 @@ from hand_protocol.secret import Key, Secret
 from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 NO_KEY: Key = bytes(32)
+COUNTER_MAX = 2**48
 
 HolderKind = Literal["person", "phone", "bot", "closed"]
 # Reseats are ordered by a counter, and then by the proposer's seat.
-Number = tuple[Annotated[int, Meta(ge=0, le=2**48)], Seat]
+Number = tuple[Annotated[int, Meta(ge=0, le=COUNTER_MAX)], Seat]
 NO_NUMBER: Number = (0, 0)
 
 

@@ -153,3 +153,18 @@ async def test_after_a_fork_the_others_start_anew_with_the_score_sheet(evening):
     scene = await others[0].until(is_over)
     assert (scene.table != old, scene.sheet.rows[:1], kinds(scene)[seat]) == (True, rows, "bot")
     assert open_game(others[0].log).replay.game.sheet == scene.sheet
+
+
+async def test_a_convicted_cheat_is_not_let_back_after_a_restart(evening):
+    nodes = await evening.table("Ali", "Mona", rounds=2)
+    honest = await play(nodes, 0)
+    (cheat,) = set(nodes) - {honest}
+    forge(cheat, lambda *_: ("draw", b""))()
+    before = await honest.until(lambda scene: scene.reseats)
+    await cheat.until(lambda scene: scene.wants_seat is not None)
+    await honest.stop()
+    again = await evening.resume(honest)
+    assert [named.name for named in again.scene.cheats] == [cheat.options.name]
+    await autoplay(again)
+    assert kinds(await again.until(is_over)) == kinds(before)
+    await cheat.until(is_over)  # It was there, and asking, all along.

@@ -190,8 +190,8 @@ async def test_sixth_wrong_code_in_a_minute_is_not_even_tried(dial, join, mock_c
     await join()
 
 
-async def test_after_50_wrong_codes_the_table_takes_a_new_one(host, dial, join, unpaced):
-    for number in range(50):
+async def test_after_10_wrong_codes_the_table_takes_a_new_one(host, dial, join, unpaced):
+    for number in range(10):
         assert (host.scene.invitation.code, host.scene.notices) == (CODE, ())
         assert await refusal((await dial(neighbour(number // 5))).guess()) == "wrong_code"
     assert [notice.code for notice in host.scene.notices] == ["code_replaced"]

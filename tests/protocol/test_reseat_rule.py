@@ -57,11 +57,12 @@ def successors(state, proposals_max):
             number, head, signers = proposal
             if number > node.seen:
                 yield state.put(seat, node._replace(seen=number))
-            if rule.may_sign(number, node.signed, node.seen, extends(head, node.log)):
+            if rule.may_sign(number, node.signed, extends(head, node.log)):
                 proposals = state.proposals - {proposal} | {(number, head, signers | {seat})}
-                yield state.put(seat, Node(node.log, number, number))._replace(proposals=proposals)
+                signer = Node(node.log, number, max(number, node.seen))
+                yield state.put(seat, signer)._replace(proposals=proposals)
             is_whole = len(signers) == len(state.nodes)
-            if is_whole and rule.may_append_reseat(number, node.signed) and extends(head, node.log):
+            if is_whole and rule.may_append_reseat(number, node.signed, extends(head, node.log)):
                 yield state.put(seat, node._replace(log=(*head, number)))
 
 
@@ -126,7 +127,7 @@ def test_logs_never_diverge_and_no_state_is_stuck(stayers, proposals_max):
 
 
 LOOSE_READINGS = {
-    "may_append_reseat": lambda number, signed: number <= signed,
+    "may_append_reseat": lambda number, signed, extends: extends and number <= signed,
     "may_append_ordinary": lambda signed, logged: True,
 }
 

@@ -6,31 +6,24 @@ from hand_p2p.rules.cards import DECK
 from hand_p2p.table.audit import read_log
 from hand_protocol.deck_player import DeckPlayer
 from hand_protocol.encoding import pack, unpack
-from hand_protocol.entry import Step
 from hand_protocol.evidence import Case
 from hand_protocol.group import multiply
 from hand_protocol.logfile import EVIDENCE_MAGIC, block, header
 from hand_protocol.messages import Entries, Message
 from hand_protocol.multiples import Multiples
 from hand_protocol.roster import Reseat, computers
+from tests.simulator.promises import require
+from tests.simulator.seat_referee import SeatReferee
 
 RESEATS_MAX = 25
 SIGNATURES_MAX = 1500
 _ENTRIES_FRAME = pack(Entries(()))[:-1]
 
 
-class BrokenPromise(AssertionError):
-    pass
-
-
-def require(condition, promise):
-    if not condition:
-        raise BrokenPromise(promise)
-
-
 class Referee:
     def __init__(self, world):
         self._world = world
+        self.seats = SeatReferee(world)
         self._may_fork = False
         self._heads = {}  # Each computer's, when it was last inspected.
         self._counted = set()  # Heads at which the cards have been counted.
@@ -51,10 +44,14 @@ class Referee:
             return
         for key in match.replica.cheats:
             require(not self._world.computer_with(key).is_honest, "an honest player is convicted")
+        self.seats.check_next_table(computer)
         if self._heads.get(computer) == match.chain.head:
             return
         self._heads[computer] = match.chain.head
-        require(len(match.chain.reseats) < RESEATS_MAX, "reseats do not chase each other for ever")
+        self.seats.inspect(computer)
+        # A coalition can ask for any number of reseats that change nothing, until it is voted out.
+        is_calm = self._world.coalition or len(match.chain.reseats) < RESEATS_MAX
+        require(is_calm, "reseats do not chase each other for ever")
         for other in self._world.computers:
             if other.is_honest and not self._may_fork and sit_together(computer, other):
                 ours, theirs = match.replica.history.steps, other.match.replica.history.steps
@@ -90,11 +87,8 @@ class Referee:
 
     def note_set_aside(self, computer, steps, length):
         self._world.counts["logs set aside"] += 1
-        roster = self._world.charter.roster
-        rosters = [roster, *rosters_in(steps)]
-        taken_up = rosters_in(computer.match.replica.history.steps[length:])
-        stayed = all(computer.secret.key in computers(r) for r in (rosters[-1], *taken_up))
-        require(not stayed or not computer.is_honest, f"{computer} stays, and its log is cut")
+        if computer.is_honest:
+            self.seats.note_set_aside(computer, steps, length)
 
     def note_evidence(self, computer, effect):
         """Whatever a node saves must convince someone who was not there."""
@@ -152,7 +146,7 @@ class Referee:
 
     def _deck_key(self, chain, seat):
         holder = chain.roster[seat]
-        secret = self._world.computer_with(holder.computer).secret.for_seat(holder.salt)
+        secret = self._world.secret_of(holder.computer).for_seat(holder.salt)
         return DeckPlayer(seat, secret).deck_key(chain.fold.deck)
 
 
@@ -165,8 +159,3 @@ def sit_together(one, other):
         and keys <= computers(computer.match.chain.roster).keys()
         for computer in (one, other)
     )
-
-
-def rosters_in(steps):
-    firsts = (unpack(data, Step)[0] for data in steps)
-    return [unpack(entry.payload, Reseat).roster for entry in firsts if entry.kind == "reseat"]

@@ -9,7 +9,7 @@ from tests.protocol.test_reseat_rule import LOOSE_READINGS
 from tests.simulator import faults
 from tests.simulator.__main__ import simulate
 from tests.simulator.curves import toy_curve
-from tests.simulator.referee import BrokenPromise
+from tests.simulator.promises import BrokenPromise
 from tests.simulator.world import World
 
 
@@ -19,8 +19,15 @@ def test_an_evening_of_faults_keeps_every_promise(seed):
     assert any(name.startswith("faults") for name in counts)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_coalition_breaks_no_promise(seed):
+    counts = simulate(seed, toy=seed > 0, adversary=True)
+    assert any(name.startswith("coalition") for name in counts)
+
+
 def test_a_seed_repeats_exactly():
     assert simulate(7, toy=True) == simulate(7, toy=True)
+    assert simulate(7, toy=True, adversary=True) == simulate(7, toy=True, adversary=True)
 
 
 def hunt(weights):

@@ -1,6 +1,7 @@
 """One evening from one seed: faults for a while, then a sound network, and the game must end."""
 
 from collections import Counter
+from functools import partial
 from random import Random
 
 from hand_p2p.rules.house import VARIANTS, make_rules
@@ -13,9 +14,11 @@ from hand_protocol.roster import Charter, Holder, computers
 from hand_protocol.secret import Secret
 from tests.simulator import faults
 from tests.simulator.cheat import Cheat
+from tests.simulator.coalition import Coalition, Rogue
 from tests.simulator.computer import Computer
 from tests.simulator.network import Network
-from tests.simulator.referee import Referee, require, sit_together
+from tests.simulator.promises import require
+from tests.simulator.referee import Referee, sit_together
 
 ENDING_SECONDS_MAX = 600
 PATIENCE_SECONDS = 60
@@ -23,7 +26,7 @@ HEALED_DROP_AFTER_SECONDS = 45
 
 
 class World:
-    def __init__(self, seed, weights=faults.WEIGHTS):
+    def __init__(self, seed, weights=faults.WEIGHTS, *, adversary=False):
         self.random = random = Random(seed)
         self.network = Network(random)
         self.counts = self.network.counts
@@ -36,7 +39,12 @@ class World:
         self.carelessness = 1.0 if random.random() < 0.05 else 0.25
 
         kinds = [Computer] * random.choice([2, 3, 3, 3, 3, 4, 4, 5])
-        if faults.cheat in weights and random.random() < 0.3:
+        if adversary:
+            for index in random.sample(
+                range(len(kinds)), random.randint(1, min(3, len(kinds) - 1))
+            ):
+                kinds[index] = Rogue
+        elif faults.cheat in weights and random.random() < 0.3:
             kinds[random.randrange(len(kinds))] = Cheat
         outsiders = [Computer] * (random.random() < 0.3)
         self.computers = [
@@ -50,6 +58,8 @@ class World:
         for player in self.players:
             player.drop_after_seconds = random.uniform(0, 6) if impatient else None
         self.charter = self._charter()
+        rogues = [computer for computer in self.computers if isinstance(computer, Rogue)]
+        self.coalition = Coalition(self, rogues) if rogues else None
 
     def run(self):
         """The counts of what happened. Raises `BrokenPromise`."""
@@ -57,6 +67,8 @@ class World:
         network.mischief = self.random.choice([0, 0.02, 0.1])
         for computer in self.computers:
             computer.launch()
+        if self.coalition:
+            self.coalition.start()
         network.after(self.random.uniform(0, 2), self._go_wrong)
         network.after(1, self._answer_questions)
         network.run_until(self._fault_seconds)
@@ -70,7 +82,16 @@ class World:
         return self.random.choice(self.computers)
 
     def computer_with(self, key):
-        return next(computer for computer in self.computers if computer.secret.key == key)
+        """A key that the coalition made up goes by its first member."""
+        found = (computer for computer in self.computers if computer.secret.key == key)
+        return next(found, None) or self.coalition.members[0]
+
+    def secret_of(self, key):
+        made_up = self.coalition.secrets if self.coalition else {}
+        return made_up.get(key) or self.computer_with(key).secret
+
+    def note_most(self, what, count):
+        self.counts[f"most {what}"] = max(self.counts[f"most {what}"], count)
 
     def thinking_time(self):
         return 0.01 if self.is_healed else self.random.expovariate(3)
@@ -90,8 +111,10 @@ class World:
     def _charter(self):
         random = self.random
         roster = [Holder.run_by(c.secret, f"Player {c.index}", "person") for c in self.players]
-        if len(roster) < 5 and random.random() < 0.3:
-            server, kind = random.choice(self.players).secret, random.choice(["bot", "phone"])
+        rogues = [player for player in self.players if isinstance(player, Rogue)]
+        if len(roster) < 5 and random.random() < (0.8 if rogues else 0.3):
+            server = random.choice(self.players + rogues * 3).secret
+            kind = random.choice(["bot", "phone"])
             level = "normal" if kind == "bot" else ""
             extra = Holder.run_by(server, "Extra", kind, b"extra", level)
             roster.insert(random.randrange(len(roster) + 1), extra)
@@ -120,30 +143,31 @@ class World:
     def _answer_questions(self):
         """As people would, from what their screens show."""
 
-        def answer(match):
+        def answer(computer, match):
             seat = match.seat_with(b"")
             scene = scene_of(match, seat)
             if seat is None:
                 return
-            if scene.phase == "forked":
+            people = computers(match.chain.roster).items()
+            cheats = {at for key, at in people if not self.computer_with(key).is_honest}
+            if scene.phase == "forked" or (scene.phase == "over" and self.coalition):
                 match.act(seat, Again())
+            if self.network.now > self._fault_seconds + PATIENCE_SECONDS and cheats - {seat}:
+                # A cheat may stall. Nobody honest is voted out, for that would hide our own bugs.
+                match.act(seat, Drop(tuple(cheats.union(scene.missing) - {seat})))
+            elif scene.left_behind_by and self.random.random() < (0.1 if self.coalition else 0.7):
+                self.referee.seats.note_rejoin(computer)
+                match.act(seat, Rejoin())
             elif scene.left_behind_by:
-                rejoins = self.random.random() < 0.7
-                match.act(seat, Rejoin() if rejoins else Drop(scene.left_behind_by))
+                match.act(seat, Drop(scene.left_behind_by))
             elif self.is_healed and scene.missing:
                 match.act(seat, Drop(scene.missing))
-            elif self.network.now > self._fault_seconds + PATIENCE_SECONDS:
-                # A cheat may stall. Nobody honest is voted out, for that would hide our own bugs.
-                people = computers(match.chain.roster).items()
-                cheats = tuple(at for key, at in people if not self.computer_with(key).is_honest)
-                if cheats and seat not in cheats:
-                    match.act(seat, Drop(cheats))
             for vote in scene.votes:
                 if vote.about == "admit" and seat not in vote.agreed:
                     match.act(seat, Admit(vote.seats[0]))
 
         for computer in self.computers:
-            computer.run(answer)
+            computer.run(partial(answer, computer))
         self.network.after(self.random.uniform(2, 6), self._answer_questions)
 
     def _present(self):
@@ -156,7 +180,10 @@ class World:
         match = computer.match
         if match is None:
             return False
-        if match.is_over or match.sequel.charter:
+        if match.sequel.charter:
+            return True
+        # Against a coalition the players go on to agree on a rematch.
+        if match.is_over and not (self.coalition and match.replica.reseating.is_seated):
             return True
         # With no seat, and nobody left at the table that it follows, it has nothing to wait for.
         seated = [self.computer_with(key) for key in computers(match.chain.roster)]
@@ -172,7 +199,9 @@ class World:
         finished = [c for c in self._present() if c.match.is_over and not c.match.replica.is_forked]
         for one in finished:
             for other in finished:
-                same = one.disk.log == other.disk.log
+                # A coalition may still be adding reseats that change nothing, after the end.
+                short, long = sorted((one.disk.log, other.disk.log), key=len)
+                same = long.startswith(short) if self.coalition else long == short
                 require(same or not sit_together(one, other), "the same bytes on every node")
         for computer in {c.disk.log: c for c in finished}.values():
             self.referee.check_saved_log(computer)

@@ -13,6 +13,7 @@ from hand_protocol.encoding import FRAME_BYTES_MAX, pack, unpack
 from hand_protocol.entry import Entry, Step
 from hand_protocol.errors import Invalid
 from hand_protocol.messages import Accuse, Entries, SignedBeat, Status, Steps, Want
+from hand_protocol.roster import Holder, Reseat
 from tests.mutations import mutated
 from tests.table.circle import Circle
 
@@ -36,13 +37,14 @@ def feed(match, frame):
     match.replica.connect(0)
     with suppress(Invalid):
         match.replica.receive(0, frame)
-    match.replica.reseating.follow_anyway = True
+    match.replica.agreement.goes_along = True
     match.work(1.0)
     scene_of(match, match.seat_with(b""))
     assert all(len(getattr(e, "frame", b"")) <= FRAME_BYTES_MAX for e in match.replica.effects())
 
 
 def status_of(match):
+    match.replica.effects()
     match.replica.connect(0)
     return unpack(match.replica.effects()[0].frame, Status)
 
@@ -100,3 +102,43 @@ def test_a_signed_heartbeat_of_any_shape_changes_no_seat(data):
     match = circle.match(0)
     feed(match, pack(Status(circle.chain.head, (), (signed,))))
     assert match.chain.roster == circle.chain.roster
+
+
+@given(st.data())
+def test_a_signed_reseat_of_any_shape_at_any_head_cuts_nothing(data):
+    circle = before(MID_ROUND)
+    at = before(data.draw(st.integers(0, MID_ROUND))).chain
+    secret = circle.secrets[1]
+    bots = [Holder.run_by(secret, "Bot", "bot", bytes([n])) for n in range(3)]
+    holders = [
+        st.sampled_from([old, old.closed(), bots[seat]]) for seat, old in enumerate(at.roster)
+    ]
+    reseat = Reseat((7, data.draw(st.integers(0, 3))), data.draw(st.tuples(*holders)), False)
+    payload = pack(reseat)
+    if data.draw(st.booleans()):
+        payload = msgpack.packb(data.draw(mutated(msgpack.unpackb(payload))))
+    step = tuple(
+        Entry.sign(secret.for_seat(reseat.roster[seat].salt), at.place(seat), "reseat", payload)
+        for seat in data.draw(st.lists(st.integers(0, 2), min_size=1, unique=True))
+    )
+    match = circle.match(0)
+    feed(match, pack(data.draw(st.sampled_from([Entries(step), Steps(at.head, (step,))]))))
+    assert match.replica.history.holds(circle.chain.head)
+    assert match.replica.cheats.keys() <= {secret.key}
+
+
+@given(st.data())
+def test_a_signed_offer_of_any_shape_leads_only_to_a_table_that_seats_us(data):
+    circle = before(1).reseat(stop=True)
+    writer, match = circle.match(0), circle.match(1)
+    for each in (writer, match):
+        each.sequel.wanted = True
+        each.replica.agreement.drop({circle.secrets[2].key: True})
+        each.work(0.0)
+    feed(writer, pack(status_of(match)))
+    offer = msgpack.unpackb(writer.replica.offer)
+    assert offer[1] is not None
+    writer.replica.offer = msgpack.packb(data.draw(mutated(offer)))
+    feed(match, pack(status_of(writer)))
+    charter = match.sequel.charter
+    assert charter is None or charter.roster[1].key == match.sequel.secret.key

@@ -49,5 +49,10 @@ class Wires:
         with self.working_for(seat):
             while match.work(self.now):
                 pass
-        sends = (effect for effect in match.replica.effects() if isinstance(effect, Send))
-        return [(seat, send) for send in sends if send.link in self.matches]
+        effects = match.replica.effects()
+        for effect in effects:
+            self._note(effect)
+        return [(seat, e) for e in effects if isinstance(e, Send) and e.link in self.matches]
+
+    def _note(self, effect):
+        pass

@@ -42,14 +42,16 @@ def _as_json(game: "Listed", words: Words) -> dict[str, object]:
     if game.summary is None:
         assert game.error is not None
         return {**file, "ok": False, "error": explained(game.error, words)}
-    sheet = game.summary.sheet
+    sheet, players = game.summary.sheet, game.summary.players
     return {
         **file,
         "ok": True,
-        "players": [player.name for player in game.summary.players],
+        "players": [player.name for player in players],
         "variant": sheet.rules.variant,
         "rounds_played": len(sheet.rows),
         **standing(sheet),
+        "carried": game.summary.carried,
+        "seated_later": [seat for seat, player in enumerate(players) if not player.in_charter],
         "resumable": game.resumable,
         "reseats": list(map(reseat_to_json, game.summary.reseats)),
     }

@@ -65,6 +65,7 @@ def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
         "head": saved.head or None,
         **standing(saved.replay.game.sheet),
         "cut": bool(saved.cut),
+        "carried": len(saved.replay.record.carried),
         "reseats": list(map(reseat_to_json, saved.reseats)),
         "cheat": saved.cheat and cheat_to_json(saved.cheat, words),
     }
@@ -74,16 +75,15 @@ def _report(saved: "SavedGame", words: Words) -> list[str]:
     from hand_cli.plain.sheet import standing_lines
     from hand_cli.tabletop.narration import tell_cheat
     from hand_cli.tabletop.score_sheet import score_sheet
+    from hand_cli.tabletop.verdict import verdict
 
     sheet = saved.replay.game.sheet
     shown = score_sheet(sheet, saved.players, saved.reseats, "lowest_wins", words)
     lines = [
-        words.say("proofs_checked" if saved.signed else "proofs_unsigned"),
+        verdict(saved, words),
         shown.result or words.say("verify_unfinished", number=len(sheet.rows) + 1),
         *standing_lines(shown, words),
     ]
-    if any(note.changes for note in saved.reseats):
-        lines.append(words.say("verify_removed"))
     if saved.cheat:
         lines.append(words.say("verify_evidence", told=tell_cheat(saved.cheat, words)))
     if saved.signed:

@@ -129,7 +129,8 @@ def _company(before: Scene, scene: Scene) -> Iterator[Event]:
 
 def cheat_to_json(cheat: Cheat, words: Words) -> Event:
     facts = {"seat": cheat.seat, "name": cheat.name, "step": cheat.step, "kind": cheat.kind}
-    return {**facts, "code": cheat.cause.code, "message": tell_cheat(cheat, words)}
+    told = {"code": cheat.cause.code, "message": tell_cheat(cheat, words)}
+    return {**facts, "in_charter": cheat.in_charter, **told}
 
 
 def reseat_to_json(note: ReseatNote) -> Event:
@@ -139,10 +140,11 @@ def reseat_to_json(note: ReseatNote) -> Event:
             "was": each.before.name,
             "name": each.after.name,
             "kind": each.after.kind,
+            "in_charter": each.after.in_charter,
         }
         for each in note.changes
     ]
-    return structs.asdict(note) | {"changes": changes}
+    return structs.asdict(note) | {"changes": changes, "agreed": note.agreed}
 
 
 def _ending(before: Scene, scene: Scene) -> Iterator[Event]:

@@ -28,7 +28,7 @@ def standings_lines(standings: Sequence[Standing], words: Words) -> list[str]:
     heads = ("player", "games", "wins", "rounds", "hands", "penalty")
     rows = [[words.say(f"standings_{head}") for head in heads]]
     for each in standings:
-        name = each.name
+        name = words.say("seat_later", name=each.name) if each.seated_later else each.name
         if each.bot:
             name = words.say("seat_bot", name=name, level=words.say(f"level_{each.bot}"))
         figures = (each.games, each.wins, each.rounds, each.hands, each.average_penalty)

@@ -8,6 +8,7 @@ from hand_cli.tabletop.replaying import Cursor
 from hand_cli.tabletop.rules_text import rules_summary
 from hand_cli.tabletop.score_sheet import score_sheet
 from hand_cli.tabletop.seats import names_of, seat_label
+from hand_cli.tabletop.verdict import verdict
 from hand_cli.words import Words
 from hand_p2p.node.saved import SavedGame
 
@@ -19,7 +20,7 @@ def heading(saved: SavedGame, words: Words) -> list[str]:
 
 def transcript(saved: SavedGame, signs: str, words: Words) -> Iterator[str]:
     yield from heading(saved, words)
-    yield words.say("proofs_checked" if saved.signed else "proofs_unsigned")
+    yield verdict(saved, words)
     if saved.replay.record.rounds:
         yield from _rounds(Cursor(saved), words)
     sheet = score_sheet(saved.replay.game.sheet, saved.players, saved.reseats, signs, words)

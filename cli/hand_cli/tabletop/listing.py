@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from msgspec import Struct
 
@@ -27,6 +28,7 @@ class Standing(Struct, frozen=True):
     rounds: int
     hands: int
     average_penalty: float  # A round.
+    seated_later: bool = False  # Under the name of someone else who was at that table.
 
 
 def game_row(game: Listed, words: Words) -> GameRow:
@@ -39,26 +41,31 @@ def game_row(game: Listed, words: Words) -> GameRow:
     else:
         key = "games_resumable" if game.resumable else "games_unfinished"
         result = words.say(key, number=len(sheet.rows) + 1)
+    if game.summary.carried:
+        result += " " + words.say("proofs_carried", count=game.summary.carried)
     variant = words.say(f"variant_{sheet.rules.variant}")
     return GameRow(game.id, date, words.listing(names), variant, result)
 
 
 def standings(games: Sequence[Listed]) -> list[Standing]:
     """By name, the most wins first. A round counts for whoever held the seat as it ended."""
-    counts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    counts: dict[tuple[str, str, bool], Counter[str]] = defaultdict(Counter)
     # Two players who share a folder each keep a log of their game. The latest one counts.
     for summary in {game.id: game.summary for game in reversed(games) if game.summary}.values():
         sheet, played = summary.sheet, set()
+        identity = partial(_identity, _first_names(summary))
         for number, players in _holders_by_round(summary):
             row = sheet.rows[number]
             for seat, player in enumerate(players):
                 if player.kind != "closed":
                     hand = int(row.hand and row.winner == seat)
-                    counts[_who(player)].update(rounds=1, hands=hand, penalty=row.penalties[seat])
-                    played.add(_who(player))
+                    counts[identity(player)].update(
+                        rounds=1, hands=hand, penalty=row.penalties[seat]
+                    )
+                    played.add(identity(player))
         for who in played if sheet.over else ():
             counts[who]["games"] += 1
-        for who in played & {_who(summary.players[seat]) for seat in sheet.winners}:
+        for who in played & {identity(summary.players[seat]) for seat in sheet.winners}:
             counts[who]["wins"] += 1
     table = [
         Standing(
@@ -69,8 +76,9 @@ def standings(games: Sequence[Listed]) -> list[Standing]:
             rounds=count["rounds"],
             hands=count["hands"],
             average_penalty=round(count["penalty"] / count["rounds"], 1),
+            seated_later=seated_later,
         )
-        for (name, level), count in counts.items()
+        for (name, level, seated_later), count in counts.items()
     ]
     return sorted(table, key=lambda standing: (-standing.wins, standing.average_penalty))
 
@@ -84,5 +92,12 @@ def _holders_by_round(summary: Summary) -> Iterator[tuple[int, list[Player]]]:
         yield number, players
 
 
-def _who(player: Player) -> tuple[str, str]:
-    return player.name, player.level
+def _first_names(summary: Summary) -> set[str]:
+    before = (change.before for note in summary.reseats for change in note.changes)
+    return {player.name for player in (*summary.players, *before) if player.in_charter}
+
+
+def _identity(first_names: set[str], player: Player) -> tuple[str, str, bool]:
+    """A newcomer counts under their own name, but takes nothing from a player whose name it was."""
+    is_namesake = not player.in_charter and not player.level and player.name in first_names
+    return player.name, player.level, is_namesake

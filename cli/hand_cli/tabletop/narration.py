@@ -61,7 +61,8 @@ def tell_action(action: Action, words: Words) -> str:
 
 
 def tell_cheat(cheat: Cheat, words: Words) -> str:
-    told = words.say("told_cheat", name=cheat.name, step=cheat.step, cause=cheat.cause)
+    key = "told_cheat" if cheat.in_charter else "told_cheat_seated_later"
+    told = words.say(key, name=cheat.name, step=cheat.step, cause=cheat.cause)
     return f"{told} {words.say('told_evidence', file=cheat.file)}" if cheat.file else told
 
 

@@ -56,7 +56,7 @@ def questions(scene: Scene, words: Words) -> list[Question]:
         others = scene.left_behind_by
         text = words.say("ask_left_behind", names=[names[seat] for seat in others])
         rejoin, go_on = Answer("answer_rejoin", Rejoin()), Answer("answer_drop_bot", Drop(others))
-        return [Question(text, (rejoin, go_on))]
+        return [Question(text, (rejoin,) if scene.seat is None else (rejoin, go_on))]
     if scene.seat is None or scene.phase in ("lobby", "closed"):
         return []
     if scene.phase != "playing":

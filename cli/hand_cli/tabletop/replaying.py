@@ -7,6 +7,7 @@ from pathlib import Path
 from hand_cli.tabletop.narration import tell_turn
 from hand_cli.tabletop.score_sheet import round_result
 from hand_cli.tabletop.seats import names_of
+from hand_cli.tabletop.verdict import verdict
 from hand_cli.words import Words
 from hand_p2p.node.saved import SavedGame, open_game
 from hand_p2p.rules.refusal import Refusal
@@ -100,7 +101,7 @@ class Verification:
         self.percent = 0
         self.refusal: Refusal | None = None
         self.done = threading.Event()
-        self._signed = saved.signed
+        self._saved = saved
         self._on_change = on_change
         self._abandoned = False
         if saved.signed:
@@ -116,7 +117,7 @@ class Verification:
             return words.say("proofs_refused", cause=self.refusal)
         if not self.done.is_set():
             return words.say("proofs_checking", percent=self.percent)
-        return words.say("proofs_checked" if self._signed else "proofs_unsigned")
+        return verdict(self._saved, words)
 
     def _check(self, source: Path | bytes) -> None:
         try:

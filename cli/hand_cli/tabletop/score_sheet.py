@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from hand_cli.tabletop.seats import names_of
+from hand_cli.tabletop.seats import name_of, names_of
 from hand_cli.words import Words
 from hand_p2p.rules.scoring import partner
 from hand_p2p.rules.sheet import BURN_TOTAL, Row, Sheet, highest_wins_by_default
@@ -128,14 +128,15 @@ def _reseat_note(note: ReseatNote, seated: Sequence[Player | None], words: Words
     for change in note.changes:
         kind = change.after.kind
         key = f"reseat_{kind}" if kind in ("bot", "closed") else "reseat_given"
-        changes.append(words.say(key, before=change.before.name, after=change.after.name))
+        before, after = name_of(change.before, words), name_of(change.after, words)
+        changes.append(words.say(key, before=before, after=after))
     if note.stop:
         changes.append(words.say("reseat_stop"))
     # A bot keeps the name of the player whose seat it took, and must not pass for their consent.
     # Its key is on the computer of one of the people named.
     names = names_of(seated, words)
     people = {seat for seat, player in enumerate(seated) if player and player.kind != "bot"}
-    signers = [names[seat] for seat in note.signers if seat in people]
+    signers = [names[seat] for seat in note.agreed if seat in people]
     return words.say(
         "reseat_note",
         number=note.round + 1,
