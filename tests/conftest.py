@@ -3,6 +3,10 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.simulator.curves import real_curve
+
+pytest_plugins = ["tests.commands.fixtures"]
+
 LONG = bool(os.environ.get("HAND_P2P_LONG"))
 
 settings.register_profile(
@@ -21,3 +25,10 @@ settings.load_profile("long" if LONG else "quick")
 def scratch_home(tmp_path, monkeypatch):
     """No test reads or writes the games and settings of whoever runs it."""
     monkeypatch.setenv("HAND_P2P_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(scope="module")
+def remembered_arithmetic():
+    """For tests that check the same honest proofs again and again."""
+    with real_curve():
+        yield

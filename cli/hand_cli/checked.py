@@ -4,14 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hand_cli import output
-from hand_cli.words import Words
+from hand_cli.present.words import Words
 
 if TYPE_CHECKING:
-    from hand_p2p.node.saved import SavedGame
+    from hand_p2p.node.store.saved import SavedGame
 
 
 def open_checked(game: Path, words: Words) -> "SavedGame":
-    from hand_p2p.node.saved import open_game
+    from hand_p2p.node.store.saved import open_game
 
     with output.progress(game.name) as advance:
         saved = open_game(game, progress=advance)

@@ -6,9 +6,9 @@ import trio
 
 from hand_cli import output
 from hand_cli.launch import Launch, run_until_stopped
-from hand_cli.tabletop.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
-from hand_p2p.node.discovery import open_discovery
-from hand_p2p.node.options import Address
+from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
+from hand_p2p.node.discovery.search import open_discovery
+from hand_p2p.peer.options import Address
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain, quote
 

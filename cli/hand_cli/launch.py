@@ -1,4 +1,4 @@
-"""How a table is launched. Every table's package has the two functions of `Table`."""
+"""How a table is launched. Every table's package has the two functions of `FrontEnd`."""
 
 import importlib
 import logging
@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hand_cli.present.words import Words
 from hand_cli.settings import Settings, remember
-from hand_cli.words import Words
-from hand_p2p.node.options import Address, Options, Setup
+from hand_p2p.peer.options import Address, Options, Setup
 
 if TYPE_CHECKING:
     from hand_p2p.node.start import Sitting
@@ -96,7 +96,7 @@ class Launch:
             try:
                 yield sitting
             finally:
-                scene = sitting.chair.scene
+                scene = sitting.channel.scene
                 facts = (
                     type(start).__name__,
                     scene.phase,
@@ -109,7 +109,7 @@ class Launch:
                 self.paused = Path(scene.file) if seated else None
 
 
-class Table(Protocol):
+class FrontEnd(Protocol):
     """Both run in the main thread until the player is done, and fail by raising a `Refusal`."""
 
     def play(self, launch: Launch, start: Start | None) -> None:
@@ -118,10 +118,10 @@ class Table(Protocol):
     def replay(self, launch: Launch, game: Path) -> None: ...
 
 
-def table_for(launch: Launch) -> Table:
+def front_end_for(launch: Launch) -> FrontEnd:
     name = launch.settings.table or default_table()
-    package = "json_table" if name == "json" else name
-    return cast(Table, importlib.import_module(f"hand_cli.{package}"))
+    package = "web" if name == "browser" else name
+    return cast(FrontEnd, importlib.import_module(f"hand_cli.ui.{package}"))
 
 
 def default_table() -> str:

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from hand_cli.present.words import Words
 from hand_cli.settings import system_language
-from hand_cli.words import Words
 
 LANGUAGE: ContextVar[str | None] = ContextVar("language", default=None)
 

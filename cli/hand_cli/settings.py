@@ -12,8 +12,8 @@ from typing import Any
 
 from msgspec import Struct
 
-from hand_cli.words import LANGUAGES
-from hand_p2p.node.home import default_home
+from hand_cli.present.words import LANGUAGES
+from hand_p2p.node.store.home import default_home
 from hand_p2p.rules.house import PRESETS, choose, make_rules
 from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.typed import quote, spelled

@@ -35,7 +35,7 @@ class Estimate(Struct, frozen=True):
     high: float
 
 
-class Match(Struct, frozen=True):
+class Pairing(Struct, frozen=True):
     rules: Rules
     lineup: tuple[str, ...]  # The level in each seat.
     seed: int

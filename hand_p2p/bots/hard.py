@@ -24,7 +24,7 @@ _FULLEST_LINES = 3
 _BAREST_LINES = 2
 
 
-class Choice(Struct, frozen=True):
+class Option(Struct, frozen=True):
     value: float
     line: Line
     discard: Card | None  # None where the draw is still to come.
@@ -35,7 +35,7 @@ def choose(view: View, weights: Weights = WEIGHTS) -> Move:
     return decide(view, weights)[0]
 
 
-def decide(view: View, weights: Weights = WEIGHTS) -> tuple[Move, Choice | None]:
+def decide(view: View, weights: Weights = WEIGHTS) -> tuple[Move, Option | None]:
     """The move, and how it was priced, unless it is a draw or needed no thought."""
     start = view.begin_turn()
     if start.needs_card and start.fire_top is None:
@@ -94,11 +94,11 @@ class _Judge:
         self._stakes = Stakes(view, self._reading, weights)
         self._outlook = Outlook(self._reading, view.house, weights)
 
-    def best(self, turn: Turn, greedy: Line) -> Choice | None:
+    def best(self, turn: Turn, greedy: Line) -> Option | None:
         choices = (each for line in _candidates(turn, greedy) for each in self._choices(turn, line))
         return max(choices, key=lambda choice: choice.value, default=None)
 
-    def _choices(self, turn: Turn, line: Line) -> Iterator[Choice]:
+    def _choices(self, turn: Turn, line: Line) -> Iterator[Option]:
         """A line with each of its discards or, before a draw, with the draw still to come."""
         house, stakes = turn.house, self._stakes
         closed = not turn.opened_earlier and not line.acts
@@ -130,4 +130,4 @@ class _Judge:
                 if card:
                     swing = value + stakes.loss[0] + stakes.cost(self._view.turn, points)
                     value -= self._reading.feeds(card, wanted) * max(swing, 0)
-                yield Choice(value + bonus, line, card, plan)
+                yield Option(value + bonus, line, card, plan)

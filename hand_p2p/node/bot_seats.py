@@ -6,11 +6,11 @@ from msgspec import Struct
 from hand_p2p.bots.levels import LEVELS, choose_move
 from hand_p2p.node.driver import Driver, Paused
 from hand_p2p.node.premises import Premises
+from hand_p2p.peer.match import Match
 from hand_p2p.rules.moves import Move
 from hand_p2p.rules.view import View
-from hand_p2p.table.match import Match
-from hand_protocol.agreement import STAND_IN_LEVEL
-from hand_protocol.roster import Holder
+from hand_protocol.log.roster import Holder
+from hand_protocol.reseat.agreement import STAND_IN_LEVEL
 
 RETRY_SECONDS = 0.5
 

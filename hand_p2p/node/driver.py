@@ -8,9 +8,9 @@ from typing import TypeVar
 
 import trio
 
-from hand_p2p.node.storage import GameFiles
-from hand_p2p.table.match import Match
-from hand_protocol.effects import Effect, Send
+from hand_p2p.node.store.game_files import GameFiles
+from hand_p2p.peer.match import Match
+from hand_protocol.sync.effects import Effect, Send
 
 _T = TypeVar("_T")
 

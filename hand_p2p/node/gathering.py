@@ -7,16 +7,16 @@ from msgspec.structs import replace
 
 from hand_p2p.node.playing import begin
 from hand_p2p.node.premises import Premises
-from hand_p2p.node.seat_file import Ticket, storable
 from hand_p2p.node.sitting import OWN
+from hand_p2p.node.store.seat_file import SeatFile, storable
+from hand_p2p.peer.lobby import Lobby
+from hand_p2p.peer.lobby_messages import Agree, FromGuest, Purpose, Sit, Stand, Start, Talk
+from hand_p2p.peer.match import chat_text
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.table.lobby import Lobby
-from hand_p2p.table.lobby_messages import Agree, FromGuest, Purpose, Sit, Stand, Start, Talk
-from hand_p2p.table.match import chat_text
-from hand_protocol.messages import Address
-from hand_protocol.roster import Holder, HolderKind
-from hand_protocol.secret import SECRET_BYTES, Secret
+from hand_protocol.crypto.secret import SECRET_BYTES, Secret
+from hand_protocol.log.roster import Holder, HolderKind
+from hand_protocol.sync.messages import Address
 from hand_protocol.text import CHAT_CHARS_MAX, NAME_CHARS_MAX, clean_text
 
 SALT_BYTES = 16
@@ -133,11 +133,11 @@ class Gathering(ABC):
         await begin(self._premises, ticket_for(self._premises, self._party, start, at), purpose)
 
 
-def ticket_for(premises: Premises, party: Party, start: Start, at: tuple[Address, ...]) -> Ticket:
+def ticket_for(premises: Premises, party: Party, start: Start, at: tuple[Address, ...]) -> SeatFile:
     door = premises.door
     code, port = (door.guard.code, door.port) if door else ("", 0)
     secret, at = party.secret.seed, storable(at)
-    return Ticket(secret, start.charter, code=code, port=port, addresses=start.addresses, at=at)
+    return SeatFile(secret, start.charter, code=code, port=port, addresses=start.addresses, at=at)
 
 
 def player_name(typed: str) -> str:

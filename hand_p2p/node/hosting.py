@@ -8,21 +8,21 @@ from contextlib import suppress
 import trio
 from msgspec.structs import replace
 
+from hand_p2p.game.errors import as_invalid
+from hand_p2p.game.terms import RULES_VERSION, Terms
 from hand_p2p.node.gathering import Gathering, Party
-from hand_p2p.node.link import Link
-from hand_p2p.node.options import Address, Options, Setup
+from hand_p2p.node.net.link import Link
 from hand_p2p.node.premises import Premises
 from hand_p2p.node.sitting import bot_level
+from hand_p2p.peer.lobby import Lobby
+from hand_p2p.peer.lobby_messages import Agree, Arrive, FromGuest, Sit, Stand, Start, Talk
+from hand_p2p.peer.options import Address, Options, Setup
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.table.errors import as_invalid
-from hand_p2p.table.lobby import Lobby
-from hand_p2p.table.lobby_messages import Agree, Arrive, FromGuest, Sit, Stand, Start, Talk
-from hand_p2p.table.terms import RULES_VERSION, Terms
-from hand_protocol.chat import BURST_LINES, BURST_SECONDS
+from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
-from hand_protocol.presence import HEARTBEAT_SECONDS
-from hand_protocol.secret import Key
+from hand_protocol.sync.chat import BURST_LINES, BURST_SECONDS
+from hand_protocol.sync.presence import HEARTBEAT_SECONDS
 
 GUEST_FRAME_SECONDS = 0.01  # The pause after each, which is all that a flood can cost us.
 
@@ -168,7 +168,7 @@ class Hosting(Gathering):
         before, self._lobby = self._lobby, lobby
         self._lobby = lobby.agree(self._key, self._readiness())
         self._show()
-        self._premises.advertise(lobby.nonce, self._sitting.chair.scene)
+        self._premises.advertise(lobby.nonce, self._sitting.channel.scene)
         if self._lobby != before:
             self._broadcast(self._lobby)
         if self._lobby.charter is not None:

@@ -7,21 +7,21 @@ from contextlib import suppress
 
 import trio
 
-from hand_p2p.node.addresses import as_ip, dialable, interfaces, is_local
-from hand_p2p.node.dial import HANDSHAKE_SECONDS, connect, greet, visit
 from hand_p2p.node.driver import Driver, Paused
-from hand_p2p.node.link import Link, LinkLost
-from hand_p2p.node.options import Address
-from hand_p2p.node.pace import Pace
+from hand_p2p.node.net.addresses import as_ip, dialable, interfaces, is_local
+from hand_p2p.node.net.dial import HANDSHAKE_SECONDS, connect, greet, visit
+from hand_p2p.node.net.link import Link, LinkLost
+from hand_p2p.node.net.pace import Pace
 from hand_p2p.node.premises import Premises
-from hand_p2p.node.seat_file import Ticket
+from hand_p2p.node.store.seat_file import SeatFile
+from hand_p2p.peer.lobby_messages import Arrive, Purpose, Start
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.options import Address
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.table.lobby_messages import Arrive, Purpose, Start
-from hand_p2p.table.match import Match
+from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
-from hand_protocol.handshake import BySeat
-from hand_protocol.roster import computers
-from hand_protocol.secret import Key
+from hand_protocol.log.roster import computers
+from hand_protocol.sync.handshake import BySeat
 
 REDIAL_SECONDS = 1.5
 HEAD_START_SECONDS = 0.4  # For the earlier seat of a pair, so that most pairs need only one link.
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 
 class Mesh:
-    def __init__(self, premises: Premises, match: Match, ticket: Callable[[], Ticket]) -> None:
+    def __init__(self, premises: Premises, match: Match, ticket: Callable[[], SeatFile]) -> None:
         self.secret = match.replica.secret
         self.driver: Driver
         self._premises = premises

@@ -10,35 +10,35 @@ from contextlib import suppress
 import trio
 from msgspec.structs import replace
 
+from hand_p2p.game.errors import as_refusal
+from hand_p2p.game.fold import start_chain
+from hand_p2p.game.naming import cheat_of
+from hand_p2p.game.players import Cheat
 from hand_p2p.node.bot_seats import BotSeats
 from hand_p2p.node.driver import Driver, Paused
-from hand_p2p.node.link import Link
 from hand_p2p.node.mesh import Mesh
+from hand_p2p.node.net.link import Link
 from hand_p2p.node.premises import Premises
-from hand_p2p.node.seat_file import SeatNotes, Ticket, storable
 from hand_p2p.node.sitting import OWN
-from hand_p2p.node.storage import GameFiles, disk_refusal
+from hand_p2p.node.store.game_files import GameFiles, disk_refusal
+from hand_p2p.node.store.seat_file import SeatFile, SeatNotes, storable
+from hand_p2p.peer.lobby_messages import Arrive, Purpose, Start
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.scene_building import scene_of
 from hand_p2p.rules.intents import Autoplay, Intent, Leave, LobbyIntent, Ready
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.table.errors import as_refusal
-from hand_p2p.table.fold import start_chain
-from hand_p2p.table.lobby_messages import Arrive, Purpose, Start
-from hand_p2p.table.match import Match
-from hand_p2p.table.people import cheat_of
-from hand_p2p.table.scene import Cheat
-from hand_p2p.table.scenery import scene_of
-from hand_protocol.agreement import former_seats
+from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
-from hand_protocol.evidence import Evidence
-from hand_protocol.history import History
-from hand_protocol.roster import computers
-from hand_protocol.secret import Secret
+from hand_protocol.log.evidence import Evidence
+from hand_protocol.log.history import History
+from hand_protocol.log.roster import computers
+from hand_protocol.reseat.agreement import former_seats
 
 TICK_SECONDS_MIN = 0.2
 GOODBYE_SECONDS = 3.0
 
 
-async def begin(premises: Premises, ticket: Ticket, purpose: Purpose = "play") -> Playing:
+async def begin(premises: Premises, ticket: SeatFile, purpose: Purpose = "play") -> Playing:
     """Start on a table of which this computer has no log yet."""
     with as_refusal():
         table = start_chain(ticket.charter).table
@@ -168,7 +168,7 @@ class Playing:
         self._ending.set()
 
     def _is_still_expected(self) -> bool:
-        scene = self._sitting.chair.scene
+        scene = self._sitting.channel.scene
         return scene.phase == "playing" and scene.seat is not None and not scene.left_behind_by
 
     async def _welcome(self, link: Link, arrive: Arrive) -> None:
@@ -222,7 +222,7 @@ class Playing:
         }
         lines = [line for line in replica.chat.lines if line[0] > self._lines_shown]
         self._lines_shown += len(lines)
-        asked, chain, charter = self._bots.look(), match.chain, match.sequel.charter
+        asked, chain, charter = self._bots.look(), match.chain, match.next_table.charter
 
         def show() -> None:
             if chain.length:
@@ -254,7 +254,9 @@ class Playing:
         old = self._files.ticket
         ours = (at for key, ats in old.addresses if key != self._mesh.secret.key for at in ats)
         at = storable((*ours, *old.at))
-        ticket = Ticket(self._match.sequel.secret.seed, self._next.charter, code=old.code, at=at)
+        ticket = SeatFile(
+            self._match.next_table.secret.seed, self._next.charter, code=old.code, at=at
+        )
         try:
             following = await begin(self._premises, ticket, self._purpose)
         except Refusal as refusal:

@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from hand_p2p.node.addresses import format_address, own_addresses
-from hand_p2p.node.door import Door, draw_code, listen
-from hand_p2p.node.link import FAREWELL_SECONDS, Link
-from hand_p2p.node.options import Address, Options
+from hand_p2p.node.net.addresses import format_address, own_addresses
+from hand_p2p.node.net.link import FAREWELL_SECONDS, Link
+from hand_p2p.node.net.listener import PeerListener, draw_code, listen
 from hand_p2p.node.sitting import Sitting
-from hand_p2p.node.storage import refusing_disk_errors
+from hand_p2p.node.store.game_files import refusing_disk_errors
 from hand_p2p.node.tasks import background
+from hand_p2p.peer.options import Address, Options
+from hand_p2p.peer.scene import Invitation, Scene
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.table.scene import Invitation, Scene
-from hand_protocol.guessing import GuardedCode
-from hand_protocol.parallel import use_cores
+from hand_protocol.crypto.parallel import use_cores
+from hand_protocol.sync.guessing import GuardedCode
 
 if TYPE_CHECKING:
-    from hand_p2p.node.discovery import Discovery
+    from hand_p2p.node.discovery.search import Discovery
 
 ADDRESSES_MAX = 8
 ADDRESS_CHECK_SECONDS = 2.0
@@ -36,7 +36,7 @@ class Premises:
     options: Options
     nursery: trio.Nursery
     sitting: Sitting
-    door: Door | None = None  # None in a solo game.
+    door: PeerListener | None = None  # None in a solo game.
     discovery: "Discovery | None" = None
     addresses: tuple[Address, ...] = ()
     links: set[Link] = field(default_factory=set)  # Those that should hear our last words.
@@ -45,7 +45,7 @@ class Premises:
         """With no scene, stop. A table goes by its charter's nonce, which it has from the lobby."""
         if self.discovery is None or self.door is None:
             return
-        from hand_p2p.node.advert import Advert
+        from hand_p2p.node.discovery.advert import Advert
 
         advert = None
         if scene is not None:
@@ -104,7 +104,7 @@ async def open_premises(
         )
         discovery = None
         if code and options.network.mdns:
-            from hand_p2p.node.discovery import open_discovery  # zeroconf is slow to load.
+            from hand_p2p.node.discovery.search import open_discovery  # zeroconf is slow to load.
 
             opening = open_discovery(options.network.interface, probe=False)
             discovery = await stack.enter_async_context(opening)
@@ -112,7 +112,9 @@ async def open_premises(
         premises = Premises(options, nursery, Sitting(options.auto), discovery=discovery)
         if listener is not None:
             with refusing_disk_errors(options.home):
-                premises.door = Door(listener, GuardedCode(code, draw_code, code_tries), nursery)
+                premises.door = PeerListener(
+                    listener, GuardedCode(code, draw_code, code_tries), nursery
+                )
             premises.door.on_new_code = premises._look_around
             premises._look_around()
             nursery.start_soon(premises._keep_looking)

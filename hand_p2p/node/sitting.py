@@ -6,12 +6,12 @@ from typing import Protocol
 from msgspec.structs import replace
 
 from hand_p2p.bots.levels import LEVELS
-from hand_p2p.node.chair import Chair
+from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.peer.scene import ChatLine, Invitation, Scene
 from hand_p2p.rules.house import choose
 from hand_p2p.rules.intents import Autoplay, Intent
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.table.scene import ChatLine, Invitation, Scene
-from hand_protocol.chat import LINES_KEPT
+from hand_protocol.sync.chat import LINES_KEPT
 
 OWN = b""  # A chair goes by the salt of its seat's key, and the player's own has none.
 
@@ -32,7 +32,7 @@ class Sitting:
 
     def __init__(self, auto: str | None) -> None:
         self.stage: Stage | None = None
-        self.chairs: dict[bytes, Chair] = {}
+        self.chairs: dict[bytes, SeatChannel] = {}
         self.autoplay: dict[bytes, str] = {OWN: auto} if auto else {}
         self._invitation: Invitation | None = None
         self._chat: deque[ChatLine] = deque(maxlen=LINES_KEPT)
@@ -40,15 +40,15 @@ class Sitting:
         self._scenes: dict[bytes, Scene] = {}
 
     @property
-    def chair(self) -> Chair:
+    def channel(self) -> SeatChannel:
         return self.chairs[OWN]
 
     @property
-    def phones(self) -> tuple[Chair, ...]:
+    def phones(self) -> tuple[SeatChannel, ...]:
         chairs = (chair for salt, chair in self.chairs.items() if salt != OWN)
         return tuple(chair for chair in chairs if chair.scene.phase != "closed")
 
-    async def add_phone(self, name: str) -> Chair:
+    async def add_phone(self, name: str) -> SeatChannel:
         """Seat a friend who has only a phone. This computer holds that seat's keys."""
         assert self.stage is not None
         return self.chairs[await self.stage.add_phone(name)]
@@ -90,10 +90,10 @@ class Sitting:
                 notices=bare.notices or tuple(self._notices.values()),
             )
             if salt not in self.chairs:
-                self.chairs[salt] = Chair(scene, self._act)
+                self.chairs[salt] = SeatChannel(scene, self._act)
             self.chairs[salt].show(scene)
 
-    async def _act(self, chair: Chair, intent: Intent) -> None:
+    async def _act(self, chair: SeatChannel, intent: Intent) -> None:
         salt = next(salt for salt, other in self.chairs.items() if other is chair)
         if self.stage is None or chair.scene.phase == "closed":
             raise Illegal("table_is_closed")

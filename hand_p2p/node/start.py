@@ -9,20 +9,20 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hand_p2p.node.dial import visit
-from hand_p2p.node.door import draw_code
 from hand_p2p.node.gathering import Party, player_name, ticket_for
 from hand_p2p.node.hosting import Hosting, lay_table
-from hand_p2p.node.options import Address, Options, Setup
+from hand_p2p.node.net.dial import visit
+from hand_p2p.node.net.listener import draw_code
 from hand_p2p.node.playing import begin, take_up
 from hand_p2p.node.premises import open_premises
-from hand_p2p.node.seat_file import storable
 from hand_p2p.node.sitting import Sitting
-from hand_p2p.node.storage import GameFiles
+from hand_p2p.node.store.game_files import GameFiles
+from hand_p2p.node.store.seat_file import storable
 from hand_p2p.node.visiting import Visiting
+from hand_p2p.peer.lobby_messages import Arrive, Purpose, Start
+from hand_p2p.peer.options import Address, Options, Setup
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.table.lobby_messages import Arrive, Purpose, Start
-from hand_protocol.roster import Charter
+from hand_protocol.log.roster import Charter
 
 __all__ = ["Sitting", "host", "join", "resume", "solo", "watch"]
 

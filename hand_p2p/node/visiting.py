@@ -2,18 +2,18 @@
 
 import trio
 
+from hand_p2p.game.errors import as_refusal
 from hand_p2p.node.gathering import Gathering, Party
-from hand_p2p.node.link import Link, LinkLost
-from hand_p2p.node.options import Address
+from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.premises import Premises
 from hand_p2p.node.tasks import background
+from hand_p2p.peer.lobby import Lobby
+from hand_p2p.peer.lobby_messages import Agree, FromGuest, FromHost, Sit, Stand, Start, Talk
+from hand_p2p.peer.options import Address
 from hand_p2p.rules.intents import LobbyIntent
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.table.errors import as_refusal
-from hand_p2p.table.lobby import Lobby
-from hand_p2p.table.lobby_messages import Agree, FromGuest, FromHost, Sit, Stand, Start, Talk
 from hand_protocol.errors import Invalid
-from hand_protocol.presence import HEARTBEAT_SECONDS
+from hand_protocol.sync.presence import HEARTBEAT_SECONDS
 
 ANSWER_SECONDS = 3.0
 

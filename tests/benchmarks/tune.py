@@ -18,7 +18,7 @@ import numpy as np
 from msgspec.structs import asdict, replace
 
 from hand_p2p.bots import hard, normal
-from hand_p2p.bots.arena import Match, estimate
+from hand_p2p.bots.arena import Pairing, estimate
 from hand_p2p.bots.dealer import play_round
 from hand_p2p.bots.shape import SURVIVAL
 from hand_p2p.bots.weights import WEIGHTS, Traits
@@ -51,7 +51,7 @@ def bots(new, old):
 
 def gain(table, seed, block, new, old):
     variant, lineup = table
-    match = Match(make_rules(variant), tuple(lineup.split()), seed)
+    match = Pairing(make_rules(variant), tuple(lineup.split()), seed)
     return match.play(block, bots(new, old))["new"]["gain"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from hand_cli import advice
-from hand_cli.words import Words
+from hand_cli.present import advice
+from hand_cli.present.words import Words
 from tests.bots.positions import view_at
 
 OPEN = {"table": ["5H JK 7H"], "opened": (0, 1)}

@@ -3,13 +3,13 @@ from random import Random
 import pytest
 
 from hand_p2p.bots import normal
-from hand_p2p.bots.arena import Match, estimate, standings
+from hand_p2p.bots.arena import Pairing, estimate, standings
 from hand_p2p.rules.house import make_rules
 from tests.conftest import LONG
 
 
 def results(lineup, rounds, variant="classic"):
-    match = Match(make_rules(variant), tuple(lineup.split()), seed=99)
+    match = Pairing(make_rules(variant), tuple(lineup.split()), seed=99)
     return standings([match.play(block) for block in range(match.blocks_for(rounds))])
 
 
@@ -17,7 +17,7 @@ def results(lineup, rounds, variant="classic"):
     ("variant", "lineup"), [("classic", "a b b"), ("partners", "a b a b"), ("hareega", "a b")]
 )
 def test_luck_cancels_exactly_between_equal_bots(variant, lineup):
-    match = Match(make_rules(variant), tuple(lineup.split()), seed=1)
+    match = Pairing(make_rules(variant), tuple(lineup.split()), seed=1)
     block = match.play(0, {"a": normal.choose, "b": normal.choose})
     assert block["a"]["gain"] == pytest.approx(0)
     assert block["a"]["win_rate"] == pytest.approx(block["b"]["win_rate"])
@@ -25,7 +25,7 @@ def test_luck_cancels_exactly_between_equal_bots(variant, lineup):
 
 
 def test_block_depends_on_its_seed_and_number_alone():
-    first, second = (Match(make_rules(), ("normal", "easy"), seed) for seed in (1, 2))
+    first, second = (Pairing(make_rules(), ("normal", "easy"), seed) for seed in (1, 2))
     assert first.play(3) == first.play(3)
     assert first.play(4) != first.play(3) != second.play(3)
 

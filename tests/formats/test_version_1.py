@@ -8,8 +8,8 @@ import pytest
 
 from hand_cli.settings import load_settings, settings_path
 from hand_p2p.node import start
-from hand_p2p.node.home import games_folder, seat_path
-from hand_p2p.node.saved import open_game
+from hand_p2p.node.store.home import games_folder, seat_path
+from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.typed import parse_cards
 from tests.node.evening import Evening, is_over, until
@@ -70,10 +70,12 @@ def restored(options):
 async def test_seat_files_return_the_same_cards_and_finish_the_game(tmp_path):
     evening = Evening(tmp_path, None)
     async with start.resume(*restored(evening.options("Ali"))) as ali:
-        at = [("127.0.0.1", ali.chair.scene.invitation.port)]
+        at = [("127.0.0.1", ali.channel.scene.invitation.port)]
         async with start.resume(*restored(evening.options("Mona")), at) as mona:
             for sitting, hand in zip((ali, mona), PAUSED_HANDS.values(), strict=True):
-                assert sitting.chair.scene.view.hand == parse_cards(hand)
+                assert sitting.channel.scene.view.hand == parse_cards(hand)
             for sitting in (ali, mona):
-                await sitting.chair.send(Autoplay("normal"))
-            assert (await until(ali.chair, is_over)).head == (await until(mona.chair, is_over)).head
+                await sitting.channel.send(Autoplay("normal"))
+            assert (await until(ali.channel, is_over)).head == (
+                await until(mona.channel, is_over)
+            ).head

@@ -6,7 +6,7 @@ import trio
 
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.node import start
-from hand_p2p.node.options import Network, Options, Setup
+from hand_p2p.peer.options import Network, Options, Setup
 from hand_p2p.rules.house import make_rules
 
 CODE = "482193"
@@ -21,7 +21,7 @@ class Node:
 
     @property
     def scene(self):
-        return self.sitting.chair.scene
+        return self.sitting.channel.scene
 
     @property
     def log(self):
@@ -32,10 +32,10 @@ class Node:
         return ("127.0.0.1", self.scene.invitation.port)
 
     async def send(self, intent):
-        await self.sitting.chair.send(intent)
+        await self.sitting.channel.send(intent)
 
     async def until(self, wanted):
-        return await until(self.sitting.chair, wanted)
+        return await until(self.sitting.channel, wanted)
 
     async def stop(self):
         self._stopping.set()
@@ -95,10 +95,10 @@ def quick_rules(rounds=1):
     return make_rules(house={"minimum": 0}, rounds=rounds)
 
 
-async def until(chair, wanted):
+async def until(channel, wanted):
     with trio.move_on_after(PATIENCE_SECONDS):
-        return await chair.until(wanted)
-    raise AssertionError(f"Still waiting, at {chair.scene}")
+        return await channel.until(wanted)
+    raise AssertionError(f"Still waiting, at {channel.scene}")
 
 
 def is_over(scene):

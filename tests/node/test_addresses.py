@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hand_p2p.node import addresses
-from hand_p2p.node.addresses import Interface, dialable, format_address, parse_address
+from hand_p2p.node.net import addresses
+from hand_p2p.node.net.addresses import Interface, dialable, format_address, parse_address
 from hand_p2p.rules.refusal import Unreadable
 
 

@@ -2,19 +2,19 @@
 
 import pytest
 
-from hand_p2p.node.home import seat_path
+from hand_p2p.game.own_seat import OwnSeat
 from hand_p2p.node.playing import Playing
-from hand_p2p.node.saved import open_game
-from hand_p2p.node.seat_file import read_ticket
+from hand_p2p.node.store.home import seat_path
+from hand_p2p.node.store.saved import open_game
+from hand_p2p.node.store.seat_file import read_seat_file
 from hand_p2p.node.visiting import Visiting
 from hand_p2p.rules.intents import Admit, Again, Autoplay, Drop, Leave, Stop
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.table.seat import OwnSeat
-from hand_protocol.encoding import pack
-from hand_protocol.entry import Entry
-from hand_protocol.messages import Entries
-from hand_protocol.secret import Secret
+from hand_protocol.crypto.secret import Secret
+from hand_protocol.log.encoding import pack
+from hand_protocol.log.entry import Entry
+from hand_protocol.sync.messages import Entries
 from tests.node.evening import is_over, play
 
 
@@ -109,7 +109,7 @@ def forge(node, make_entry):
     """Send an entry of our own making with that node's key, over that node's links."""
     stage = node.sitting.stage
     assert isinstance(stage, Playing)
-    secret = Secret(read_ticket(seat_path(node.options.home, node.log)).secret)
+    secret = Secret(read_seat_file(seat_path(node.options.home, node.log)).secret)
     place = stage._match.chain.place(node.scene.seat)
     entry = Entry.sign(secret, place, *make_entry(stage._match.chain.fold, place, secret))
     return lambda: [link.post(pack(Entries((entry,)))) for link in stage._premises.links]

@@ -7,12 +7,12 @@ import pytest
 import trio
 
 from hand_p2p.node import mesh, start
-from hand_p2p.node.link import Link, LinkLost
-from hand_p2p.node.tls import make_listener_context, secure
+from hand_p2p.node.net.link import Link, LinkLost
+from hand_p2p.node.net.tls import make_listener_context, secure
 from hand_p2p.rules.refusal import Refusal
-from hand_protocol import guessing
 from hand_protocol.errors import Invalid
-from hand_protocol.handshake import ByCode, Challenge, Hello, Proof
+from hand_protocol.sync import guessing
+from hand_protocol.sync.handshake import ByCode, Challenge, Hello, Proof
 from tests.node.evening import CODE
 from tests.node.unruly import HERE, call, neighbour
 

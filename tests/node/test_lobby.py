@@ -1,8 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
+from hand_p2p.game.terms import Terms
 from hand_p2p.node.hosting import Hosting
-from hand_p2p.node.saved import open_game
+from hand_p2p.node.store.saved import open_game
+from hand_p2p.peer.lobby_messages import Start
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.intents import (
     AddBot,
@@ -16,9 +18,7 @@ from hand_p2p.rules.intents import (
     Unseat,
 )
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.table.lobby_messages import Start
-from hand_p2p.table.terms import Terms
-from hand_protocol.encoding import pack
+from hand_protocol.log.encoding import pack
 from tests.node.evening import is_over, until
 
 
@@ -101,8 +101,8 @@ async def test_a_phone_plays_its_own_cards_and_chat_lasts_into_the_game(evening)
     assert (scene.seat, scene.players[2].kind, scene.players[2].served_by) == (2, "phone", 1)
     assert scene.view.hand != (await mona.until(lambda scene: scene.view)).view.hand
     await mona.send(Say("go"))
-    for chair in (phone, mona.sitting.chair):
-        await chair.send(Autoplay("easy"))
+    for channel in (phone, mona.sitting.channel):
+        await channel.send(Autoplay("easy"))
     scene = await ali.until(lambda scene: is_over(scene) and len(scene.chat) == 2)
     assert [(line.name, line.text) for line in scene.chat] == [("Huda", "[2Jيلا"), ("Mona", "go")]
     assert open_game(ali.log).players[2].kind == "phone"

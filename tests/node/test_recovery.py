@@ -8,9 +8,9 @@ import sys
 import pytest
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.node.home import can_resume, seat_path
-from hand_p2p.node.saved import open_game
-from hand_p2p.node.seat_file import read_ticket
+from hand_p2p.node.store.home import can_resume, seat_path
+from hand_p2p.node.store.saved import open_game
+from hand_p2p.node.store.seat_file import read_seat_file
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.refusal import Refusal
 from tests.node.evening import asked, is_over, play
@@ -82,7 +82,7 @@ async def test_the_secret_is_in_a_private_file_and_not_in_the_log(evening):
     await play([ali], 1)
     await ali.stop()
     seat = seat_path(ali.options.home, ali.log)
-    assert read_ticket(seat).secret not in ali.log.read_bytes()
+    assert read_seat_file(seat).secret not in ali.log.read_bytes()
     assert sys.platform == "win32" or stat.S_IMODE(seat.stat().st_mode) == 0o600
     seat.write_bytes(seat.read_bytes()[:-1])
     with pytest.raises(Refusal, match="seat_file_damaged"):

@@ -8,15 +8,15 @@ from functools import cache, partial
 
 import trio
 
-from hand_p2p.node.dial import greet
-from hand_p2p.node.link import LENGTH_BYTES, Link, LinkLost
+from hand_p2p.node.net.dial import greet
+from hand_p2p.node.net.link import LENGTH_BYTES, Link, LinkLost
+from hand_p2p.node.net.tls import certificate_hash, dialer_context
 from hand_p2p.node.tasks import background
-from hand_p2p.node.tls import certificate_hash, dialer_context
-from hand_p2p.table.lobby_messages import Arrive
-from hand_protocol.encoding import FRAME_BYTES_MAX, VERSION, pack, unpack
+from hand_p2p.peer.lobby_messages import Arrive
 from hand_protocol.errors import Invalid
-from hand_protocol.handshake import ByCode, Challenge, Hello, Proof
-from hand_protocol.messages import Status, Want
+from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack, unpack
+from hand_protocol.sync.handshake import ByCode, Challenge, Hello, Proof
+from hand_protocol.sync.messages import Status, Want
 from tests.node.evening import CODE
 
 HERE = "127.0.0.1"

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hand_protocol.encoding import pack, unpack
-from hand_protocol.entry import Entry, Step
 from hand_protocol.errors import Invalid
-from hand_protocol.handshake import Hello, read
-from hand_protocol.messages import Message
+from hand_protocol.log.encoding import pack, unpack
+from hand_protocol.log.entry import Entry, Step
+from hand_protocol.sync.handshake import Hello, read
+from hand_protocol.sync.messages import Message
 from hand_protocol.text import clean_text
 
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import pytest
 
-from hand_protocol import reseat_rule as rule
-from hand_protocol.roster import NO_NUMBER
+from hand_protocol.log.roster import NO_NUMBER
+from hand_protocol.reseat import rule
 from tests.conftest import LONG
 
 LATE_MOVE = ("late move",)

@@ -6,13 +6,13 @@ from unittest.mock import patch
 
 import pytest
 
-from hand_protocol import group
-from hand_protocol.encoding import digest, order_by_hash
-from hand_protocol.entry import Place
-from hand_protocol.group import IDENTITY, G, add, multiply, named_point, subtract
-from hand_protocol.parallel import use_cores
-from hand_protocol.secret import Secret
-from hand_protocol.shuffle import Shuffle, check_shuffle, prove_shuffle, shuffle
+from hand_protocol.crypto import group
+from hand_protocol.crypto.group import IDENTITY, G, add, multiply, named_point, subtract
+from hand_protocol.crypto.parallel import use_cores
+from hand_protocol.crypto.secret import Secret
+from hand_protocol.crypto.shuffle import Shuffle, check_shuffle, prove_shuffle, shuffle
+from hand_protocol.log.encoding import digest, order_by_hash
+from hand_protocol.log.entry import Place
 
 PLACE = Place(bytes(32), bytes(32), 0)
 KEY = 123456789

@@ -5,13 +5,13 @@ import re
 
 import pytest
 
-from hand_p2p.node.saved import open_game
+from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.refusal import BadGame
-from hand_protocol.encoding import unpack
-from hand_protocol.entry import Place, Step
+from hand_protocol.crypto.multiples import Multiples, check_multiples
+from hand_protocol.crypto.shuffle import Shuffle, ShuffleProof, check_shuffle
 from hand_protocol.errors import Invalid
-from hand_protocol.multiples import Multiples, check_multiples
-from hand_protocol.shuffle import Shuffle, ShuffleProof, check_shuffle
+from hand_protocol.log.encoding import unpack
+from hand_protocol.log.entry import Place, Step
 from tests.protocol.vectors import FOLDER, files, worked_game
 from tests.simulator.curves import real_curve
 
@@ -78,7 +78,7 @@ def test_the_documents_examples_are_those_of_the_vectors():
 
 def test_the_document_names_every_label_that_the_code_uses():
     calls = r"(?:digest|labelled|hash_to_scalar|derive|named_point|sign)\(\s*\"([a-z-]+)\""
-    sources = [*ROOT.glob("protocol/**/*.py"), *ROOT.glob("hand_p2p/table/*.py")]
+    sources = [*ROOT.glob("protocol/**/*.py"), *ROOT.glob("hand_p2p/[gp]*/*.py")]
     labels = {label for path in sources for label in re.findall(calls, path.read_text("utf-8"))}
     assert len(labels) > 20
     assert {label for label in labels if f'"{label}"' not in DOCUMENT} == set()

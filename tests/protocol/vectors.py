@@ -6,15 +6,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
+from hand_p2p.game.audit import read_log
+from hand_p2p.game.fold import ShownPlay
 from hand_p2p.rules.cards import DECK, JOKER
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_to_json
-from hand_p2p.table.audit import read_log
-from hand_p2p.table.fold import ShownPlay
-from hand_protocol.deck import Reveal, commitment
-from hand_protocol.encoding import digest, labelled, order_by_hash, pack, unpack
-from hand_protocol.entry import Place, Step, step_hash
-from hand_protocol.group import (
+from hand_protocol.crypto.group import (
     IDENTITY,
     ORDER,
     G,
@@ -25,10 +22,13 @@ from hand_protocol.group import (
     multiply,
     named_point,
 )
-from hand_protocol.multiples import Multiples, prove_multiples
-from hand_protocol.secret import Secret
-from hand_protocol.shuffle import Shuffle, ShuffleProof, prove_shuffle, shuffle
-from tests.table.circle import Circle
+from hand_protocol.crypto.multiples import Multiples, prove_multiples
+from hand_protocol.crypto.secret import Secret
+from hand_protocol.crypto.shuffle import Shuffle, ShuffleProof, prove_shuffle, shuffle
+from hand_protocol.deck.state import Reveal, commitment
+from hand_protocol.log.encoding import digest, labelled, order_by_hash, pack, unpack
+from hand_protocol.log.entry import Place, Step, step_hash
+from tests.game.circle import Circle
 
 FOLDER = Path(__file__).parents[2] / "protocol" / "vectors"
 SEED = 0  # It gives a short round with a take, a lay-off and a swap.

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from hand_protocol.encoding import pack, unpack
-from hand_protocol.entry import Entry
-from hand_protocol.messages import Entries, Message, Wish
-from hand_protocol.roster import computers
+from hand_protocol.log.encoding import pack, unpack
+from hand_protocol.log.entry import Entry
+from hand_protocol.log.roster import computers
+from hand_protocol.sync.messages import Entries, Message, Wish
 from tests.simulator.computer import Computer
 
 

@@ -11,16 +11,16 @@ from functools import partial
 from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
+from hand_p2p.game.own_seat import OwnSeat
+from hand_p2p.peer.next_table import Offer
 from hand_p2p.rules.sheet import Row
-from hand_p2p.table.seat import OwnSeat
-from hand_p2p.table.sequel import Offer
-from hand_protocol.agreement import former_seats
-from hand_protocol.encoding import pack, unpack
-from hand_protocol.entry import Entry, Step, step_hash
+from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
-from hand_protocol.messages import Accuse, Beat, Entries, SignedBeat, Status, Steps, Wish
-from hand_protocol.roster import Charter, Holder, Reseat, computers, open_seats, seats_of
-from hand_protocol.secret import Secret
+from hand_protocol.log.encoding import pack, unpack
+from hand_protocol.log.entry import Entry, Step, step_hash
+from hand_protocol.log.roster import Charter, Holder, Reseat, computers, open_seats, seats_of
+from hand_protocol.reseat.agreement import former_seats
+from hand_protocol.sync.messages import Accuse, Beat, Entries, SignedBeat, Status, Steps, Wish
 from tests.simulator.computer import Computer
 
 TICK_SECONDS = 0.05
@@ -117,7 +117,7 @@ class Coalition:
     def _lurk(self, victim):
         """Most steps are over in a moment, so it stops at one kind of them for a run of tricks."""
         chain = victim.match.chain
-        if victim.match.sequel.is_possible and not self._has_lurked_at_end:
+        if victim.match.next_table.is_possible and not self._has_lurked_at_end:
             self._has_lurked_at_end = True
             for key in self.secrets:
                 self._lies.append((self._now + 6, key, self._victims, {"offer": b""}))
@@ -380,7 +380,7 @@ class Coalition:
 
     def _write_charter(self, victim, key):
         """The next table as everyone offered it, and then perhaps changed."""
-        if not victim.match or not victim.match.sequel.is_possible:
+        if not victim.match or not victim.match.next_table.is_possible:
             return
         random, chain, fresh = self.random, victim.match.chain, self.secrets[key].derive("next")
         offered = {}

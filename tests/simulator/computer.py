@@ -3,14 +3,14 @@
 from dataclasses import dataclass, replace
 
 from hand_p2p.bots.levels import choose_move
+from hand_p2p.game.fold import start_chain
+from hand_p2p.peer.match import Match
 from hand_p2p.rules.moves import Draw, Play
-from hand_p2p.table.fold import start_chain
-from hand_p2p.table.match import Match
-from hand_protocol.effects import Append, Promise, SaveEvidence, Send, SetAside
 from hand_protocol.errors import Invalid
-from hand_protocol.history import History
-from hand_protocol.logfile import LOG_MAGIC, block, header, read_blocks
-from hand_protocol.roster import NO_NUMBER
+from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
+from hand_protocol.log.history import History
+from hand_protocol.log.roster import NO_NUMBER
+from hand_protocol.sync.effects import Append, Promise, SaveEvidence, Send, SetAside
 
 TICK_SECONDS = 0.5
 

@@ -8,7 +8,9 @@ from unittest.mock import patch
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from nacl import bindings
 
-from hand_protocol import deck, group, roster, secret
+from hand_protocol.crypto import group, secret
+from hand_protocol.deck import state as deck
+from hand_protocol.log import roster
 
 _CALLS = [
     "crypto_core_ed25519_add",

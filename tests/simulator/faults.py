@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from hand_p2p.rules.intents import Drop, Stop
 from hand_p2p.rules.refusal import Refusal
-from hand_protocol.roster import computers
+from hand_protocol.log.roster import computers
 
 DRAIN_SECONDS = 20  # After which nothing that a computer sent is still on its way.
 

@@ -2,16 +2,16 @@
 
 from collections import Counter
 
+from hand_p2p.game.audit import read_log
 from hand_p2p.rules.cards import DECK
-from hand_p2p.table.audit import read_log
-from hand_protocol.deck_player import DeckPlayer
-from hand_protocol.encoding import pack, unpack
-from hand_protocol.evidence import Case
-from hand_protocol.group import multiply
-from hand_protocol.logfile import EVIDENCE_MAGIC, block, header
-from hand_protocol.messages import Entries, Message
-from hand_protocol.multiples import Multiples
-from hand_protocol.roster import Reseat, computers
+from hand_protocol.crypto.group import multiply
+from hand_protocol.crypto.multiples import Multiples
+from hand_protocol.deck.player import DeckPlayer
+from hand_protocol.log.encoding import pack, unpack
+from hand_protocol.log.evidence import Case
+from hand_protocol.log.files import EVIDENCE_MAGIC, block, header
+from hand_protocol.log.roster import Reseat, computers
+from hand_protocol.sync.messages import Entries, Message
 from tests.simulator.promises import require
 from tests.simulator.seat_referee import SeatReferee
 

@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 
-from hand_p2p.table.terms import read_terms
-from hand_protocol.deck_player import DeckPlayer
-from hand_protocol.encoding import unpack
-from hand_protocol.entry import Step
-from hand_protocol.roster import Reseat, computers, open_seats, seats_of
+from hand_p2p.game.terms import read_terms
+from hand_protocol.deck.player import DeckPlayer
+from hand_protocol.log.encoding import unpack
+from hand_protocol.log.entry import Step
+from hand_protocol.log.roster import Reseat, computers, open_seats, seats_of
 from tests.simulator.promises import require
 
 
@@ -103,7 +103,7 @@ class SeatReferee:
 
     def check_next_table(self, computer):
         match, coalition = computer.match, self._world.coalition
-        charter, chain = match.sequel.charter, match.chain
+        charter, chain = match.next_table.charter, match.chain
         if charter is None or (computer, charter) in self._charters:
             return
         self._charters.add((computer, charter))

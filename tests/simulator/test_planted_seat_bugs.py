@@ -6,10 +6,10 @@ It is told nothing of the gap. The long form plants all six.
 import pytest
 from msgspec.structs import replace
 
-from hand_p2p.table import sequel
-from hand_p2p.table.fold import Table
-from hand_protocol import consent, proposals, reseating
-from hand_protocol.roster import Reseat, computers
+from hand_p2p.game.fold import GameFold
+from hand_p2p.peer import next_table as sequel
+from hand_protocol.log.roster import Reseat, computers
+from hand_protocol.reseat import consent, proposals, reseating
 from tests.conftest import LONG
 from tests.simulator import faults
 from tests.simulator.curves import toy_curve
@@ -48,7 +48,7 @@ def follow_whoever_outnumbers_the_others(patch):
 
 
 def let_a_leaver_straight_back(patch):
-    patch(Table, "takes_players", Table.between_rounds)
+    patch(GameFold, "takes_players", GameFold.between_rounds)
 
 
 def believe_every_counter(patch):
@@ -82,7 +82,7 @@ def take_any_charter_that_seats_us(patch):
     def seats_us(self, charter):
         return sequel._is_sound(charter) and self.secret.key in computers(charter.roster)
 
-    patch(sequel.Sequel, "_suits_us", seats_us)
+    patch(sequel.NextTable, "_suits_us", seats_us)
 
 
 BUGS = {

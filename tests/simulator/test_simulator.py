@@ -2,9 +2,9 @@
 
 import pytest
 
-from hand_protocol import reseat_rule
-from hand_protocol.effects import Send
-from hand_protocol.replica import Replica
+from hand_protocol.reseat import rule as reseat_rule
+from hand_protocol.sync.effects import Send
+from hand_protocol.sync.replica import Replica
 from tests.protocol.test_reseat_rule import LOOSE_READINGS
 from tests.simulator import faults
 from tests.simulator.__main__ import simulate

@@ -4,14 +4,14 @@ from collections import Counter
 from functools import partial
 from random import Random
 
+from hand_p2p.game.terms import RULES_VERSION, Terms
+from hand_p2p.peer.scene_building import scene_of
 from hand_p2p.rules.house import VARIANTS, make_rules
 from hand_p2p.rules.intents import Admit, Again, Drop, Rejoin
 from hand_p2p.rules.moves import Play
-from hand_p2p.table.scenery import scene_of
-from hand_p2p.table.terms import RULES_VERSION, Terms
-from hand_protocol.encoding import pack
-from hand_protocol.roster import Charter, Holder, computers
-from hand_protocol.secret import Secret
+from hand_protocol.crypto.secret import Secret
+from hand_protocol.log.encoding import pack
+from hand_protocol.log.roster import Charter, Holder, computers
 from tests.simulator import faults
 from tests.simulator.cheat import Cheat
 from tests.simulator.coalition import Coalition, Rogue
@@ -180,7 +180,7 @@ class World:
         match = computer.match
         if match is None:
             return False
-        if match.sequel.charter:
+        if match.next_table.charter:
             return True
         # Against a coalition the players go on to agree on a rematch.
         if match.is_over and not (self.coalition and match.replica.reseating.is_seated):
@@ -191,7 +191,7 @@ class World:
             c.is_honest
             and c.match
             and c.match.replica.reseating.is_seated
-            and not c.match.sequel.charter
+            and not c.match.next_table.charter
             for c in seated
         )
 
@@ -207,7 +207,7 @@ class World:
             self.referee.check_saved_log(computer)
             self.counts["games finished and verified"] += 1
             self.counts += _reseats_in(computer.match.chain)
-        moved_on = any(c.match.sequel.charter for c in self._present())
+        moved_on = any(c.match.next_table.charter for c in self._present())
         self.counts["new tables after a fork or a false start"] += moved_on
 
 

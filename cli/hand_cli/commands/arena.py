@@ -10,12 +10,12 @@ from typer import Argument, Option
 
 from hand_cli import output
 from hand_cli.commands.flags import HouseFlags, Json, WordsFlags, rules_flag, usage
-from hand_cli.words import Words
+from hand_cli.present.words import Words
 from hand_p2p.rules.house import PARTNERS_SEATS, VARIANTS, Rules, choose, make_rules
 from hand_p2p.rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from hand_p2p.bots.arena import Block, Estimate, Match
+    from hand_p2p.bots.arena import Block, Estimate, Pairing
 
 _ROUNDS_MAX = 1_000_000
 _CHUNK_ROUNDS = 8
@@ -44,11 +44,11 @@ def arena(
     hand-p2p arena normal easy --rounds 2000
     hand-p2p arena hard normal --seats 4 --variant saudi
     """
-    from hand_p2p.bots.arena import Match, standings
+    from hand_p2p.bots.arena import Pairing, standings
 
     with usage():
         rules = make_rules(variant, house)
-        match = Match(rules, _lineup(levels or [], seats, rules), seed)
+        match = Pairing(rules, _lineup(levels or [], seats, rules), seed)
         if not 1 <= rounds <= _ROUNDS_MAX:
             raise Refusal("arena_rounds_out_of_range", high=_ROUNDS_MAX)
     count = match.blocks_for(rounds)
@@ -80,7 +80,7 @@ def _lineup(typed: list[str], seats: int | None, rules: Rules) -> tuple[str, ...
     return (*levels, *levels[-1:] * (seats - len(levels)))
 
 
-def _play(match: "Match", count: int, jobs: int | None) -> Iterator["Block"]:
+def _play(match: "Pairing", count: int, jobs: int | None) -> Iterator["Block"]:
     from multiprocessing import get_context
 
     cores = os.cpu_count() or 1
@@ -95,7 +95,7 @@ def _play(match: "Match", count: int, jobs: int | None) -> Iterator["Block"]:
 
 
 def _as_json(
-    match: "Match", count: int, results: dict[str, dict[str, "Estimate"]]
+    match: "Pairing", count: int, results: dict[str, dict[str, "Estimate"]]
 ) -> dict[str, object]:
     return {
         "variant": match.rules.variant,
@@ -112,7 +112,7 @@ def _as_json(
 
 
 def _report(
-    match: "Match", count: int, results: dict[str, dict[str, "Estimate"]], words: Words
+    match: "Pairing", count: int, results: dict[str, dict[str, "Estimate"]], words: Words
 ) -> list[str]:
     heading = words.say(
         "arena_heading",
@@ -137,7 +137,7 @@ def _cell(name: str, estimate: "Estimate | None", words: Words) -> str:
     return words.listing([f"{estimate.mean:{form}} ± {margin:{form}}"])
 
 
-def _verdict(match: "Match", results: dict[str, dict[str, "Estimate"]], words: Words) -> str:
+def _verdict(match: "Pairing", results: dict[str, dict[str, "Estimate"]], words: Words) -> str:
     name = "points_gain" if match.rules.variant == "hareega" else "gain"
     gains = {level: measures[name] for level, measures in results.items() if name in measures}
     if not gains:

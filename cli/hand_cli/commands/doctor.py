@@ -6,10 +6,10 @@ from typer import Exit, Option
 
 from hand_cli import output
 from hand_cli.commands.flags import Json, WordsFlags, usage
-from hand_cli.words import Words, phrases
+from hand_cli.present.words import Words, phrases
 
 if TYPE_CHECKING:
-    from hand_p2p.node.doctor import Finding
+    from hand_cli.network_checks import Finding
 
 
 def doctor(
@@ -32,8 +32,8 @@ def doctor(
     """
     import trio
 
-    from hand_p2p.node.addresses import parse_address
-    from hand_p2p.node.doctor import examine
+    from hand_cli.network_checks import examine
+    from hand_p2p.node.net.addresses import parse_address
 
     with usage():
         addresses = [parse_address(text) for text in at or ()]

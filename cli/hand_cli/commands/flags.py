@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
+from hand_cli.present.words import Words
 from hand_cli.settings import Settings, load_settings, setting_choice
-from hand_cli.words import Words
-from hand_p2p.node.home import default_home
+from hand_p2p.node.store.home import default_home
 from hand_p2p.rules.house import VARIANTS, Rules, choose, make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import quote, spelled
@@ -158,7 +158,7 @@ GAME_HELP = "A .handlog file, a JSON record, an id from `games`, or `last`."
 
 
 def locate(game: str) -> Path:
-    from hand_p2p.node.library import find_game
+    from hand_p2p.node.store.library import find_game
 
     return find_game(default_home(), game)
 

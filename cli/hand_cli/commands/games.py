@@ -6,11 +6,11 @@ from msgspec import structs
 
 from hand_cli import output
 from hand_cli.commands.flags import Json, WordsFlags
-from hand_cli.words import Words
-from hand_p2p.node.home import default_home
+from hand_cli.present.words import Words
+from hand_p2p.node.store.home import default_home
 
 if TYPE_CHECKING:
-    from hand_p2p.node.library import Listed
+    from hand_p2p.node.store.library import Listed
 
 
 def games(words: WordsFlags, json: Json = False) -> None:
@@ -20,9 +20,9 @@ def games(words: WordsFlags, json: Json = False) -> None:
     hand-p2p games
     hand-p2p games --json
     """
-    from hand_cli.plain.shelf import games_lines, standings_lines
-    from hand_cli.tabletop.listing import standings
-    from hand_p2p.node.library import list_games
+    from hand_cli.present.listing import standings
+    from hand_cli.ui.plain.shelf import games_lines, standings_lines
+    from hand_p2p.node.store.library import list_games
 
     with output.progress(words.say("games_reading")) as advance:
         listed = list_games(default_home(), advance)
@@ -35,7 +35,7 @@ def games(words: WordsFlags, json: Json = False) -> None:
 
 
 def _as_json(game: "Listed", words: Words) -> dict[str, object]:
-    from hand_cli.json_table.events import explained, reseat_to_json
+    from hand_cli.ui.json.events import explained, reseat_to_json
     from hand_p2p.rules.record_json import standing
 
     file = {"id": game.id, "file": str(game.path), "date": f"{game.date:%Y-%m-%dT%H:%M}"}

@@ -17,8 +17,8 @@ from hand_cli.commands.seat_flags import (
     SoloFlags,
 )
 from hand_cli.keyboard import read_line
-from hand_cli.launch import Host, Join, Launch, Resume, Solo, Start, Watch, table_for
-from hand_p2p.node.options import Address
+from hand_cli.launch import Host, Join, Launch, Resume, Solo, Start, Watch, front_end_for
+from hand_p2p.peer.options import Address
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
 
@@ -153,16 +153,16 @@ def resume(
     hand-p2p resume
     hand-p2p resume 3fa9c210 --at 192.168.1.20:41234
     """
-    from hand_p2p.node.library import find_unfinished
+    from hand_p2p.node.store.library import find_unfinished
 
     _play(launch, Resume(find_unfinished(launch.options.home, game), at))
 
 
 def _play(launch: Launch, start: Start | None) -> None:
-    from hand_p2p.node.library import game_id
+    from hand_p2p.node.store.library import game_id
 
     try:
-        table_for(launch).play(launch, start)
+        front_end_for(launch).play(launch, start)
     finally:
         if launch.paused:
             output.warn(launch.words.say("paused_how_to_resume", id=game_id(launch.paused)))

@@ -11,7 +11,7 @@ from hand_cli import output
 from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GameArgument, Json, SettingsFlags, WordsFlags, WrongUsage, usage
 from hand_cli.commands.seat_flags import ScreenFlags
-from hand_cli.launch import table_for
+from hand_cli.launch import front_end_for
 from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Refusal
 
@@ -28,7 +28,7 @@ def replay(game: GameArgument, launch: ScreenFlags, json: Json = False) -> None:
     """
     if json:
         launch.settings = replace(launch.settings, table="json")
-    table_for(launch).replay(launch, game)
+    front_end_for(launch).replay(launch, game)
 
 
 def export(
@@ -51,7 +51,7 @@ def export(
     hand-p2p export last friday.json
     hand-p2p export last --as text
     """
-    from hand_cli.plain.transcript import transcript
+    from hand_cli.ui.plain.transcript import transcript
     from hand_p2p.rules.record_json import replay_to_json
 
     form = _form(form, file)

@@ -8,12 +8,12 @@ from msgspec import Struct
 
 from hand_cli import output
 from hand_cli.commands.flags import GameArgument, Json, WordsFlags
-from hand_cli.words import Words
+from hand_cli.present.words import Words
 from hand_p2p.rules.notation import action_to_json
 from hand_p2p.rules.sheet import Row
 
 if TYPE_CHECKING:
-    from hand_cli.advice import Note
+    from hand_cli.present.advice import Note
 
 _BARS = "▁▂▃▄▅▆▇█"
 _CARDS_A_BAR = 2
@@ -35,9 +35,9 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
     hand-p2p review last
     hand-p2p review friday.handlog --json
     """
-    from hand_cli.advice import chart, marks
-    from hand_cli.tabletop.seats import names_of
-    from hand_p2p.node.saved import open_game
+    from hand_cli.present.advice import chart, marks
+    from hand_cli.present.seats import names_of
+    from hand_p2p.node.store.saved import open_game
 
     with output.progress(game.name) as advance:
         saved = open_game(game, progress=advance)
@@ -81,7 +81,7 @@ def _as_json(round: _Round) -> dict[str, object]:
 
 
 def _result(round: _Round, names: Sequence[str], words: Words) -> str:
-    from hand_cli.tabletop.score_sheet import round_result
+    from hand_cli.present.score_sheet import round_result
 
     if round.row is None:
         return words.say("review_unfinished", number=round.number + 1)

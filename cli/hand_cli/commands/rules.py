@@ -11,6 +11,6 @@ def rules(rules: RulesFlags, words: WordsFlags) -> None:
     hand-p2p rules
     hand-p2p rules --variant hareega --preset online --lang ar
     """
-    from hand_cli.plain.rules_page import house_lines, rules_lines
+    from hand_cli.ui.plain.rules_page import house_lines, rules_lines
 
     output.show_wrapped(*rules_lines(rules, words), "", *house_lines(rules, words))

@@ -10,7 +10,7 @@ from typer import Argument, Exit
 
 from hand_cli import output
 from hand_cli.commands.flags import HouseFlags, Json, WordsFlags
-from hand_cli.words import Words
+from hand_cli.present.words import Words
 from hand_p2p.rules.house import House, make_rules
 from hand_p2p.rules.melds import meld_points
 from hand_p2p.rules.notation import action_to_json

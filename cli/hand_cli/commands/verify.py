@@ -7,11 +7,11 @@ from typer import Argument, Exit
 from hand_cli import output
 from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GAME_HELP, Json, WordsFlags, locate
-from hand_cli.words import Words
+from hand_cli.present.words import Words
 from hand_p2p.rules.refusal import BadGame, Refusal
 
 if TYPE_CHECKING:
-    from hand_p2p.node.saved import SavedGame
+    from hand_p2p.node.store.saved import SavedGame
 
 
 def verify(
@@ -57,7 +57,7 @@ def _error(refusal: Refusal, words: Words) -> dict[str, object]:
 
 
 def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
-    from hand_cli.json_table.events import cheat_to_json, reseat_to_json
+    from hand_cli.ui.json.events import cheat_to_json, reseat_to_json
     from hand_p2p.rules.record_json import standing
 
     return {
@@ -72,10 +72,10 @@ def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
 
 
 def _report(saved: "SavedGame", words: Words) -> list[str]:
-    from hand_cli.plain.sheet import standing_lines
-    from hand_cli.tabletop.narration import tell_cheat
-    from hand_cli.tabletop.score_sheet import score_sheet
-    from hand_cli.tabletop.verdict import verdict
+    from hand_cli.present.narration import tell_cheat
+    from hand_cli.present.score_sheet import score_sheet
+    from hand_cli.present.verdict import verdict
+    from hand_cli.ui.plain.sheet import standing_lines
 
     sheet = saved.replay.game.sheet
     shown = score_sheet(sheet, saved.players, saved.reseats, "lowest_wins", words)

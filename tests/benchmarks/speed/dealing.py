@@ -2,12 +2,12 @@
 
 import trio
 
-from hand_protocol.deck_checks import check_deck_entry
-from hand_protocol.parallel import use_cores
+from hand_protocol.crypto.parallel import use_cores
+from hand_protocol.deck.checks import check_deck_entry
 from tests.benchmarks.speed.floor import Floor, best, cpu_seconds, wall_seconds
 from tests.benchmarks.speed.peers import mentalpoker_deal_seconds
-from tests.table.circle import Circle
-from tests.table.wires import Wires
+from tests.game.circle import Circle
+from tests.peer.wires import Wires
 
 
 def deal():

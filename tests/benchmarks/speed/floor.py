@@ -11,8 +11,8 @@ from unittest.mock import patch
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from nacl import bindings
 
-from hand_protocol import group, secret
-from hand_protocol.encoding import labelled
+from hand_protocol.crypto import group, secret
+from hand_protocol.log.encoding import labelled
 
 
 class Floor:

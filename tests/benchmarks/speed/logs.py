@@ -5,22 +5,22 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from hand_cli.tabletop.replaying import Cursor
-from hand_cli.words import Words
-from hand_p2p.node.saved import open_game
+from hand_cli.present.replaying import Cursor
+from hand_cli.present.words import Words
+from hand_p2p.game.audit import charter_in
+from hand_p2p.game.fold import start_chain
+from hand_p2p.node.store.saved import open_game
+from hand_p2p.peer.scene_building import scene_of
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.replay import Replay
-from hand_p2p.table.audit import charter_in
-from hand_p2p.table.fold import start_chain
-from hand_p2p.table.scenery import scene_of
-from hand_protocol.history import History
-from hand_protocol.logfile import LOG_MAGIC, read_blocks
+from hand_protocol.log.files import LOG_MAGIC, read_blocks
+from hand_protocol.log.history import History
 from tests.benchmarks.speed import processes
 from tests.benchmarks.speed.floor import Floor, best, cpu_seconds, wall_seconds
 from tests.benchmarks.speed.peers import gin_rummy_turn_seconds
+from tests.game.circle import Circle
+from tests.peer.wires import Wires
 from tests.simulator.curves import real_curve
-from tests.table.circle import Circle
-from tests.table.wires import Wires
 
 solo_game = cache(processes.solo_game)
 

@@ -14,8 +14,8 @@ from statistics import median
 
 from hand_p2p.rules.moves import Draw
 from tests.benchmarks.speed.floor import Floor, best, sync_seconds, wall_seconds
-from tests.table.circle import Circle
-from tests.table.wires import Wires
+from tests.game.circle import Circle
+from tests.peer.wires import Wires
 
 PROGRAM = Path(sys.executable).with_name("hand-p2p")
 LOOPBACK = ["--no-mdns", "--interface", "127.0.0.1"]

@@ -1,0 +1,167 @@
+"""What happened between two scenes, in sentences: for a log, a toast or a screen reader."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from hand_cli.present.score_sheet import game_result, reseat_notes, round_result
+from hand_cli.present.seats import names_of, seat_label
+from hand_cli.present.words import Words
+from hand_p2p.game.players import Cheat
+from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.cards import Card
+from hand_p2p.rules.melds import Meld
+from hand_p2p.rules.moves import Action, LayOff
+from hand_p2p.rules.round import PastTurn
+
+Kind = Literal["lobby", "deal", "move", "round", "over", "link", "vote", "seats", "alert", "chat"]
+
+
+class StoryLine(Struct, frozen=True):
+    kind: Kind
+    text: str
+
+
+def narrate(before: Scene | None, after: Scene, words: Words) -> list[StoryLine]:
+    """With no scene before, only what a player who has just sat down still needs to know."""
+    same_table = before if before is not None and before.table == after.table else None
+    told: list[tuple[Kind, Iterator[str]]] = [
+        ("lobby", _lobby(before, after, words)),
+        ("seats", _seats(same_table, after, words)),
+        ("link", _links(same_table, after, words)),
+        ("vote", _votes(same_table, after, words)),
+        ("alert", _alerts(before, after, words)),
+        ("chat", _chat(before, after, words)),
+    ]
+    lines = [StoryLine(kind, text) for kind, texts in told for text in texts]
+    return [*lines, *_play(same_table, after, words)]
+
+
+def tell_turn(
+    turn: PastTurn, name: str, words: Words, *, first: bool, drawn: Card | None = None
+) -> str:
+    """One turn as everyone saw it. `first` is the round's first, which has no draw."""
+    parts = [] if first else [words.say("told_drew_card" if drawn else "told_drew", card=drawn)]
+    if turn.taken:
+        parts = [words.say("told_took", card=turn.taken)]
+    if turn.opening is not None:
+        parts.append(words.say("told_opened", points=turn.opening))
+    parts += [tell_action(action, words) for action in turn.actions]
+    parts.append(words.say("told_discarded", card=turn.discard))
+    told = words.say("told_turn", name=name, parts=parts)
+    return f"{told} {words.say('told_reshuffled')}" if turn.reshuffled else told
+
+
+def tell_action(action: Action, words: Words) -> str:
+    if isinstance(action, Meld):
+        return words.say("told_laid", cards=action.cards)
+    if isinstance(action, LayOff):
+        return words.say("told_laid_off", card=action.card, meld=action.meld + 1)
+    return words.say("told_swapped", cards=action.cards, meld=action.meld + 1)
+
+
+def tell_cheat(cheat: Cheat, words: Words) -> str:
+    key = "told_cheat" if cheat.in_charter else "told_cheat_seated_later"
+    told = words.say(key, name=cheat.name, step=cheat.step, cause=cheat.cause)
+    return f"{told} {words.say('told_evidence', file=cheat.file)}" if cheat.file else told
+
+
+def _play(before: Scene | None, after: Scene, words: Words) -> Iterator[StoryLine]:
+    names, view = names_of(after.players, words), after.view
+    seen = before.view if before else None
+
+    def moves(history: Sequence[PastTurn], start: int) -> Iterator[StoryLine]:
+        for index, turn in enumerate(history[start:], start):
+            name = words.say("you") if turn.seat == after.seat else names[turn.seat]
+            yield StoryLine("move", tell_turn(turn, name, words, first=index == 0))
+
+    rows = after.sheet.rows
+    if before is not None and len(rows) > len(before.sheet.rows):
+        if seen is not None and seen.round == len(rows) - 1 and after.last_round is not None:
+            yield from moves(after.last_round.history, len(seen.history))
+        for number in range(len(before.sheet.rows), len(rows)):
+            yield StoryLine("round", round_result(rows[number], number, names, words))
+    if view is not None and view.round == len(rows) and after.phase == "playing":
+        if seen is not None and seen.round == view.round:
+            yield from moves(view.history, len(seen.history))
+        else:
+            dealer = names[view.dealer]
+            yield StoryLine("deal", words.say("told_deal", number=view.round + 1, name=dealer))
+            yield from moves(view.history, max(0, len(view.history) - len(names)))
+    if after.phase == "over" and (before is None or before.phase != "over"):
+        yield StoryLine("over", game_result(after.sheet, names, words))
+
+
+def _lobby(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    if before is None or before.phase != "lobby" or after.phase != "lobby":
+        return
+    was = {(player.name, player.kind): player for player in before.players if player}
+    now = {(player.name, player.kind): player for player in after.players if player}
+    for who, player in was.items():
+        if who not in now:
+            yield words.say("told_stood_up", name=player.name)
+    for who, player in now.items():
+        if who not in was:
+            yield words.say("told_sat_down", name=seat_label(player, after.players, words))
+        elif player.ready and not was[who].ready:
+            yield words.say("told_ready", name=player.name)
+    if (before.sheet.rules, before.hints) != (after.sheet.rules, after.hints):
+        yield words.say("told_rules_changed")
+
+
+def _seats(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    if before is not None and after.reseats != before.reseats:
+        yield from reseat_notes(after.reseats, after.players, words)[len(before.reseats) :]
+    if after.autoplay != (before.autoplay if before else None):
+        yield words.say("told_autoplay_on" if after.autoplay else "told_autoplay_off")
+
+
+def _links(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    names, was_missing = names_of(after.players, words), before.missing if before else ()
+    if after.phase != "playing":
+        return
+    if gone := [names[seat] for seat in after.missing if seat not in was_missing]:
+        yield words.say("told_missing", names=gone)
+    if before is not None:
+        back = [
+            names[seat]
+            for seat in was_missing
+            if seat not in after.missing and before.players[seat] == after.players[seat]
+        ]
+        if back:
+            yield words.say("told_back", names=back)
+
+
+def _votes(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    names = names_of(after.players, words)
+    bots = {seat for seat, player in enumerate(after.players) if player and player.kind == "bot"}
+    for vote in after.votes:
+        people = [names[seat] for seat in vote.agreed if seat not in bots]
+        if people and (before is None or vote not in before.votes):
+            yield words.say(
+                f"told_vote_{vote.about}",
+                agreed=people,
+                names=[names[seat] for seat in vote.seats],
+                name=vote.name,
+            )
+
+
+def _alerts(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    # A refusal equals only itself, so these are compared by their words.
+    def alerts(scene: Scene) -> list[str]:
+        cheats = [tell_cheat(cheat, words) for cheat in scene.cheats]
+        return cheats + [words.error(notice) for notice in scene.notices]
+
+    told = alerts(before) if before else []
+    yield from (alert for alert in alerts(after) if alert not in told)
+    if before and before.invitation and after.invitation:
+        old, new = before.invitation, after.invitation
+        if old.code != new.code:
+            yield words.say("told_new_code", code=new.code)
+
+
+def _chat(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    for line in after.chat:
+        if before is None or line not in before.chat:
+            yield words.say("told_chat", name=line.name, text=line.text)

@@ -1,0 +1,168 @@
+"""The score sheet as it is shown: signed the way the player likes, with its notes in words."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from hand_cli.present.seats import name_of, names_of
+from hand_cli.present.words import Words
+from hand_p2p.game.players import Player, ReseatNote
+from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.scoring import partner
+from hand_p2p.rules.sheet import BURN_TOTAL, Row, Sheet, highest_wins_by_default
+
+
+class ScoreRow(Struct, frozen=True):
+    number: int  # From 1.
+    winner: int | None
+    hand: bool
+    scores: tuple[int, ...]
+    totals: tuple[int, ...]
+    points: tuple[int, ...] | None  # Hareega's, like the pot and the burnt.
+    pot: int | None
+    burnt: tuple[int, ...]
+    result: str
+
+
+class Team(Struct, frozen=True):
+    seats: tuple[int, int]
+    total: int
+
+
+class ScoreSheet(Struct, frozen=True):
+    highest_wins: bool
+    flipped: str  # The value of the setting `score_signs` that turns the sheet the other way.
+    caption: str  # Says who wins.
+    names: tuple[str, ...]
+    rows: tuple[ScoreRow, ...]
+    totals: tuple[int, ...]
+    teams: tuple[Team, ...]
+    points: tuple[int, ...] | None
+    pot: int | None
+    left: tuple[int, ...]
+    leaders: tuple[int, ...]
+    notes: tuple[str, ...]  # Each reseat, and who signed it.
+    result: str  # Empty until the game is over.
+
+
+def score_sheet(
+    sheet: Sheet,
+    players: Sequence[Player | None],
+    reseats: Sequence[ReseatNote],
+    signs: str,
+    words: Words,
+) -> ScoreSheet:
+    """`signs` is the setting `score_signs`."""
+    variant, names = sheet.rules.variant, names_of(players, words)
+    highest_wins = highest_wins_by_default(variant) if signs == "usual" else signs == "highest_wins"
+    sign = -1 if highest_wins else 1
+
+    def signed(penalties: Sequence[int]) -> tuple[int, ...]:
+        return tuple(sign * penalty for penalty in penalties)
+
+    totals = signed(sheet.totals)
+    teams = [(seat, partner(seat)) for seat in (0, 1) if variant == "partners"]
+    caption = words.say("sheet_highest_wins" if highest_wins else "sheet_lowest_wins")
+    if variant == "hareega":
+        caption = words.say("sheet_most_points_wins", burn=sign * BURN_TOTAL)
+    return ScoreSheet(
+        highest_wins,
+        "lowest_wins" if highest_wins else "highest_wins",
+        caption,
+        names,
+        tuple(
+            ScoreRow(
+                number + 1,
+                row.winner,
+                row.hand,
+                signed(row.penalties),
+                signed(row.totals),
+                row.points,
+                row.pot,
+                row.burnt,
+                round_result(row, number, names, words),
+            )
+            for number, row in enumerate(sheet.rows)
+        ),
+        totals,
+        tuple(Team(seats, sum(totals[seat] for seat in seats)) for seats in teams),
+        sheet.points,
+        sheet.pot,
+        tuple(sorted(sheet.left)),
+        sheet.leaders if sheet.rows else (),
+        reseat_notes(reseats, players, words),
+        game_result(sheet, names, words) if sheet.over else "",
+    )
+
+
+def round_result(row: Row, number: int, names: Sequence[str], words: Words) -> str:
+    if row.winner is None:
+        told = words.say("result_no_winner", number=number + 1)
+    else:
+        key = "result_hand" if row.hand else "result_out"
+        told = words.say(key, number=number + 1, name=names[row.winner])
+    burnt = [names[seat] for seat in row.burnt]
+    return f"{told} {words.say('result_burnt', names=burnt)}" if burnt else told
+
+
+def game_result(sheet: Sheet, names: Sequence[str], words: Words) -> str:
+    winners = [names[seat] for seat in sheet.winners]
+    key = "result_stopped" if sheet.stopped else "result_game"
+    return words.say(key, names=winners, count=len(winners))
+
+
+def reseat_notes(
+    reseats: Sequence[ReseatNote], players: Sequence[Player | None], words: Words
+) -> tuple[str, ...]:
+    """A log proves nothing about a player after their removal, so who signed it is always said."""
+    seated, told = list(players), []
+    for note in reversed(reseats):
+        told.append(_reseat_note(note, seated, words))
+        for change in note.changes:
+            seated[change.seat] = change.before
+    return tuple(reversed(told))
+
+
+def _reseat_note(note: ReseatNote, seated: Sequence[Player | None], words: Words) -> str:
+    changes = []
+    for change in note.changes:
+        kind = change.after.kind
+        key = f"reseat_{kind}" if kind in ("bot", "closed") else "reseat_given"
+        before, after = name_of(change.before, words), name_of(change.after, words)
+        changes.append(words.say(key, before=before, after=after))
+    if note.stop:
+        changes.append(words.say("reseat_stop"))
+    # A bot keeps the name of the player whose seat it took, and must not pass for their consent.
+    # Its key is on the computer of one of the people named.
+    names = names_of(seated, words)
+    people = {seat for seat, player in enumerate(seated) if player and player.kind != "bot"}
+    signers = [names[seat] for seat in note.agreed if seat in people]
+    return words.say(
+        "reseat_note",
+        number=note.round + 1,
+        changes=changes or [words.say("reseat_resumed")],
+        signers=signers or [words.say("reseat_only_bots")],
+    )
+
+
+class Tally:
+    """The evening's games won, by name, over a table and its rematches."""
+
+    def __init__(self) -> None:
+        self.wins: Counter[str] = Counter()
+        self._tables: set[str] = set()
+
+    @property
+    def games(self) -> int:
+        return len(self._tables)
+
+    def follow(self, scene: Scene) -> None:
+        if scene.phase == "over" and scene.table not in self._tables:
+            self._tables.add(scene.table)
+            for seat, name in enumerate(names_of(scene.players, Words())):
+                self.wins[name] += seat in scene.sheet.winners
+
+    def told(self, words: Words) -> str:
+        wins = [words.say("tally_wins", name=name, count=n) for name, n in self.wins.most_common()]
+        return words.say("tally", wins=wins, games=self.games)

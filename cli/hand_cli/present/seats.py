@@ -1,0 +1,40 @@
+"""What the seats are called."""
+
+import re
+from collections.abc import Sequence
+
+from hand_cli.present.words import Words
+from hand_p2p.game.players import Player
+
+
+def names_of(players: Sequence[Player | None], words: Words) -> tuple[str, ...]:
+    """A name for every seat. Namesakes get their seat's number."""
+    names = [name_of(player, words) if player else "" for player in players]
+    return tuple(
+        words.say("seat_empty")
+        if not name
+        else words.say("seat_namesake", name=name, number=seat + 1)
+        if names.count(name) > 1
+        else name
+        for seat, name in enumerate(names)
+    )
+
+
+def name_of(player: Player, words: Words) -> str:
+    """The log names a bot in English. A later holder is marked, or could pass for the first."""
+    numbered = re.fullmatch(r"Bot ([0-9]+)", player.name) if player.kind == "bot" else None
+    name = words.say("seat_bot_name", number=int(numbered[1])) if numbered else player.name
+    if player.in_charter:
+        return name
+    return words.say("seat_later_bot" if player.kind == "bot" else "seat_later", name=name)
+
+
+def seat_label(player: Player, players: Sequence[Player | None], words: Words) -> str:
+    """The name, with whose computer could read this seat's cards where it is not their own."""
+    server = players[player.served_by] if 0 <= player.served_by < len(players) else None
+    name = player.name if player.in_charter else words.say("seat_later", name=player.name)
+    if player.kind == "bot":
+        return words.say("seat_bot", name=name, level=words.say(f"level_{player.level}"))
+    if player.kind == "phone":
+        return words.say("seat_phone", name=name, host=server.name if server else "?")
+    return words.say("seat_left", name=name) if player.kind == "closed" else name

@@ -1,0 +1,1 @@
+"""The front ends. Each draws what the presenter gives it, and decides nothing."""

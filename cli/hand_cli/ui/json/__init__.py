@@ -1,0 +1,24 @@
+"""The table for scripts: one JSON object a line in each direction. See docs/json.md."""
+
+from pathlib import Path
+
+from hand_cli import output
+from hand_cli.checked import open_checked
+from hand_cli.commands.flags import WrongUsage
+from hand_cli.launch import Launch, Start, run_until_stopped
+from hand_p2p.rules.record_json import replay_to_json
+
+
+def play(launch: Launch, start: Start | None) -> None:
+    from hand_cli.ui.json.table import sit
+
+    if start is None:
+        raise WrongUsage("json_has_no_lobby")
+    run_until_stopped(sit, launch, start)
+
+
+def replay(launch: Launch, game: Path) -> None:
+    saved = open_checked(game, launch.words)
+    if not saved.signed:
+        output.warn(launch.words.say("proofs_unsigned"))
+    output.show_json(replay_to_json(saved.replay))

@@ -1,0 +1,220 @@
+"""The lobby of bare `hand-p2p`: tables nearby, hosting, bots, and saved games."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import trio
+
+from hand_cli.launch import Host, Join, Resume, Solo, Start, Watch
+from hand_cli.present.listing import standings
+from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
+from hand_cli.ui.plain.console import Command, Console
+from hand_cli.ui.plain.rules_page import rules_lines
+from hand_cli.ui.plain.shelf import games_lines, standings_lines
+from hand_cli.ui.plain.table import sit
+from hand_cli.ui.plain.viewer import view_game
+from hand_cli.ui.plain.vocabulary import read_choice, read_number
+from hand_p2p.bots.levels import LEVELS
+from hand_p2p.node.discovery.search import Discovery, open_discovery
+from hand_p2p.node.net.addresses import parse_address
+from hand_p2p.node.store.library import find_game, find_unfinished, game_id, list_games
+from hand_p2p.peer.options import Address, Setup
+from hand_p2p.rules.house import PARTNERS_SEATS, SEATS_MAX, SEATS_MIN, VARIANTS, Rules, make_rules
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import parse_code, plain
+from hand_protocol.text import NAME_CHARS_MAX, clean_text
+
+Errand = Callable[[], Awaitable[None]]
+
+
+async def lobby(console: Console) -> None:
+    launch = console.launch
+    _show_menu(console)
+    if not launch.options.network.mdns:
+        console.say("plain_not_searching")
+    while errand := await HomeMenu(console).choose():
+        try:
+            await errand()
+        except Refusal as refusal:
+            console.refuse(refusal)
+        if launch.paused:
+            console.say("plain_paused", id=game_id(launch.paused))
+            launch.paused = None
+        console.say("plain_lobby_again")
+
+
+def _show_menu(console: Console) -> None:
+    console.say("plain_you_are", name=console.launch.settings.name)
+    console.say("plain_help_lobby")
+    console.say("plain_help_preferences")
+
+
+class HomeMenu:
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._home = console.launch.options.home
+        self._numbers: dict[object, int] = {}  # A table keeps its number while others come and go.
+        self._tables: dict[int, NearbyTable] = {}
+        self._errand: Errand | None = None
+        self._chosen = False
+        self._commands: dict[str, Command] = {
+            "solo": self._solo,
+            "host": self._host,
+            "join": self._join,
+            "watch": self._watch,
+            "resume": self._resume,
+            "games": self._games,
+            "replay": self._replay,
+            "rules": self._rules,
+            "name": self._name,
+            "help": self._help,
+            "quit": self._quit,
+        }
+
+    async def choose(self) -> Errand | None:
+        """What to do next, or None to quit. The search ends first, since a node has its own."""
+        network = self._console.launch.options.network
+        if not network.mdns:
+            await self._listen()
+            return self._errand
+        self._console.say("plain_searching")
+        async with open_discovery(network.interface) as discovery, trio.open_nursery() as nursery:
+            nursery.start_soon(self._search, discovery)
+            await self._listen()
+            nursery.cancel_scope.cancel()
+        return self._errand
+
+    async def _listen(self) -> None:
+        while not self._chosen:
+            self._console.prompt()
+            if (line := await self._console.read()) is None:
+                return
+            try:
+                if plain(line).isdecimal() or ":" in line.partition(" ")[0]:
+                    await self._join(line)
+                else:
+                    await self._console.obey(line or "help", self._commands)
+            except Refusal as refusal:
+                self._console.refuse(refusal)
+
+    async def _search(self, discovery: Discovery) -> None:
+        console, trouble = self._console, None
+        explain_at = trio.current_time() + EXPLAIN_AFTER_SECONDS
+        while True:
+            if discovery.trouble is not None and str(discovery.trouble) != trouble:
+                console.refuse(discovery.trouble)
+            trouble = str(discovery.trouble)
+            self._list(tables_among(discovery.nearby))
+            console.prompt()
+            with trio.move_on_at(explain_at) as patience:
+                await discovery.changed()
+            if patience.cancelled_caught:
+                explain_at = float("inf")
+                offline = discovery.trouble is not None and discovery.trouble.code == "no_network"
+                if not (self._numbers or discovery.nearby or offline or console.asking):
+                    console.say("nearby_none_why")
+
+    def _list(self, tables: list[NearbyTable]) -> None:
+        before, words = self._tables, self._console.words
+        self._tables = {
+            self._numbers.setdefault(table.key, len(self._numbers) + 1): table for table in tables
+        }
+        for number, table in before.items():
+            if number not in self._tables:
+                self._console.say("plain_table_gone", names=table.names)
+        for number, table in self._tables.items():
+            if number not in before or before[number].told(words) != table.told(words):
+                self._show_table(number)
+
+    def _show_table(self, number: int) -> None:
+        table = self._tables[number]
+        key = "plain_table_started" if table.advert.started else "plain_table_nearby"
+        self._console.say(key, number=number, table=table.told(self._console.words))
+
+    def _go(self, start: Start) -> None:
+        self._errand, self._chosen = partial(sit, self._console, start), True
+
+    async def _solo(self, _: str) -> None:
+        rules, seats = await self._rules_and_seats()
+        level = await self._pick("level", LEVELS, "normal")
+        self._go(Solo(Setup(rules=rules, seats=seats, bots=seats - 1, level=level)))
+
+    async def _host(self, _: str) -> None:
+        rules, seats = await self._rules_and_seats()
+        self._go(Host(Setup(rules=rules, seats=seats)))
+
+    async def _rules_and_seats(self) -> tuple[Rules, int]:
+        rules = make_rules(await self._pick("variant", VARIANTS, "classic"))
+        if rules.variant == "partners":
+            return rules, PARTNERS_SEATS
+        usual = Setup().seats
+        question = self._console.words.say("plain_ask_seats", usual=usual)
+        return rules, await self._console.ask(
+            question, lambda line: read_number(line, SEATS_MAX, SEATS_MIN) if line else usual
+        )
+
+    async def _pick(self, kind: str, choices: tuple[str, ...], usual: str) -> str:
+        words = self._console.words
+        listed = [f"{number} {words.say(f'{kind}_{key}')}" for number, key in enumerate(choices, 1)]
+        question = words.say(
+            f"plain_ask_{kind}", choices=listed, usual=words.say(f"{kind}_{usual}")
+        )
+        return await self._console.ask(
+            question, lambda line: read_choice(line or usual, choices, kind)
+        )
+
+    async def _join(self, rest: str) -> None:
+        self._go(Join(*await self._invitation(rest)))
+
+    async def _watch(self, rest: str) -> None:
+        code, addresses, _ = await self._invitation(rest)
+        self._go(Watch(code, addresses))
+
+    async def _invitation(self, rest: str) -> tuple[str, tuple[Address, ...], bool]:
+        """The code, the addresses, and whether the table is known to have started."""
+        console, code = self._console, None
+        if len(plain(rest)) > 2 and ":" not in rest and "." not in rest:
+            code, rest = parse_code(rest), ""
+        if not rest and len(self._tables) == 1:
+            rest = str(*self._tables)
+        question = console.words.say("plain_ask_table" if self._tables else "plain_ask_address")
+        addresses, started = self._place(rest) if rest else await console.ask(question, self._place)
+        code = code or await console.ask(console.words.say("ask_code"), parse_code)
+        return code, addresses, started
+
+    def _place(self, text: str) -> tuple[tuple[Address, ...], bool]:
+        if not plain(text).isdecimal():
+            return (parse_address(text),), False
+        table = self._tables.get(read_number(text))
+        if table is None:
+            raise Refusal("plain_no_such_table")
+        return table.addresses, table.advert.started
+
+    async def _resume(self, rest: str) -> None:
+        self._go(Resume(find_unfinished(self._home, rest or None)))
+
+    async def _games(self, _: str) -> None:
+        games, words = await trio.to_thread.run_sync(list_games, self._home), self._console.words
+        self._console.show(*games_lines(games, words), *standings_lines(standings(games), words))
+
+    async def _replay(self, rest: str) -> None:
+        game = find_game(self._home, rest or "last")
+        self._errand, self._chosen = partial(view_game, self._console, game), True
+
+    async def _rules(self, rest: str) -> None:
+        rules = make_rules(read_choice(rest or "classic", VARIANTS, "variant"))
+        self._console.show(*rules_lines(rules, self._console.words))
+
+    async def _name(self, rest: str) -> None:
+        if not (name := clean_text(rest, NAME_CHARS_MAX)):
+            raise Refusal("name_flag_empty")
+        self._console.launch.remember(name=name)
+        self._console.say("plain_you_are", name=name)
+
+    async def _help(self, _: str) -> None:
+        _show_menu(self._console)
+        for number in self._tables:
+            self._show_table(number)
+
+    async def _quit(self, _: str) -> None:
+        self._chosen = True

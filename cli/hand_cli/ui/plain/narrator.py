@@ -1,0 +1,200 @@
+"""Tells the game as it goes: what has happened, who is awaited, and what is asked of us."""
+
+from functools import partial
+
+from hand_cli.present.narration import narrate
+from hand_cli.present.questions import Question, questions, status
+from hand_cli.present.score_sheet import ScoreSheet, Tally, score_sheet
+from hand_cli.present.seats import names_of
+from hand_cli.ui.plain.console import Console
+from hand_cli.ui.plain.moves import MoveCommands
+from hand_cli.ui.plain.offers import Offers
+from hand_cli.ui.plain.picture import (
+    invitation_lines,
+    meld_lines,
+    open_hand_lines,
+    seats_lines,
+    table_lines,
+    terms_lines,
+)
+from hand_cli.ui.plain.sheet import sheet_lines
+from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.peer.scene import Scene
+
+SHEET_ROUNDS_SHOWN = 10
+TURNS_WITH_HELP = 2
+
+
+class Narrator:
+    def __init__(
+        self, console: Console, channel: SeatChannel, moves: MoveCommands, offers: Offers
+    ) -> None:
+        self.scene = channel.scene  # The last one told.
+        self._console = console
+        self._channel = channel
+        self._moves = moves
+        self._offers = offers
+        self._before: Scene | None = None
+        self._status = ""
+        self._asked = ""  # The question of a move that is put to the player, and not to a bot.
+        self._questions: list[Question] = []
+        self._tally = Tally()
+        self._turns = 0
+
+    @property
+    def sheet(self) -> ScoreSheet:
+        scene, signs = self.scene, self._console.launch.settings.score_signs
+        return score_sheet(scene.sheet, scene.players, scene.reseats, signs, self._console.words)
+
+    @property
+    def wants_input(self) -> bool:
+        return _unready(self.scene) or bool(self._questions or self._asked)
+
+    def tell(self, scene: Scene) -> None:
+        before, self._before, self.scene = self._before, scene, scene
+        asked_before = self._asked
+        self._asked = "" if scene.autoplay else scene.question
+        asked = self._asked not in ("", asked_before)
+        self._moves.draft.follow(scene)
+        self._tally.follow(scene)
+        if self._asked != asked_before:
+            self._offers.withdraw()
+        if before is None:
+            self._tell_setting(scene)
+        self._tell_news(before, scene, asked)
+        if before is not None and scene.phase == "lobby":
+            self._tell_new_setting(before, scene)
+        if asked:
+            self._tell_turn(scene)
+        else:
+            self._tell_status(scene)
+        if (now := questions(scene, self._console.words)) != self._questions:
+            self._ask(now)
+            if self._asked and not now and not asked:
+                self._console.show(self._said())
+            asked = True
+        # A prompt after every piece of news would fill the screen with them.
+        if self.wants_input and (asked or before is None):
+            self._console.prompt()
+
+    def look(self) -> None:
+        """Everything that matters now, again."""
+        console, scene = self._console, self.scene
+        if scene.phase == "lobby":
+            self._tell_setting(scene)
+        elif scene.phase == "playing":
+            console.show(*table_lines(scene, self._moves.draft, console.words))
+            self._moves.show_hand()
+        turn = self._moves.draft.turn
+        console.show(console.words.say("status_play") if turn and turn.taken else self._said())
+        self._ask(questions(scene, console.words))
+
+    def _tell_setting(self, scene: Scene) -> None:
+        console, words = self._console, self._console.words
+        if scene.phase == "lobby":
+            console.show(*invitation_lines(scene, words))
+        console.show(*terms_lines(scene, words), *seats_lines(scene, words))
+        if scene.phase == "lobby" and scene.seat is not None:
+            console.say("plain_welcome_host" if scene.hosting else "plain_welcome_guest")
+        else:
+            console.say("plain_welcome")
+
+    def _tell_new_setting(self, before: Scene, scene: Scene) -> None:
+        console, words = self._console, self._console.words
+        if _terms(before) != _terms(scene):
+            console.show(*terms_lines(scene, words))
+        if _seating(before) != _seating(scene):
+            console.show(*seats_lines(scene, words))
+        if _unready(scene) and not _unready(before):
+            console.say("plain_welcome_guest")
+
+    def _tell_news(self, before: Scene | None, scene: Scene, asked: bool) -> None:
+        console, words = self._console, self._console.words
+        for line in narrate(before, scene, words):
+            if line.kind in ("deal", "round", "over"):
+                console.show("")
+            console.show(line.text)
+            if line.kind == "round" and scene.last_round is not None:
+                names = names_of(scene.players, words)
+                console.show(*open_hand_lines(scene.last_round, names, words))
+                console.show(*sheet_lines(self.sheet, words, SHEET_ROUNDS_SHOWN))
+            if line.kind == "deal" and scene.shuffles_checked:
+                console.say("plain_deal_checked", count=scene.shuffles_checked)
+            if line.kind == "deal" and not asked:
+                self._moves.show_hand()
+            if line.kind == "over":
+                self._tell_end(scene)
+        was, view = before and before.view, scene.view
+        if view and scene.seat is None and view.melds != (was.melds if was else ()):
+            console.show(*meld_lines(view.melds, words))
+
+    def _tell_end(self, scene: Scene) -> None:
+        console = self._console
+        if scene.sheet.stopped:
+            console.show(*sheet_lines(self.sheet, console.words, SHEET_ROUNDS_SHOWN))
+        if self._tally.games > 1:
+            console.show(self._tally.told(console.words))
+        if scene.file:
+            console.say("plain_saved", file=scene.file)
+
+    def _tell_turn(self, scene: Scene) -> None:
+        console, view = self._console, scene.view
+        assert view is not None
+        if view.drawn:
+            console.say("plain_drew", card=view.drawn)
+        else:
+            self._turns += 1
+            console.show("", *table_lines(scene, self._moves.draft, console.words))
+        self._moves.show_hand()
+        console.show(self._said())
+        if self._turns <= TURNS_WITH_HELP and view.start is not None:
+            step = "discard" if view.start.discard_only else view.ask
+            console.say(f"plain_how_{step}", example=view.hand[0])
+
+    def _tell_status(self, scene: Scene) -> None:
+        """Only a wait that may last is worth a line: a screen reader reads every one."""
+        view, told = scene.view, self._status
+        if scene.phase == "playing" and not (scene.missing or scene.wants_seat is not None):
+            in_round = view is not None and view.round == len(scene.sheet.rows)
+            player = scene.players[view.turn] if view and in_round else None
+            if view and player and (player.kind == "bot" or view.turn == scene.seat):
+                self._status = ""
+                return
+        if scene.sheet.over or scene.phase == "over":
+            return
+        if self._said() != told:
+            self._console.show(self._status)
+
+    def _said(self) -> str:
+        self._status = status(self.scene, self._console.words)
+        return self._status
+
+    def _ask(self, asked: list[Question]) -> None:
+        words, self._questions = self._console.words, asked
+        self._offers.stand(
+            [
+                (
+                    question.text,
+                    [
+                        (words.say(answer.key), partial(self._channel.send, answer.intent))
+                        for answer in question.answers
+                    ],
+                )
+                for question in asked
+            ]
+        )
+        if asked and self.scene.phase == "over":
+            self._console.say("plain_or_quit")
+
+
+def _terms(scene: Scene) -> object:
+    return scene.sheet.rules, scene.hints
+
+
+def _seating(scene: Scene) -> object:
+    return [player and (player.name, player.kind) for player in scene.players]
+
+
+def _unready(scene: Scene) -> bool:
+    me = None if scene.seat is None else scene.players[scene.seat]
+    return scene.phase == "lobby" and me is not None and not me.ready

@@ -1,0 +1,67 @@
+"""Questions that are answered with a number, or with yes."""
+
+from collections.abc import Awaitable, Callable, Sequence
+
+from hand_cli.ui.plain.console import Console
+from hand_cli.ui.plain.vocabulary import is_word, read_number
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import plain
+
+Deed = Callable[[], Awaitable[None]]
+Choice = tuple[str, Deed]
+
+
+class Offers:
+    """The table's questions stand until they are settled. A command's own last for one line."""
+
+    def __init__(self, console: Console) -> None:
+        self._console = console
+        self._standing: list[Deed] = []
+        self._choices: list[Deed] = []
+        self._confirmable: Deed | None = None
+
+    def stand(self, questions: Sequence[tuple[str, Sequence[Choice]]]) -> None:
+        self._standing, self._choices = [], []
+        for text, choices in questions:
+            self._list(text, choices, self._standing)
+
+    async def choose(self, text: str, choices: Sequence[Choice]) -> None:
+        """With only one choice there is nothing to ask."""
+        self._choices = []
+        if len(choices) == 1:
+            await choices[0][1]()
+        else:
+            self._list(text, choices, self._choices)
+
+    def confirm(self, text: str, deed: Deed) -> None:
+        self._confirmable = deed
+        self._console.show(text)
+
+    def withdraw(self) -> None:
+        self._choices, self._confirmable = [], None
+
+    async def answer(self, line: str) -> bool:
+        """False if the line is no answer, but a command."""
+        deeds, confirmable = self._choices or self._standing, self._confirmable
+        self.withdraw()
+        if is_word(line, "no"):
+            self._console.say("plain_never_mind")
+        elif is_word(line, "yes") and confirmable:
+            await confirmable()
+        elif is_word(line, "yes") or plain(line).isdecimal():
+            if not deeds:
+                raise Refusal("plain_nothing_asked")
+            only = is_word(line, "yes") and len(deeds) == 1
+            self._choices = deeds  # A slip of the finger leaves the question open.
+            deed = deeds[0 if only else read_number(line, len(deeds)) - 1]
+            self._choices = []
+            await deed()
+        else:
+            return False
+        return True
+
+    def _list(self, text: str, choices: Sequence[Choice], deeds: list[Deed]) -> None:
+        self._console.show(text)
+        for label, deed in choices:
+            deeds.append(deed)
+            self._console.say("plain_choice", number=len(deeds), label=label)

@@ -1,0 +1,133 @@
+"""The seats, the table and the hands as lines of text, with nothing that only the eye can read."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from hand_cli.present.draft import Draft
+from hand_cli.present.rules_text import rules_summary
+from hand_cli.present.seats import names_of, seat_label
+from hand_cli.present.words import Words
+from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.cards import JOKER, Card, sort_cards
+from hand_p2p.rules.melds import Meld, stands_for
+from hand_p2p.rules.round import Round
+from hand_p2p.rules.scoring import partner
+
+FIRE_CARDS_SHOWN = 4
+ADDRESSES_SHOWN = 3
+
+
+def invitation_lines(scene: Scene, words: Words) -> Iterator[str]:
+    if invitation := scene.invitation:
+        code, addresses = invitation.code, invitation.addresses[:ADDRESSES_SHOWN]
+        yield words.say(
+            "plain_code", code=code, digits=" ".join(code) if words.spell_cards else code
+        )
+        if addresses and (scene.hosting or scene.phase != "lobby"):
+            yield words.say("plain_addresses", addresses=addresses)
+
+
+def seats_lines(scene: Scene, words: Words) -> Iterator[str]:
+    names = names_of(scene.players, words)
+    yield words.say("plain_seats")
+    for seat, player in enumerate(scene.players):
+        facts = [seat_label(player, scene.players, words) if player else names[seat]]
+        if seat == scene.seat:
+            facts.append(words.say("plain_is_you"))
+        if scene.sheet.rules.variant == "partners":
+            facts.append(words.say("plain_partner", number=partner(seat) + 1))
+        if player and player.kind == "person" and scene.phase == "lobby":
+            facts.append(words.say("plain_ready" if player.ready else "plain_not_ready"))
+        if seat in scene.missing:
+            facts.append(words.say("plain_out_of_reach"))
+        yield f"  {seat + 1}. {words.listing(facts)}"
+
+
+def terms_lines(scene: Scene, words: Words) -> Iterator[str]:
+    title, *house = rules_summary(scene.sheet.rules, words)
+    yield words.say("plain_rules", rules=title)
+    yield from (f"  {rule}" for rule in house)
+    if not scene.hints:
+        yield f"  {words.say('hints_turned_off')}"
+
+
+def table_lines(scene: Scene, draft: Draft, words: Words) -> Iterator[str]:
+    if (view := scene.view) is None:
+        return
+    names = names_of(scene.players, words)
+    # The others, in the order in which they play after us.
+    seats = sorted(view.sheet.playing, key=lambda seat: (seat - (view.seat or 0)) % len(names))
+    holdings = [
+        words.say(
+            "plain_holds_opened" if view.opened[seat] else "plain_holds",
+            name=names[seat],
+            count=view.counts[seat],
+        )
+        for seat in seats
+        if seat != view.seat
+    ]
+    yield words.say("plain_holdings", holdings=holdings)
+    yield from meld_lines(draft.melds, words)
+    yield piles_line(view.stock, draft.fire, words)
+
+
+def meld_lines(melds: Sequence[Meld], words: Words) -> Iterator[str]:
+    if melds:
+        yield words.say("plain_melds")
+    for number, meld in enumerate(melds, 1):
+        yield f"  {number}. {meld_text(meld, words)}"
+
+
+def meld_text(meld: Meld, words: Words) -> str:
+    if wanted := stands_for(meld):
+        return words.say(f"plain_{meld.kind}_joker", cards=meld.cards, price=words.cards(wanted))
+    return words.cards(meld.cards)
+
+
+def piles_line(stock: int, fire: Sequence[Card], words: Words) -> str:
+    if not fire:
+        return words.say("plain_piles_empty", stock=stock)
+    below = fire[-2 : -FIRE_CARDS_SHOWN - 1 : -1]
+    key = "plain_piles_below" if below and not words.spell_cards else "plain_piles"
+    return words.say(key, stock=stock, card=fire[-1], cards=below)
+
+
+def hand_lines(draft: Draft, order: str, words: Words) -> Iterator[str]:
+    if not draft.hand:
+        return
+    yield words.say("plain_hand", count=len(draft.hand), hand=_bunched(draft, order, words))
+    if draft.groups:
+        groups = [
+            words.say("plain_group", cards=group.meld.cards, points=group.points)
+            for group in draft.groups
+        ]
+        yield words.say("plain_groups", groups=groups)
+    if draft.opening is not None:
+        laid, _, minimum = draft.opening
+        key = "plain_opening_none" if not laid else "plain_opening_short"
+        if draft.turn is not None and draft.turn.is_open:
+            key = "plain_opening_made"
+        yield words.say(key, laid=laid, minimum=minimum, short=minimum - laid)
+
+
+def open_hand_lines(round: Round, names: Sequence[str], words: Words) -> Iterator[str]:
+    """Every hand face up, as in a replay or once a round has ended."""
+    for name, hand, opened in zip(names, round.hands, round.opened, strict=True):
+        if hand:
+            cards = (*sort_cards(filter(None, hand)), *(card for card in hand if card is None))
+            key = "plain_open_hand_opened" if opened else "plain_open_hand"
+            yield f"  {words.say(key, name=name, cards=cards)}"
+
+
+def _bunched(draft: Draft, order: str, words: Words) -> str:
+    """The hand with a pause after each suit, rank or meld, whichever it is sorted by."""
+
+    def bunch(place: int) -> object:
+        card = draft.hand[place]
+        if order in ("suit", "rank"):
+            return card if card == JOKER else card[-1] if order == "suit" else card[:-1]
+        return next((group for group in draft.groups if place in group.places), None)
+
+    bunches = groupby(range(len(draft.hand)), bunch)
+    spoken = [words.cards(draft.hand[place] for place in places) for _, places in bunches]
+    return (words.say("plain_pause") if words.spell_cards else "  ").join(spoken)

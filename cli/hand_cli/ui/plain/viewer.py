@@ -1,0 +1,160 @@
+"""Stepping through a saved game, forward and back, with every hand face up."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import trio
+
+from hand_cli.present.replaying import Cursor, Verification
+from hand_cli.present.score_sheet import ScoreSheet, score_sheet
+from hand_cli.present.seats import names_of
+from hand_cli.ui.plain.console import Command, Console
+from hand_cli.ui.plain.picture import meld_lines, open_hand_lines, piles_line
+from hand_cli.ui.plain.sheet import sheet_lines
+from hand_cli.ui.plain.transcript import heading
+from hand_cli.ui.plain.vocabulary import read_number
+from hand_p2p.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from hand_cli.present.advice import Note
+
+VERDICT_POLL_SECONDS = 0.1
+
+
+async def view_game(console: Console, game: Path) -> None:
+    """Raises the refusal of a game that turns out not to verify."""
+    cursor = Cursor(game)
+    console.show(*heading(cursor.saved, console.words))
+    if cursor.saved.cut:
+        console.say("game_cut_short", file=game)
+    verification = Verification(game, cursor.saved)
+    try:
+        await Viewer(console, cursor, verification).run()
+    finally:
+        verification.abandon()
+    if verification.refusal is not None:
+        raise verification.refusal
+
+
+class Viewer:
+    def __init__(self, console: Console, cursor: Cursor, verification: Verification) -> None:
+        self._console = console
+        self._cursor = cursor
+        self._verification = verification
+        self._notes: dict[tuple[int, str], list[Note]] = {}
+        self._viewing = trio.CancelScope()
+        self._commands: dict[str, Command] = {
+            "next": self._next,
+            "back": self._back,
+            "round": self._round,
+            "turn": self._turn,
+            "end": self._end,
+            "look": self._look,
+            "score": self._score,
+            "flip": self._flip,
+            "help": self._help,
+            "quit": self._quit,
+        }
+
+    async def run(self) -> None:
+        await self._look("")
+        self._console.say("plain_replay_how")
+        with self._viewing:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._tell_verdict)
+                await self._listen()
+                if self._console.at_keyboard:  # A script, though, waits for the verdict.
+                    self._viewing.cancel()
+
+    async def _listen(self) -> None:
+        self._console.prompt()
+        while (line := await self._console.read()) is not None:
+            try:
+                await self._console.obey(line or "next", self._commands)
+            except Refusal as refusal:
+                self._console.refuse(refusal)
+            await trio.lowlevel.checkpoint()
+            self._console.prompt()
+
+    async def _tell_verdict(self) -> None:
+        while not self._verification.done.is_set():
+            await trio.sleep(VERDICT_POLL_SECONDS)
+        self._console.show(self._verification.told(self._console.words))
+        self._console.prompt()
+
+    async def _look(self, _: str) -> None:
+        console, cursor, words = self._console, self._cursor, self._console.words
+        cards, names = cursor.cards, names_of(cursor.saved.players, words)
+        notes = await self._marks() if cursor.index else []
+        place = words.say(
+            "plain_replay_place",
+            number=cursor.round + 1,
+            rounds=cursor.rounds,
+            turn=cursor.index,
+            turns=len(cursor.positions) - 1,
+        )
+        console.show("", place, cursor.told(words))
+        console.show(*(note.text for note in notes if note.turn + 1 == cursor.index))
+        console.show(*open_hand_lines(cards, names, words), *meld_lines(cards.melds, words))
+        console.show(piles_line(cards.stock, cards.fire, words))
+        if cards.phase == "over" or cursor.at_end:
+            await self._score("")
+        if not self._verification.done.is_set() or self._verification.refusal:
+            console.show(self._verification.told(words))
+
+    async def _marks(self) -> list["Note"]:
+        from hand_cli.present.advice import (
+            marks,  # The first screen should not wait for the bots to load.
+        )
+
+        cursor, words = self._cursor, self._console.words
+        if (key := (cursor.round, words.lang)) not in self._notes:
+            replay = cursor.saved.replay
+            self._notes[key] = await trio.to_thread.run_sync(marks, replay, cursor.round, words)
+        return self._notes[key]
+
+    async def _next(self, rest: str) -> None:
+        if not [step for step in self._steps(rest) if self._cursor.forward()]:
+            raise Refusal("plain_replay_at_end")
+        await self._look("")
+
+    async def _back(self, rest: str) -> None:
+        if not [step for step in self._steps(rest) if self._cursor.back()]:
+            raise Refusal("plain_replay_at_start")
+        await self._look("")
+
+    def _steps(self, rest: str) -> range:
+        return range(read_number(rest) if rest else 1)
+
+    async def _round(self, rest: str) -> None:
+        self._cursor.jump(read_number(rest, self._cursor.rounds) - 1)
+        await self._look("")
+
+    async def _turn(self, rest: str) -> None:
+        self._cursor.jump(self._cursor.round, read_number(rest, len(self._cursor.positions) - 1, 0))
+        await self._look("")
+
+    async def _end(self, _: str) -> None:
+        self._cursor.jump(self._cursor.round, -1)
+        await self._look("")
+
+    def _sheet(self) -> ScoreSheet:
+        cursor, signs = self._cursor, self._console.launch.settings.score_signs
+        saved = cursor.saved
+        sheet = saved.replay.game.sheet if cursor.at_end else cursor.sheet
+        return score_sheet(sheet, saved.players, saved.reseats, signs, self._console.words)
+
+    async def _score(self, _: str) -> None:
+        sheet = self._sheet()
+        self._console.show(*sheet_lines(sheet, self._console.words), *filter(None, [sheet.result]))
+
+    async def _flip(self, rest: str) -> None:
+        self._console.launch.remember(score_signs=self._sheet().flipped)
+        await self._score(rest)
+
+    async def _help(self, _: str) -> None:
+        self._console.say("plain_help_replay")
+        self._console.say("plain_help_preferences")
+
+    async def _quit(self, _: str) -> None:
+        self._viewing.cancel()

@@ -1,0 +1,20 @@
+"""The full-screen terminal table, drawn with Textual."""
+
+from pathlib import Path
+
+from hand_cli.launch import Launch, Start
+from hand_cli.ui.terminal.glyphs import terminal_encoding
+from hand_cli.ui.terminal.running import run
+
+
+def play(launch: Launch, start: Start | None) -> None:
+    from hand_cli.ui.terminal.app import TableApp  # A replay starts sooner without the network.
+
+    app = TableApp(launch, start, terminal_encoding())
+    run(app, app.node)
+
+
+def replay(launch: Launch, game: Path) -> None:
+    from hand_cli.ui.terminal.replay import ReplayApp
+
+    run(ReplayApp(launch, game, terminal_encoding()))

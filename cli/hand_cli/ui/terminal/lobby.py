@@ -1,0 +1,126 @@
+"""A table that is gathering: its code, its seats and its rules."""
+
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+
+from hand_cli.present.questions import status
+from hand_cli.present.rules_text import rules_summary
+from hand_cli.present.seats import names_of, seat_label
+from hand_cli.ui.terminal import ink
+from hand_cli.ui.terminal.asking import open_table_menu
+from hand_cli.ui.terminal.chat import Log, chat_key
+from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Leaf, name_prompt, rules_reader
+from hand_cli.ui.terminal.keys import Key
+from hand_cli.ui.terminal.options import OptionsPage
+from hand_cli.ui.terminal.visit import Visit
+from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
+from hand_p2p.bots.levels import LEVELS
+from hand_p2p.peer.options import Setup
+from hand_p2p.rules.intents import AddBot, Ready, Rename, SetRules, SwapSeats, Unseat
+
+
+class LobbyPage(Leaf):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__()
+        self._visit = visit
+
+    def compose(self) -> ComposeResult:
+        yield Canvas(self._draw_head)
+        yield Menu(self._entries)
+        yield Log(self._visit, self.say("terminal_log"))
+        yield Canvas(self._draw_status)
+        yield Canvas(self.draw_keys, id="keys")
+
+    def keys(self) -> list[Key]:
+        visit, shell, scene = self._visit, self.shell, self._visit.scene
+        keys = self.menu_keys()
+        if scene.seat is not None:
+            keys.append(Key("n", self._rename, "name"))
+        if scene.hosting:
+            keys.append(Key("b", self._add_bot, "add_bot", None in scene.players))
+            keys.append(Key("o", self._change_rules, "options"))
+        return [
+            *keys,
+            Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, self.words)), "rules"),
+            chat_key(self, visit),
+            Key("q escape", partial(open_table_menu, shell, visit), "leave"),
+        ]
+
+    def _draw_head(self, width: int) -> list[Text]:
+        scene, lines = self._visit.scene, [ink.rule(width, self.say("terminal_gathering"))]
+        if invitation := scene.invitation:
+            code = Text(f"  {invitation.code[:3]} {invitation.code[3:]}  ", ink.LIT)
+            lines.append(Text.assemble(ink.said(self.say("terminal_table_code")), " ", code))
+            addresses = self.say("terminal_addresses", addresses=invitation.addresses[:3])
+            lines += ink.wrapped(addresses, width, indent=2)
+        rules = rules_summary(scene.sheet.rules, self.words)
+        rules += [self.say("terminal_no_hints")] * (not scene.hints)
+        return [*lines, *ink.wrapped(" · ".join(rules), width, ink.SOFT), ink.rule(width)]
+
+    def _entries(self) -> list[MenuItem]:
+        scene, entries = self._visit.scene, []
+        if scene.seat is not None and (me := scene.players[scene.seat]):
+            label = self.say("terminal_unready" if me.ready else "terminal_ready")
+            toggle = partial(self._visit.send, Ready(not me.ready))
+            entries += [MenuItem(ink.said(label, ink.BOLD), toggle, "ready"), MenuItem("")]
+        for seat, player in enumerate(scene.players):
+            who, notes = self.say("seat_empty"), []
+            if player:
+                who = seat_label(player, scene.players, self.words)
+                notes = [self.say("terminal_seat_you")] * (seat == scene.seat)
+            if scene.sheet.rules.variant == "partners":
+                notes.append(self.say("terminal_team", number=seat % 2 + 1))
+            ready = Text("✓", ink.GOOD) if player and player.ready else " "
+            name = ink.name_text(who, 120, ink.PLAIN if player else ink.SOFT)
+            note = ink.said(self.words.listing(notes), ink.SOFT)
+            label_text = Text.assemble(f"{seat + 1} ", ready, " ", name, "  ", note)
+            arrange = partial(self._arrange, seat) if scene.hosting else None
+            entries.append(MenuItem(label_text, arrange, str(seat)))
+        return entries
+
+    def _draw_status(self, width: int) -> list[Text]:
+        scene = self._visit.scene
+        notices = [self.words.error(notice) for notice in scene.notices]
+        alerts = [line for text in notices for line in ink.wrapped(text, width, ink.ALERT)]
+        told = ink.wrapped(status(scene, self.words), width, ink.GOLD)
+        return alerts + (self.draw_refused(width) or told)
+
+    def _arrange(self, seat: int) -> None:
+        scene, send = self._visit.scene, self._visit.send
+        if scene.players[seat] is None:
+            self._add_bot()
+            return
+        names = names_of(scene.players, self.words)
+        answers: list[Answer] = [
+            (
+                self.say("terminal_swap_seats", number=other + 1, name=names[other]),
+                partial(send, SwapSeats(seat, other)),
+            )
+            for other in range(len(names))
+            if other != seat
+        ]
+        if seat != scene.seat:
+            answers.append((self.say("terminal_unseat"), partial(send, Unseat(seat))))
+
+        def same_seats() -> bool:
+            return names_of(self._visit.scene.players, self.words) == names
+
+        self.shell.open(ChoiceDialog(names[seat], answers, same_seats))
+
+    def _add_bot(self) -> None:
+        send = self._visit.send
+        answers = [(self.say(f"level_{level}"), partial(send, AddBot(level))) for level in LEVELS]
+        self.shell.open(ChoiceDialog(self.say("terminal_which_level"), answers))
+
+    def _rename(self) -> None:
+        self.shell.open(name_prompt(self.shell, lambda name: self._visit.send(Rename(name))))
+
+    def _change_rules(self) -> None:
+        def accept(setup: Setup) -> None:
+            self._visit.send(SetRules(setup.rules, setup.seats, setup.hints))
+
+        scene = self._visit.scene
+        setup = Setup(rules=scene.sheet.rules, seats=len(scene.players), hints=scene.hints)
+        self.shell.open(OptionsPage("label_rules_go", setup, accept, rows=()))

@@ -1,0 +1,88 @@
+"""A replay's hands, face up or as one player saw them, and the round's timeline."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from hand_cli.present.advice import Note
+from hand_cli.present.replaying import Cursor
+from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.words import Words
+from hand_cli.ui.terminal import ink
+from hand_cli.ui.terminal.cards import back, tile
+from hand_p2p.rules.cards import sort_cards
+
+Closeness = Sequence[tuple[int | None, ...]]  # For each position, each seat's loose cards.
+
+_BARS = "▁▂▃▄▅▆▇█"
+_NAME_CELLS = 14
+_TILES_CELLS = 75
+_CHART_CELLS = 30
+
+
+def draw_hands(
+    cursor: Cursor,
+    sheet: ScoreSheet,
+    eyes: int | None,
+    closeness: Closeness,
+    width: int,
+    words: Words,
+    *,
+    large: bool,
+) -> list[Text]:
+    """`eyes` is the seat whose view this is, and None shows everything."""
+    round, turn, lines = cursor.cards, cursor.position.turn, []
+    for seat, hand in enumerate(round.hands):
+        hidden = eyes not in (None, seat) and round.phase != "over"
+        seen = sort_cards(round.known[seat] if hidden else filter(None, hand))
+        cards = [*seen, *[None] * (len(hand) - len(seen))]
+        moved = turn is not None and turn.seat == seat
+        cells = min(max(width - _TILES_CELLS - _CHART_CELLS - 2, _NAME_CELLS), 26)
+        name = ink.name_text(sheet.names[seat], cells - 2, ink.BOLD)
+        name = ink.cell(Text.assemble(("▸" if moved else " ", ink.GOLD), name), cells)
+        opened = ink.said(words.say("terminal_seat_open") * round.opened[seat], ink.GOOD)
+        if not large:
+            held = Text(" ").join(ink.said(ink.face(card)) if card else _back() for card in cards)
+            total = f"{sheet.totals[seat]:5}"
+            rows = [ink.spread(name + held, Text.assemble(opened, total), width)]
+        else:
+            score = ink.said(words.say("terminal_score", total=sheet.totals[seat]), ink.SOFT)
+            head = [name, ink.cell(Text.assemble(" ", score, " ", opened), cells)]
+            tiles = ink.beside([tile(card, 4, 2) if card else back(4, 2) for card in cards], 1)
+            body = [ink.cell(row, _TILES_CELLS) for row in tiles or [Text()] * 2]
+            loose = [] if hidden else [counts[seat] for counts in closeness[: cursor.index + 1]]
+            rows = [*ink.beside([head, body, _chart(loose, words)], 1), Text()]
+        lines += [ink.pointable(row, ("seat", seat)) for row in rows]
+    return lines
+
+
+def _back() -> Text:
+    return Text("··", ink.SOFT)
+
+
+def _chart(loose: Sequence[int | None], words: Words) -> list[Text]:
+    """How far from going out the hand has been, up to now."""
+    if not loose or loose[-1] is None:
+        return [Text(), Text()]
+    samples = loose[:: -(-len(loose) // _CHART_CELLS)]
+    bars = "".join(" " if n is None else _BARS[min(n // 2, len(_BARS) - 1)] for n in samples)
+    return [ink.said(words.say("terminal_loose", count=loose[-1]), ink.SOFT), Text(bars, ink.CHAT)]
+
+
+def draw_timeline(cursor: Cursor, notes: Sequence[Note], width: int) -> Text:
+    """The round from its deal to its end, with the place now shown and the review's marks."""
+    last = max(len(cursor.positions) - 1, 1)
+
+    def column(index: int) -> int:
+        return round(index * (width - 1) / last)
+
+    marks = {column(note.turn + 1): note.turn + 1 for note in notes}
+    here, line = column(cursor.index), Text()
+    for x in range(width):
+        sign = Text("━", ink.GOLD) if x <= here else Text("─", ink.LINE)
+        if x in marks:
+            sign = Text("!", ink.LIT if x == here else ink.ALERT)
+        elif x == here:
+            sign = Text("█", ink.GOLD)
+        line += ink.pointable(sign, ("turn", marks.get(x, round(x * last / max(width - 1, 1)))))
+    return line

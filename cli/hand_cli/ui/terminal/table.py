@@ -1,0 +1,198 @@
+"""The table in play, for a player or a watcher."""
+
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Container
+
+from hand_cli.present.narration import tell_cheat
+from hand_cli.present.questions import Question, questions, status
+from hand_cli.ui.terminal import felt, ink
+from hand_cli.ui.terminal.asking import open_table_menu, question_dialog
+from hand_cli.ui.terminal.chat import Log, chat_key
+from hand_cli.ui.terminal.dialogs import ChoiceDialog, help_key, rules_reader
+from hand_cli.ui.terminal.hand import draw_hand
+from hand_cli.ui.terminal.keys import Key
+from hand_cli.ui.terminal.moves import Moves
+from hand_cli.ui.terminal.pages import Page
+from hand_cli.ui.terminal.shell import Shell
+from hand_cli.ui.terminal.standing import StandingPage
+from hand_cli.ui.terminal.visit import Visit
+from hand_cli.ui.terminal.widgets import Canvas, Pane
+from hand_p2p.rules.intents import Autoplay
+
+TALL_ROWS = 38  # From this height, cards are drawn large.
+
+
+class TablePage(Page):
+    def __init__(self, shell: Shell, visit: Visit) -> None:
+        super().__init__()
+        self._visit, self._draft, self._hand = visit, visit.draft, visit.hand
+        self._moves = Moves(shell, visit)
+        self._asked: list[Question] = []
+        self._cheats_told = (visit.scene.table, 0)
+        self._sheet_shown = (visit.scene.table, len(visit.scene.sheet.rows), "playing")
+
+    def compose(self) -> ComposeResult:
+        yield Canvas(self._draw_head)
+        with Container(id="middle"):
+            with Container(id="felt"):
+                yield Canvas(self._draw_piles)
+                yield Pane(self._draw_melds)
+            yield Log(self._visit, self.say("terminal_log"))
+        yield Canvas(self._draw_status)
+        yield Canvas(self._draw_hand)
+        yield Canvas(self.draw_keys, id="keys")
+
+    def follow(self) -> None:
+        """Put the score sheet, a cheat or a question to the player, each once."""
+        self._hand.follow()
+        scene, shell = self._visit.scene, self.shell
+        sheet = (scene.table, len(scene.sheet.rows), scene.phase)
+        pending = self._questions
+        self._asked = [question for question in self._asked if question in pending]
+        told = self._cheats_told[1] if self._cheats_told[0] == scene.table else 0
+        if scene.cheats[told:]:
+            self._cheats_told = (scene.table, told + 1)
+            text = tell_cheat(scene.cheats[told], self.words)
+            shell.open(ChoiceDialog(text, [(self.say("terminal_understood"), lambda: None)]))
+        elif sheet != self._sheet_shown:
+            same_table, self._sheet_shown = sheet[0] == self._sheet_shown[0], sheet
+            if same_table and scene.phase != "closed":
+                shell.open(StandingPage(self._visit, asked_for=False))
+        elif fresh := [question for question in pending if question not in self._asked]:
+            self._asked.append(fresh[0])
+            if scene.phase == "playing":
+                shell.open(question_dialog(shell, self._visit, fresh[0]))
+
+    def keys(self) -> list[Key]:
+        visit, shell, scene = self._visit, self.shell, self._visit.scene
+        take_back = [Key("b", partial(visit.send, Autoplay(None)), "take_back")]
+        return [
+            *[Key("v", self._ask_again, "answer")] * bool(self._questions),
+            *take_back * bool(scene.autoplay),
+            *(self._card_keys() if self._draft.hand else ()),
+            Key("tab", self._open_sheet, "scores"),
+            Key("pageup", self.query_one(Pane).scroll_page_up),
+            Key("pagedown", self.query_one(Pane).scroll_page_down),
+            chat_key(self, visit),
+            Key(
+                "r", lambda: shell.open(rules_reader(scene.sheet.rules, self.words)), "rules", False
+            ),
+            Key("q", partial(open_table_menu, shell, visit), "leave"),
+            help_key(self, mouse="terminal_mouse"),
+        ]
+
+    def _card_keys(self) -> list[Key]:
+        draft, hand, moves, turn = self._draft, self._hand, self._moves, self._draft.turn
+        drawing = turn is not None and turn.needs_card
+        playing = turn is not None and not drawing
+        laying = turn is not None and playing and not turn.discard_only
+        hints = self._visit.scene.hints
+        return [
+            Key("d", moves.draw, "draw", drawing),
+            Key("t", draft.take, "take", drawing),
+            Key("m", moves.lay, "meld", laying),
+            Key("l", moves.add, "lay_off", turn is not None and laying and turn.is_open),
+            Key("x", moves.discard, "discard", playing),
+            Key("u backspace", draft.undo, "undo", turn is not None and turn.before is not None),
+            Key("left", partial(hand.step, -1), "card", sign="←→"),
+            Key("right", partial(hand.step, 1)),
+            Key("home", partial(hand.point_at, 0)),
+            Key("end", partial(hand.point_at, -1)),
+            Key("space", hand.choose, "pick"),
+            Key("up", partial(hand.choose, True)),
+            Key("down", partial(hand.choose, False)),
+            Key("escape", hand.chosen.clear, "unpick", useful=False),
+            Key(", < shift+left", partial(hand.carry, -1), "carry", sign="Shift←→"),
+            Key(". > shift+right", partial(hand.carry, 1)),
+            Key("g", hand.gather, "gather", len(hand.chosen) > 1),
+            Key("s", moves.sort, "sort", len(hand.chosen) <= 1),
+            Key("a", moves.arrange, "arrange", hints),
+            Key("h", moves.suggest, "hint", hints and turn is not None),
+        ]
+
+    def pointed(self, pressed: ink.Spot, released: ink.Spot) -> None:
+        hand, (source, place), (target, at) = self._hand, pressed, released
+        if source == "card":
+            hand.point_at(place)
+            if pressed == released:
+                hand.choose()
+                return
+            if place not in hand.chosen:
+                hand.chosen = []
+        if source == "card" and target == "card":
+            hand.move(hand.places, at)
+        elif target == "meld" and source in ("card", "meld"):
+            self._moves.add(at)
+        elif source == "stock":
+            self._moves.draw()
+        elif source == "fire" and self._draft.asked().needs_card:
+            self._draft.take()
+        elif target == "fire":
+            self._moves.discard()
+
+    @property
+    def _questions(self) -> list[Question]:
+        return questions(self._visit.scene, self.words)
+
+    def _ask_again(self) -> None:
+        self._asked.clear()
+        if self._visit.scene.phase != "playing":
+            self._open_sheet()
+
+    def _open_sheet(self) -> None:
+        self.shell.open(StandingPage(self._visit, asked_for=True))
+
+    @property
+    def _tall(self) -> bool:
+        return self.size.height >= TALL_ROWS
+
+    def _draw_head(self, width: int) -> list[Text]:
+        scene, notes = self._visit.scene, []
+        number = scene.view.round if scene.view else len(scene.sheet.rows)
+        if scene.invitation:
+            notes.append(self.say("terminal_code", code=scene.invitation.code))
+            notes += scene.invitation.addresses[: width >= 100]
+        if scene.shuffles_checked:
+            notes.append(self.say("terminal_shuffles", count=scene.shuffles_checked))
+        title = felt.title(scene.sheet.rules, number, self.words)
+        head = ink.rule(width, title, ink.said(" · ".join(notes), ink.SOFT))
+        return [head, *felt.draw_seats(scene, self._visit.sheet, width, self.words)]
+
+    def _draw_piles(self, width: int) -> list[Text]:
+        view = self._visit.scene.view
+        if view is None:
+            return [ink.rule(width)]
+        fire, tall = self._draft.fire, self._tall
+        return felt.draw_piles(view.stock, fire, view.minimum, width, self.words, large=tall)
+
+    def _draw_melds(self, width: int) -> list[Text]:
+        view, melds, names = self._visit.scene.view, self._draft.melds, self._visit.sheet.names
+        if view is None:
+            return []
+        owners = [names[seat] for seat in view.owners] + [self.say("you")] * len(melds)
+        height = self.query_one(Pane).size.height
+        return felt.draw_melds(melds, owners, self._moves.fitting, width, height, self.words)
+
+    def _draw_status(self, width: int) -> list[Text]:
+        scene = self._visit.scene
+        lines = [self.words.error(notice) for notice in scene.notices]
+        alerts = [row for line in lines for row in ink.wrapped(line, width, ink.ALERT)]
+        told = status(scene, self.words)
+        if self._draft.turn and self._draft.turn.taken:
+            told = self.say("status_play")
+        if scene.autoplay and scene.phase == "playing" and not scene.missing:
+            told = self.say("told_autoplay_on")
+        awaited = self._visit.awaited
+        if awaited and not scene.missing and not (scene.view and awaited == (scene.view.turn,)):
+            names = [self._visit.sheet.names[seat] for seat in awaited]
+            told += " " + self.say("terminal_awaited", names=names)
+        style = ink.ALERT if scene.missing else ink.LIT if self._draft.turn else ink.BOLD
+        return alerts + (self.draw_refused(width) or ink.wrapped(told, width, style))
+
+    def _draw_hand(self, width: int) -> list[Text]:
+        if self._visit.scene.seat is None:
+            return [ink.rule(width, self.say("terminal_watching"))]
+        return draw_hand(self._hand, width, self.words, tall=self._tall)

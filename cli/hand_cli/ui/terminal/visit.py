@@ -1,0 +1,108 @@
+"""One stay at a table: scenes come over from the node's thread, and intents go back."""
+
+import math
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+
+import trio
+
+from hand_cli.launch import Start
+from hand_cli.present.draft import Draft
+from hand_cli.present.narration import StoryLine, narrate
+from hand_cli.present.score_sheet import ScoreSheet, Tally, score_sheet
+from hand_cli.ui.terminal.hand import Hand
+from hand_cli.ui.terminal.node_thread import NodeThread
+from hand_cli.ui.terminal.shell import Shell
+from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.intents import Intent, Leave
+from hand_p2p.rules.refusal import Refusal
+
+LINES_KEPT = 200
+
+
+class Visit:
+    scene: Scene  # From the first call of `on_scene`.
+
+    def __init__(
+        self,
+        shell: Shell,
+        node: NodeThread,
+        start: Start,
+        on_scene: Callable[["Visit"], object],
+        on_end: Callable[[Refusal | None], object],
+    ) -> None:
+        """`on_end` is called once the node is put away, with the reason if it was not our wish."""
+        self.draft = Draft()
+        self.hand = Hand(self.draft)
+        self.tally = Tally()
+        self.lines: deque[StoryLine] = deque(maxlen=LINES_KEPT)
+        self._shell, self._node, self._on_scene, self._on_end = shell, node, on_scene, on_end
+        self._seen: Scene | None = None
+        self._ending = False
+        self._refusal: Refusal | None = None
+        self._scope = trio.CancelScope()
+        self._intents, self._queued = trio.open_memory_channel[Intent](math.inf)
+        node.start(partial(self._sit, start))
+
+    @property
+    def sheet(self) -> ScoreSheet:
+        scene, signs = self.scene, self._shell.launch.settings.score_signs
+        return score_sheet(scene.sheet, scene.players, scene.reseats, signs, self._shell.words)
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        """The people on other computers who must sign the next step."""
+        scene = self.scene
+        return tuple(
+            seat
+            for seat in scene.awaited
+            if (player := scene.players[seat]) and player.served_by == seat != scene.seat
+        )
+
+    def send(self, intent: Intent) -> None:
+        self._node.call(partial(self._intents.send_nowait, intent))
+
+    def end(self) -> None:
+        """Get up without leaving: a game in play can be resumed."""
+        self._ending = True
+        if self._seen and self._seen.phase == "closed":
+            self._refusal = next(iter(self._seen.notices), None)
+        self._node.call(self._scope.cancel)
+
+    def _see(self, scene: Scene) -> None:
+        if self._ending:
+            return
+        self.lines += narrate(self._seen, scene, self._shell.words)
+        self.scene = self._seen = scene
+        if self.draft.follow(scene) and not self._shell.app_focus:
+            self._shell.bell()  # It is their turn, and they are in another window.
+        self.hand.follow()
+        self.tally.follow(scene)
+        self._on_scene(self)
+
+    # The rest runs in the node's thread.
+
+    async def _sit(self, start: Start) -> None:
+        try:
+            with self._scope:
+                async with self._shell.launch.sit(start) as sitting, trio.open_nursery() as nursery:
+                    nursery.start_soon(self._pass_intents, sitting.channel)
+                    with sitting.channel.scenes() as scenes:
+                        async for scene in scenes:
+                            self._shell.soon(partial(self._see, scene))
+        except Refusal as refusal:
+            self._refusal = refusal
+        self._shell.soon(partial(self._on_end, self._refusal))
+
+    async def _pass_intents(self, channel: SeatChannel) -> None:
+        async for intent in self._queued:
+            try:
+                await channel.send(intent)
+            except Refusal as refusal:
+                self._shell.soon(partial(self._shell.refuse, refusal))
+                continue
+            if isinstance(intent, Leave):
+                await channel.until(lambda scene: scene.phase == "closed")
+                self._scope.cancel()

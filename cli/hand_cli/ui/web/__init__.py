@@ -1,0 +1,46 @@
+"""The table in a browser, served by the player's own node.
+
+The page under `page/` draws pictures and sends requests. Every decision is made on this side.
+"""
+
+import threading
+import webbrowser
+from collections.abc import Callable
+from pathlib import Path
+
+import trio
+
+from hand_cli import output
+from hand_cli.launch import Launch, Start, run_until_stopped
+from hand_cli.ui.web.app import FAREWELL_SECONDS, Activity, WebApp
+from hand_cli.ui.web.routes import make_app
+from hand_cli.ui.web.server import WebServer
+from hand_p2p.node.tasks import background
+
+
+def play(launch: Launch, start: Start | None) -> None:
+    run_until_stopped(serve, launch, start, lambda url: _announce(launch, url))
+
+
+def replay(launch: Launch, game: Path) -> None:
+    run_until_stopped(serve, launch, game, lambda url: _announce(launch, url))
+
+
+async def serve(launch: Launch, first: Activity, announce: Callable[[str], object]) -> None:
+    """Serve the page until its owner quits. If the first activity is refused, so is this."""
+    async with background() as nursery:
+        server = WebServer(nursery, launch.web_port)
+        app = WebApp(launch, server)
+        url = server.open_to_this_computer(make_app(app))
+        nursery.start_soon(app.shut_out_phones_when_none_is_left)
+        await app.run(first, lambda: announce(f"{url}#{app.visitors.owner.token}"))
+        with trio.move_on_after(FAREWELL_SECONDS):
+            await app.bell.until(lambda: not app.visitors.anyone_connected)
+
+
+def _announce(launch: Launch, url: str) -> None:
+    # On a line of its own, so that no punctuation or direction mark is copied with it.
+    output.show(launch.words.say("browser_serving"), url)
+    if launch.open_page:
+        # Some browsers do not return until they are closed.
+        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

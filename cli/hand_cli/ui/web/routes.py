@@ -1,0 +1,76 @@
+"""The page's files and words, which hold no secret, and the two routes that need a token."""
+
+from pathlib import Path
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.types import ASGIApp
+from starlette.websockets import WebSocket
+
+from hand_cli.present.words import LANGUAGES, Words
+from hand_cli.ui.web.app import WebApp
+from hand_cli.ui.web.conversation import converse
+from hand_cli.ui.web.guards import SameSiteOnly
+from hand_p2p.rules.refusal import Refusal
+
+PAGE = Path(__file__).parent / "page"
+UPLOAD_BYTES_MAX = 256 * 1024 * 1024
+
+# Not left to `mimetypes`: many Windows registries call a script plain text, and it would not run.
+_TYPES = {
+    ".html": "text/html",
+    ".css": "text/css",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
+}
+
+
+def make_app(app: WebApp) -> ASGIApp:
+    files = {
+        path.relative_to(PAGE).as_posix(): path for path in PAGE.rglob("*") if path.suffix in _TYPES
+    }
+
+    async def file(request: Request) -> Response:
+        path = files.get(request.path_params["path"] or "index.html")
+        if path is None:
+            return Response(status_code=404)
+        return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
+
+    async def words(request: Request) -> Response:
+        lang = request.path_params["lang"]
+        if lang not in LANGUAGES:
+            return Response(status_code=404)
+        return JSONResponse(Words(lang).catalogue())
+
+    async def game(request: Request) -> Response:
+        """Open a dropped file in the replay viewer. The answer is empty, or says why not."""
+        token = request.headers.get("authorization", "").removeprefix("Bearer ")
+        if app.visitors.find(token, request.scope["server"][0]) is not app.visitors.owner:
+            return Response(status_code=403)
+        try:
+            await app.open_saved(await _body(request))
+        except Refusal as refusal:
+            return PlainTextResponse(app.visitors.owner.words.error(refusal))
+        return PlainTextResponse("")
+
+    async def socket(websocket: WebSocket) -> None:
+        await converse(app, websocket)
+
+    routes = [
+        WebSocketRoute("/socket", socket),
+        Route("/game", game, methods=["POST"]),
+        Route("/words/{lang}", words),
+        Route("/{path:path}", file),
+    ]
+    return SameSiteOnly(Starlette(routes=routes))
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > UPLOAD_BYTES_MAX:
+            raise Refusal("browser_file_too_large", limit=UPLOAD_BYTES_MAX // 1024**2)
+    return bytes(body)

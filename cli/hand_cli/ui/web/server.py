@@ -1,0 +1,100 @@
+"""Where the page listens: on loopback, and on the Wi-Fi only while a phone is invited."""
+
+import logging
+import os
+import socket
+from typing import cast
+
+import trio
+from hypercorn.config import Config, Sockets
+from hypercorn.protocol.events import StreamClosed
+from hypercorn.protocol.ws_stream import WSStream
+from hypercorn.trio import serve
+from hypercorn.typing import Framework
+from starlette.types import ASGIApp
+
+from hand_cli.ui.web.guards import LOOPBACK, MESSAGE_CHARS_MAX
+from hand_p2p.node.net.addresses import format_address, own_addresses
+from hand_p2p.rules.refusal import Refusal
+
+log = logging.getLogger(__name__)
+
+
+class WebServer:
+    def __init__(self, nursery: trio.Nursery, port: int) -> None:
+        self.phones_url = ""  # Empty while no phone is invited.
+        self._nursery = nursery
+        self._port = port
+        self._phones_host = ""
+        self._phones_scope = trio.CancelScope()
+
+    def open_to_this_computer(self, app: ASGIApp) -> str:
+        self._app = app
+        listener = _listen(LOOPBACK, self._port)
+        self._port = listener.getsockname()[1]
+        self._nursery.start_soon(self._serve, listener, trio.CancelScope())
+        return _url(LOOPBACK, self._port)
+
+    def open_to_phones(self, interface: str | None) -> None:
+        """Listen on the one address that a phone is likeliest to reach, which may have changed."""
+        host = own_addresses(interface)[0]
+        if host == self._phones_host:
+            return
+        if host == LOOPBACK and interface is None:
+            raise Refusal("browser_phone_needs_network")
+        self.close_to_phones()
+        if host != LOOPBACK:
+            self._nursery.start_soon(self._serve, _listen(host, self._port), self._phones_scope)
+        self._phones_host, self.phones_url = host, _url(host, self._port)
+
+    def close_to_phones(self) -> None:
+        self._phones_scope.cancel()
+        self._phones_scope = trio.CancelScope()
+        self._phones_host = self.phones_url = ""
+
+    async def _serve(self, listener: socket.socket, scope: trio.CancelScope) -> None:
+        with scope, listener:
+            while True:
+                # hypercorn lets one connection's error end the server. That must not end the game.
+                try:
+                    await serve(cast(Framework, self._app), _Config(listener), mode="asgi")
+                except Exception:
+                    log.info("The page's server failed, and starts again", exc_info=True)
+                    await trio.sleep(0.1)
+
+
+async def _hang_up_past_limit(stream: WSStream) -> None:
+    """hypercorn refuses a message that is too long, but would go on storing the rest of it."""
+    await _handle_events(stream)
+    if stream.buffer.length > stream.buffer.max_length:
+        await stream.send(StreamClosed(stream_id=stream.stream_id))
+
+
+_handle_events = WSStream._handle_events
+WSStream._handle_events = _hang_up_past_limit  # type: ignore[method-assign, assignment]
+
+
+class _Config(Config):
+    errorlog = log
+    include_server_header = False
+    graceful_timeout = 0
+    websocket_max_message_size = MESSAGE_CHARS_MAX
+
+    def __init__(self, listener: socket.socket) -> None:
+        self._listener = listener
+
+    def create_sockets(self) -> Sockets:
+        return Sockets([], [self._listener.dup()], [])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except OSError as error:
+        address, reason = format_address((host, port)), os.strerror(error.errno or 0)
+        raise Refusal("browser_cannot_listen", address=address, reason=reason) from None
+
+
+def _url(host: str, port: int) -> str:
+    return f"http://{format_address((host, port))}/"

@@ -1,0 +1,149 @@
+"""Reads the bytes of a saved game, and checks them with no secret and no network."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from msgspec import Struct
+
+from hand_p2p.game.errors import refusal_for
+from hand_p2p.game.fold import GameChain, reseats_in_play, roster_in_play, start_chain
+from hand_p2p.game.naming import cheat_of, marked_players, reseat_notes
+from hand_p2p.game.players import Cheat, Player, ReseatNote
+from hand_p2p.game.recorder import Recorder
+from hand_p2p.rules.notation import parse_json
+from hand_p2p.rules.record_json import replay_from_json
+from hand_p2p.rules.refusal import BadGame, as_bad_game
+from hand_p2p.rules.replay import Replay
+from hand_protocol.errors import Invalid, Misconduct
+from hand_protocol.log.encoding import VERSION, unpack, unpack_untyped
+from hand_protocol.log.entry import Step
+from hand_protocol.log.evidence import Case, Conviction, judge
+from hand_protocol.log.files import EVIDENCE_MAGIC, LOG_MAGIC, read_blocks
+from hand_protocol.log.history import History
+from hand_protocol.log.roster import Charter
+from hand_protocol.text import NAME_CHARS_MAX, clean_text
+
+STEPS_IN_HAND_MAX = 256  # How far the fold may run ahead of the checks.
+
+Progress = Callable[[int, int], object]  # Steps done, and steps in all.
+
+
+class SavedGame(Struct, frozen=True, kw_only=True):
+    replay: Replay
+    players: tuple[Player, ...]
+    signed: bool = False  # A JSON record is not, and has none of what follows.
+    table: str = ""
+    head: str = ""
+    steps: int = 0
+    cut: bool = False  # The file ends in the middle of a step, which is left out.
+    reseats: tuple[ReseatNote, ...] = ()
+    steps_after_end: int = 0  # Reseats that follow the end of the game, and change nothing.
+    cheat: Cheat | None = None  # Whom an evidence file convicts.
+
+
+def read_record(data: bytes) -> SavedGame:
+    with as_bad_game():
+        replay = replay_from_json(parse_json(data))
+    names = (clean_text(name, NAME_CHARS_MAX) for name in replay.record.players)
+    players = tuple(
+        Player(name, "person", "", seat, in_charter=seat not in replay.record.seated_later)
+        for seat, name in enumerate(names)
+    )
+    return SavedGame(replay=replay, players=players)
+
+
+def read_log(data: bytes, *, cores: int, progress: Progress | None = None) -> SavedGame:
+    """A `.handlog` or an evidence file. With no cores, signatures and proofs go unchecked."""
+    magic = EVIDENCE_MAGIC if data.startswith(EVIDENCE_MAGIC) else LOG_MAGIC
+    with _refused_at(None):
+        blocks, end = read_blocks(data, magic)
+        if not blocks:
+            raise Invalid("log_has_no_steps")
+    with _refused_at(0):
+        case = unpack(blocks.pop(0), Case) if magic == EVIDENCE_MAGIC else None
+        chain = start_chain(case.charter if case else charter_in(blocks[0]))
+    recorder = Recorder(chain)
+    for chain in _fold(chain, blocks, recorder, cores):  # noqa: B020
+        if progress is not None:
+            progress(chain.length, len(blocks))
+    with _refused_at(None):
+        cheat = cheat_of(judge(chain, case.evidence)) if case else None
+    return SavedGame(
+        replay=Replay(recorder.finish()),
+        players=marked_players(roster_in_play(chain), chain.charter),
+        signed=True,
+        table=chain.table.hex(),
+        head=chain.head.hex(),
+        steps=chain.length,
+        cut=end < len(data),
+        reseats=reseat_notes(chain),
+        steps_after_end=len(chain.reseats) - len(reseats_in_play(chain)),
+        cheat=cheat,
+    )
+
+
+def read_conviction(data: bytes, charter: Charter) -> Conviction:
+    """From an evidence file that this computer saved at this table. Raises `Invalid`."""
+    blocks, _ = read_blocks(data, EVIDENCE_MAGIC)
+    case = unpack(b"".join(blocks[:1]), Case)
+    return judge(History(start_chain(charter), blocks[1:]).chain, case.evidence)
+
+
+def charter_in(first_step: bytes) -> Charter:
+    match unpack_untyped(first_step):
+        case [[int(version), *_], *_] if version != VERSION:
+            raise Invalid("other_protocol_version", theirs=version, ours=VERSION)
+    return unpack(unpack(first_step, Step)[0].payload, Charter)
+
+
+def _fold(
+    chain: GameChain, blocks: Sequence[bytes], recorder: Recorder, cores: int
+) -> Iterator[GameChain]:
+    """Each state in turn. A step's checks need only the state before it, so they run behind.
+
+    The fold may stumble on what an unchecked step led to. The first failure in the log's order is
+    the one to report, so that error waits until every check before it is in.
+    """
+    checks: deque[Future[None]] = deque()
+    pool = ThreadPoolExecutor(max(cores, 1), "verify")
+    try:
+        for data in blocks:
+            place = (chain.length, *recorder.place)
+            try:
+                with _refused_at(*place):
+                    step = unpack(data, Step)
+                    if cores:
+                        checks.append(pool.submit(_check, chain, step, place))
+                    chain = chain.advance(step)
+            except BadGame:
+                for check in checks:
+                    check.result()
+                raise
+            recorder.follow(chain)
+            if len(checks) > STEPS_IN_HAND_MAX:
+                checks.popleft().result()
+            yield chain
+        for check in checks:
+            check.result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _check(chain: GameChain, step: Step, place: tuple[int, int, int | None]) -> None:
+    with _refused_at(*place):
+        chain.check_step(step)
+
+
+@contextmanager
+def _refused_at(
+    step: int | None, round: int | None = None, turn: int | None = None
+) -> Iterator[None]:
+    try:
+        yield
+    except (Invalid, Misconduct) as error:
+        seat, cause = (error.seat, error.cause) if isinstance(error, Misconduct) else (None, error)
+        step = cause.facts.get("step", step)
+        round = round if step else None
+        raise BadGame(refusal_for(cause), round=round, turn=turn, step=step, seat=seat) from None

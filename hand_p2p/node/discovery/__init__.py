@@ -1,0 +1,1 @@
+"""Finding tables by mDNS, and being found."""

@@ -1,0 +1,191 @@
+"""Finding the tables on this network, and being found."""
+
+import itertools
+import logging
+import secrets
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+import trio
+
+from hand_p2p.node.discovery.advert import Advert, Nearby, read_advert, write_advert
+from hand_p2p.node.discovery.mdns import FAILURES, Mdns, open_mdns
+from hand_p2p.node.net.addresses import Interface, as_ip, dialable, interfaces, own_addresses
+from hand_p2p.node.tasks import background
+from hand_p2p.peer.options import Address
+from hand_p2p.rules.refusal import Refusal
+
+__all__ = ["Advert", "Discovery", "Nearby", "open_discovery"]
+
+SERVICE = "_hand-p2p._tcp.local."
+NODES_MAX = 64
+CHECK_SECONDS = 2.0  # Between looks at our addresses, between questions and between knocks.
+KNOCK_SECONDS = 2.5  # Long enough for a lost SYN to be sent again.
+
+log = logging.getLogger(__name__)
+
+
+class Discovery:
+    def __init__(self, interface: str | None, probe: bool, service: str) -> None:
+        self.nearby: tuple[Nearby, ...] = ()
+        self.trouble: Refusal | None = None
+        self._interface = interface
+        self._probe = probe
+        self._service = service
+        # Players' names collide, and may hold dots or be too long for a DNS label.
+        self._instance = f"hand-{secrets.token_hex(6)}"
+        self._serials = itertools.count()
+        self._advert: Advert | None = None
+        self._ask = False
+        self._news: dict[str, bool] = {}  # Instances to look up afresh (True), or to forget.
+        self._heard: dict[str, Nearby] = {}
+        self._alive: dict[str, bool] = {}  # The last knock's result.
+        self._wake = trio.lowlevel.ParkingLot()
+        self._opened = trio.Event()
+        self._changed = trio.Event()
+
+    def advertise(self, advert: Advert | None) -> None:
+        if advert != self._advert:
+            self._advert = advert
+            self._wake.unpark_all()
+
+    def ask_again(self) -> None:
+        """What was announced while we slept, or lost in the air, is not announced twice."""
+        self._ask = True
+
+    async def changed(self) -> None:
+        """Wait for the next change of `nearby` or `trouble`."""
+        await self._changed.wait()
+
+    async def _run(self) -> None:
+        """Sockets belong to addresses, so all starts afresh whenever our addresses change."""
+        while True:
+            ours = interfaces()
+            try:
+                async with (
+                    open_mdns(self._service, self._interface, self._note) as mdns,
+                    trio.open_nursery() as nursery,
+                ):
+                    self._show(self._offline(ours) or mdns.trouble)
+                    self._opened.set()
+                    nursery.start_soon(self._publish, mdns)
+                    nursery.start_soon(self._listen, mdns, ours, nursery)
+                    await self._until_moved(mdns, ours)
+                    nursery.cancel_scope.cancel()
+            except* FAILURES as errors:
+                log.info("mDNS failed", exc_info=True)
+                failed = Refusal("mdns_failed", reason=str(errors.exceptions[0]))
+                self._show(self._offline(ours) or failed)
+                self._opened.set()
+                await trio.sleep(CHECK_SECONDS)
+
+    def _offline(self, ours: Sequence[Interface]) -> Refusal | None:
+        if self._interface is None:
+            return Refusal("no_network") if all(each.ip.is_loopback for each in ours) else None
+        if all(each.ip != as_ip(self._interface) for each in ours):
+            return Refusal("interface_not_ours", address=self._interface)
+        return None
+
+    async def _until_moved(self, mdns: Mdns, ours: Sequence[Interface]) -> None:
+        while interfaces() == ours:
+            if self._ask or self._probe:
+                self._ask = False
+                mdns.ask()
+            await trio.sleep(CHECK_SECONDS)
+
+    async def _publish(self, mdns: Mdns) -> None:
+        published = None
+        while True:
+            while published == self._advert:
+                await self._wake.park()
+            published = self._advert
+            hosts, serial = own_addresses(self._interface), next(self._serials)
+            await mdns.publish(
+                write_advert(published, self._service, self._instance, hosts, serial)
+                if published
+                else None
+            )
+
+    def _note(self, name: str, there: bool) -> None:
+        if not name.startswith(self._instance) and len(self._news) < NODES_MAX:
+            self._news[name] = there
+            self._wake.unpark_all()
+
+    async def _listen(self, mdns: Mdns, ours: Sequence[Interface], nursery: trio.Nursery) -> None:
+        knocking: set[str] = set()
+
+        async def look_up(name: str, there: bool) -> None:
+            info = await mdns.resolve(name) if there else None
+            if info and (node := read_advert(info, ours)):
+                self._heard[name] = node
+            elif info or not there:
+                self._heard.pop(name, None)
+            if len(self._heard) > NODES_MAX:
+                del self._heard[min(self._heard, key=lambda old: self._alive.get(old, True))]
+            self._show(self.trouble)
+            if self._probe and name not in knocking:
+                knocking.add(name)
+                nursery.start_soon(keep_knocking, name)
+
+        async def keep_knocking(name: str) -> None:
+            # A host that loses power says no goodbye, and its records last for over an hour.
+            while node := self._heard.get(name):
+                self._alive[name] = await knock(node.addresses) is None
+                self._show(self.trouble)
+                await trio.sleep(CHECK_SECONDS)
+            self._alive.pop(name, None)
+            knocking.remove(name)
+
+        self._news = dict.fromkeys(self._heard, True) | self._news  # After a move, check them all.
+        while True:
+            while not self._news:
+                await self._wake.park()
+            news, self._news = self._news, {}
+            async with trio.open_nursery() as lookups:
+                for name, there in news.items():
+                    lookups.start_soon(look_up, name, there)
+
+    def _show(self, trouble: Refusal | None) -> None:
+        nearby = tuple(
+            node for name, node in self._heard.items() if self._alive.get(name, not self._probe)
+        )
+        if (nearby, str(trouble)) != (self.nearby, str(self.trouble)):
+            self.nearby, self.trouble = nearby, trouble
+            self._changed.set()
+            self._changed = trio.Event()
+
+
+@asynccontextmanager
+async def open_discovery(
+    interface: str | None, *, probe: bool = True, service: str = SERVICE
+) -> AsyncIterator[Discovery]:
+    """Browse, and advertise once told what. Network trouble is reported, and never raised."""
+    discovery = Discovery(interface, probe, service)
+    async with background() as nursery:
+        nursery.start_soon(discovery._run)
+        await discovery._opened.wait()
+        yield discovery
+
+
+async def knock(addresses: Sequence[Address]) -> OSError | None:
+    """Connect to all at once and hang up. None if any accepts, else the most telling error."""
+    errors: list[OSError | None] = [TimeoutError()]
+
+    async def dial(host: str, port: int) -> None:
+        try:
+            stream = await trio.open_tcp_stream(host, port)
+        except OSError as error:
+            cause = error.__cause__  # trio wraps the error of each attempt.
+            first = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else error
+            errors.append(first if isinstance(first, OSError) else error)
+        else:
+            stream.socket.close()
+            errors.append(None)
+            nursery.cancel_scope.cancel()
+
+    with trio.move_on_after(KNOCK_SECONDS):
+        async with trio.open_nursery() as nursery:
+            for address in addresses:
+                for host, port in dialable(address):
+                    nursery.start_soon(dial, host, port)
+    return None if None in errors else errors[-1]

@@ -1,0 +1,138 @@
+"""Calling another node, and the dialer's half of the handshake."""
+
+import logging
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+
+import trio
+from msgspec import Struct
+
+from hand_p2p.game.errors import refusal_for
+from hand_p2p.node.net.addresses import dialable, format_address
+from hand_p2p.node.net.link import Link, LinkLost
+from hand_p2p.node.net.tls import certificate_hash, dialer_context, secure
+from hand_p2p.peer.lobby import Lobby
+from hand_p2p.peer.lobby_messages import Arrive, Start
+from hand_p2p.peer.options import Address
+from hand_p2p.rules.refusal import Refusal
+from hand_protocol.errors import Invalid
+from hand_protocol.log.encoding import VERSION
+from hand_protocol.sync.guessing import GuardedCode
+from hand_protocol.sync.handshake import ByCode, Challenge, Credential, Hello, Proof, transcript
+
+CONNECT_SECONDS = 5.0
+HANDSHAKE_SECONDS = 10.0
+OTHER_ADDRESSES_SECONDS = 2.0  # After a refusal, how long the remaining addresses have to connect.
+
+log = logging.getLogger(__name__)
+
+
+class Visit(Struct, frozen=True):
+    link: Link
+    answer: Lobby | Start
+
+
+async def connect(address: Address, nursery: trio.Nursery) -> tuple[Link, bytes]:
+    """A link that is not authenticated yet, and the hash of the listener's certificate."""
+    stream = None
+    try:
+        with trio.fail_after(CONNECT_SECONDS):
+            stream = secure(await trio.open_tcp_stream(*address), dialer_context())
+            await stream.do_handshake()
+    except BaseException as error:
+        if stream is not None:
+            await trio.aclose_forcefully(stream)
+        if isinstance(error, OSError | UnicodeError | trio.TooSlowError | trio.BrokenResourceError):
+            raise LinkLost from None
+        raise
+    return Link(stream, nursery), certificate_hash(stream.getpeercert(binary_form=True))
+
+
+async def greet(
+    link: Link,
+    certificate: bytes,
+    table: bytes,
+    credential: Credential,
+    proving: AbstractContextManager[None] | None = None,
+) -> None:
+    """`proving` is entered before our proof goes out, and left once theirs has been checked."""
+    hello = Hello(VERSION, table, secrets.token_bytes(32), credential.opening)
+    link.silence_seconds = HANDSHAKE_SECONDS
+    link.send(hello)
+    challenge = await link.expect(Challenge)
+    await trio.to_thread.run_sync(credential.meet, challenge.opening)
+    said = transcript(hello, challenge, certificate)
+    with proving or nullcontext():
+        link.send(Proof(credential.prove("dialer", said)))
+        credential.check("listener", said, (await link.expect(Proof)).proof)
+    link.authenticated()
+
+
+async def visit(
+    addresses: Sequence[Address],
+    guard: GuardedCode,
+    arrive: Arrive,
+    own: bytes,
+    nursery: trio.Nursery,
+) -> Visit:
+    """Dial all the addresses at once, and keep the first node that takes the code.
+
+    Docker's or a VPN's address can lead to a stranger, or back to us, whose certificate is `own`.
+    Each node is asked only once, since every wrong try counts against us there.
+    """
+    asked, one_at_a_time = {own}, trio.Lock()
+    results: list[Visit] = []
+    refusals: list[Refusal] = []
+
+    async def attempt(address: Address, connecting: trio.CancelScope) -> None:
+        link = None
+        try:
+            with connecting:
+                link, certificate = await connect(address, nursery)
+            if link is None or certificate in asked:
+                return
+            asked.add(certificate)
+            async with one_at_a_time:
+                with trio.fail_after(HANDSHAKE_SECONDS):
+                    credential = await trio.to_thread.run_sync(ByCode, "dialer", guard.code)
+                    await greet(link, certificate, b"", credential, _as_guess(guard, address[0]))
+                    link.send(arrive)
+                    answer: Lobby | Start = await link.expect(Lobby | Start)  # type: ignore[arg-type]
+                results.append(Visit(link, answer))
+                link = None
+                attempts.cancel_scope.cancel()
+        except Invalid as invalid:
+            refusals.append(refusal_for(invalid))
+            for scope in scopes.values():
+                scope.deadline = trio.current_time() + OTHER_ADDRESSES_SECONDS
+        except (LinkLost, trio.TooSlowError):
+            log.debug("no answer from %s", format_address(address))
+        finally:
+            if link is not None:
+                link.close()
+
+    scopes = {each: trio.CancelScope() for address in addresses for each in dialable(address)}
+    async with trio.open_nursery() as attempts:
+        for address, scope in scopes.items():
+            attempts.start_soon(attempt, address, scope)
+    if results:
+        return results[0]
+    if guard.was_replaced:
+        raise Refusal("code_used_up")
+    if refusals:
+        raise refusals[0]
+    raise Refusal("table_unreachable", addresses=[format_address(each) for each in addresses[:3]])
+
+
+@contextmanager
+def _as_guess(guard: GuardedCode, host: str) -> Iterator[None]:
+    """Our proof lets a false table test one guess at the code, even if it then hangs up."""
+    if guard.was_replaced or not guard.begin(host, trio.current_time()):
+        raise LinkLost
+    confirmed = False
+    try:
+        yield
+        confirmed = True
+    finally:
+        guard.end(host, trio.current_time(), confirmed=confirmed)

@@ -1,0 +1,107 @@
+"""Frames over a stream. Sending never waits, so a slow peer holds up nobody else."""
+
+import math
+from typing import TypeVar
+
+import trio
+
+from hand_protocol.errors import Invalid
+from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack
+from hand_protocol.sync.handshake import UNAUTHENTICATED_FRAME_BYTES_MAX, Refused, read
+from hand_protocol.sync.presence import SILENCE_SECONDS
+
+LENGTH_BYTES = 4
+OUTBOX_BYTES_MAX = 8 * FRAME_BYTES_MAX
+FAREWELL_SECONDS = 1.0
+
+# Each read costs the same, so a frame that comes a few bytes at a time is read slowly.
+CRUMB_BYTES = 1024
+CRUMB_SECONDS = 0.1
+
+_T = TypeVar("_T")
+
+
+class LinkLost(Exception):
+    """The other end hung up, or said nothing for too long. TCP alone would not notice that."""
+
+
+class Link:
+    def __init__(self, stream: trio.abc.Stream, nursery: trio.Nursery) -> None:
+        self.frame_bytes_max = UNAUTHENTICATED_FRAME_BYTES_MAX
+        self.silence_seconds = math.inf  # The handshake has a deadline of its own.
+        self.closed = trio.Event()
+        self._stream = stream
+        self._received = bytearray()
+        self._outbox = bytearray()
+        self._posted = trio.Event()
+        self._closing = False
+        self._writing = trio.CancelScope()
+        nursery.start_soon(self._write)
+
+    def authenticated(self) -> None:
+        self.frame_bytes_max, self.silence_seconds = FRAME_BYTES_MAX, SILENCE_SECONDS
+
+    def send(self, message: object) -> None:
+        self.post(pack(message))
+
+    def post(self, frame: bytes) -> None:
+        if len(self._outbox) > OUTBOX_BYTES_MAX:
+            self.close()  # It has stopped reading. If it dials again, it can catch up.
+        if not self._closing:
+            self._outbox += len(frame).to_bytes(LENGTH_BYTES, "big") + frame
+            self._posted.set()
+
+    def refuse(self, code: str) -> None:
+        self.send(Refused(VERSION, code))
+        self.close()
+
+    def close(self) -> None:
+        """What has been posted still gets a moment to go out."""
+        if not self._closing:
+            self._closing = True
+            self._writing.deadline = trio.current_time() + FAREWELL_SECONDS
+            self._posted.set()
+
+    async def expect(self, shape: type[_T]) -> _T:
+        return read(await self.receive(), shape)
+
+    async def receive(self) -> bytes:
+        await trio.lowlevel.checkpoint()
+        if self._closing:
+            raise LinkLost
+        length = int.from_bytes(await self._take(LENGTH_BYTES), "big")
+        if length > self.frame_bytes_max:
+            raise Invalid("frame_too_large")
+        return await self._take(length)
+
+    async def _take(self, count: int) -> bytes:
+        while len(self._received) < count:
+            try:
+                with trio.fail_after(self.silence_seconds):
+                    data = await self._stream.receive_some()
+            except (trio.TooSlowError, trio.BrokenResourceError, trio.ClosedResourceError):
+                raise LinkLost from None
+            if not data:
+                raise LinkLost
+            self._received += data
+            if len(data) < CRUMB_BYTES and len(self._received) < count:
+                await trio.sleep(CRUMB_SECONDS)
+        taken = bytes(self._received[:count])
+        del self._received[:count]
+        return taken
+
+    async def _write(self) -> None:
+        try:
+            with self._writing:
+                while self._outbox or not self._closing:
+                    if not self._outbox:
+                        await self._posted.wait()
+                    self._posted = trio.Event()
+                    data, self._outbox = self._outbox, bytearray()
+                    await self._stream.send_all(data)
+        except (trio.BrokenResourceError, trio.ClosedResourceError):
+            pass
+        finally:
+            self._closing = True
+            self.closed.set()
+            await trio.aclose_forcefully(self._stream)

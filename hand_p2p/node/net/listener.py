@@ -1,0 +1,219 @@
+"""The port that a node listens on, and the listener's half of the handshake."""
+
+import errno
+import logging
+import secrets
+import socket
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Protocol
+from weakref import WeakValueDictionary
+
+import trio
+
+from hand_p2p.node.net.link import Link, LinkLost
+from hand_p2p.node.net.pace import Pace
+from hand_p2p.node.net.tls import make_listener_context, secure
+from hand_p2p.peer.lobby_messages import Arrive
+from hand_p2p.peer.options import Network
+from hand_p2p.rules.refusal import Refusal
+from hand_protocol.crypto.secret import Key, Secret
+from hand_protocol.errors import Invalid
+from hand_protocol.sync.guessing import GuardedCode
+from hand_protocol.sync.handshake import (
+    ByCode,
+    BySeat,
+    Challenge,
+    Credential,
+    Hello,
+    Proof,
+    transcript,
+)
+
+STRANGERS_MAX = 32
+STRANGER_SECONDS = 10.0
+WATCHERS_MAX = 16
+
+# At these rates each kind of work takes a few hundredths of a core, whoever asks for it.
+CONNECTIONS_PER_SECOND = 50
+HANDSHAKES_PER_SECOND = 8
+CODES_PER_SECOND = 3
+
+Welcome = Callable[[Link, Arrive], Awaitable[None]]  # Serves one who came with the code.
+
+log = logging.getLogger(__name__)
+
+
+class Room(Protocol):
+    """A started table, for the players who come to it with their keys."""
+
+    secret: Secret
+
+    def knows(self, computer: Key) -> bool: ...
+
+    async def serve(self, link: Link, computer: Key | None) -> None: ...
+
+
+class _PacedListener(trio.abc.Listener[trio.SocketStream]):
+    """In play, a flood of connections is left in the kernel, where it costs us nothing. That can
+    keep a caller out, so a lobby takes them all: unlike a player, a newcomer cannot be dialled."""
+
+    def __init__(self, listener: trio.SocketListener, rooms: dict[bytes, Room]) -> None:
+        self._listener = listener
+        self._rooms = rooms
+        self._pace = Pace(ahead_seconds=1)
+
+    async def accept(self) -> trio.SocketStream:
+        if self._rooms:
+            await self._pace.book(1 / CONNECTIONS_PER_SECOND)
+        return await self._listener.accept()
+
+    async def aclose(self) -> None:
+        await self._listener.aclose()
+
+
+class PeerListener:
+    def __init__(
+        self, listener: trio.SocketListener, guard: GuardedCode, nursery: trio.Nursery
+    ) -> None:
+        self.port: int = listener.socket.getsockname()[1]
+        self.guard = guard
+        self.rooms: dict[bytes, Room] = {}
+        self.welcome: Welcome | None = None
+        self.on_new_code: Callable[[], None] = lambda: None
+        self._context, self.certificate = make_listener_context()
+        self._nursery = nursery
+        self._strangers: dict[trio.CancelScope, str] = {}  # With their addresses.
+        self._watchers = 0
+        self._handshakes, self._codes = Pace(ahead_seconds=2), Pace(ahead_seconds=2)
+        self._lines: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
+        nursery.start_soon(
+            trio.serve_listeners, self._answer, [_PacedListener(listener, self.rooms)]
+        )
+
+    async def _answer(self, tcp: trio.SocketStream) -> None:
+        deadline = trio.current_time() + STRANGER_SECONDS
+        try:
+            address = tcp.socket.getpeername()[0].removeprefix("::ffff:")
+            with self._as_stranger(address, deadline) as queuing:
+                if not await tcp.socket.recv(1, socket.MSG_PEEK):
+                    return  # A lobby, seeing whether we are still here.
+                # Addresses take turns, so that a friend does not wait behind a whole flood.
+                async with self._lines.setdefault(address, trio.Lock()):
+                    await self._handshakes.book(1 / HANDSHAKES_PER_SECOND)
+        except OSError:
+            return
+        if not queuing.cancel_called:
+            await self._serve(tcp, address, deadline)
+
+    async def _serve(self, tcp: trio.SocketStream, address: str, deadline: float) -> None:
+        link = Link(secure(tcp, self._context), self._nursery)
+        try:
+            with self._as_stranger(address, deadline) as waiting:
+                stay = await self._identify(link, address)
+            if not waiting.cancelled_caught:
+                await stay()
+        except Invalid as invalid:
+            log.info("refused %s: %s", address, invalid.code)
+            link.refuse(invalid.code)
+        except LinkLost:
+            log.debug("lost %s", address)
+        finally:
+            link.close()
+        await link.closed.wait()  # Returning closes the socket, under a refusal not yet sent.
+
+    @contextmanager
+    def _as_stranger(self, address: str, deadline: float) -> Iterator[trio.CancelScope]:
+        """When the hall is full, the address with the most there loses its oldest. Turning the
+        newest away would let anyone lock the players out by just standing in it."""
+        scope = trio.move_on_at(deadline)
+        self._strangers[scope] = address
+        if len(self._strangers) > STRANGERS_MAX:
+            ((worst, _),) = Counter(self._strangers.values()).most_common(1)
+            theirs = (other for other, at in self._strangers.items() if at == worst)
+            oldest = min(theirs, key=lambda other: other.deadline)
+            del self._strangers[oldest]
+            oldest.cancel()
+        try:
+            with scope:
+                yield scope
+        finally:
+            self._strangers.pop(scope, None)
+
+    async def _identify(self, link: Link, address: str) -> Callable[[], Awaitable[None]]:
+        hello = await link.expect(Hello)
+        if not hello.table:
+            await self._check_code(link, hello, address)
+            arrive = await link.expect(Arrive)
+            link.authenticated()
+            return lambda: self._let_in(link, arrive)
+        room = self.rooms.get(hello.table)
+        if room is None or not room.knows(hello.opening):
+            raise Invalid("not_at_this_table")
+        credential = BySeat(room.secret)
+        credential.meet(hello.opening)
+        await self._challenge(link, hello, credential)
+        link.authenticated()
+        return lambda: room.serve(link, credential.peer)
+
+    async def _check_code(self, link: Link, hello: Hello, address: str) -> None:
+        while not self.guard.begin(address, trio.current_time()):
+            await trio.sleep(0.05)
+        confirmed = False
+        try:
+            await self._codes.book(1 / CODES_PER_SECOND)
+            credential = await trio.to_thread.run_sync(ByCode, "listener", self.guard.code)
+            await trio.to_thread.run_sync(credential.meet, hello.opening)
+            await self._challenge(link, hello, credential)
+            confirmed = True
+        finally:
+            code = self.guard.code
+            self.guard.end(address, trio.current_time(), confirmed=confirmed)
+            if self.guard.code != code:
+                self.on_new_code()
+
+    async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> None:
+        challenge = Challenge(secrets.token_bytes(32), credential.opening)
+        said = transcript(hello, challenge, self.certificate)
+        link.send(challenge)
+        credential.check("dialer", said, (await link.expect(Proof)).proof)
+        link.send(Proof(credential.prove("listener", said)))
+
+    async def _let_in(self, link: Link, arrive: Arrive) -> None:
+        if self.welcome is None:
+            raise Invalid("not_the_host")
+        watches = arrive.purpose != "play"
+        if watches and self._watchers >= WATCHERS_MAX:
+            raise Invalid("too_many_watchers")
+        self._watchers += watches
+        try:
+            await self.welcome(link, arrive)
+        finally:
+            self._watchers -= watches
+
+
+def draw_code() -> str:
+    return f"{secrets.randbelow(10**6):06}"
+
+
+def listen(network: Network, preferred_port: int = 0) -> trio.SocketListener:
+    """A resumed node prefers its old port, which is where the others will look for it."""
+    try:
+        return _listen_on(network.interface, network.port or preferred_port)
+    except OSError as error:
+        if preferred_port and not network.port:
+            return listen(network)
+        if error.errno == errno.EADDRINUSE:
+            raise Refusal("port_in_use", port=network.port) from None
+        if error.errno == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror):
+            raise Refusal("interface_not_ours", address=network.interface) from None
+        raise Refusal("cannot_listen", reason=error.strerror or str(error)) from None
+
+
+def _listen_on(interface: str | None, port: int) -> trio.SocketListener:
+    both = interface is None and socket.has_dualstack_ipv6()
+    host = interface or ("::" if both else "0.0.0.0")
+    family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_NUMERICHOST)[0]
+    server = socket.create_server(address, family=family, backlog=64, dualstack_ipv6=both)
+    return trio.SocketListener(trio.socket.from_stdlib_socket(server))

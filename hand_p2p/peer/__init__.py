@@ -1,0 +1,1 @@
+"""All that one computer decides in an evening, with no I/O."""

@@ -1,0 +1,48 @@
+"""What is said on a link that the table's code opened, before the log takes over."""
+
+from typing import Literal
+
+from hand_p2p.peer.lobby import Lobby
+from hand_protocol.crypto.secret import Key
+from hand_protocol.log.encoding import Packed, Seat
+from hand_protocol.log.roster import Charter, Holder
+from hand_protocol.sync.messages import Address, Few
+
+Purpose = Literal["play", "watch", "take-seat"]
+AddressBook = Few[tuple[Key, Few[Address]]]
+
+
+class Arrive(Packed, frozen=True, tag="arrive"):
+    """The first frame after the handshake. It is answered by `Lobby`, `Start` or a refusal."""
+
+    purpose: Purpose
+    holders: Few[Holder]  # The person first, and then their phones.
+    addresses: Few[Address]
+
+
+class Sit(Packed, frozen=True, tag="sit"):
+    holder: Holder
+
+
+class Stand(Packed, frozen=True, tag="stand"):
+    key: Key
+
+
+class Agree(Packed, frozen=True, tag="agree"):
+    """Also the guest's heartbeat, as `Lobby` is the host's."""
+
+    revision: int | None
+
+
+class Talk(Packed, frozen=True, tag="talk"):
+    seat: Seat
+    text: str
+
+
+class Start(Packed, frozen=True, tag="start"):
+    charter: Charter
+    addresses: AddressBook
+
+
+FromGuest = Sit | Stand | Agree | Talk
+FromHost = Lobby | Talk | Start

@@ -1,0 +1,156 @@
+"""One computer's part in one game of Hand: its replica of the log, and the seats that it runs."""
+
+from collections.abc import Iterable
+
+from hand_p2p.game.errors import as_refusal
+from hand_p2p.game.fold import GameChain, GameFold
+from hand_p2p.game.own_seat import OwnSeat
+from hand_p2p.peer.next_table import NextTable
+from hand_p2p.rules import intents
+from hand_p2p.rules.moves import Draw, Move, Play
+from hand_p2p.rules.refusal import Illegal
+from hand_p2p.rules.view import View, view_of
+from hand_protocol.crypto.secret import Key, Secret
+from hand_protocol.log.evidence import Conviction
+from hand_protocol.log.history import History
+from hand_protocol.log.roster import NO_NUMBER, Number, computers, open_seats, seats_of
+from hand_protocol.sync.messages import Launch
+from hand_protocol.sync.replica import Replica
+from hand_protocol.text import CHAT_CHARS_MAX, clean_text
+
+# How long the end waits for a player who answers heartbeats and still lacks the last step.
+LAST_STEP_SECONDS = 15.0
+
+
+class Match:
+    def __init__(
+        self,
+        history: History[GameFold],
+        secret: Secret,
+        launch: Launch,
+        now: float,
+        *,
+        signed: Number = NO_NUMBER,
+        resumed: bool = False,
+        convictions: Iterable[Conviction] = (),
+    ) -> None:
+        self.replica = Replica(
+            history,
+            secret,
+            self._next_entry,
+            launch,
+            now,
+            signed=signed,
+            resumed=resumed,
+            convictions=convictions,
+        )
+        self.next_table = NextTable(self.replica)
+        self.is_over = False  # The game has ended, and the others have had their chance to see it.
+        self._ended_at: float | None = None
+        self._seats: dict[tuple[int, Key], OwnSeat] = {}
+
+    @property
+    def chain(self) -> GameChain:
+        return self.replica.chain
+
+    @property
+    def own_seats(self) -> tuple[int, ...]:
+        return seats_of(self.chain.roster, self.replica.secret.key)
+
+    def seat_with(self, salt: bytes) -> int | None:
+        return next((s for s in self.own_seats if self.chain.roster[s].salt == salt), None)
+
+    def view(self, seat: int | None) -> View | None:
+        table, replica = self.chain.fold, self.replica
+        if table.game.round is None and table.game.last_round is None:
+            return None
+        if seat is None:
+            return view_of(table.game, None)
+        # Until it has caught up, a restarted node may be looking at a turn that it already played.
+        asking = replica.reseating.is_caught_up and not replica.is_forked and not replica.leaving
+        return self.own_seat(seat).view(table, asking=asking)
+
+    def work(self, now: float) -> bool:
+        """As `Replica.work`."""
+        self.replica.presence.tick(now)
+        self.next_table.update()
+        signed = self.replica.work(now)
+        if not self.chain.fold.game.sheet.over:
+            self.is_over, self._ended_at = False, None
+        elif not self.is_over:
+            self._ended_at = now if self._ended_at is None else self._ended_at
+            expected = [key for key in self.replica.laggards() if not self.replica.is_missing(key)]
+            self.is_over = not expected or now - self._ended_at > LAST_STEP_SECONDS
+        return signed
+
+    def act(self, seat: int | None, intent: intents.TableIntent | intents.Say) -> None:
+        """Do what the player in one of our seats asks, or raise a `Refusal` and change nothing."""
+        agreement = self.replica.agreement
+        if isinstance(intent, intents.Rejoin):
+            removal = self.replica.reseating.removal("ask")
+            if removal is None:
+                raise Illegal("nobody_to_rejoin")
+            self.replica.reseating.chosen_removal = removal.head
+            return
+        if seat is None:
+            raise Illegal("you_have_no_seat")
+        match intent:
+            case Draw() | Play():
+                self._move(seat, intent)
+            case intents.Drop():
+                agreement.drop(self._computers_to_drop(intent))
+            case intents.Stop(agree):
+                if self.chain.fold.game.sheet.over:
+                    raise Illegal("game_is_over")
+                agreement.stop = agree
+            case intents.Admit(wanted):
+                beats = agreement.applicants(self.chain)
+                asked = [beat.claims for beat in beats if wanted in dict(beat.claims)]
+                if not asked:
+                    raise Illegal("nobody_asks_for_seat")
+                agreement.admitted.add(asked[0])
+            case intents.Again():
+                if not self.next_table.is_possible:
+                    raise Illegal("game_not_over")
+                self.next_table.wanted = True
+            case intents.Say(text):
+                with as_refusal():
+                    self.replica.say(seat, chat_text(text))
+
+    def own_seat(self, seat: int) -> OwnSeat:
+        holder = self.chain.roster[seat]
+        if (seat, holder.key) not in self._seats:
+            self._seats[seat, holder.key] = OwnSeat(seat, self.replica.secret.for_seat(holder.salt))
+        return self._seats[seat, holder.key]
+
+    def _next_entry(self, chain: GameChain, seat: int) -> tuple[str, bytes] | None:
+        return self.own_seat(seat).next_entry(chain.fold, chain.place(seat))
+
+    def _move(self, seat: int, move: Move) -> None:
+        if self.replica.is_forked:
+            raise Illegal("table_is_forked")
+        if not self.replica.reseating.is_caught_up:
+            raise Illegal("still_catching_up")
+        self.own_seat(seat).answer(self.chain.fold, move)
+
+    def _computers_to_drop(self, drop: intents.Drop) -> dict[Key, bool]:
+        roster, game = self.chain.roster, self.chain.fold.game
+        if not set(drop.seats) <= set(open_seats(roster)):
+            raise Illegal("no_such_seat")
+        keys = {roster[seat].computer for seat in drop.seats}
+        if self.replica.secret.key in keys:
+            raise Illegal("cannot_drop_own_seat")
+        if not drop.bot:
+            for seat, holder in enumerate(roster):
+                if holder.computer in keys and holder.kind != "bot":
+                    game = game.vacate(seat, close=True)
+        return {key: drop.bot for key in computers(roster) if key in keys}
+
+
+def chat_text(typed: str) -> str:
+    text = clean_text(typed, CHAT_CHARS_MAX + 1)
+    if not text:
+        raise Illegal("chat_is_empty")
+    if len(text) > CHAT_CHARS_MAX:
+        raise Illegal("chat_too_long", high=CHAT_CHARS_MAX)
+    return text

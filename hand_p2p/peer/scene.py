@@ -1,0 +1,77 @@
+"""Everything that one player's screen may show at one moment. Every table draws from this."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from hand_p2p.game.players import Cheat, Player, ReseatNote
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.round import Round
+from hand_p2p.rules.sheet import Sheet
+from hand_p2p.rules.view import View
+
+Phase = Literal[
+    "lobby",
+    "playing",
+    "over",
+    "forked",  # Someone signed two histories. `Again` starts anew with the score sheet.
+    "closed",  # This player left, or the lobby is gone; `notices` says why. Nothing follows.
+]
+
+
+class Invitation(Struct, frozen=True):
+    """What a friend needs in order to join or watch."""
+
+    code: str
+    port: int
+    addresses: tuple[str, ...]  # As HOST:PORT, the likeliest first.
+
+
+class Vote(Struct, frozen=True):
+    """A question that is open at the table, and the seats that have said yes."""
+
+    about: Literal["drop", "stop", "admit", "again"]
+    agreed: tuple[int, ...]
+    seats: tuple[int, ...] = ()  # The seats to drop, or the one that a newcomer asks for.
+    bot: bool = True  # Whether a bot takes a dropped seat; otherwise it is closed.
+    name: str = ""  # The newcomer.
+
+
+class ChatLine(Struct, frozen=True):
+    number: int  # Counts up, so that a table can tell which lines it has shown.
+    seat: int
+    name: str
+    text: str
+
+
+class Scene(Struct, frozen=True, kw_only=True):
+    phase: Phase
+    seat: int | None  # None for a watcher, and for a player who has lost or awaits a seat.
+    players: tuple[Player | None, ...]  # None is an empty seat in the lobby.
+    sheet: Sheet  # Holds the rules too.
+    hints: bool  # Whether the host allows hints.
+    hosting: bool = False
+    invitation: Invitation | None = None  # None in a solo game.
+
+    table: str = ""  # The table's id once play starts. `Again` leads to a new one.
+    step: int = 0  # The last whole step of the log, from 0.
+    head: str = ""
+    file: str = ""
+
+    view: View | None = None  # None until the first deal. Between rounds, the one that ended.
+    question: str = ""  # Differs for each answer wanted; empty when `view.ask` is None.
+    last_round: Round | None = None  # That of the sheet's last row, with the hands as shown.
+    dealing: bool = False  # A shuffle is under way: a deal, a new stock or a rebuild.
+    shuffles_checked: int = 0  # How many proofs of shuffle stand behind the stock in play.
+    autoplay: str | None = None
+
+    awaited: tuple[int, ...] = ()  # The seats that must sign the next step.
+    missing: tuple[int, ...] = ()  # The seats that cannot be reached.
+    votes: tuple[Vote, ...] = ()
+    reseats: tuple[ReseatNote, ...] = ()
+    cheats: tuple[Cheat, ...] = ()
+    left_behind_by: tuple[int, ...] = ()  # These went on without us: answer `Rejoin` or `Drop`.
+    wants_seat: int | None = None  # The seat asked for, to be given between rounds.
+
+    chat: tuple[ChatLine, ...] = ()  # The latest lines.
+    notices: tuple[Refusal, ...] = ()  # What is worth saying now, such as a full disk.

@@ -1,0 +1,1 @@
+"""The group, the keys, and the two proofs."""

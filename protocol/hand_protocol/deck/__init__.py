@@ -1,0 +1,1 @@
+"""The secret deck of one round."""

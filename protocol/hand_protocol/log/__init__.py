@@ -1,0 +1,1 @@
+"""Entries, the chain of steps, the roster, and the files that hold them."""

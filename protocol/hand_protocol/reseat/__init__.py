@@ -1,0 +1,1 @@
+"""Changes of seat: the rule that orders them, and who consents to which."""

@@ -1,0 +1,103 @@
+"""Whether this computer signs or follows a change of seats. PROTOCOL.md has the same two tables.
+
+The proofs keep a hand secret only for as long as the seats stay as they are. Each change of seats
+deals fresh cards to somebody, and a removal can replace the end of a log. So every reseat, our own
+proposals included, comes through `decide`, and what it does not list is refused.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from hand_protocol.crypto.secret import Key
+from hand_protocol.log.roster import Holder, Reseat, Roster, computers
+from hand_protocol.sync.messages import Claims, Wish
+
+Verdict = Literal["sign", "follow", "ask", "refuse"]
+
+
+class Stance(Struct, frozen=True, kw_only=True):
+    """What this computer wants, and who is with it."""
+
+    computer: Key
+    table: frozenset[Key]  # The computers that sit at the end of our log.
+    company: frozenset[Key]  # The others of them that we have not lost touch with.
+    wish: Wish
+    claims: Claims  # The seats that we welcome others to, or without a seat those that we ask for.
+    goes_along: bool
+
+
+class Proposed(Struct, frozen=True):
+    """A reseat that needs our signature."""
+
+    before: Roster
+    reseat: Reseat
+    takes_players: bool  # At its head. See `Fold.takes_players`.
+
+
+class Removal(Struct, frozen=True, kw_only=True):
+    """A whole reseat that goes on without us."""
+
+    signers: frozenset[Key]
+    played_on: bool  # Our log shows one of them still playing after its head.
+    costs_us: bool  # Following it would cut a move of ours, or a result that we signed.
+    is_chosen: bool  # Our player was asked about it, and said to follow.
+
+
+def decide(stance: Stance, change: Proposed | Removal) -> Verdict:
+    if isinstance(change, Removal):
+        return _about_removal(stance, change)
+    if stance.computer in computers(change.before):
+        return "sign" if _is_wished_for(stance, change) else "refuse"
+    return "sign" if _seats_us(stance, change) else "refuse"
+
+
+def _is_wished_for(stance: Stance, change: Proposed) -> bool:
+    before, after = change.before, change.reseat.roster
+    proposer = before[change.reseat.proposer].computer
+    # Only a computer that is gone from the whole roster counts as dropped. If it could give up one
+    # seat and keep another, it could have the stock rebuilt, and see new cards, again and again.
+    dropped = {key: bot for key, bot in stance.wish.drop if key not in computers(after)}
+
+    def is_allowed(seat: int, old: Holder, new: Holder) -> bool:
+        if new == old:
+            return True
+        if (seat, new) in stance.claims:
+            return old.kind == "bot" and change.takes_players
+        if old.computer not in dropped:
+            return False
+        if old.kind != "bot" and not dropped[old.computer]:
+            return new == old.closed()
+        return (new.name, new.kind, new.computer) == (old.name, "bot", proposer)
+
+    if change.reseat.stop and not stance.wish.stop:
+        return False
+    return all(is_allowed(seat, before[seat], new) for seat, new in enumerate(after))
+
+
+def _seats_us(stance: Stance, change: Proposed) -> bool:
+    ours = tuple(
+        (seat, holder)
+        for seat, holder in enumerate(change.reseat.roster)
+        if holder.computer == stance.computer
+    )
+    return change.takes_players and not change.reseat.stop and ours == stance.claims
+
+
+def _about_removal(stance: Stance, removal: Removal) -> Verdict:
+    """Anyone can sign a reseat that drops all the others, so a whole one proves very little."""
+    is_seated = stance.computer in stance.table
+    known = removal.signers & stance.table
+    trusted = known - dict(stance.wish.drop).keys()
+    company = stance.company - removal.signers
+    if removal.played_on or (is_seated and not known):
+        return "refuse"
+    if removal.is_chosen or len(trusted) > len(company) + 1:
+        return "follow"
+    if not is_seated and not removal.costs_us:
+        return "follow" if len(known) >= len(company) else "refuse"
+    if trusted == stance.table - {stance.computer} and not removal.costs_us:
+        return "follow"
+    if stance.goes_along and not company and (trusted or not is_seated):
+        return "follow"
+    return "ask" if is_seated or not company else "refuse"

@@ -1,0 +1,315 @@
+"""When to propose a reseat, when to sign one, and which steps may be appended meanwhile."""
+
+from typing import Generic, Literal
+
+from msgspec import Struct
+
+from hand_protocol.crypto.secret import Key, Secret
+from hand_protocol.errors import Invalid
+from hand_protocol.log.chain import RESEAT, Chain, F
+from hand_protocol.log.encoding import Hash, pack
+from hand_protocol.log.entry import Entry
+from hand_protocol.log.history import History
+from hand_protocol.log.roster import (
+    COUNTER_MAX,
+    Number,
+    Reseat,
+    Roster,
+    computers,
+    open_seats,
+    seats_of,
+)
+from hand_protocol.reseat import rule
+from hand_protocol.reseat.agreement import Agreement
+from hand_protocol.reseat.consent import Proposed, Removal, Stance, Verdict, decide
+from hand_protocol.reseat.proposals import Proposal, Proposals
+from hand_protocol.sync.messages import Wish
+from hand_protocol.sync.presence import Presence
+
+STALL_SECONDS = 3.0
+STALL_DOUBLINGS_MAX = 3
+OUTBID_PAUSE_SECONDS = 1.0  # Or one who keeps to a wrong head would be outbid at full speed.
+
+Reason = Literal["agree", "lead", "outbid", "stalled"]
+
+
+class Signing(Struct, frozen=True):
+    """A reseat to sign now: another's that we agree to, or our own."""
+
+    head: Hash
+    reseat: Reseat
+    reason: Reason
+    spurned: tuple[Key, ...] = ()  # Those who asked for a seat, and then did not sign for it.
+
+
+class Reseating(Generic[F]):
+    def __init__(
+        self,
+        history: History[F],
+        secret: Secret,
+        presence: Presence,
+        agreement: Agreement[F],
+        signed: Number,
+        resumed: bool,
+    ) -> None:
+        self.proposals = Proposals(history, secret.key, signed, presence.now)
+        self.signed = signed
+        self.chosen_removal: Hash | None = None  # The one that our player said to follow.
+        self._history = history
+        self._secret = secret
+        self._presence = presence
+        self._agreement = agreement
+        # After a restart, the computers that have told us what we may have forgotten.
+        self._caught_up_with: set[Key] | None = {secret.key} if resumed else None
+        self._progress_at = presence.now
+        self._stalls = 0
+        self._may_outbid_at = presence.now
+
+    @property
+    def is_seated(self) -> bool:
+        return self._has_us(self._history.chain.roster)
+
+    @property
+    def is_caught_up(self) -> bool:
+        return self._caught_up_with is None
+
+    @property
+    def is_bound(self) -> bool:
+        return self.is_seated and rule.is_bound(self.signed, self._history.chain.number)
+
+    @property
+    def may_play(self) -> bool:
+        return self.is_seated and self.is_caught_up and not self.is_bound
+
+    def awaited(self) -> tuple[int, ...]:
+        """Who has yet to sign the reseat that binds us."""
+        ours = (p for p in self.proposals.open() if p.reseat.number == self.signed)
+        return tuple(s for p in ours for s in open_seats(p.reseat.roster) if s not in p.entries)
+
+    def best(self) -> Proposal | None:
+        """The highest proposal that counts: it keeps us, and we are not dropping its proposer."""
+        proposals = [p for p in self.proposals.open() if self._has_us(p.reseat.roster)]
+        if not proposals:
+            return None
+        dropping = dict(self._agreement.wish(self._history.chain).drop)
+        return next((p for p in proposals if p.proposer not in dropping), None)
+
+    def next_head(self) -> Hash | None:
+        """A side step that the log may move to now."""
+        for chain in self._history.side_reseats():
+            if self._has_us(chain.roster) and self._may_append(chain):
+                return chain.head
+        if self.is_seated and (head := self._next_ordinary_head()):
+            return head
+        if removal := self.removal("follow"):
+            return removal.head
+        return None if self.is_seated else self._next_ordinary_head()
+
+    def removal(self, verdict: Verdict) -> Chain[F] | None:
+        """The highest reseat without us that we would follow, or would ask our player about."""
+        removals = [c for c in self._history.side_reseats() if not self._has_us(c.roster)]
+        if not removals:
+            return None
+        stance = self._stance()
+        return next((c for c in removals if decide(stance, self._as_removal(c)) == verdict), None)
+
+    def next_signature(self) -> Signing | None:
+        log, best = self._history.chain, self.best()
+        if best and self._agrees_to(best):
+            return Signing(best.head, best.reseat, "agree")
+        wish = self._wish_to_propose()
+        reason = None if wish is None else self._reason_to_propose(wish)
+        if wish is None or reason is None:
+            return None
+        spurned = wish.admit if reason == "stalled" and self.is_bound else ()
+        if spurned:
+            wish = Wish(wish.drop, wish.stop)
+        reseat = self._agreement.reseat_for(log, wish, self._next_number(wish))
+        return Signing(log.head, reseat, reason, spurned) if self._consents(log, reseat) else None
+
+    def sign(self, signing: Signing) -> list[Entry]:
+        """Entries for each of our seats. `self.signed` must be on disk before they are sent."""
+        reseat, chain = signing.reseat, self._history.chain_at(signing.head)
+        self.signed = reseat.number
+        self._agreement.spurn(signing.spurned)
+        if signing.reason == "stalled":
+            self._stalls += 1
+        elif signing.reason == "outbid":
+            self._may_outbid_at = self._presence.now + OUTBID_PAUSE_SECONDS
+        self.note_progress()
+        seats = sorted(
+            seats_of(reseat.roster, self._secret.key), key=lambda s: s != reseat.proposer
+        )
+        return [
+            Entry.sign(
+                self._secret.for_seat(reseat.roster[seat].salt),
+                chain.place(seat),
+                RESEAT,
+                pack(reseat),
+            )
+            for seat in seats
+        ]
+
+    def note_progress(self) -> None:
+        self._progress_at = self._presence.now
+
+    def review(self) -> None:
+        """Keep the timers. A stall is counted from when there was last nothing to propose."""
+        self.proposals.tick(self._presence.now, self.signed)
+        if not self.is_bound:
+            self._stalls = 0
+        if self._wish_to_propose() is None:
+            self.note_progress()
+
+    def catch_up(self) -> None:
+        """Our files may be an old backup. So until each peer has shown us its head we sign and
+        append nothing, and we take any reseat that it has seen as one that we may have signed."""
+        if self._caught_up_with is None:
+            return
+        roster = self._history.chain.roster
+        for beat in self._presence.fresh_beats():
+            if (
+                beat.computer not in self._caught_up_with
+                and self._presence.answering(beat.computer)
+                and self._history.knows(beat.head)
+            ):
+                self._caught_up_with.add(beat.computer)
+                if beat.computer in computers(roster):
+                    self.signed = max(self.signed, self.proposals.toward(beat.seen))
+        if self.is_seated and self._is_caught_up_with(roster):
+            self._caught_up_with = None
+
+    def _may_append(self, chain: Chain[F]) -> bool:
+        """Whether the log may move to a whole reseat that we signed."""
+        if not self.is_seated:
+            loss = self._history.loss(chain.head)
+            return chain.number >= self.signed and self._secret.key not in loss.losers
+        extends = self._history.leads_to(chain.head)
+        may_append = rule.may_append_reseat(chain.number, self.signed, extends)
+        return may_append and self._is_caught_up_with(chain.roster)
+
+    def _next_ordinary_head(self) -> Hash | None:
+        log = self._history.chain
+        if self.is_seated and not (
+            self.is_caught_up and rule.may_append_ordinary(self.signed, log.number)
+        ):
+            return None
+        sides = self._history.next_steps(log.head)
+        return next((side.chain.head for side in sides if side.step[0].kind != RESEAT), None)
+
+    def _stance(self) -> Stance:
+        return self._agreement.stance(self._history.chain, self._company())
+
+    def _as_removal(self, chain: Chain[F]) -> Removal:
+        signers, loss = frozenset(computers(chain.roster)), self._history.loss(chain.head)
+        return Removal(
+            signers=signers,
+            played_on=not loss.played_on.isdisjoint(signers),
+            costs_us=self._secret.key in loss.losers,
+            is_chosen=chain.head == self.chosen_removal,
+        )
+
+    def _company(self) -> frozenset[Key]:
+        """The other computers of our table that are still with us."""
+        history, presence = self._history, self._presence
+        others = computers(history.chain.roster).keys() - {self._secret.key}
+        if self.is_seated:
+            return frozenset(key for key in others if not presence.is_lost(key))
+        # Nobody answers a watcher. And one who is catching up hears players who are far ahead.
+        beats = filter(None, map(presence.fresh, others))
+        return frozenset(b.computer for b in beats if b.seated and history.holds(b.head))
+
+    def _agrees_to(self, proposal: Proposal) -> bool:
+        extends = self._history.leads_to(proposal.head)
+        if not rule.may_sign(proposal.reseat.number, self.signed, extends):
+            return False
+        # Nobody could finish it, and our number would run ahead of the player who is away.
+        staying = computers(proposal.reseat.roster).keys() & computers(self._history.chain.roster)
+        if not all(map(self._presence.answering, staying - {self._secret.key})):
+            return False
+        return self._consents(self._history.chain_at(proposal.head), proposal.reseat)
+
+    def _consents(self, chain: Chain[F], reseat: Reseat) -> bool:
+        # Check that the reseat fits before signing it: a signature on an invalid one is evidence
+        # against us. And a table whose counter is nearly used up could soon drop nobody.
+        if reseat.number[0] > COUNTER_MAX // 2 or not self._is_caught_up_with(reseat.roster):
+            return False
+        try:
+            reseat.check(chain.roster, chain.number)
+            chain.fold.reseated(chain.roster, reseat)
+        except Invalid:
+            return False
+        proposed = Proposed(chain.roster, reseat, chain.fold.takes_players)
+        return decide(self._stance(), proposed) == "sign"
+
+    def _wish_to_propose(self) -> Wish | None:
+        """What a proposal of ours would do, if the table needs one."""
+        log = self._history.chain
+        wish = self._agreement.common_wish(log) if self.is_seated and log.length else None
+        if wish is None:
+            return None
+        is_needed = (
+            self._changes_game(wish)
+            or self.is_bound
+            or self._must_outbid()
+            or self._strands_someone()
+            or self._lags_behind(wish)
+        )
+        return wish if is_needed else None
+
+    def _reason_to_propose(self, wish: Wish) -> Reason | None:
+        """None while it is for another computer to go first."""
+        now, rank = self._presence.now, self._staying(wish).index(self._secret.key)
+        if self._must_outbid() and now >= self._may_outbid_at:
+            return "outbid"
+        if self._changes_game(wish) and rank == 0 and not self.best() and not self.is_bound:
+            return "lead"
+        # Later seats wait longer, so that two seldom outbid each other.
+        patience = STALL_SECONDS * (1 + rank) * 2 ** min(self._stalls, STALL_DOUBLINGS_MAX)
+        if self._lags_behind(wish):
+            patience = STALL_SECONDS
+        return "stalled" if now - self._progress_at >= patience else None
+
+    def _next_number(self, wish: Wish) -> Number:
+        """Above whatever those who must sign it have signed. Nobody else's word counts."""
+        log, signers = self._history.chain, [*self._staying(wish), *wish.admit]
+        theirs = [beat.seen for beat in map(self._presence.fresh, signers) if beat]
+        theirs += [p.reseat.number for p in self.proposals.open() if p.proposer in signers]
+        counter = max(log.number, self.signed, *map(self.proposals.toward, theirs))[0]
+        if best := self.best():
+            counter = max(counter, best.reseat.number[0])
+        # A stride of our launch's own keeps clear of a number that we used and have forgotten.
+        stride = 1 + int.from_bytes(self._presence.launch[:2], "big") % 1000
+        return counter + stride, computers(log.roster)[self._secret.key]
+
+    def _staying(self, wish: Wish) -> list[Key]:
+        return [key for key in computers(self._history.chain.roster) if key not in dict(wish.drop)]
+
+    def _changes_game(self, wish: Wish) -> bool:
+        return wish != Wish() and bool(self._history.chain.signers)
+
+    def _must_outbid(self) -> bool:
+        best = self.best()
+        return best is not None and rule.must_outbid(
+            best.reseat.number, self.signed, self._history.leads_to(best.head)
+        )
+
+    def _lags_behind(self, wish: Wish) -> bool:
+        """Whether a player is bound by a number beyond our reach. We climb to it by proposing."""
+        return not self.proposals.out_of_reach().isdisjoint(self._staying(wish))
+
+    def _strands_someone(self) -> bool:
+        """Whether a player lacks our last reseat and may be bound by a higher one. After a restart
+        that one need not even exist, so only a still higher one of ours can bring them along."""
+        log = self._history.chain
+        beats = filter(None, map(self._presence.reachable, computers(log.roster)))
+        return any(
+            beat.seen > log.number and self._history.is_before_last_reseat(beat.head)
+            for beat in beats
+        )
+
+    def _is_caught_up_with(self, roster: Roster) -> bool:
+        return self._caught_up_with is None or self._caught_up_with >= computers(roster).keys()
+
+    def _has_us(self, roster: Roster) -> bool:
+        return self._secret.key in computers(roster)

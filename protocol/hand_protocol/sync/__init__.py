@@ -1,0 +1,1 @@
+"""How computers meet, and keep their logs the same."""

@@ -1,0 +1,308 @@
+"""One computer's part in a started table, as a machine with no I/O.
+
+Frames and the time go in, and effects come out. The node drives it over TLS and real files, and
+the simulator drives the same code over a network and disks that fail on purpose.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import Generic
+
+from hand_protocol.crypto.secret import Key, Secret
+from hand_protocol.errors import Invalid
+from hand_protocol.log.chain import CHARTER, RESEAT, Chain, F
+from hand_protocol.log.encoding import FRAME_BYTES_MAX, Hash, pack, unpack
+from hand_protocol.log.entry import Entry, Step, step_hash
+from hand_protocol.log.evidence import Conviction
+from hand_protocol.log.history import History
+from hand_protocol.log.roster import NO_NUMBER, Number, computers, seats_of
+from hand_protocol.reseat.agreement import Agreement
+from hand_protocol.reseat.reseating import Reseating
+from hand_protocol.sync.chat import ChatRoom
+from hand_protocol.sync.effects import Effect, Promise
+from hand_protocol.sync.gossip import Gossip
+from hand_protocol.sync.messages import (
+    Accuse,
+    Address,
+    Beat,
+    Chat,
+    Entries,
+    Launch,
+    Message,
+    Status,
+    Steps,
+    Want,
+)
+from hand_protocol.sync.presence import HEARTBEAT_SECONDS, Presence
+
+STEPS_BYTES_MAX = FRAME_BYTES_MAX - 1024
+STEPS_PER_FRAME_MAX = 100  # So that checking one frame never keeps a heartbeat waiting for long.
+WANT_AGAIN_SECONDS = 3.0
+
+# The kind and payload that one of our seats signs next, or None while its player is thinking.
+Author = Callable[[Chain[F], int], tuple[str, bytes] | None]
+
+
+class Replica(Generic[F]):
+    def __init__(
+        self,
+        history: History[F],
+        secret: Secret,
+        author: Author[F],
+        launch: Launch,
+        now: float,
+        *,
+        signed: Number = NO_NUMBER,
+        resumed: bool = False,
+        convictions: Iterable[Conviction] = (),
+    ) -> None:
+        self.history = history
+        self.secret = secret
+        # A computer may be convicted of a bad entry and then of a fork, which is the one to keep.
+        in_order = sorted(convictions, key=lambda conviction: conviction.is_fork)
+        self.cheats = {conviction.holder.computer: conviction for conviction in in_order}
+        self.presence = Presence(history.chain.table, secret, launch, now)
+        self.agreement: Agreement[F] = Agreement(secret, self.presence, self.cheats)
+        self.reseating = Reseating(history, secret, self.presence, self.agreement, signed, resumed)
+        self.chat = ChatRoom(history.chain.table)
+        self.addresses: tuple[Address, ...] = ()
+        self.leaving = False
+        self.offer = b""
+        self.beat_due = now  # With no input before then, that is when `work` has next to be called.
+        self._author = author
+        self._effects: list[Effect] = []
+        self._gossip = Gossip(
+            history, self.reseating.proposals, self.cheats, secret.key, self._effects
+        )
+        self._wanted_at: dict[int, float] = {}
+        self._beats = 0
+        self._announced: object = None
+
+    @property
+    def chain(self) -> Chain[F]:
+        return self.history.chain
+
+    @property
+    def is_forked(self) -> bool:
+        return any(conviction.is_fork for conviction in self.cheats.values())
+
+    @property
+    def awaited(self) -> tuple[int, ...]:
+        if self.reseating.is_bound:
+            return self.reseating.awaited()
+        return tuple(seat for seat in self.chain.signers if seat not in self._gossip.pending)
+
+    def is_missing(self, computer: Key) -> bool:
+        if computer == self.secret.key:
+            return False
+        if not self.reseating.is_seated:
+            return self.presence.is_silent(computer)
+        return self.presence.is_lost(computer)
+
+    def laggards(self) -> list[Key]:
+        """The other computers of the table that have not said that they hold our head."""
+        others = (key for key in computers(self.chain.roster) if key != self.secret.key)
+        beats = {key: self.presence.last(key) for key in others}
+        return [key for key, beat in beats.items() if not beat or beat.head != self.chain.head]
+
+    def effects(self) -> list[Effect]:
+        """What must be done, in this order, since the last call."""
+        effects = self._effects[:]
+        self._effects.clear()
+        return effects
+
+    def connect(self, link: int) -> None:
+        self._gossip.links.add(link)
+        self._gossip.send(link, self._status())
+
+    def disconnect(self, link: int) -> None:
+        self._gossip.links.discard(link)
+        self._wanted_at.pop(link, None)
+
+    def is_echo(self, frame: bytes) -> bool:
+        """Everyone passes every entry on, so most frames are ones that we have just sent."""
+        return frame in self._gossip.passed_on
+
+    def receive(self, link: int, frame: bytes) -> bool:
+        """True if the frame moved the game on. `Invalid` means that the link should be closed."""
+        if self.is_echo(frame):
+            return False
+        message: Message = unpack(frame, Message)  # type: ignore[arg-type]
+        match message:
+            case Entries(entries):
+                return sum(self._take_entry(entry, link) for entry in entries) > 0
+            case Steps():
+                return self._take_steps(message, link)
+            case Accuse(evidence):
+                return self._gossip.accuse(evidence)
+            case Status():
+                self._take_status(message, link)
+            case Want():
+                self._serve(message, link)
+            case Chat():
+                if self.chat.hear(message, self.chain.roster, self.presence.now):
+                    self._gossip.broadcast(message, but=link)
+        return False
+
+    def say(self, seat: int, text: str) -> None:
+        secret = self.secret.for_seat(self.chain.roster[seat].salt)
+        chat = self.chat.write(secret, seat, self.presence.launch, text)
+        if not self.chat.hear(chat, self.chain.roster, self.presence.now):
+            raise Invalid("chat_too_fast")
+        self._gossip.broadcast(chat)
+
+    def work(self, now: float) -> bool:
+        """Sign at most one thing. Call it after every input, and again for as long as it is True.
+
+        Proofs take time, so the effects of one call should be carried out before the next.
+        """
+        self.presence.tick(now)
+        self._extend_log()
+        self.agreement.review(self.chain)
+        self.reseating.review()
+        stopped = self.is_forked or self.leaving
+        signed = not stopped and (self._sign_reseat() or self._sign_entry())
+        news = self._news()
+        if news != self._announced or now >= self.beat_due:
+            self._announced, self.beat_due = news, now + HEARTBEAT_SECONDS
+            self._gossip.broadcast(self._status())
+        return signed
+
+    def _extend_log(self) -> None:
+        self._take_stock()
+        while not self.is_forked and (head := self.reseating.next_head()):
+            self._effects.extend(self.history.move_to(head))
+            self._take_stock()
+
+    def _take_stock(self) -> None:
+        self.presence.seat(computers(self.chain.roster), self.chain.number)
+        self.reseating.catch_up()
+
+    def _sign_reseat(self) -> bool:
+        signing = self.reseating.next_signature()
+        if signing is None:
+            return False
+        entries = self.reseating.sign(signing)
+        # Synced before sending, or after a crash we could sign a move that the reseat rules out.
+        self._effects.append(Promise(self.reseating.signed))
+        for entry in entries:
+            self._gossip.take_own(entry)
+        self._gossip.broadcast(Entries(tuple(entries)))
+        return True
+
+    def _sign_entry(self) -> bool:
+        chain = self.chain
+        if not self.reseating.may_play:
+            return False
+        for seat in seats_of(chain.roster, self.secret.key):
+            if seat not in self.awaited:
+                continue
+            content = self._author(chain, seat) if chain.length else (CHARTER, pack(chain.charter))
+            if content is not None:
+                secret = self.secret.for_seat(chain.roster[seat].salt)
+                entry = Entry.sign(secret, chain.place(seat), *content)
+                self._gossip.take_own(entry)
+                # A move is a whole step, so this syncs it before it is sent. Otherwise a crash
+                # here would let us sign another. Any other entry would come out the same again.
+                self._extend_log()
+                self._gossip.pass_on(entry)
+                return True
+        return False
+
+    def _take_entry(self, entry: Entry, link: int) -> bool:
+        if not self._gossip.take_entry(entry, link):
+            return False
+        if entry.kind != RESEAT:
+            self.agreement.note_activity(self.chain.roster[entry.seat].computer)
+        elif (best := self.reseating.best()) and entry in best.entries.values():
+            self.reseating.note_progress()
+        self._extend_log()
+        return True
+
+    def _take_status(self, status: Status, link: int) -> None:
+        members, former = computers(self.chain.roster), self.chain.everyone
+        for signed in status.beats:
+            if self.presence.hear(signed, members, former):
+                self._announced = None
+        if status.head == self.chain.head:
+            for seat, entry in self._gossip.pending.items():
+                if seat not in status.have:
+                    self._gossip.send(link, Entries((entry,)))
+        if proposals := self.reseating.proposals.open():
+            proposal = self.reseating.best() or proposals[0]
+            self._gossip.send(link, Entries(tuple(proposal.entries.values())))
+        for computer, conviction in self.cheats.items():
+            if computer in members:
+                self._gossip.send(link, Accuse(conviction.evidence))
+        beats = [beat for key in members if (beat := self.presence.fresh(key))]
+        beats += self.agreement.applicants(self.chain)
+        heads = [status.head, *(head for beat in beats for head in (beat.tip, beat.head))]
+        unknown = [head for head in dict.fromkeys(heads) if not self.history.knows(head)]
+        if unknown and self.presence.now >= self._wanted_at.get(link, 0):
+            for head in unknown:
+                self._want(head, link)
+
+    def _want(self, target: Hash, link: int, after: tuple[Hash, ...] = ()) -> None:
+        self._wanted_at[link] = self.presence.now + WANT_AGAIN_SECONDS
+        self._gossip.send(link, Want(target, (*after, *self.history.landmarks())))
+
+    def _serve(self, want: Want, link: int) -> None:
+        if not self.history.knows(want.target):
+            return
+        steps: list[Step] = []
+        size = 0
+        for data in self.history.steps_toward(want.target, want.known):
+            size += len(data)
+            if size > STEPS_BYTES_MAX or len(steps) == STEPS_PER_FRAME_MAX:
+                break
+            steps.append(unpack(data, Step))
+        self._gossip.send(link, Steps(want.target, tuple(steps)))
+
+    def _take_steps(self, message: Steps, link: int) -> bool:
+        useful = False
+        for step in message.steps[:STEPS_PER_FRAME_MAX]:
+            if self._gossip.take_step(step):
+                useful = True
+                self._extend_log()
+        if self.history.knows(message.target):
+            self._wanted_at.pop(link, None)
+        elif message.steps and self.history.knows(last := step_hash(message.steps[-1])):
+            self._want(message.target, link, (last,))
+        if useful:
+            self._announced = None  # Fetched steps are not passed on, so tell the others of them.
+        return useful
+
+    def _news(self) -> object:
+        """What peers should hear of at once, without waiting for the next heartbeat."""
+        chain = self.chain
+        wish = self.agreement.wish(chain)
+        # At the end everyone waits to hear that the others have the last step, perhaps through us.
+        ending = None if chain.signers else self.laggards()
+        return (chain.number, ending, wish, self.leaving, self.offer, self.addresses)
+
+    def _status(self) -> Status:
+        chain, best = self.chain, self.reseating.best()
+        claims = () if self.leaving else self.agreement.claims(chain)
+        beats = self.presence.to_pass_on(computers(chain.roster))
+        if self.reseating.is_seated or claims:
+            self._beats += 1
+            members = [self.presence.fresh(key) for key in computers(chain.roster)]
+            members += self.agreement.applicants(chain)  # After a restart they must catch up too.
+            beat = Beat(
+                chain.table,
+                self.secret.key,
+                self.presence.launch,
+                self._beats,
+                head=chain.head,
+                tip=best.head if best else chain.head,
+                seen=max(self.reseating.proposals.seen, self.reseating.signed),
+                seated=self.reseating.is_seated,
+                heard=tuple(member.launch for member in members if member),
+                wish=self.agreement.wish(chain),
+                moves_to_stop=self.agreement.stop,
+                leaving=self.leaving,
+                claims=claims,
+                offer=self.offer,
+                addresses=self.addresses,
+            )
+            beats.insert(0, self.presence.sign(beat))
+        return Status(chain.head, tuple(self._gossip.pending), tuple(beats))

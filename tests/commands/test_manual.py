@@ -1,0 +1,58 @@
+"""The examples in the manual are true."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from msgspec import structs
+
+from hand_cli.settings import Settings, load_settings
+from hand_cli.ui.json.requests import read_request
+from hand_p2p.rules.house import House
+from tests.commands.programs import PATIENCE_SECONDS
+from tests.ui.plain.talking import talking
+from tests.ui.staging import Stage, position, run, same
+
+
+def page(name):
+    return (Path(__file__).parents[2] / "docs" / f"{name}.md").read_text("utf-8")
+
+
+def example(name, language):
+    return re.search(f"```{language}\n(.*?)```", page(name), re.S)[1]
+
+
+def test_the_example_player_finishes_a_game(monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    command = [sys.executable, "-c", example("json", "python")]
+    assert len(json.loads(subprocess.check_output(command, timeout=PATIENCE_SECONDS))) == 2
+
+
+def test_every_listed_request_is_read():
+    assert (
+        len({type(read_request(line)) for line in re.findall('`({"do".*?})`', page("json"))}) == 16
+    )
+
+
+def test_the_example_settings_load_and_show_every_key(home):
+    (home / "settings.toml").write_text(example("commands", "toml"))
+    assert load_settings().presets["family"] == {"minimum": 61, "joker_in_hand": 25}
+    assert all(key in example("commands", "toml") for key in Settings.__struct_fields__)
+
+
+def test_the_rules_page_gives_each_house_rules_default():
+    for key, default in structs.asdict(House()).items():
+        assert re.search(rf"^\| `{key}` \| `?{str(default).lower()}\b", page("rules"), re.M), key
+
+
+async def test_the_example_turn_can_be_typed(capsys):
+    shown = example("commands", "text")
+    melds = [same("6S 6D 6C"), run("9C JK JC QC")]
+    stage = Stage(position(re.search(r"\(14\): (.*)", shown)[1], melds=melds, phase="draw"))
+    async with talking(stage, capsys) as talk:
+        assert shown[shown.index("Your hand") : shown.index(">")] in await talk.heard()
+        await talk(*re.findall("^> (.*)", shown, re.M))
+    assert (len(stage.sent[1].actions), stage.sent[1].discard) == (4, "2S")

@@ -1,0 +1,137 @@
+"""The round goes on without a leaver's key, and the record of it replays."""
+
+import pytest
+
+from hand_p2p.bots.levels import choose_move
+from hand_p2p.game.audit import read_log
+from hand_p2p.rules.moves import Draw, Play
+from hand_p2p.rules.record_json import replay_from_json, replay_to_json
+from hand_protocol.errors import Invalid
+from tests.game.circle import Circle
+from tests.peer.wires import Wires
+from tests.simulator.curves import toy_curve
+
+
+@pytest.fixture(autouse=True)
+def cheap_arithmetic():
+    """These tests follow the cards through many shuffles. Others try the real curve."""
+    with toy_curve():
+        yield
+
+
+def saved(circle):
+    game = read_log(circle.log(), cores=1)
+    assert game.replay.game.sheet == circle.table.game.sheet
+    as_json = replay_to_json(game.replay)
+    assert replay_to_json(replay_from_json(as_json)) == as_json
+    return game
+
+
+@pytest.mark.parametrize("how", ["bots", "closed"])
+@pytest.mark.parametrize("due", ["draw", "shares", "play"])
+@pytest.mark.parametrize("whose_turn", [True, False])
+def test_those_who_stay_keep_their_hands_and_finish_the_round(how, due, whose_turn):
+    circle = Circle(seats=3, seed=2).until(due, turns=4)
+    leaver = (circle.table.game.round.turn + (not whose_turn)) % 3
+    hands = {seat: circle.view(seat).hand for seat in range(3) if seat != leaver}
+    circle.reseat(**{how: [leaver]}).until("tags").step()
+    assert {seat: circle.view(seat).hand for seat in hands} == hands
+    saved(circle)
+    (note,) = saved(circle.until()).reseats
+    assert [change.seat for change in note.changes] == [leaver]
+    assert note.signers == tuple(seat for seat in range(3) if how == "bots" or seat != leaver)
+
+
+@pytest.mark.parametrize("due", ["shuffle", "prove", "blind", "tags", "shares"])
+def test_a_second_leaver_starts_the_rebuild_again(due):
+    circle = Circle(seats=4, seed=3).until("draw", turns=2)
+    hand = circle.view(0).hand
+    circle.reseat(bots=[3]).until(due).reseat(closed=[2]).until("draw")
+    assert circle.view(0).hand == hand
+    saved(circle.until())
+
+
+def test_a_reseat_that_changes_nothing_keeps_the_deck():
+    circle = Circle(seats=2).until("shares", turns=3)
+    deck = circle.table.deck
+    assert circle.reseat().table.deck == deck
+    saved(circle.until())
+
+
+def test_a_change_during_the_deal_deals_again():
+    circle = Circle(seats=3).until("shares").reseat(bots=[1])
+    assert circle.due == "commit"
+    assert saved(circle.until()).replay.record.departures == ()
+
+
+def test_a_hand_that_is_never_shown_counts_every_card_as_an_ace():
+    circle = Circle(seats=3, seed=4).until("open")
+    round = circle.table.game.round
+    leaver = (round.winner + 1) % 3
+    assert saved(circle).replay.game.sheet.rows == ()
+    (row,) = saved(circle.reseat(bots=[leaver]).until()).replay.game.sheet.rows
+    assert row.penalties[leaver] == 11 * len(round.hands[leaver]) * (1 + round.is_hand)
+
+
+def test_a_player_takes_their_seat_back_between_rounds():
+    circle = Circle(seats=2, rounds=2).until("draw", turns=2).reseat(bots=[1])
+    game = saved(circle.until("commit", rounds=1).reseat(back=[1]).until())
+    assert [note.round for note in game.reseats] == [0, 1]
+    assert [player.kind for player in game.players] == ["person", "person"]
+
+
+def test_the_time_that_a_player_was_away_is_not_held_against_them_once_they_are_back():
+    wires = Wires(Circle(seats=2, rounds=2).until("draw", turns=2).reseat(bots=[1]))
+    for match in wires.matches.values():
+        match.replica.agreement.drop_after_seconds = 1
+    for second in range(20):
+        wires.now = second
+        wires.settle()
+    match = wires.matches[0]
+    while not match.chain.fold.game.sheet.rows:
+        asked, view = wires.asked()
+        asked.act(view.seat, choose_move(view, "normal"))
+        for _ in wires.hops():
+            assert len(match.chain.reseats) <= 2
+    assert match.chain.roster == match.chain.charter.roster
+
+
+def test_a_player_bound_by_a_number_that_nobody_proposes_is_brought_along():
+    circle = Circle(seats=3).until("draw", turns=2)
+    behind = circle.match(1)
+    wires = Wires(circle.reseat(bots=[2]))
+    del wires.matches[2]
+    wires.matches[1] = behind
+    behind.replica.connect(0)
+    behind.replica.reseating.signed = (7, 2)  # As after a restart, from the leaver's heartbeat.
+    for second in range(10):
+        wires.now = second
+        wires.settle()
+    assert behind.chain.head == wires.matches[0].chain.head
+    assert behind.replica.reseating.may_play
+
+
+def test_stopping_early_keeps_the_score_of_the_finished_rounds():
+    circle = Circle(seats=2, rounds=3).until("draw", turns=3, rounds=1)
+    totals = circle.table.game.sheet.totals
+    sheet = saved(circle.reseat(stop=True)).replay.game.sheet
+    assert (sheet.over, sheet.totals, len(sheet.rows)) == (True, totals, 1)
+
+
+def test_a_partner_or_the_last_but_one_cannot_be_closed():
+    for circle in (Circle(seats=4, variant="partners"), Circle(seats=2)):
+        with pytest.raises(Invalid, match="cannot_close"):
+            circle.until("commit").reseat(closed=[1])
+
+
+def never_lay_down(view):
+    return Draw() if view.ask == "draw" else Play(False, (), view.hand[0])
+
+
+def test_the_fire_becomes_a_new_stock_twice_and_then_nobody_wins():
+    circle = Circle(seats=5, choose=never_lay_down)
+    circle.until("prove", turns=1).reseat(bots=[4]).until()
+    record = saved(circle).replay.record
+    assert circle.table.game.last_round.reshuffles == 2
+    assert circle.table.game.sheet.rows[0].winner is None
+    assert all(turn.card for turn in record.rounds[0].turns if turn.drew and turn.seat != 4)

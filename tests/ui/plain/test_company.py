@@ -1,0 +1,146 @@
+"""The plain table's questions about other players, and its commands before the start."""
+
+import pytest
+from msgspec.structs import replace
+
+from hand_p2p.game.players import Cheat
+from hand_p2p.peer.scene import ChatLine, Invitation, Vote
+from hand_p2p.rules import intents
+from hand_p2p.rules.house import make_rules
+from hand_p2p.rules.refusal import Refusal
+from tests.ui.plain.talking import talking
+from tests.ui.staging import PEOPLE, Stage, position
+
+FORK = Cheat(2, "Omar", 9, "play", Refusal("fork"), "proof.handevidence")
+
+
+@pytest.mark.parametrize(
+    ("change", "said", "typed", "intent"),
+    [
+        ({"missing": (2,)}, "The game needs Omar", "1", intents.Drop((2,))),
+        ({"missing": (2,)}, "2: Go on with the seat closed", "2", intents.Drop((2,), bot=False)),
+        (
+            {"missing": (2,), "votes": (Vote("drop", (0,), (2,)),)},
+            "3: Wait after all",
+            "3",
+            intents.Drop(()),
+        ),
+        ({"votes": (Vote("stop", (1,)),)}, "ending the game now: Mona", "yes", intents.Stop()),
+        (
+            {"votes": (Vote("admit", (), (2,), name="Sami"),)},
+            "Sami asks for the seat of Omar",
+            "1",
+            intents.Admit(2),
+        ),
+        ({"left_behind_by": (1, 2)}, "went on without you", "1", intents.Rejoin()),
+        ({"phase": "forked", "cheats": (FORK,)}, "Omar signed", "1", intents.Again()),
+        ({"phase": "forked", "cheats": (FORK,)}, "in proof.handevidence", "y", intents.Again()),
+        ({"phase": "over"}, "Play again at the same table?", "yes", intents.Again()),
+    ],
+)
+async def test_each_question_is_asked_and_its_answer_sent(capsys, change, said, typed, intent):
+    stage = Stage(position("2S 9H"))
+    async with talking(stage, capsys) as talk:
+        await talk.heard()
+        stage.change(**change)
+        assert said in await talk.heard()
+        await talk(typed)
+    assert stage.sent == [intent]
+
+
+async def test_a_question_ends_when_the_player_is_back(capsys):
+    stage = Stage(position("2S 9H"), missing=(2,))
+    async with talking(stage, capsys) as talk:
+        assert "3. Omar, out of reach" in await talk("players")
+        stage.change(missing=())
+        assert "Back at the table: Omar." in await talk.heard()
+        assert "No question is open" in await talk("1")
+    assert stage.sent == []
+
+
+async def test_nothing_is_asked_once_everyone_has_agreed(capsys):
+    stage = Stage(position("2S 9H"), missing=(2,), votes=(Vote("drop", (0, 1), (2,)),))
+    async with talking(stage, capsys) as talk:
+        said = await talk.heard()
+    assert "For going on without Omar: Ali, Mona." in said and "Type 1" not in said
+
+
+async def test_partners_cannot_be_offered_a_closed_seat(capsys):
+    stage = Stage(position("2S 9H", seats=4, variant="partners"), missing=(2,))
+    async with talking(stage, capsys) as talk:
+        asked = await talk.heard()
+    assert "with a bot" in asked and "closed" not in asked
+
+
+@pytest.mark.parametrize(
+    ("typed", "intent"), [("leave", intents.Leave()), ("stop", intents.Stop())]
+)
+async def test_what_cannot_be_undone_needs_a_yes(capsys, typed, intent):
+    stage = Stage(position("2S 9H"))
+    async with talking(stage, capsys) as talk:
+        await talk(typed, "no", "yes")
+        assert stage.sent == []
+        await talk(typed, "yes")
+    assert stage.sent == [intent]
+
+
+async def test_a_bot_plays_until_the_seat_is_taken_back(capsys):
+    stage = Stage(position("2S 9H"))
+    async with talking(stage, capsys) as talk:
+        await talk("auto hard")
+        stage.change(autoplay="hard")
+        await talk("auto")
+        stage.change(autoplay=None)
+        assert "Your turn" in await talk.heard()
+    assert stage.sent == [intents.Autoplay("hard"), intents.Autoplay(None)]
+
+
+async def test_chat_goes_both_ways_and_escapes_never_reach_the_terminal(capsys):
+    stage = Stage(position("2S 9H"))
+    async with talking(stage, capsys) as talk:
+        await talk("say Your move,  Mona")
+        stage.change(chat=(ChatLine(1, 1, "Mo\x9bna", "\x1b[2Jhi\r\u202e\x07"),))
+        assert await talk.heard() == "Mona says: [2Jhi\n"
+    assert stage.sent == [intents.Say("Your move,  Mona")]
+
+
+def lobby():
+    players = (replace(PEOPLE[0], ready=False), None, None)
+    invitation = Invitation("482193", 41234, ("192.168.1.20:41234",))
+    details = {"view": None, "question": "", "table": "", "hosting": True}
+    return Stage(position("2S"), phase="lobby", players=players, invitation=invitation, **details)
+
+
+async def test_the_host_is_shown_the_code_the_address_and_each_newcomer(capsys):
+    stage = lobby()
+    async with talking(stage, capsys) as talk:
+        shown = await talk.heard()
+        assert "code is 482193" in shown and "192.168.1.20:41234" in shown
+        assert "Waiting for 2 more players" in shown
+        stage.change(players=(*PEOPLE[:2], None))
+        assert "Mona sat down" in await talk.heard()
+
+
+@pytest.mark.parametrize(
+    ("typed", "intent"),
+    [
+        ("ready", intents.Ready()),
+        ("ready no", intents.Ready(False)),
+        ("bot", intents.AddBot("normal")),
+        ("آلي صعب", intents.AddBot("hard")),
+        ("remove 3", intents.Unseat(2)),
+        ("switch 2 and 3", intents.SwapSeats(1, 2)),
+        ("name Abu Ali", intents.Rename("Abu Ali")),
+        ("seats 2", intents.SetRules(make_rules(), 2)),
+        ("variant Saudi", intents.SetRules(make_rules("saudi"), 3)),
+        ("النمط حريقه", intents.SetRules(make_rules("hareega"), 3)),
+        ("rounds ٧", intents.SetRules(make_rules(rounds=7), 3)),
+        ("house Minimum = 61", intents.SetRules(make_rules(house={"minimum": 61}), 3)),
+        ("hints", intents.SetRules(make_rules(), 3, hints=False)),
+    ],
+)
+async def test_the_host_sets_the_table(capsys, typed, intent):
+    stage = lobby()
+    async with talking(stage, capsys) as talk:
+        await talk(typed)
+    assert stage.sent == [intent]

@@ -1,0 +1,89 @@
+"""The plain lobby, table and replay as real processes."""
+
+import threading
+
+import trio
+
+from hand_cli.present import replaying
+from hand_cli.ui.plain.viewer import view_game
+from tests.commands.programs import LOOPBACK, Program, finished
+from tests.ui.plain.talking import Talk
+
+PLAIN = ("--ui", "plain", *LOOPBACK)
+
+
+def test_from_the_lobby_a_game_is_begun_paused_resumed_stopped_and_replayed(home):
+    with Program(home, *PLAIN) as ali:
+        ali.type("resume", "name Ali", "solo", "saudi", "9", "٢", "")
+        ali.says("no unfinished game")
+        ali.says("from 2 to 5")
+        ali.says("Rules: Saudi")
+        hand = ali.says("Your hand")
+        ali.says("Your turn")
+        ali.type("quit", "games", "resume")
+        ali.says("To return to it, type: resume")
+        ali.says("it can be resumed")
+        assert ali.says("Your hand") == hand
+        ali.says("Your turn")
+        ali.type("stop", "yes")
+        ali.says("ended early. The")
+        ali.type("quit", "replay", "quit", "quit")
+        ali.says("Round 1 of 1, turn 0")
+        assert ali.ended() == (0, "")
+
+
+def test_a_guest_joins_by_address_and_the_host_goes_on_once_they_vanish(home, tmp_path):
+    with Program(home, "host", "--seats", 2, "--name", "Ali", *PLAIN) as ali:
+        code = ali.says("code is").split()[-1]
+        address = ali.says("its address").split()[-1]
+        with Program(tmp_path / "mona", "--name", "منى", "--lang", "ar", *PLAIN) as mona:
+            mona.type("انضم", address, code, "جاهز")
+            ali.says("منى is ready")
+            ali.type("ready")
+            mona.says("يدك (1")
+        ali.says("The game needs منى")
+        ali.type("1")
+        ali.says("a bot took the seat of منى. Signed by Ali.")
+        ali.type("quit")
+        assert ali.ended()[0] == 0
+    report = finished(home, "verify", "last").stdout
+    assert "a bot took the seat of منى. Signed by Ali." in report
+    assert "proves nothing about a player after their removal" in report
+
+
+async def test_a_replay_steps_both_ways_with_every_hand_face_up(record, capsys):
+    talk = Talk(capsys)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(view_game, talk.console, record)
+        dealt = await talk.heard()
+        assert "P1: AS AH 4H 7H JH" in dealt and "P4: " in dealt and "no signatures" in dealt
+        assert "This is the first deal" in await talk("back")
+        first = await talk("")
+        assert "P1 drew 9H, opened with 58, laid AS AH JK" in await talk("next")
+        assert await talk("b") == first
+        assert "The winner is P3" in await talk("end")
+        assert "That was the last turn" in await talk("")
+        assert "P3 took 3C from the fire" in await talk("turn ٩")
+        await talk("quit")
+
+
+async def test_a_replay_opens_before_its_proofs_are_checked_and_says_so(saved, capsys, monkeypatch):
+    held, open_game = threading.Event(), replaying.open_game
+
+    def held_back(source, *, verify=True, **details):
+        assert not verify or held.wait(180)
+        return open_game(source, verify=verify, **details)
+
+    monkeypatch.setattr(replaying, "open_game", held_back)
+    talk = Talk(capsys)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(view_game, talk.console, saved)
+        first = await talk.heard()
+        assert "  Ali: " in first and "still being checked" in first
+        assert "still being checked" in await talk("round 2")
+        held.set()
+        with trio.fail_after(180):
+            while "has been checked" not in await talk.heard():
+                await trio.sleep(0.05)
+        assert "checked" not in await talk("back")
+        await talk("quit")

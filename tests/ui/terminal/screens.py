@@ -1,0 +1,140 @@
+"""Runs the terminal table under Textual's pilot, and reads its screen as text."""
+
+import asyncio
+import time
+from concurrent.futures import Future
+from contextlib import asynccontextmanager, contextmanager, nullcontext
+from functools import wraps
+
+import trio
+from textual import events
+
+from hand_cli.launch import Launch
+from hand_cli.settings import Settings
+from hand_cli.ui.terminal.node_thread import NodeThread
+from hand_p2p.peer.options import Network, Options
+from hand_p2p.rules.house import PRESETS
+
+PATIENCE_SECONDS = 120
+SMALL, LARGE = (80, 24), (160, 48)
+
+
+def piloted(test):
+    """Textual runs on asyncio, and pytest would give an async test to trio."""
+
+    @wraps(test)
+    def run(*args, **kwargs):
+        asyncio.run(test(*args, **kwargs))
+
+    return run
+
+
+def launch_for(home, name="Ali", language="en", **options):
+    loopback = Network(mdns=False, interface="127.0.0.1")
+    return Launch(
+        Options(home=home, name=name, network=loopback, **options),
+        Settings(name, language, presets=PRESETS),
+    )
+
+
+class Terminal:
+    def __init__(self, app, pilot):
+        self.app, self.pilot = app, pilot
+
+    @property
+    def strips(self):
+        return self.app.screen._compositor.render_strips()
+
+    @property
+    def text(self):
+        return "\n".join(strip.text for strip in self.strips)
+
+    @property
+    def prose(self):
+        """The screen without its line breaks and borders, to find a sentence in."""
+        return " ".join(self.text.replace("│", " ").split())
+
+    async def until(self, holds):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not holds():
+            if self.app.failure:
+                raise self.app.failure
+            assert time.monotonic() < deadline, self.text
+            await asyncio.sleep(0.01)
+
+    async def shows(self, *texts):
+        await self.until(lambda: all(text in self.prose for text in texts))
+
+    async def hides(self, text):
+        await self.until(lambda: text not in self.prose)
+
+    async def press(self, *keys):
+        """All at once, as a fast typist's keys arrive over SSH. The pilot would wait after each."""
+        for key in keys:
+            character = " " if key == "space" else key if len(key) == 1 else None
+            self.app.post_message(events.Key(key, character))
+        taken = asyncio.Event()
+        self.app.soon(taken.set)
+        await self.until(lambda: taken.is_set() or self.app.return_code is not None)
+
+    async def pick(self, *cards):
+        """Walk the cursor to each card, and choose it."""
+        hand = self.app.visit.hand
+        for card in cards:
+            places = enumerate(hand.draft.hand)
+            place = next(at for at, held in places if held == card and at not in hand.chosen)
+            await self.press("home", *["right"] * place, "space")
+
+    async def click_text(self, text):
+        await self.shows(text)
+        y, line = next(row for row in enumerate(self.text.splitlines()) if text in row[1])
+        await self.pilot.click(offset=(line.index(text), y))
+
+    async def spot(self, *spot):
+        """Where the mouse finds this, such as ("card", 3)."""
+
+        def find():
+            for y, strip in enumerate(self.strips):
+                x = 0
+                for segment in strip:
+                    if segment.style and tuple(segment.style.meta.get("spot", ())) == spot:
+                        return x, y
+                    x += segment.cell_length
+            return None
+
+        await self.pilot.pause()
+        await self.until(find)
+        return find()
+
+    async def drag(self, source, target):
+        start, end = await self.spot(*source), await self.spot(*target)
+        await self.pilot.mouse_down(offset=start)
+        await self.pilot.mouse_up(offset=end)
+
+    async def click(self, *spot):
+        await self.drag(spot, spot)
+
+
+@asynccontextmanager
+async def running(app, size=SMALL):
+    with getattr(app, "node", nullcontext()):
+        async with app.run_test(size=size) as pilot:
+            yield Terminal(app, pilot)
+    if app.failure:
+        raise app.failure
+
+
+@contextmanager
+def friend(home, start, name, auto="normal"):
+    """Another node on loopback. Yields what returns its latest scene."""
+    seated = Future()
+
+    async def sit():
+        async with launch_for(home, name, auto=auto, always_ready=True).sit(start) as sitting:
+            seated.set_result(sitting.channel)
+            await trio.sleep_forever()
+
+    with NodeThread(seated.set_exception) as node:
+        node.start(sit)
+        channel = seated.result(PATIENCE_SECONDS)
+        yield lambda: channel.scene

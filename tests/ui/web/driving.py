@@ -1,0 +1,180 @@
+"""Real Chromium, and a player who uses nothing but the page."""
+
+import json
+import os
+import shutil
+import time
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from hand_p2p.bots.solver import arrangement
+from hand_p2p.rules.cards import JOKER, RANK, SUIT
+from hand_p2p.rules.house import House
+from tests.ui.web.serving import PATIENCE_SECONDS
+
+DESKTOP, PHONE, PHONE_SIDEWAYS = (1366, 768), (390, 844), (844, 390)
+FINGER_REST_MILLISECONDS = 200
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
+
+
+@contextmanager
+def chromium():
+    """Playwright's event loop holds this thread meanwhile, so `asyncio.run` needs another."""
+    path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("Chromium is not on PATH.")
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+
+class Player:
+    """One browser, with all that it was sent and everything that went wrong in it."""
+
+    def __init__(self, browser, url, size=DESKTOP, *, motion="reduce", **options):
+        self.touch = size != DESKTOP
+        self.context = browser.new_context(
+            viewport={"width": size[0], "height": size[1]},
+            has_touch=self.touch,
+            is_mobile=self.touch,
+            reduced_motion=motion,
+            **options,
+        )
+        self.context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.page = self.context.new_page()
+        self.errors, self.messages = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("console", self._console)
+        self.page.on("websocket", lambda socket: socket.on("framereceived", self._frame))
+        self.page.goto(url)
+        self.page.wait_for_selector("main")
+
+    def _console(self, message):
+        if message.type == "error" and "WebSocket connection" not in message.text:
+            self.errors.append(message.text)
+
+    def _frame(self, text):
+        self.messages.append(json.loads(text))
+
+    def close(self):
+        self.context.close()
+        assert not self.errors, self.errors
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def until(self, wanted):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not (found := wanted()):
+            assert time.monotonic() < deadline, self["body"].inner_text()
+            self.page.wait_for_timeout(40)
+        return found
+
+    @property
+    def picture(self):
+        """The one on the screen."""
+        script = "import('/scripts/state.js').then(({ state }) => JSON.stringify(state.picture))"
+        return json.loads(self.page.evaluate(script))
+
+    @property
+    def hand(self):
+        return self._cards(".hand .card")
+
+    def meld(self, number):
+        return self._cards(f'[data-meld="{number}"] .card')
+
+    def _cards(self, selector):
+        return " ".join(self[selector].evaluate_all("all => all.map((one) => one.dataset.card)"))
+
+    def press(self, label):
+        """A button, by what a screen reader calls it."""
+        area = self["dialog"] if self["dialog"].count() else self.page
+        self.tap(area.get_by_role("button", name=label, exact=True).first)
+
+    def tap(self, target, **where):
+        target = self[target] if isinstance(target, str) else target
+        (target.tap if self.touch else target.click)(**where)
+
+    def held(self, card):
+        return self[f'.held[id^="{card}."]'].last
+
+    def select(self, cards):
+        for card in cards.split():
+            before = self.held(card).get_attribute("aria-pressed")
+            self.tap(self.held(card), position={"x": 12, "y": 20})
+            if self.touch:
+                self.page.wait_for_timeout(FINGER_REST_MILLISECONDS)
+                # On a busy machine the first synthetic tap after a drag is sometimes lost.
+                if self.held(card).get_attribute("aria-pressed") == before:
+                    self.tap(self.held(card), position={"x": 12, "y": 20})
+
+    def drag(self, source, target, across=0.5):
+        """Drop a card, or a pile's top, this far across the target."""
+        start, end = source.bounding_box(), target.bounding_box()
+        path = [
+            (start["x"] + 12, start["y"] + 20),
+            (start["x"] + 14, start["y"] + 5),
+            (end["x"] + end["width"] * across, end["y"] + end["height"] / 2),
+        ]
+        if self.touch:
+            finger = self.context.new_cdp_session(self.page)
+            for kind, (x, y) in zip(("touchStart", "touchMove", "touchMove"), path, strict=True):
+                points = [{"x": x, "y": y}]
+                finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+            # Lifted at speed it is a fling, and Chromium spends the next tap on stopping that.
+            self.page.wait_for_timeout(FINGER_REST_MILLISECONDS)
+            finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+            return
+        self.page.mouse.move(*path[0])
+        self.page.mouse.down()
+        for point in path[1:]:
+            self.page.mouse.move(*point)
+        self.page.mouse.up()
+
+    def asked(self):
+        table = self.picture.get("table")
+        return bool(table and table["hand"] and table["hand"]["ask"])
+
+    def play_turn(self):
+        """Draw, lay all that can be laid, and throw the loneliest card, all by pointer."""
+        if self._hand["ask"] == "draw":
+            self.tap(".stock")
+            self.until(lambda: self._hand["ask"] == "play")
+        self.tap("#arrange")
+        opening = self._hand["opening"]
+        best = arrangement(self.hand.split(), House(), opening["minimum"] if opening else 0)
+        order = [card for meld in best.melds for card in meld.cards] + list(best.left)
+        self.until(lambda: self.hand.split() == order)
+        if self["#lay.primary"].count():
+            self._change_hand(lambda: self.tap("#lay"))
+        while fits := self._hand["fits"]:
+            card, meld = fits[0]["cards"][0], self[f'[data-meld="{fits[0]["meld"]}"]']
+            self._change_hand(lambda card=card, meld=meld: self.drag(self.held(card), meld))
+        groups = self._hand["groups"]
+        loose = [group["cards"][0] for group in groups if group["points"] is None]
+        card = min(loose, key=lambda card: sum(_near(card, other) for other in loose))
+        self._change_hand(lambda: self.drag(self.held(card), self[".fire"]))
+
+    @property
+    def _hand(self):
+        return self.picture["table"]["hand"]
+
+    def _change_hand(self, gesture):
+        """Make the gesture, and give the first answer to anything that the page then asks."""
+        before, answers = (
+            self.hand,
+            self['dialog[id="question way"], dialog[id="question warning"]'],
+        )
+        gesture()
+        while self.until(lambda: self.hand != before or answers.count()) is not True:
+            self.tap(answers.locator(".answers button").first)
+
+
+def _near(card, other):
+    if JOKER in (card, other):
+        return 99 * (card == JOKER)
+    gap = abs(RANK[card] - RANK[other])
+    return card != other and (gap == 0 or (gap <= 2 and SUIT[card] == SUIT[other]))

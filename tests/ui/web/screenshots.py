@@ -1,0 +1,131 @@
+"""Every screen at three sizes in both languages: `python -m tests.ui.web.screenshots FOLDER`.
+
+Name some of the screens' functions after the folder to take only those.
+"""
+
+import os
+import sys
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from hand_cli.launch import Host
+from hand_p2p.peer.options import Setup
+from hand_p2p.rules.house import make_rules
+from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS, Player, chromium
+from tests.ui.web.rigged import Rigged
+from tests.ui.web.scenery import NAMES, crowded, played
+from tests.ui.web.serving import serving
+
+
+def home(show, names):
+    player = yield {}
+    show("home")
+    player.tap(".starts > .button")
+    show("setup")
+    player.tap("dialog summary")
+    player["dialog summary"].evaluate("(summary) => summary.scrollIntoView()")
+    show("house-rules")
+    player.page.keyboard.press("Escape")
+    player.tap("header .button >> nth=0")
+    show("learn")
+
+
+def lobby(show, names):
+    player = yield {"first": Host(Setup(rules=make_rules("partners"), bots=1, code="482193"))}
+    player.tap(".guests > .button >> nth=1")
+    player.page.wait_for_selector(".qr")
+    show("phone")
+    player.page.keyboard.press("Escape")
+    player.page.evaluate("scrollTo(0, 0)")
+    show("lobby")
+
+
+def table(show, names):
+    player = yield {"rigged": crowded(names)}
+    player.tap(".stock")
+    player.page.wait_for_selector("#discard")
+    player.select("9C")
+    player.tap("#discard")
+    player.until(lambda: player["#draw, dialog"].count())
+    if player["dialog"].count():
+        show("warning")
+        player.tap("dialog .primary")
+    player.tap("#draw")
+    player.page.wait_for_selector("#discard")
+    player.tap("#arrange")
+    player.page.wait_for_selector(".melded >> nth=1")
+    player.select("8D")
+    show("table")
+    player.tap(".bar .button >> nth=0")
+    show("menu")
+
+
+def start(show, names):
+    player = yield {"rigged": Rigged("5H 6H 7H KS KD KC 3S 10S 8D JD QC AH 5C 2D", names=names[:4])}
+    player.tap("#arrange")
+    player.page.wait_for_selector(".melded >> nth=1")
+    show("start")
+    player.tap("#hint")
+    player.page.wait_for_selector("dialog")
+    show("hint")
+
+
+def summary(show, names):
+    rigged = crowded(names, variant="hareega")
+    player = yield {"rigged": rigged}
+    rigged.game = played(names, 3, "hareega")[0]
+    show.served.call(rigged.show)
+    player.page.wait_for_selector("#summary")
+    show("summary")
+
+
+def watching(show, names):
+    rigged = crowded(names)
+    rigged.show(seat=None)
+    yield {"rigged": rigged}
+    show("watching")
+
+
+def replay(show, names):
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "game.json")).write_bytes(played(names[:4], 2)[1])
+        player = yield {"first": file}
+    player.tap(".mark >> nth=-1")
+    player.page.wait_for_selector(".mark[aria-current=true]")
+    player.page.evaluate("scrollTo(0, 0)")
+    show("replay")
+
+
+class Camera:
+    def __init__(self, folder, lang, size):
+        self.path = lambda name: folder / f"{name}-{lang}-{size[0]}x{size[1]}.png"
+
+    def __call__(self, name):
+        self.player.page.wait_for_load_state("networkidle")
+        self.player.page.screenshot(path=self.path(name))
+
+
+def shoot(browser, screen, camera, lang, size):
+    steps = screen(camera, NAMES[lang])
+    with (
+        tempfile.TemporaryDirectory() as home,
+        serving(Path(home), name=NAMES[lang][0], lang=lang, **next(steps)) as camera.served,
+        closing(Player(browser, camera.served.url, size)) as camera.player,
+        suppress(StopIteration),
+    ):
+        steps.send(camera.player)
+
+
+def main(folder, *names):
+    screens = (home, lobby, start, table, summary, watching, replay)
+    with chromium() as browser:
+        for screen in (each for each in screens if each.__name__ in names or not names):
+            for lang in NAMES:
+                for size in (DESKTOP, PHONE, PHONE_SIDEWAYS):
+                    shoot(browser, screen, Camera(Path(folder), lang, size), lang, size)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["HAND_P2P_HOME"]:
+        main(*sys.argv[1:])

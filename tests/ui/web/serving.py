@@ -1,0 +1,76 @@
+"""The browser table, served from a thread of this process."""
+
+import queue
+import threading
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+
+import trio
+
+from hand_cli.launch import Launch
+from hand_cli.settings import Settings
+from hand_cli.ui.web import serve
+from hand_p2p.peer.options import Network, Options
+from hand_p2p.rules.house import PRESETS
+
+PATIENCE_SECONDS = 120
+WIFI = "127.0.0.2"  # Stands for the computer's address on the Wi-Fi, and reaches nobody else.
+
+
+@dataclass
+class Served(Launch):
+    """A launch that lets a test see its sitting, or put a rigged table in the node's place."""
+
+    rigged: object = None
+    sitting: object = None
+    url: str = ""
+
+    @asynccontextmanager
+    async def sit(self, start):
+        if self.rigged:
+            self.sitting, self.rigged.start = self.rigged, start
+            yield self.rigged
+            return
+        async with super().sit(start) as self.sitting:
+            yield self.sitting
+
+    def call(self, function, *args):
+        """Run a function in the server's thread."""
+        return trio.from_thread.run_sync(function, *args, trio_token=self.token)
+
+
+@contextmanager
+def serving(home, first=None, *, name="Ali", lang="en", rigged=None, interface=WIFI, **options):
+    network = Network(mdns=False, interface=interface)
+    launch = Served(
+        Options(home=home, name=name, network=network, **options),
+        Settings(name, lang, presets=PRESETS),
+        rigged=rigged,
+    )
+    outcomes, scope = queue.Queue(), trio.CancelScope()
+
+    async def main():
+        launch.token = trio.lowlevel.current_trio_token()
+        with scope:
+            await serve(launch, rigged or first, outcomes.put)
+
+    def run():
+        try:
+            trio.run(main)
+        except BaseException as error:
+            outcomes.put(error)
+
+    thread = threading.Thread(target=run, daemon=True)
+    thread.start()
+    launch.url = outcomes.get(timeout=PATIENCE_SECONDS)
+    if isinstance(launch.url, BaseException):
+        raise launch.url
+    try:
+        yield launch
+    finally:
+        if thread.is_alive():
+            launch.call(scope.cancel)
+        thread.join(PATIENCE_SECONDS)
+        assert not thread.is_alive(), "The server did not stop."
+        if not outcomes.empty():
+            raise outcomes.get()

@@ -1,0 +1,124 @@
+"""What the table asks and tells, names that look like markup, and the layout."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import Error, expect
+
+from hand_cli.present.words import phrases
+from hand_cli.ui.web.routes import PAGE
+from hand_p2p.game.players import Cheat
+from hand_p2p.peer.scene import ChatLine, Vote
+from hand_p2p.rules import intents
+from hand_p2p.rules.refusal import Refusal
+from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS
+from tests.ui.web.rigged import Rigged
+from tests.ui.web.scenery import NAMES, crowded
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_each_question_is_a_dialog_whose_answer_reaches_the_node(serve, visit):
+    table = Rigged("2S 9H", names=("Ali", "Mona", "Omar"))
+    served = serve(rigged=table)
+    ali, calm = visit(served.url), table.channel.scene
+
+    def show(**changes):
+        served.call(
+            table.channel.show,
+            replace(calm, view=replace(calm.view, ask=None, start=None), **changes),
+        )
+
+    def answer(told, label, intent):
+        expect(ali["dialog"]).to_contain_text(told)
+        ali.press(label)
+        ali.until(lambda: table.sent[-1:] == [intent])
+
+    show(missing=(2,))
+    expect(ali["dialog h2"]).to_have_text("Waiting for Omar")
+    ali.press("Keep waiting")
+    expect(ali['.seat[data-seat="2"]']).to_contain_text("out of reach")
+    ali.press("Waiting for Omar")
+    answer("go on without", "Go on with the seat closed", intents.Drop((2,), bot=False))
+    show(missing=(2,), votes=(Vote("drop", (0,), (2,)),))
+    ali.press("Waiting for Omar")
+    answer("You agreed", "Wait after all", intents.Drop(()))
+    show(votes=(Vote("stop", (1,)),))
+    answer("For ending the game now: Mona", "End the game", intents.Stop())
+    show(votes=(Vote("admit", (), (1,), name="Layla"),))
+    answer("Layla asks for the seat of Mona", "Give the seat", intents.Admit(1))
+    show(left_behind_by=(1, 2))
+    answer("without you", "Follow them and ask for my seat back", intents.Rejoin())
+
+    show(phase="forked", cheats=(Cheat(1, "Mona", 7, "play", Refusal("fork"), "fork.evidence"),))
+    expect(ali["dialog"]).to_contain_text(re.compile("Mona.*step 7.*fork.evidence"))
+    ali.press("Close")
+    answer("score sheet carried over", "Play again", intents.Again())
+
+    show()
+    ali.press("Menu")
+    answer("Menu", "Let a bot play until I return", intents.Autoplay("normal"))
+    show(autoplay="normal")
+    ali.press("I'm back")
+    ali.press("Menu")
+    ali.press("Leave for good")
+    answer("give up your seat", "Leave for good", intents.Leave())
+    assert table.sent[-2] == intents.Autoplay(None)
+
+
+def test_markup_stays_text_and_the_policy_would_stop_it_anyway(serve, visit):
+    table = Rigged("2S 9H", names=("Ali", MARKUP), melds=("4C 5C 6C",))
+    served = serve(rigged=table)
+    ali = visit(served.url)
+    served.call(lambda: table.show(chat=(ChatLine(1, 1, MARKUP, MARKUP),), missing=(1,)))
+    expect(ali[".bubble"]).to_have_text(MARKUP)
+    for dialog in ("Chat", "Score sheet"):
+        ali.press(dialog)
+        expect(ali["dialog"]).to_contain_text(MARKUP)
+        assert not ali["img"].count()
+        ali.press("Close")
+
+    with pytest.raises(Error, match="TrustedHTML"):
+        ali.page.evaluate("(markup) => { document.body.innerHTML = markup; }", MARKUP)
+    elsewhere = served.url.replace("127.0.0.1", "localhost")
+    with pytest.raises(Error):
+        ali.page.evaluate("(url) => fetch(url, { mode: 'no-cors' })", elsewhere)
+    assert any("Content Security Policy" in error for error in ali.errors)
+    ali.errors.clear()
+
+
+@pytest.mark.parametrize(("size", "lang"), [(DESKTOP, "en"), (PHONE, "ar"), (PHONE_SIDEWAYS, "en")])
+def test_five_players_and_twenty_melds_fit_and_every_control_has_a_name(serve, visit, size, lang):
+    ali = visit(serve(rigged=crowded(NAMES[lang]), lang=lang).url, size)
+    ali.tap(".stock")
+    expect(ali[".held"]).to_have_count(15)
+    expect(ali[".meld"]).to_have_count(20)
+    hidden = ali[".meld, .held, .pile, .opponents .seat, .actions .button"].evaluate_all(
+        """(all) => all.filter((each) => {
+            const { x, y, width, height } = each.getBoundingClientRect();
+            const corners = [[x + 8, y + 8], [x + width - 8, y + height * 0.6]];
+            return corners.some((at) => !each.contains(document.elementFromPoint(...at)));
+        }).map((each) => each.ariaLabel ?? each.textContent)"""
+    )
+    assert hidden == []
+    on_top = """(fire) => {
+        const { x, y } = fire.getBoundingClientRect();
+        return document.elementFromPoint(x + 30, y + 30).dataset.card;
+    }"""
+    assert ali[".fire"].evaluate(on_top) == "6D"
+    assert ali[".meld .card"].first.bounding_box()["width"] >= 25
+    assert not re.search(
+        r"- (button|img|combobox|textbox)(:|$| \[)", ali["body"].aria_snapshot(), re.M
+    )
+    lefts = [ali[f'.seat[data-seat="{seat}"]'].bounding_box()["x"] for seat in range(1, 5)]
+    assert lefts == sorted(lefts, reverse=True)
+
+
+def test_every_phrase_that_the_table_names_is_in_the_catalogue():
+    source = "".join(
+        path.read_text("utf-8") for kind in ("*.py", "*.js") for path in PAGE.parent.rglob(kind)
+    )
+    named = set(re.findall(r'"((?:browser|label|sheet|rules)_\w+)"', source))
+    assert len(named) > 100
+    assert named - phrases().keys() == set()

@@ -1,0 +1,145 @@
+"""Real nodes, with real shuffles, driven through their pages."""
+
+import json
+import re
+import signal
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from hand_cli.launch import Host
+from hand_p2p.node.store.home import log_paths
+from hand_p2p.node.store.saved import open_game
+from hand_p2p.peer.options import Setup
+from tests.ui.web.driving import PHONE
+from tests.ui.web.serving import PATIENCE_SECONDS
+
+
+def play_until(wanted, *players):
+    while (
+        mover := players[0].until(lambda: wanted() or [each for each in players if each.asked()])
+    ) is not True:
+        mover[0].play_turn()
+
+
+def cards_sent_to(player):
+    """Every card in any message, but for what a joker in the player's own hand stands for."""
+    sent = re.sub(r'"stands_for": .*?, "points"', "", json.dumps(player.messages))
+    return set(re.findall(r'"(JK|(?:10|[2-9AJQK])[SHDC])"', sent))
+
+
+def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
+    served = serve()
+    ali, mona = visit(served.url), visit(serve(name="Mona").url)
+    ali.press("Host a table")
+    ali.tap(".choices label:has-text('2')")
+    ali.page.get_by_label("Rounds", exact=True).fill("١")
+    ali.tap("dialog summary")
+    ali.page.get_by_label("Opening minimum").fill("30")  # For a shorter round.
+    ali.press("Open the table")
+    code, address = ali[".code"].inner_text(), ali[".address"].inner_text()
+
+    mona.press("Join by address")
+    mona["[name=address]"].fill(address)
+    mona["[name=code]"].fill(f"{(int(code.replace(' ', '')) + 1) % 10**6:06}")
+    mona.press("Join")
+    expect(mona["dialog .refusal"]).to_contain_text("code")
+    mona["[name=code]"].fill(code)
+    mona.press("Join")
+    for player in (ali, mona):
+        expect(player[".lobby .list .name"]).to_have_text(["Ali", "Mona"])
+        player.press("I'm ready")
+
+    expect(mona[".bar .checked"]).to_be_visible()
+    mona.press("Fair deal")
+    expect(mona["dialog"]).to_contain_text("All 2 shuffle proofs")
+    mona.press("Close")
+    mona.press("Chat")
+    mona.press("👏")
+    expect(ali['[data-seat="1"] .bubble']).to_have_text("👏")
+
+    television = visit(serve(name="TV").url)
+    television.press("Join by address")
+    television["[name=address]"].fill(address)
+    television["[name=code]"].fill(code)
+    television.press("Watch")
+    expect(television[".watching .count"].first).to_have_text(re.compile("1[45]"))
+    assert not cards_sent_to(television)
+    television.close()
+
+    play_until(lambda: ali["#summary"].count() > 0, ali, mona)
+    sheet = open_game(log_paths(served.options.home)[0]).replay.game.sheet
+    for player in (ali, mona):
+        shown = player["#summary tfoot td"]
+        expect(shown).to_have_text([re.compile(rf"\D{abs(total)}\D") for total in sheet.totals])
+        expect(player[".tally"]).to_contain_text("1 win")
+        player.press("Rematch")
+    expect(ali["#summary"]).to_have_count(0)
+    ali.until(lambda: ali.asked() or mona.asked())
+    assert len(log_paths(served.options.home)) == 2
+
+
+def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
+    served = serve(Host(Setup(seats=2)))
+    ali = visit(served.url)
+    ali.press("Seat a friend's phone")
+    expect(ali[".qr"]).to_be_visible()
+    mona = visit(ali[".link"].inner_text(), PHONE, locale="ar")
+    expect(mona[".banner"]).to_contain_text(re.compile("مفاتيح.*Ali"))
+    mona["input"].fill("منى")
+    mona["input"].blur()
+    expect(ali[".lobby .list li"].last).to_contain_text(re.compile("منى.*computer of Ali"))
+    expect(ali["dialog"]).to_have_count(0)
+    ali.press("I'm ready")
+    for player in (ali, mona):
+        expect(player[".held"].first).to_be_visible()
+    for player, other in ((ali, mona), (mona, ali)):
+        assert cards_sent_to(player) == set(player.hand.split()) != set(other.hand.split())
+
+    play_until(lambda: ali.picture["table"]["board"]["turns"] >= 2, ali, mona)
+    held = mona.hand
+    mona.page.reload()
+    mona.until(lambda: mona.hand == held)
+    expect(mona["html"]).to_have_attribute("lang", "ar")
+
+    ali.press("Menu")
+    ali.press("Play on my phone")
+    own = visit(ali[".link"].inner_text(), PHONE)
+    own.until(lambda: own.hand == ali.hand)
+
+
+def run(stack, *args):
+    """The real command, and the address that it prints."""
+    command = [sys.executable, "-m", "hand_cli", *args, "--ui", "browser", "--no-open"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    process = stack.enter_context(subprocess.Popen([*command, "--lang", "en"], **pipes))
+    stack.callback(process.kill)
+    return process, next(line for line in process.stdout if line.startswith("http")).strip()
+
+
+def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, visit):
+    process, url = run(stack, "--no-mdns")
+    ali = visit(url)
+    ali.press("Play against bots")
+    ali.until(ali.asked)
+    ali.play_turn()
+    held = sorted(ali.hand.split())
+
+    process.send_signal(signal.SIGINT)
+    assert process.wait(PATIENCE_SECONDS) == 130
+    assert "hand-p2p resume" in process.stderr.read()
+    expect(ali[".toast"]).to_contain_text("is down")
+    ali.context.close()
+
+    process, url = run(stack, "--no-mdns")
+    ali = visit(url)
+    ali.press("Resume")
+    ali.until(lambda: sorted(ali.hand.split()) == held)
+    for label in ("Menu", "Pause and go home", "Pause and go home", "Replay"):
+        ali.press(label)
+    expect(ali[".proofs"]).to_contain_text("has been checked")
+    ali.press("Home")
+    ali.press("Quit")
+    expect(ali["h1"]).to_contain_text("The table is closed")
+    assert process.wait(PATIENCE_SECONDS) == 0

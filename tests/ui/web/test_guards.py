@@ -1,0 +1,197 @@
+"""Each of the page's guards, tried against a server that the test itself started."""
+
+import http.client
+import json
+import socket
+import time
+from contextlib import closing
+from urllib.parse import urlsplit
+
+import pytest
+from wsproto import ConnectionType, WSConnection, events
+
+from hand_cli.launch import Host
+from hand_cli.ui.web import guards, routes
+from hand_p2p.peer.options import Setup
+from hand_p2p.rules.refusal import Refusal
+from tests.ui.web.rigged import Rigged
+from tests.ui.web.serving import PATIENCE_SECONDS, WIFI, serving
+
+
+def fetch(url, path="/", method="GET", body=None, **headers):
+    server = http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE_SECONDS)
+    with closing(server):
+        server.request(method, path, body, headers)
+        response = server.getresponse()
+        return response.status, response.headers, response.read().decode()
+
+
+class Socket:
+    """A page's socket, with the headers and the token that the test chooses."""
+
+    def __init__(self, url, *, host=None, origin=None, token=None):
+        url = urlsplit(url)
+        self._socket = socket.create_connection((url.hostname, url.port), PATIENCE_SECONDS)
+        self._protocol = WSConnection(ConnectionType.CLIENT)
+        origin = f"http://{host or url.netloc}" if origin is None else origin
+        headers = [(b"origin", origin.encode())] if origin else []
+        self.write(events.Request(host or url.netloc, "/socket", extra_headers=headers))
+        self.accepted = isinstance(self._event(), events.AcceptConnection)
+        if self.accepted:
+            self.send({"token": url.fragment if token is None else token})
+
+    def send(self, message):
+        self.write(events.TextMessage(message if isinstance(message, str) else json.dumps(message)))
+
+    def next(self, key, wanted=lambda value: True):
+        """The next message of this kind, or the code with which the socket was closed."""
+        text = ""
+        while not isinstance(event := self._event(), events.CloseConnection):
+            text += event.data
+            if event.message_finished:
+                message, text = json.loads(text), ""
+                if key in message and wanted(message[key]):
+                    return message[key]
+        return event.code
+
+    def close(self):
+        self._socket.close()
+
+    def write(self, event):
+        self._socket.sendall(self._protocol.send(event))
+
+    def _event(self):
+        while (event := next(self._protocol.events(), None)) is None:
+            self._protocol.receive_data(self._socket.recv(65536) or None)
+        return event
+
+
+@pytest.fixture
+def url(serve):
+    return serve(rigged=Rigged("AS 2S 3S 9H", stock="KD")).url
+
+
+@pytest.fixture
+def connect(stack):
+    return lambda *args, **options: stack.enter_context(closing(Socket(*args, **options)))
+
+
+def listens(host, url):
+    with socket.socket() as probe:
+        return probe.connect_ex((host, urlsplit(url).port)) == 0
+
+
+def test_only_the_right_token_gets_a_picture(url, connect):
+    assert connect(url).next("picture")["table"]["hand"]["ask"] == "draw"
+    for token in ("", urlsplit(url).fragment[:-1], "كلمة"):
+        assert connect(url, token=token).next("picture") == 1000
+    assert "opens no seat" in connect(url, token="guess").next("ended")
+    assert fetch(url, "/game", "POST", b"{}", Origin=url.rpartition("/")[0])[0] == 403
+
+
+def test_another_site_is_refused_by_its_origin_or_by_its_host(url, connect):
+    ours = urlsplit(url)
+    for origin in ("http://example.test", "http://127.0.0.1:1", "null", ""):
+        assert not connect(url, origin=origin).accepted
+    assert not connect(url, host=f"example.test:{ours.port}").accepted
+    assert connect(url, host=f"localhost:{ours.port}").accepted
+    assert fetch(url, Host=f"127.0.0.1.example.test:{ours.port}")[0] == 403
+    with_token = {"Authorization": f"Bearer {ours.fragment}"}
+    assert fetch(url, "/game", "POST", b"{}", Origin="http://example.test", **with_token)[0] == 403
+    assert (
+        fetch(url, "/game", "POST", b"{}", Origin=f"http://{ours.netloc}", **with_token)[0] == 200
+    )
+
+
+def test_only_the_pages_own_files_are_served_and_they_are_small(url):
+    files = [path for path in routes.PAGE.rglob("*.*") if path.suffix != ".ts"]
+    paths = ["/words/ar", *(f"/{path.relative_to(routes.PAGE).as_posix()}" for path in files)]
+    responses = [fetch(url, path) for path in paths]
+    assert {status for status, _, _ in responses} == {200}
+    assert sum(len(body.encode()) for _, _, body in responses) < 300_000
+    for path in ("/../routes.py", "/%2e%2e/routes.py", "/words/fr", "/scripts"):
+        assert fetch(url, path)[0] == 404
+
+
+def test_a_message_that_is_too_long_closes_only_its_own_socket(url, connect):
+    page, other = connect(url), connect(url)
+    page.send({"do": "say", "text": "a" * guards.MESSAGE_CHARS_MAX})
+    assert page.next("refused") == 1009
+    other.send({"do": "draw"})
+    assert other.next("picture", lambda picture: picture["table"]["hand"]["drawn"])
+
+
+def test_an_endless_message_is_cut_off(url, connect):
+    page, piece = connect(url), events.TextMessage("a" * 60_000, message_finished=False)
+    with pytest.raises(ConnectionError):
+        for _ in range(1000):
+            page.write(piece)
+
+
+def test_a_flood_is_held_to_the_rate(url, connect):
+    page, started = connect(url), time.monotonic()
+    for _ in range(guards.MESSAGES_BURST + guards.MESSAGES_A_SECOND):
+        page.send({"do": "pulse"})
+    page.send({"do": "undo"})
+    assert "undo" in page.next("refused")
+    assert time.monotonic() - started >= 1
+
+
+def test_bad_requests_are_named_and_change_nothing(url, connect):
+    page = connect(url)
+    before = page.next("picture")
+    for text, cause in {
+        "{": "cannot be read",
+        "[" * 4000: "cannot be read",
+        '{"do": "fly"}': "fly",
+        '{"do": "order", "cards": ["1X"]}': "cards",
+        '{"do": "discard", "held": ["KH.0"]}': "hand has changed",
+        '{"do": "add", "meld": 9, "held": ["AS.0"]}': "meld",
+        '{"do": "act", "actions": [], "held": []}': "Select",
+        '{"do": "replay", "id": "../settings.toml"}': "settings.toml",
+        '{"do": "answer", "about": "", "key": "answer_stop"}': "no longer open",
+        '{"do": "follow_hint"}': "turn",
+    }.items():
+        page.send(text)
+        assert cause in page.next("refused")
+    assert connect(url).next("picture") == before
+
+
+def test_an_upload_past_the_limit_is_refused(url, monkeypatch):
+    monkeypatch.setattr(routes, "UPLOAD_BYTES_MAX", 1024**2)
+    origin, _, token = url.partition("/#")
+    headers = {"Origin": origin, "Authorization": f"Bearer {token}"}
+    assert "at most 1 MiB" in fetch(url, "/game", "POST", bytes(1024**2 + 1), **headers)[2]
+
+
+def test_the_wifi_is_served_only_while_a_phone_is_invited(serve, connect):
+    url = serve(Host(Setup(seats=2))).url
+    owner = connect(url)
+    owner.next("picture")
+    assert not listens(WIFI, url)
+    owner.send({"do": "add_phone"})
+    [invited] = owner.next("picture", lambda picture: picture["phones"])["phones"]
+    assert urlsplit(invited["url"]).hostname == WIFI
+    assert connect(invited["url"], token=urlsplit(url).fragment).next("picture") == 1000
+
+    phone = connect(invited["url"])
+    assert "phones" not in phone.next("picture")
+    for request in ("quit", "home", "invite", "add_phone", "review"):
+        phone.send({"do": request})
+        assert "computer's own page" in phone.next("refused")
+    assert owner.next("picture", lambda picture: picture["phones"][0]["connected"])["phones"] == [
+        invited | {"connected": True, "url": "", "qr": ""}
+    ]
+
+    owner.send({"do": "unseat", "seat": invited["seat"]})
+    assert "no longer" in phone.next("ended")
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while listens(WIFI, url):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_a_first_table_that_is_refused_is_the_commands_error(tmp_path):
+    (file := tmp_path / "notes.handlog").write_text("milk, eggs")
+    with pytest.raises(Refusal, match="not_a_game"), serving(tmp_path, file):
+        pass

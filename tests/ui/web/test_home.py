@@ -1,0 +1,76 @@
+import re
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+import trio
+from msgspec.structs import replace
+from playwright.sync_api import expect
+
+from hand_cli.launch import Host, Join
+from hand_p2p.node.discovery import search as discovery
+from hand_p2p.node.discovery.advert import Advert, Nearby
+from hand_p2p.peer.options import Network, Setup
+from hand_p2p.rules.house import PRESETS, make_rules
+from tests.ui.web.rigged import Rigged
+
+
+def test_tables_come_and_go_and_one_is_joined_by_its_code(serve, visit, monkeypatch):
+    tell, news = trio.open_memory_channel(9)
+    air = SimpleNamespace(nearby=(), trouble=None)
+
+    async def changed():
+        air.nearby = await news.receive()
+
+    @asynccontextmanager
+    async def scripted_discovery(interface):
+        air.changed = changed
+        yield air
+
+    # Real mDNS would multicast on this computer's network. tests/lan runs it in namespaces.
+    monkeypatch.setattr(discovery, "open_discovery", scripted_discovery)
+    served = serve(rigged=Rigged("2S"))
+    served.options = replace(served.options, network=Network(mdns=True))
+    ali = visit(served.url)
+    for label in ("Menu", "Pause and go home", "Pause and go home"):
+        ali.press(label)
+
+    mona = Nearby(Advert("", "Mona", "saudi", 4, 1, False, 41234), (("127.0.0.1", 41234),))
+    omar = Nearby(Advert("ab", "Omar", "classic", 2, 2, True, 41235), (("127.0.0.1", 41235),))
+    served.call(tell.send_nowait, (omar, mona))
+    rows = [re.compile("Mona.*Saudi.*1 of 4.*Join"), re.compile("Omar.*in play.*Watch")]
+    expect(ali[".nearby li"]).to_have_text(rows)
+    served.call(tell.send_nowait, (mona,))
+    expect(ali[".nearby li"]).to_have_count(1)
+    ali.press("Join")
+    ali.page.keyboard.type("٤٨٢-١٩٣\n")
+    expect(ali[".table"]).to_be_visible()
+    assert served.rigged.start == Join("482193", mona.addresses)
+
+
+def test_the_host_arranges_seats_bots_and_house_rules(serve, visit):
+    served = serve(Host(Setup(seats=3)))
+    ali = visit(served.url)
+    names, bot = ali[".lobby .list .name"], re.compile("Bot [12]")
+    for count in (2, 3):
+        ali.press("Add a bot")
+        expect(names).to_have_count(count)
+    ali.tap('[aria-label^="Move"] >> nth=0')
+    expect(names).to_have_text([bot, "Ali", bot])
+    ali.tap('[aria-label^="Remove"] >> nth=1')
+    expect(names).to_have_text([bot, "Ali"])
+
+    ali.press("Change")
+    ali.tap(".variants label:has-text('Partners')")
+    ali.tap("dialog summary")
+    ali.press("Online rules")
+    minimum = ali.page.get_by_label("Opening minimum")
+    minimum.fill("999")
+    ali.press("Use these rules")
+    expect(ali[".toast"]).to_contain_text("120")
+    minimum.fill(" ٦١ ")
+    ali.press("Use these rules")
+    expect(ali["dialog"]).to_have_count(0)
+    rules = make_rules("partners", PRESETS["online"] | {"minimum": 61})
+    assert served.sitting.channel.scene.sheet.rules == rules
+    ali.press("How to play")
+    expect(ali["dialog"]).to_contain_text(re.compile("at least 61.*two teams"))
