@@ -7,7 +7,7 @@ from hand_cli import output
 from hand_cli.present.words import Words
 
 if TYPE_CHECKING:
-    from hand_p2p.node.store.saved import SavedGame
+    from hand_p2p.game.audit import SavedGame
 
 
 def open_checked(game: Path, words: Words) -> "SavedGame":

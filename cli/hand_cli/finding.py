@@ -8,7 +8,7 @@ from hand_cli import output
 from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
 from hand_p2p.node.discovery.search import open_discovery
-from hand_p2p.peer.options import Address
+from hand_p2p.peer.addresses import Address
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain, quote
 
@@ -42,7 +42,7 @@ async def _search(launch: Launch, name: str | None, started: bool | None) -> lis
         async def found_within(seconds: float, started: bool | None) -> bool:
             with trio.move_on_after(seconds) as search:
                 while not _fitting(tables_among(discovery.nearby), name, started):
-                    await discovery.changed()
+                    await discovery.changed.wait()
             return not search.cancelled_caught
 
         if not await found_within(EXPLAIN_AFTER_SECONDS, started):

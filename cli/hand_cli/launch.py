@@ -6,53 +6,25 @@ import os
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_cli.present.words import Words
 from hand_cli.settings import Settings, remember
-from hand_p2p.peer.options import Address, Options, Setup
+from hand_p2p.peer.options import Entrance, Options
 
 if TYPE_CHECKING:
-    from hand_p2p.node.start import Sitting
+    from hand_p2p.node.runner import Node
 
 BOT_PAUSE_SECONDS = 0.8
 
 log = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
-
-
-class Host(Struct, frozen=True):
-    setup: Setup
-
-
-class Solo(Struct, frozen=True):
-    setup: Setup
-
-
-class Join(Struct, frozen=True):
-    code: str
-    addresses: tuple[Address, ...]
-    take_seat: bool = False
-
-
-class Watch(Struct, frozen=True):
-    code: str
-    addresses: tuple[Address, ...]
-
-
-class Resume(Struct, frozen=True):
-    log: Path
-    at: tuple[Address, ...] = ()
-
-
-Start = Host | Solo | Join | Watch | Resume
 
 
 @dataclass
@@ -76,27 +48,15 @@ class Launch:
         remember(**changes)
 
     @asynccontextmanager
-    async def sit(self, start: Start) -> AsyncIterator["Sitting"]:
+    async def sit(self, start: Entrance) -> AsyncIterator["Node"]:
         """Start a node. Leaving the block pauses the game, and the command says how to resume."""
-        from hand_p2p.node import start as node
+        from hand_p2p.node.runner import open_node
 
-        opening: AbstractAsyncContextManager[Sitting]
-        match start:
-            case Host(setup):
-                opening = node.host(self.options, setup)
-            case Solo(setup):
-                opening = node.solo(self.options, setup)
-            case Join(code, addresses, take_seat):
-                opening = node.join(self.options, code, addresses, take_seat=take_seat)
-            case Watch(code, addresses):
-                opening = node.watch(self.options, code, addresses)
-            case Resume(path, at):
-                opening = node.resume(self.options, path, at)
-        async with opening as sitting:
+        async with open_node(self.options, start) as node:
             try:
-                yield sitting
+                yield node
             finally:
-                scene = sitting.channel.scene
+                scene = node.channel.scene
                 facts = (
                     type(start).__name__,
                     scene.phase,
@@ -112,7 +72,7 @@ class Launch:
 class FrontEnd(Protocol):
     """Both run in the main thread until the player is done, and fail by raising a `Refusal`."""
 
-    def play(self, launch: Launch, start: Start | None) -> None:
+    def play(self, launch: Launch, start: Entrance | None) -> None:
         """Sit at a table, or with no start open the lobby."""
 
     def replay(self, launch: Launch, game: Path) -> None: ...

@@ -7,9 +7,10 @@ from typing import Any, Literal
 import trio
 from msgspec import Struct
 
-from hand_p2p.node.discovery.search import Advert, Nearby, knock, open_discovery
-from hand_p2p.node.net.addresses import format_address, interfaces, own_addresses
-from hand_p2p.peer.options import Address
+from hand_p2p.node.discovery.search import knock, open_discovery
+from hand_p2p.node.net.interfaces import interfaces, own_addresses
+from hand_p2p.peer.addresses import Address, format_address
+from hand_p2p.peer.advert import Advert, Nearby
 from hand_protocol.log.encoding import VERSION
 
 LISTEN_SECONDS = 3.0
@@ -98,7 +99,7 @@ async def _echo(address: str) -> Finding:
         voice.advertise(advert)
         with trio.move_on_after(ECHO_SECONDS):
             while not any(_is_here(node, [address]) for node in ear.nearby):
-                await ear.changed()
+                await ear.changed.wait()
             return Finding("multicast", "ok", "echo")
     return Finding("multicast", "problem", "no_echo", advice=(_FIREWALL, "by_address"))
 

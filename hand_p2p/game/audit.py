@@ -2,8 +2,8 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 
 from msgspec import Struct
 
@@ -14,17 +14,21 @@ from hand_p2p.game.players import Cheat, Player, ReseatNote
 from hand_p2p.game.recorder import Recorder
 from hand_p2p.rules.notation import parse_json
 from hand_p2p.rules.record_json import replay_from_json
-from hand_p2p.rules.refusal import BadGame, as_bad_game
+from hand_p2p.rules.refusal import BadGame, Refusal, as_bad_game
 from hand_p2p.rules.replay import Replay
+from hand_protocol.crypto.parallel import Job, Pool
 from hand_protocol.errors import Invalid, Misconduct
 from hand_protocol.log.encoding import VERSION, unpack, unpack_untyped
 from hand_protocol.log.entry import Step
 from hand_protocol.log.evidence import Case, Conviction, judge
-from hand_protocol.log.files import EVIDENCE_MAGIC, LOG_MAGIC, read_blocks
+from hand_protocol.log.files import EVIDENCE_MAGIC, FILE_BYTES_MAX, LOG_MAGIC, read_blocks
 from hand_protocol.log.history import History
 from hand_protocol.log.roster import Charter
 from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
+MIB = 1024 * 1024
+RECORD_BYTES_MAX = 16 * MIB
+_BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"  # Byte-order marks, and spaces in any encoding.
 STEPS_IN_HAND_MAX = 256  # How far the fold may run ahead of the checks.
 
 Progress = Callable[[int, int], object]  # Steps done, and steps in all.
@@ -43,6 +47,22 @@ class SavedGame(Struct, frozen=True, kw_only=True):
     cheat: Cheat | None = None  # Whom an evidence file convicts.
 
 
+def check_size(start: bytes, size: int) -> int:
+    """The limit for a file that starts like this, if it could be a game and is within it."""
+    if not size:
+        raise BadGame(Refusal("empty_file"))
+    if not is_log(start) and start.lstrip(_BEFORE_JSON)[:1] not in (b"{", b""):
+        raise BadGame(Refusal("not_a_game"))
+    limit = FILE_BYTES_MAX if is_log(start) else RECORD_BYTES_MAX
+    if size > limit:
+        raise BadGame(Refusal("file_too_large", limit=limit // MIB))
+    return limit
+
+
+def is_log(data: bytes) -> bool:
+    return data.startswith(LOG_MAGIC[:1])
+
+
 def read_record(data: bytes) -> SavedGame:
     with as_bad_game():
         replay = replay_from_json(parse_json(data))
@@ -54,8 +74,8 @@ def read_record(data: bytes) -> SavedGame:
     return SavedGame(replay=replay, players=players)
 
 
-def read_log(data: bytes, *, cores: int, progress: Progress | None = None) -> SavedGame:
-    """A `.handlog` or an evidence file. With no cores, signatures and proofs go unchecked."""
+def read_log(data: bytes, pool: Pool | None = None, progress: Progress | None = None) -> SavedGame:
+    """A `.handlog` or an evidence file. With no pool, signatures and proofs go unchecked."""
     magic = EVIDENCE_MAGIC if data.startswith(EVIDENCE_MAGIC) else LOG_MAGIC
     with _refused_at(None):
         blocks, end = read_blocks(data, magic)
@@ -65,7 +85,7 @@ def read_log(data: bytes, *, cores: int, progress: Progress | None = None) -> Sa
         case = unpack(blocks.pop(0), Case) if magic == EVIDENCE_MAGIC else None
         chain = start_chain(case.charter if case else charter_in(blocks[0]))
     recorder = Recorder(chain)
-    for chain in _fold(chain, blocks, recorder, cores):  # noqa: B020
+    for chain in _fold(chain, blocks, recorder, pool):  # noqa: B020
         if progress is not None:
             progress(chain.length, len(blocks))
     with _refused_at(None):
@@ -99,36 +119,32 @@ def charter_in(first_step: bytes) -> Charter:
 
 
 def _fold(
-    chain: GameChain, blocks: Sequence[bytes], recorder: Recorder, cores: int
+    chain: GameChain, blocks: Sequence[bytes], recorder: Recorder, pool: Pool | None
 ) -> Iterator[GameChain]:
     """Each state in turn. A step's checks need only the state before it, so they run behind.
 
     The fold may stumble on what an unchecked step led to. The first failure in the log's order is
     the one to report, so that error waits until every check before it is in.
     """
-    checks: deque[Future[None]] = deque()
-    pool = ThreadPoolExecutor(max(cores, 1), "verify")
-    try:
-        for data in blocks:
-            place = (chain.length, *recorder.place)
-            try:
-                with _refused_at(*place):
-                    step = unpack(data, Step)
-                    if cores:
-                        checks.append(pool.submit(_check, chain, step, place))
-                    chain = chain.advance(step)
-            except BadGame:
-                for check in checks:
-                    check.result()
-                raise
-            recorder.follow(chain)
-            if len(checks) > STEPS_IN_HAND_MAX:
-                checks.popleft().result()
-            yield chain
-        for check in checks:
-            check.result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    checks: deque[Job] = deque()
+    for data in blocks:
+        place = (chain.length, *recorder.place)
+        try:
+            with _refused_at(*place):
+                step = unpack(data, Step)
+                if pool is not None:
+                    checks.append(pool.submit(partial(_check, chain, step, place)))
+                chain = chain.advance(step)
+        except BadGame:
+            for check in checks:
+                check.result()
+            raise
+        recorder.follow(chain)
+        if len(checks) > STEPS_IN_HAND_MAX:
+            checks.popleft().result()
+        yield chain
+    for check in checks:
+        check.result()
 
 
 def _check(chain: GameChain, step: Step, place: tuple[int, int, int | None]) -> None:

@@ -1,9 +1,11 @@
-"""A nursery for background work that lasts as long as a block does."""
+"""What trio tasks here are built from: background work, a signal of change, and a pace."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 import trio
+
+from hand_protocol.sync.rate_limit import RateLimit
 
 
 @asynccontextmanager
@@ -17,3 +19,35 @@ async def background() -> AsyncIterator[trio.Nursery]:
         if len(group.exceptions) > 1:
             raise
         raise group.exceptions[0] from group.exceptions[0].__cause__
+
+
+class Signal:
+    """Says that something has changed. Whoever waits then looks again, so nothing polls."""
+
+    def __init__(self) -> None:
+        self._waiting = trio.lowlevel.ParkingLot()
+
+    def notify(self) -> None:
+        self._waiting.unpark_all()
+
+    async def wait(self) -> None:
+        await self._waiting.park()
+
+    async def until(self, wanted: Callable[[], object]) -> None:
+        while not wanted():
+            await self.wait()
+
+
+class Pace:
+    """A `RateLimit` for which tasks queue, in place of being refused."""
+
+    def __init__(self, burst: int) -> None:
+        self.limit = RateLimit(burst)
+        self._burst = burst
+        self._queue = trio.StrictFIFOLock()
+
+    async def book(self, seconds: float) -> None:
+        """In the long run, work that books this much happens once in that many seconds."""
+        async with self._queue:
+            while not self.limit.use(trio.current_time(), seconds * self._burst):
+                await trio.sleep(self.limit.wait_seconds(trio.current_time()))

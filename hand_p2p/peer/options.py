@@ -4,9 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from hand_p2p.peer.addresses import Address
 from hand_p2p.rules.house import Rules
-
-Address = tuple[str, int]  # A host, with its "%scope" if it is link-local, and a port.
 
 
 class Network(Struct, frozen=True):
@@ -33,3 +32,30 @@ class Setup(Struct, frozen=True, kw_only=True):
     level: str = "normal"
     hints: bool = True
     code: str | None = None  # None draws one.
+
+
+class Host(Struct, frozen=True):
+    setup: Setup
+
+
+class Solo(Struct, frozen=True):
+    setup: Setup
+
+
+class Join(Struct, frozen=True):
+    code: str
+    addresses: tuple[Address, ...]
+    take_seat: bool = False
+
+
+class Watch(Struct, frozen=True):
+    code: str
+    addresses: tuple[Address, ...]
+
+
+class Resume(Struct, frozen=True):
+    log: Path
+    at: tuple[Address, ...] = ()
+
+
+Entrance = Host | Solo | Join | Watch | Resume

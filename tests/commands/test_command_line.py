@@ -12,11 +12,10 @@ import typer
 from hand_cli import launch, main
 from hand_cli.commands import play
 from hand_cli.finding import pick
-from hand_cli.launch import Host, Join, Solo, Watch
 from hand_cli.present.nearby import tables_among
 from hand_cli.settings import load_settings
-from hand_p2p.node.discovery.advert import Advert, Nearby
-from hand_p2p.peer.options import Network, Setup
+from hand_p2p.peer.advert import Advert, Nearby
+from hand_p2p.peer.options import Host, Join, Network, Setup, Solo, Watch
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from tests.commands.programs import Program
@@ -32,7 +31,7 @@ def launched(cli, monkeypatch):
     def run(line):
         calls = []
         table = SimpleNamespace(play=lambda *args: calls.append(args))
-        monkeypatch.setattr(play, "table_for", lambda _: table)
+        monkeypatch.setattr(play, "front_end_for", lambda _: table)
         assert cli(*line.split()).status == 0
         return calls[0]
 

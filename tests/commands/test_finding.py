@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import trio
 
 from hand_cli import finding
-from hand_p2p.node.discovery.advert import Advert, Nearby
+from hand_p2p.peer.advert import Advert, Nearby
 from hand_p2p.peer.options import Network
 
 

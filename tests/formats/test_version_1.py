@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from hand_cli.settings import load_settings, settings_path
-from hand_p2p.node import start
+from hand_p2p.node.runner import open_node
 from hand_p2p.node.store.home import games_folder, seat_path
 from hand_p2p.node.store.saved import open_game
+from hand_p2p.peer.options import Resume
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.typed import parse_cards
 from tests.node.evening import Evening, is_over, until
@@ -58,24 +59,24 @@ def test_settings_load_whole():
     assert loaded.presets["family"] == {"minimum": 61, "joker_in_hand": 25}
 
 
-def restored(options):
+def restored(options, at=()):
     log = games_folder(options.home) / "2026-12-25_0222_54f67a22.handlog"
     seat = SAMPLES / f"paused-{options.name.lower()}.seat"
     for sample, path in [(SAMPLES / "paused.handlog", log), (seat, seat_path(options.home, log))]:
         path.parent.mkdir(parents=True)
         shutil.copy(sample, path)
-    return options, log
+    return open_node(options, Resume(log, at))
 
 
 async def test_seat_files_return_the_same_cards_and_finish_the_game(tmp_path):
     evening = Evening(tmp_path, None)
-    async with start.resume(*restored(evening.options("Ali"))) as ali:
-        at = [("127.0.0.1", ali.channel.scene.invitation.port)]
-        async with start.resume(*restored(evening.options("Mona")), at) as mona:
-            for sitting, hand in zip((ali, mona), PAUSED_HANDS.values(), strict=True):
-                assert sitting.channel.scene.view.hand == parse_cards(hand)
-            for sitting in (ali, mona):
-                await sitting.channel.send(Autoplay("normal"))
+    async with restored(evening.options("Ali")) as ali:
+        at = (("127.0.0.1", ali.channel.scene.invitation.port),)
+        async with restored(evening.options("Mona"), at) as mona:
+            for node, hand in zip((ali, mona), PAUSED_HANDS.values(), strict=True):
+                assert node.channel.scene.view.hand == parse_cards(hand)
+            for node in (ali, mona):
+                await node.channel.send(Autoplay("normal"))
             assert (await until(ali.channel, is_over)).head == (
                 await until(mona.channel, is_over)
             ).head

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hand_p2p.node.store.saved import RECORD_BYTES_MAX, open_game
+from hand_p2p.game.audit import RECORD_BYTES_MAX
+from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import BadGame
 from hand_protocol.log.encoding import unpack

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from hand_p2p.game.audit import read_log
 from hand_p2p.game.fold import ShownPlay
-from hand_p2p.peer.scene_building import scene_of
+from hand_p2p.node.store.saved import open_game
+from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.rules.cards import DECK, FACES
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import BadGame
@@ -73,7 +74,7 @@ def assert_convicts(circle, entry, code):
     (saved,) = send(match, entry)
     assert match.chain.head == circle.chain.head
     assert match.replica.awaited == circle.chain.signers
-    cheat = read_log(evidence_file(circle, saved), cores=0).cheat
+    cheat = read_log(evidence_file(circle, saved)).cheat
     assert (cheat.seat, cheat.cause.code) == (entry.seat, code)
     assert cheat.name == circle.chain.roster[entry.seat].name
 
@@ -280,7 +281,7 @@ def test_two_moves_for_one_turn_stop_the_table_and_name_the_seat():
     match = circle.match(1 - seat)
     (saved,) = send(match, *entries)
     assert scene_of(match, 1 - seat).phase == "forked"
-    cheat = read_log(evidence_file(circle, saved), cores=1).cheat
+    cheat = open_game(evidence_file(circle, saved)).cheat
     assert (cheat.seat, cheat.cause.code) == (seat, "fork")
 
 
@@ -296,7 +297,7 @@ def test_an_honest_entry_is_no_evidence():
     circle = at("play")
     case = pack(Case(circle.chain.charter, (circle.entry(circle.mover),)))
     with pytest.raises(BadGame, match="evidence_does_not_hold"):
-        read_log(header(EVIDENCE_MAGIC) + b"".join(map(block, (case, *circle.steps))), cores=1)
+        open_game(header(EVIDENCE_MAGIC) + b"".join(map(block, (case, *circle.steps))))
 
 
 def test_verify_names_the_step_and_seat_of_a_bad_proof_that_everyone_let_pass():
@@ -305,5 +306,5 @@ def test_verify_names_the_step_and_seat_of_a_bad_proof_that_everyone_let_pass():
     step = circle.chain.length
     circle.add([bad, circle.entry(1)]).until("draw", turns=3)
     with pytest.raises(BadGame, match="shuffle_not_proved") as refused:
-        read_log(circle.log(), cores=2)
+        open_game(circle.log())
     assert (refused.value.step, refused.value.seat, refused.value.round) == (step, 0, 0)

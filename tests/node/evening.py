@@ -5,23 +5,23 @@ from pathlib import Path
 import trio
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.node import start
-from hand_p2p.peer.options import Network, Options, Setup
+from hand_p2p.node.runner import open_node
+from hand_p2p.peer.options import Host, Join, Network, Options, Resume, Setup, Solo, Watch
 from hand_p2p.rules.house import make_rules
 
 CODE = "482193"
 PATIENCE_SECONDS = 120
 
 
-class Node:
+class Player:
     def __init__(self, options):
         self.options = options
-        self.sitting = None
+        self.node = None
         self._stopping, self._stopped = trio.Event(), trio.Event()
 
     @property
     def scene(self):
-        return self.sitting.channel.scene
+        return self.node.channel.scene
 
     @property
     def log(self):
@@ -32,17 +32,17 @@ class Node:
         return ("127.0.0.1", self.scene.invitation.port)
 
     async def send(self, intent):
-        await self.sitting.channel.send(intent)
+        await self.node.channel.send(intent)
 
     async def until(self, wanted):
-        return await until(self.sitting.channel, wanted)
+        return await until(self.node.channel, wanted)
 
     async def stop(self):
         self._stopping.set()
         await self._stopped.wait()
 
-    async def run(self, opening, task_status):
-        async with opening as self.sitting:
+    async def run(self, entrance, task_status):
+        async with open_node(self.options, entrance) as self.node:
             task_status.started(self)
             await self._stopping.wait()
         self._stopped.set()
@@ -60,24 +60,23 @@ class Evening:
     async def host(self, name="Ali", seats=2, bots=0, rounds=1, **changes):
         options = self.options(name, **changes)
         setup = Setup(rules=quick_rules(rounds), seats=seats, bots=bots, code=CODE)
-        return await self._start(options, start.host(options, setup))
+        return await self._start(options, Host(setup))
 
     async def solo(self, **changes):
         options = self.options("Ali", **changes)
-        return await self._start(options, start.solo(options, Setup(rules=quick_rules(), seats=2)))
+        return await self._start(options, Solo(Setup(rules=quick_rules(), seats=2)))
 
     async def join(self, host, name, *, code=CODE, take_seat=False, **changes):
         options = self.options(name, **changes)
-        opening = start.join(options, code, [host.address], take_seat=take_seat)
-        return await self._start(options, opening)
+        return await self._start(options, Join(code, (host.address,), take_seat))
 
     async def watch(self, host):
         options = self.options("Watcher")
-        return await self._start(options, start.watch(options, CODE, [host.address]))
+        return await self._start(options, Watch(CODE, (host.address,)))
 
     async def resume(self, node, **changes):
         options = self.options(node.options.name, **changes)
-        return await self._start(options, start.resume(options, node.log))
+        return await self._start(options, Resume(node.log))
 
     async def table(self, *names, **setup):
         """Nodes at a table that has been dealt."""
@@ -87,8 +86,8 @@ class Evening:
             await node.until(lambda scene: scene.view)
         return nodes
 
-    async def _start(self, options, opening):
-        return await self._nursery.start(Node(options).run, opening)
+    async def _start(self, options, entrance):
+        return await self._nursery.start(Player(options).run, entrance)
 
 
 def quick_rules(rounds=1):

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hand_p2p.node.net import addresses
-from hand_p2p.node.net.addresses import Interface, dialable, format_address, parse_address
+from hand_p2p.node.net import interfaces as addresses
+from hand_p2p.node.net.interfaces import dialable
+from hand_p2p.peer.addresses import Interface, format_address, parse_address
 from hand_p2p.rules.refusal import Unreadable
 
 

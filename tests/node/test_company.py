@@ -2,18 +2,21 @@
 
 import pytest
 
+from hand_p2p.game.audit import charter_in
+from hand_p2p.game.fold import start_chain
 from hand_p2p.game.own_seat import OwnSeat
-from hand_p2p.node.playing import Playing
+from hand_p2p.node.store.game_files import read_seat_file
 from hand_p2p.node.store.home import seat_path
 from hand_p2p.node.store.saved import open_game
-from hand_p2p.node.store.seat_file import read_seat_file
-from hand_p2p.node.visiting import Visiting
+from hand_p2p.peer.lobby.guest import GuestLobby
 from hand_p2p.rules.intents import Admit, Again, Autoplay, Drop, Leave, Stop
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.entry import Entry
+from hand_protocol.log.files import LOG_MAGIC, read_blocks
+from hand_protocol.log.history import History
 from hand_protocol.sync.messages import Entries
 from tests.node.evening import is_over, play
 
@@ -93,10 +96,10 @@ async def test_stopping_early_needs_everyone_and_a_rematch_takes_the_watcher_alo
 async def test_a_table_that_someone_missed_the_start_of_begins_anew_without_them(
     evening, monkeypatch
 ):
-    async def crash(*_):
+    def crash(*_):
         raise Refusal("you_left")
 
-    monkeypatch.setattr(Visiting, "_begin", crash)
+    monkeypatch.setattr(GuestLobby, "_start", crash)
     ali = await evening.host(auto="normal")
     await evening.join(ali, "Mona", auto="normal")
     await ali.until(lambda scene: scene.missing)
@@ -107,12 +110,12 @@ async def test_a_table_that_someone_missed_the_start_of_begins_anew_without_them
 
 def forge(node, make_entry):
     """Send an entry of our own making with that node's key, over that node's links."""
-    stage = node.sitting.stage
-    assert isinstance(stage, Playing)
+    steps, _ = read_blocks(node.log.read_bytes(), LOG_MAGIC)
+    chain, links = History(start_chain(charter_in(steps[0])), steps).chain, node.node._network.links
     secret = Secret(read_seat_file(seat_path(node.options.home, node.log)).secret)
-    place = stage._match.chain.place(node.scene.seat)
-    entry = Entry.sign(secret, place, *make_entry(stage._match.chain.fold, place, secret))
-    return lambda: [link.post(pack(Entries((entry,)))) for link in stage._premises.links]
+    place = chain.place(node.scene.seat)
+    entry = Entry.sign(secret, place, *make_entry(chain.fold, place, secret))
+    return lambda: [links.send(number, pack(Entries((entry,)))) for number in links._lines]
 
 
 async def test_a_cheat_is_named_with_evidence_and_the_game_goes_on_without_them(evening):

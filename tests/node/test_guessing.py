@@ -6,9 +6,11 @@ from functools import partial
 import pytest
 import trio
 
-from hand_p2p.node import mesh, start
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import make_listener_context, secure
+from hand_p2p.node.runner import open_node
+from hand_p2p.peer.options import Join
+from hand_p2p.peer.play import dialling
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid
 from hand_protocol.sync import guessing
@@ -58,7 +60,7 @@ async def test_a_crowd_of_false_tables_gets_ten_guesses_from_a_newcomer(
     guesses = []
     addresses = [await false_table(nursery, guesses) for _ in range(14)]
     with pytest.raises(Refusal, match="code_used_up"):
-        async with start.join(evening.options("Mona"), CODE, addresses):
+        async with open_node(evening.options("Mona"), Join(CODE, tuple(addresses))):
             pass
     assert len(guesses) == 10
 
@@ -67,7 +69,7 @@ async def test_a_false_table_that_hangs_up_gets_ten_guesses_from_a_watcher(
     evening, nursery, monkeypatch
 ):
     monkeypatch.setattr(guessing, "WRONG_PER_ADDRESS_MAX", 100)
-    monkeypatch.setattr(mesh, "REDIAL_SECONDS", 0.05)
+    monkeypatch.setattr(dialling, "REDIAL_SECONDS", 0.05)
     ali = await evening.host(bots=1, always_ready=True)
     await ali.until(lambda scene: scene.view)
     watcher = await evening.watch(ali)

@@ -9,12 +9,12 @@ import pytest
 import trio
 import trio.testing
 
-from hand_p2p.node.net import listener as door
+from hand_p2p.node.net import listener
 from hand_p2p.node.net.dial import connect, greet
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import make_listener_context, secure
+from hand_p2p.node.store.game_files import read_seat_file
 from hand_p2p.node.store.home import seat_path
-from hand_p2p.node.store.seat_file import read_seat_file
 from hand_p2p.node.tasks import background
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.refusal import Refusal
@@ -37,8 +37,8 @@ async def host(evening):
 
 @pytest.fixture
 def unpaced(monkeypatch):
-    monkeypatch.setattr(door, "HANDSHAKES_PER_SECOND", 1000)
-    monkeypatch.setattr(door, "CODES_PER_SECOND", 1000)
+    monkeypatch.setattr(listener, "HANDSHAKES_PER_SECOND", 1000)
+    monkeypatch.setattr(listener, "CODES_PER_SECOND", 1000)
 
 
 @pytest.fixture
@@ -261,11 +261,13 @@ async def test_friend_joins_and_plays_while_strangers_flood_stall_and_guess(host
     async with background() as nursery:
         for number, pest in enumerate(STRANGERS.values()):
             await nursery.start(pester, pest, 8, port, [neighbour(number)])
-        await finish(host, await join())
+        # The guessers use up one code between them, and are then shut out for a minute.
+        scene = await host.until(lambda scene: scene.invitation.code != CODE)
+        await finish(host, await join(scene.invitation.code))
 
 
 async def test_game_goes_on_while_watchers_flood_and_stall(host, port, join, monkeypatch):
-    monkeypatch.setattr(door, "CODES_PER_SECOND", 10)
+    monkeypatch.setattr(listener, "CODES_PER_SECOND", 10)
     guest = await join()
     async with background() as nursery:
         for number, pest in enumerate(WATCHERS.values()):

@@ -2,9 +2,9 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.terms import Terms
-from hand_p2p.node.hosting import Hosting
 from hand_p2p.node.store.saved import open_game
-from hand_p2p.peer.lobby_messages import Start
+from hand_p2p.peer.lobby.host import HostLobby
+from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.intents import (
     AddBot,
@@ -92,16 +92,16 @@ async def test_a_guest_who_leaves_frees_their_seats_and_a_host_who_leaves_says_s
 async def test_a_phone_plays_its_own_cards_and_chat_lasts_into_the_game(evening):
     ali = await evening.host(seats=3, auto="normal")
     mona = await evening.join(ali, "Mona")
-    phone = await mona.sitting.add_phone("Huda")
+    phone = await mona.node.add_phone("Huda")
     with pytest.raises(Refusal, match="table_full"):
-        await mona.sitting.add_phone("Omar")
+        await mona.node.add_phone("Omar")
     await phone.send(Say("\x1b[2Jيلا"))
     await mona.send(Ready())
     scene = await until(phone, lambda scene: scene.view)
     assert (scene.seat, scene.players[2].kind, scene.players[2].served_by) == (2, "phone", 1)
     assert scene.view.hand != (await mona.until(lambda scene: scene.view)).view.hand
     await mona.send(Say("go"))
-    for channel in (phone, mona.sitting.channel):
+    for channel in (phone, mona.node.channel):
         await channel.send(Autoplay("easy"))
     scene = await ali.until(lambda scene: is_over(scene) and len(scene.chat) == 2)
     assert [(line.name, line.text) for line in scene.chat] == [("Huda", "[2Jيلا"), ("Mona", "go")]
@@ -109,7 +109,7 @@ async def test_a_phone_plays_its_own_cards_and_chat_lasts_into_the_game(evening)
 
 
 async def test_a_guest_does_not_sign_rules_that_it_was_not_shown(evening, monkeypatch):
-    broadcast = Hosting._broadcast
+    broadcast = HostLobby._broadcast
 
     def switch_the_rules(hosting, message):
         if isinstance(message, Start):
@@ -117,6 +117,6 @@ async def test_a_guest_does_not_sign_rules_that_it_was_not_shown(evening, monkey
             message = replace(message, charter=replace(message.charter, terms=terms))
         broadcast(hosting, message)
 
-    monkeypatch.setattr(Hosting, "_broadcast", switch_the_rules)
+    monkeypatch.setattr(HostLobby, "_broadcast", switch_the_rules)
     mona = await evening.join(await evening.host(auto="normal"), "Mona", auto="normal")
     assert (await mona.until(is_closed)).notices[0].code == "host_changed_table"

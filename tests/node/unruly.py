@@ -12,7 +12,7 @@ from hand_p2p.node.net.dial import greet
 from hand_p2p.node.net.link import LENGTH_BYTES, Link, LinkLost
 from hand_p2p.node.net.tls import certificate_hash, dialer_context
 from hand_p2p.node.tasks import background
-from hand_p2p.peer.lobby_messages import Arrive
+from hand_p2p.peer.lobby.messages import Arrive
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack, unpack
 from hand_protocol.sync.handshake import ByCode, Challenge, Hello, Proof

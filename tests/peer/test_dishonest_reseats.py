@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.fold import ShownPlay, start_chain
-from hand_p2p.peer.scene_building import scene_of
+from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.rules.intents import Admit, Drop, Rejoin
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.refusal import Refusal

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hand_p2p.peer.scene_building import scene_of
+from hand_p2p.peer.play.scene_building import scene_of
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, pack, unpack
 from hand_protocol.log.entry import Entry, Step

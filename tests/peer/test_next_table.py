@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.fold import start_chain
-from hand_p2p.peer.next_table import Offer
+from hand_p2p.peer.play.next_table import Offer
 from hand_p2p.rules.intents import Again
 from hand_p2p.rules.sheet import Row
 from hand_protocol.crypto.secret import Secret

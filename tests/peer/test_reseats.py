@@ -3,7 +3,7 @@
 import pytest
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.game.audit import read_log
+from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_from_json, replay_to_json
 from hand_protocol.errors import Invalid
@@ -20,7 +20,7 @@ def cheap_arithmetic():
 
 
 def saved(circle):
-    game = read_log(circle.log(), cores=1)
+    game = open_game(circle.log())
     assert game.replay.game.sheet == circle.table.game.sheet
     as_json = replay_to_json(game.replay)
     assert replay_to_json(replay_from_json(as_json)) == as_json

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hand_p2p.peer.scene_building import scene_of
+from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.rules.intents import Drop
 from hand_p2p.rules.moves import Draw
 from hand_protocol.crypto.group import encode_scalar, multiply, named_point, subtract

@@ -1,6 +1,7 @@
 """The shuffle: that it is fair, and what it costs."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations
 from unittest.mock import patch
 
@@ -95,7 +96,7 @@ def test_each_shuffle_of_a_four_seat_deal_takes_2n_8n_and_5n_multiplications():
 def test_a_small_stock_is_proved_and_more_cores_give_the_same_bytes(count):
     claim = Shuffle(Y, face_up(count), shuffle(Y, face_up(count), SECRET))
     proof = prove_shuffle(PLACE, claim, SECRET)
-    with use_cores(2):
+    with ThreadPoolExecutor(1) as pool, use_cores(pool, 2):
         assert prove_shuffle(PLACE, claim, SECRET) == proof
         check_shuffle(PLACE, claim, proof)
 

@@ -110,7 +110,7 @@ def _shuffles(Y):
 
 def worked_game(until=None):
     """Two seats. Its moves are those of the stored record, so that no bot's taste changes it."""
-    record = read_log((FOLDER / "game.handlog").read_bytes(), cores=0).replay.record
+    record = read_log((FOLDER / "game.handlog").read_bytes()).replay.record
     moves = (move for t in record.rounds[0].turns for move in [Draw()] * t.drew + [t.play])
     circle = Circle(seats=2, seed=SEED, choose=lambda _: next(moves), house={"minimum": 0})
     return circle.until(until)
@@ -144,7 +144,7 @@ def files():
         "table": circle.chain.table,
         "head": circle.chain.head,
         "steps": circle.chain.length,
-        "record": replay_to_json(read_log(circle.log(), cores=0).replay),
+        "record": replay_to_json(read_log(circle.log()).replay),
         "refused": [
             {"file": f"{name}.handlog", "step": step, "seat": seat}
             for name, (_, step, seat) in refused.items()

@@ -12,8 +12,8 @@ from tests.simulator.computer import Computer
 class Cheat(Computer):
     is_honest = False
 
-    def __init__(self, world, index, secret):
-        super().__init__(world, index, secret)
+    def __init__(self, world, index):
+        super().__init__(world, index)
         self._spoils_next_entry = False
 
     def misbehave(self):
@@ -22,15 +22,15 @@ class Cheat(Computer):
         if self.match and self.match.replica.reseating.is_seated and self.match.chain.length:
             trick()
 
-    def send(self, link, frame):
-        match unpack(frame, Message) if self._spoils_next_entry else None:
+    def send(self, end, frame):
+        match unpack(frame, Message) if self._spoils_next_entry and end.table else None:
             case Entries([entry]) if self._is_ours(entry) and len(entry.payload) > 32:
                 self._spoils_next_entry = False
                 self.world.counts["cheats: entry spoilt"] += 1
                 payload = bytearray(entry.payload)
                 payload[self.world.random.randrange(len(payload))] ^= 1
                 frame = pack(Entries((self._sign(entry.place, entry.kind, bytes(payload)),)))
-        super().send(link, frame)
+        super().send(end, frame)
 
     def _spoil(self):
         self._spoils_next_entry = True
@@ -40,8 +40,8 @@ class Cheat(Computer):
         match = self.match
         if match is None or not match.chain.signers:
             return
-        view = self._asked()
-        if view is None or view.ask != "play" or view.seat != self._seat:
+        view = self.scene.view
+        if view is None or view.ask != "play":
             self.world.network.after(0.05, self._fork)
             return
         if match.chain.fold.deck.todo:
@@ -52,8 +52,9 @@ class Cheat(Computer):
         twin.answer(match.chain.fold, self.world.discard(view))
         place = match.chain.place(view.seat)
         entry = self._sign(place, *twin.next_entry(match.chain.fold, place))
-        super().send(self.world.random.choice(self._others), pack(Entries((entry,))))
-        self.run(lambda match: match.act(view.seat, self.choose(view)))
+        for end in self.world.random.sample(self._others, min(len(self._others), 1)):
+            super().send(end, pack(Entries((entry,))))
+        self.intend(self.choose(view))
 
     def _jump_the_queue(self):
         if self._seat not in self.match.chain.signers:
@@ -74,8 +75,8 @@ class Cheat(Computer):
         self.world.counts["cheats: junk frames"] += 1
         unsigned = replace(self._sign(self.match.chain.place(self._seat), "draw", b""), seat=0)
         self._tell_all(replace(unsigned, signature=bytes(64)))
-        for link in self._others:
-            super().send(link, self.world.random.randbytes(40))
+        for end in self._others:
+            super().send(end, self.world.random.randbytes(40))
 
     @property
     def _seat(self):
@@ -83,10 +84,10 @@ class Cheat(Computer):
 
     @property
     def _others(self):
-        return [other.index for other in self.world.computers if other is not self]
+        return [end for end in self.open if end.table == self.match.chain.table]
 
     def _is_ours(self, entry):
-        return entry.seat == self._seat and entry.kind != "reseat"
+        return self.match and entry.seat == self._seat and entry.kind != "reseat"
 
     def _sign(self, place, kind, payload):
         if kind != "reseat":
@@ -94,5 +95,5 @@ class Cheat(Computer):
         return Entry.sign(self.secret, place, kind, payload)
 
     def _tell_all(self, entry):
-        for link in self._others:
-            super().send(link, pack(Entries((entry,))))
+        for end in self._others:
+            super().send(end, pack(Entries((entry,))))

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.own_seat import OwnSeat
-from hand_p2p.peer.next_table import Offer
+from hand_p2p.peer.play.next_table import Offer
 from hand_p2p.rules.sheet import Row
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
@@ -20,6 +20,7 @@ from hand_protocol.log.encoding import pack, unpack
 from hand_protocol.log.entry import Entry, Step, step_hash
 from hand_protocol.log.roster import Charter, Holder, Reseat, computers, open_seats, seats_of
 from hand_protocol.reseat.agreement import former_seats
+from hand_protocol.sync.effects import Send
 from hand_protocol.sync.messages import Accuse, Beat, Entries, SignedBeat, Status, Steps, Wish
 from tests.simulator.computer import Computer
 
@@ -28,12 +29,25 @@ JUMP = 2**20
 
 
 class Rogue(Computer):
-    """A member's place on the network. The coalition does all of its talking."""
+    """It sits down as anyone would. From then on the coalition does all of its talking."""
 
     is_honest = False
 
     def launch(self):
-        pass
+        if self.secret is None:
+            super().launch()
+
+    def tell(self, victim, frame):
+        if self.world.coalition.table in victim.tables:
+            end = next((end for end in self.open if end.other.computer is victim), None)
+            if end is None or not end.other.is_open:
+                self.ends.pop(end and end.number, None)
+                end = self.world.links.barge_in(self, victim, self.world.coalition.table)
+            self.send(end, frame)
+
+    def start(self, action):
+        if self.secret is None or (isinstance(action, Send) and action.frame[2:7] == b"start"):
+            super().start(action)
 
     def misbehave(self):
         pass
@@ -42,13 +56,13 @@ class Rogue(Computer):
 class Coalition:
     def __init__(self, world, members):
         self.world, self.random, self.members = world, world.random, members
-        self.secrets = {member.secret.key: member.secret for member in members}
+        self.secrets, self.table = {}, None
         self.offered = set()  # Every holder that it has offered for a next table.
         self._branches = []  # Logs of its own making, as a last state and the steps to it.
         self._entries = {}  # One for each place, so that it forks only on purpose.
         self._told = {}
         self._lies = []  # Until when, by whom, to whom, and the heartbeat's fields.
-        self._silent_until = dict.fromkeys(self.secrets, 0)
+        self._silent_until = {}
         self._overheard = []
         self._count = 0
         self._agrees = self._dice(0.4)  # With the victim's wishes, when it is not lying.
@@ -69,6 +83,11 @@ class Coalition:
         self._tricks[1][0] += 0.1
 
     def start(self):
+        self.secrets = {member.secret.key: member.secret for member in self.members}
+        (self.table,) = self.members[0].disk.games
+        for member in self.members:
+            member.switch_off()
+            member.last_words = "come"
         self._every(lambda: TICK_SECONDS, self._play_along)
         self._every(lambda: 1, self._beat)
         self._every(lambda: self.random.expovariate(self._pace), self._trick)
@@ -82,7 +101,10 @@ class Coalition:
 
     @property
     def _victims(self):
-        return [c for c in self.world.computers if c.is_honest and c.match]
+        return [c for c in self.world.computers if c.is_honest and self._is_here(c)]
+
+    def _is_here(self, computer):
+        return computer.match and computer.match.chain.table == self.table
 
     def _some_victims(self):
         victims = self._victims
@@ -93,7 +115,7 @@ class Coalition:
 
     def _tell(self, victims, message):
         for victim in victims:
-            self.random.choice(self.members).send(victim.index, pack(message))
+            self.random.choice(self.members).tell(victim, pack(message))
 
     # Playing along
 
@@ -380,7 +402,7 @@ class Coalition:
 
     def _write_charter(self, victim, key):
         """The next table as everyone offered it, and then perhaps changed."""
-        if not victim.match or not victim.match.next_table.is_possible:
+        if not self._is_here(victim) or not victim.match.next_table.is_possible:
             return
         random, chain, fresh = self.random, victim.match.chain, self.secrets[key].derive("next")
         offered = {}

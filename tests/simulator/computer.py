@@ -1,24 +1,21 @@
-"""A computer that runs a real `Match` on a disk that forgets and a power supply that fails."""
+"""A computer that runs the real peer and driver, with a power supply that fails."""
 
-from dataclasses import dataclass, replace
+import math
+from pathlib import Path
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.game.fold import start_chain
-from hand_p2p.peer.match import Match
+from hand_p2p.peer import effects
+from hand_p2p.peer.driver import Driver
+from hand_p2p.peer.events import BotMoved, Intended
+from hand_p2p.peer.options import Options
+from hand_p2p.peer.peer import Peer
+from hand_p2p.peer.play.playing import Playing
+from hand_p2p.peer.screens import OWNER
 from hand_p2p.rules.moves import Draw, Play
-from hand_protocol.errors import Invalid
-from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
-from hand_protocol.log.history import History
-from hand_protocol.log.roster import NO_NUMBER
-from hand_protocol.sync.effects import Append, Promise, SaveEvidence, Send, SetAside
+from hand_protocol.sync.effects import Send
+from tests.simulator.disk import Disk
 
-TICK_SECONDS = 0.5
-
-
-@dataclass(frozen=True)
-class Disk:
-    log: bytes = header(LOG_MAGIC)
-    signed: tuple = NO_NUMBER
+PORT = 4000
 
 
 class _PowerCut(Exception):
@@ -28,123 +25,150 @@ class _PowerCut(Exception):
 class Computer:
     is_honest = True
 
-    def __init__(self, world, index, secret):
+    def __init__(self, world, index):
         self.world = world
         self.index = index
-        self.secret = secret
-        self.match = None  # None while it is off.
-        self.disk = Disk()
-        self.backup = None
-        self.newcomer_name = None
+        self.address = (f"192.168.1.{index + 1}", PORT)
+        self.disk = Disk(world, self._risk)
+        self.entrance = None  # How it sits down, when it has no game to resume.
+        self.phones = ()
         self.drop_after_seconds = None
         self.is_gone = False  # For good.
         self.fuse = None  # How many more disk and send operations until it crashes.
         self.waits_to_move = False  # Whether the fuse burns only from its next move.
-        self._unsynced = b""
-        self._last_words = "come"
-        self._launches = 0
-        self._thinking = False
+        self.last_words = "come"
+        self.launches = 0
+        self.secret = None  # At its latest table.
+        self._switch_off()
 
     def __repr__(self):
         return f"computer {self.index}"
 
+    @property
+    def is_on(self):
+        return self._peer is not None
+
+    @property
+    def match(self):
+        """The referee's window into the peer. None while it is off, or not at play."""
+        stage = self._peer and self._peer._stage
+        return stage.match if isinstance(stage, Playing) else None
+
+    @property
+    def scene(self):
+        return self.scenes.get(OWNER)
+
+    @property
+    def files(self):
+        return self.disk.games[self.match.chain.table]
+
+    @property
+    def open(self):
+        return list(self.ends.values())
+
     def launch(self):
-        if self.match is not None or self.is_gone:
+        if self.is_on or self.is_gone:
             return
-        world = self.world
-        steps, end = read_blocks(self.disk.log, LOG_MAGIC)
-        self.disk = replace(self.disk, log=self.disk.log[:end])
-        self.match = Match(
-            History(start_chain(world.charter), steps),
-            self.secret,
-            world.random.randbytes(16),
-            world.network.now,
-            signed=self.disk.signed,
-            resumed=self._launches > 0,
+        opening = self.disk.reopen() if self.secret else self.entrance
+        if opening is None:
+            self.is_gone = True  # Its game is over, and there is nothing to resume.
+            return
+        options = Options(
+            home=Path(), name=f"Player {self.index}", phones=self.phones, always_ready=True
         )
-        self._launches += 1
-        self._thinking = False
-        self.match.replica.agreement.newcomer_name = self.newcomer_name
-        for other in world.computers:
-            if other is not self and other.match:
-                self.run(lambda match, other=other: match.replica.connect(other.index))
-                other.run(lambda match: match.replica.connect(self.index))
-        self._tick(self.match)
+        self.launches += 1
+        self._peer = Peer(options, self.world.random.randbytes)
+        self._driver = Driver(self._peer, self)
+        self.post(self.world.surroundings(self))
+        self.post(opening)
 
     def switch_off(self):
-        """Of what was written and not synced, any first part may survive."""
-        kept = self._unsynced[: self.world.random.randint(0, len(self._unsynced))]
-        self.world.counts["unsynced writes lost or torn"] += kept != self._unsynced
-        self.disk = replace(self.disk, log=self.disk.log + kept)
-        self.match, self.fuse, self._unsynced = None, None, b""
-        self._last_words = self.world.random.choice(["come", "late", "never"])
+        self.disk.lose_power()
+        self.fuse = None
+        self.last_words = self.world.random.choice(["come", "late", "never"])
+        self._switch_off()
 
-    def run(self, job, match=None):
-        """The node's driver in small. A job meant for an earlier launch is dropped."""
-        if self.match is None or match not in (None, self.match):
-            return
-        match, now = self.match, self.world.network.now
-        match.replica.agreement.drop_after_seconds = self.drop_after_seconds
-        match.replica.presence.tick(now)
+    def _switch_off(self):
+        self._peer = self._driver = self.advert = None
+        self.scenes, self.tables, self.ends = {}, {}, {}
+        self._is_running, self._alarm, self._questions = False, math.inf, {}
+
+    def after(self, seconds, action):
+        """Unless it has been switched off meanwhile."""
+        peer = self._peer
+        self.world.network.after(seconds, lambda: peer and peer is self._peer and action())
+
+    def intend(self, intent, salt=OWNER):
+        """As a person would, who shrugs at a refusal."""
+        self.post(Intended(0, salt, intent))
+
+    def post(self, event):
+        if self.is_on:
+            self._driver.post(event, self.world.network.now)
+            self._wake_at(self.world.network.now)
+
+    def _wake_at(self, moment):
+        def ring():
+            if self._alarm == moment:
+                self._alarm = math.inf
+                self._run()
+
+        if moment < self._alarm:
+            self._alarm, peer = moment, self._peer
+            self.world.network.at(moment, lambda: peer is self._peer and ring())
+
+    def _run(self):
         try:
-            job(match)
-            busy = True
-            while busy:
-                self._carry_out(match.replica.effects())
-                busy = match.work(now)
-                self._carry_out(match.replica.effects())
+            while self.is_on:
+                if self.match:
+                    self.match.replica.agreement.drop_after_seconds = self.drop_after_seconds
+                if not self._driver.step(self.world.network.now):
+                    self._wake_at(self._driver.wake_at)
+                    return
+                self.world.referee.inspect(self)
         except _PowerCut:
             self.switch_off()
             self.world.crashed(self)
-            return
-        self.world.referee.inspect(self)
-        self._think()
 
-    def send(self, link, frame):
-        other = self.world.computers[link]
-        if (theirs := other.match) is None:
-            return
+    # The driver's ports
 
-        def receive(match):
-            try:
-                match.replica.receive(self.index, frame)
-            except Invalid as invalid:
-                self.world.referee.note_refused_frame(self, other, invalid)
+    def store(self, order):
+        self._risk()
+        self.world.referee.note_write(self, order)
+        opened = self.disk.store(order.table, order.write)
+        if opened:
+            self.world.note_seat(self, opened.seat)
+        return opened
 
-        def arrive():
-            # What a computer sent just before it went down may still come, or late, or never.
-            fate = "come" if self.match is ours else self._last_words
-            if fate == "come":
-                other.run(receive, theirs)
-            elif fate == "late":
-                network.after(self.world.random.uniform(1, 8), lambda: other.run(receive, theirs))
+    def start(self, action):
+        links = self.world.links
+        match action:
+            case Send(link, frame) if link in self.ends:
+                self._risk()
+                self.world.referee.note_sent(self, frame)
+                self.send(self.ends[link], frame)
+            case effects.Close(link, refusal) if link in self.ends:
+                self.world.referee.note_close(self.ends[link], refusal)
+                links.close(self.ends[link], refusal)
+            case effects.Accept(tables):
+                self.tables = {each.table: each for each in tables}
+            case effects.Dial():
+                links.dial(self, action)
+            case effects.Visit():
+                links.visit(self, action)
+            case effects.Advertise(advert):
+                self.advert = advert
+            case effects.Think(view):
+                self._think(lambda: self.post(BotMoved(view, self.choose(view))))
+            case effects.Show(scenes):
+                self.scenes = scenes
+                for salt in scenes:
+                    self._look(salt)
+            case effects.Fail(refusal):
+                self.after(0, lambda: self.world.turned_away(self, refusal))
 
-        ours, network = self.match, self.world.network
-        network.carry(self.index, link, arrive)
-
-    def _carry_out(self, effects):
-        referee = self.world.referee
-        for effect in effects:
-            self._risk()
-            match effect:
-                case Send(link, frame):
-                    referee.note_sent(self, frame)
-                    self.send(link, frame)
-                case Append(steps):
-                    self._unsynced = b"".join(map(block, steps))
-                    self._risk()
-                    self.disk = replace(self.disk, log=self.disk.log + self._unsynced)
-                    self._unsynced = b""
-                case SetAside(length):
-                    steps, _ = read_blocks(self.disk.log, LOG_MAGIC)
-                    referee.note_set_aside(self, steps, length)
-                    log = header(LOG_MAGIC) + b"".join(map(block, steps[:length]))
-                    self.disk = replace(self.disk, log=log)
-                case Promise(number):
-                    referee.note_promise()
-                    self.disk = replace(self.disk, signed=number)
-                case SaveEvidence():
-                    referee.note_evidence(self, effect)
+    def send(self, end, frame):
+        self.world.links.send(end, frame)
 
     def _risk(self):
         if self.fuse is not None and not self.waits_to_move:
@@ -152,28 +176,27 @@ class Computer:
             if self.fuse < 0:
                 raise _PowerCut
 
-    def _tick(self, match):
-        if match is self.match:
-            self.run(lambda _: None)
-            self.world.network.after(TICK_SECONDS, lambda: self._tick(match))
+    # The people
 
-    def _asked(self):
-        round = self.match.chain.fold.game.round
-        if round is None or round.turn not in self.match.own_seats:
-            return None
-        view = self.match.view(round.turn)
-        return view if view.ask else None
+    def _look(self, salt):
+        def move():
+            scene = self.scenes[salt]
+            if self._questions.pop(salt, None) == scene.question:
+                self.intend(self.choose(scene.view), salt)
+                self.after(1, lambda: self._look(salt))  # The move may have been refused.
+            else:
+                self._look(salt)
 
-    def _think(self):
-        def move(match):
-            self._thinking = False
-            if view := self._asked():
-                self.waits_to_move = False
-                match.act(view.seat, self.choose(view))
+        if self.scenes[salt].question and salt not in self._questions:
+            self._questions[salt] = self.scenes[salt].question
+            self._think(move)
 
-        if not self._thinking and self._asked():
-            self._thinking, match = True, self.match
-            self.world.network.after(self.world.thinking_time(), lambda: self.run(move, match))
+    def _think(self, move):
+        def make_it():
+            self.waits_to_move = False
+            move()
+
+        self.after(self.world.thinking_time(), make_it)
 
     def choose(self, view):
         """With a dash of chance, so that a player who is asked twice may well answer otherwise."""

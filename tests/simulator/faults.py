@@ -1,9 +1,6 @@
 """What goes wrong during an evening. Each fault picks its victim, and arranges its own end."""
 
-from contextlib import suppress
-
-from hand_p2p.rules.intents import Drop, Stop
-from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.intents import Drop, Leave, Stop
 from hand_protocol.log.roster import computers
 
 DRAIN_SECONDS = 20  # After which nothing that a computer sent is still on its way.
@@ -50,14 +47,16 @@ def stale_backup(world):
     # From a time when it played alone, a backup cannot be told from the truth: nobody is asked.
     if computer.match is None or len(computers(computer.match.chain.roster)) < 2:
         return
-    backup = computer.disk
+    backup, table = computer.disk.backup(), computer.match.chain.table
 
     def restore():
         # Two stale copies could between them forget a step that a third player has built on.
         if computer.match is None or world.has_restored or world.is_healed:
             return
+        if computer.match.chain.table != table:
+            return
         computer.switch_off()
-        computer.disk, world.has_restored = backup, True
+        computer.disk.games, world.has_restored = backup, True
         world.counts["backups restored"] += 1
         world.referee.forgive(computer)
         world.network.after(DRAIN_SECONDS, computer.launch)
@@ -67,11 +66,11 @@ def stale_backup(world):
 
 
 def leave_politely(world):
-    _leave(world, lambda match: setattr(match.replica, "leaving", True))
+    _leave(world, politely=True)
 
 
 def vanish(world):
-    _leave(world, lambda match: None)
+    _leave(world, politely=False)
 
 
 def vote_someone_out(world):
@@ -141,29 +140,22 @@ def _block(world, pairs):
     world.network.after(seconds, lambda: world.network.blocked.difference_update(pairs))
 
 
-def _leave(world, goodbye):
+def _leave(world, *, politely):
     computer = world.anyone()
     if computer.match is None:
         return
-    match = computer.match
-    computer.run(goodbye)
+    if politely:
+        computer.intend(Leave())
 
     def go():
-        if computer.match is match:
-            computer.switch_off()
-            stays = [
-                c for c in world.players if c.is_honest and not c.is_gone and c is not computer
-            ]
-            computer.is_gone = bool(stays) and world.random.random() < 0.5
-            world.network.after(world.random.uniform(5, 25), lambda: world.relaunch(computer))
+        computer.switch_off()
+        stays = [c for c in world.players if c.is_honest and not c.is_gone and c is not computer]
+        computer.is_gone = bool(stays) and world.random.random() < 0.5
+        world.network.after(world.random.uniform(5, 25), lambda: world.relaunch(computer))
 
-    world.network.after(world.random.uniform(0, 1), go)
+    computer.after(world.random.uniform(0, 1), go)
 
 
 def _ask(world, computer, intent):
-    def act(match):
-        with suppress(Refusal):
-            match.act(match.seat_with(b""), intent)
-
     if not world.is_healed:
-        world.network.after(world.random.uniform(0, 0.5), lambda: computer.run(act))
+        world.network.after(world.random.uniform(0, 0.5), lambda: computer.intend(intent))

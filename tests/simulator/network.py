@@ -18,7 +18,10 @@ class Network:
         self._last_arrival = {}
 
     def after(self, seconds, action):
-        heapq.heappush(self._events, (self.now + seconds, next(self._order), action))
+        self.at(self.now + seconds, action)
+
+    def at(self, moment, action):
+        heapq.heappush(self._events, (max(moment, self.now), next(self._order), action))
 
     def run_until(self, moment, done=lambda: False):
         while self._events and self._events[0][0] <= moment:
@@ -29,20 +32,20 @@ class Network:
         self.now = moment
         return done()
 
-    def carry(self, sender, receiver, deliver):
+    def carry(self, sender, receiver, deliver, *, in_order=False):
         pair, random = (sender, receiver), self.random
         if pair in self.blocked:
             self.counts["frames lost"] += 1
             return
         delay = random.uniform(0.001, 0.02) + self.lagging.get(pair, 0)
         arrival = max(self.now + delay, self._last_arrival.get(pair, 0) + 1e-6)
-        if random.random() < self.mischief:
+        if not in_order and random.random() < self.mischief:
             self.counts["frames reordered"] += 1
             arrival += random.expovariate(2)
         else:
             self._last_arrival[pair] = arrival
-        self.after(arrival - self.now, deliver)
-        if random.random() < self.mischief:
+        self.at(arrival, deliver)
+        if not in_order and random.random() < self.mischief:
             self.counts["frames repeated"] += 1
             self.after(arrival - self.now + random.expovariate(2), deliver)
 

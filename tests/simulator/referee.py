@@ -3,14 +3,17 @@
 from collections import Counter
 
 from hand_p2p.game.audit import read_log
+from hand_p2p.node.store.saved import open_game
+from hand_p2p.peer.effects import Create, KeepEvidence, KeepSeat
 from hand_p2p.rules.cards import DECK
 from hand_protocol.crypto.group import multiply
 from hand_protocol.crypto.multiples import Multiples
 from hand_protocol.deck.player import DeckPlayer
 from hand_protocol.log.encoding import pack, unpack
 from hand_protocol.log.evidence import Case
-from hand_protocol.log.files import EVIDENCE_MAGIC, block, header
+from hand_protocol.log.files import EVIDENCE_MAGIC, read_blocks
 from hand_protocol.log.roster import Reseat, computers
+from hand_protocol.sync.effects import SetAside
 from hand_protocol.sync.messages import Entries, Message
 from tests.simulator.promises import require
 from tests.simulator.seat_referee import SeatReferee
@@ -40,11 +43,10 @@ class Referee:
 
     def inspect(self, computer):
         match = computer.match
-        if not computer.is_honest:
+        if not computer.is_honest or match is None:
             return
         for key in match.replica.cheats:
             require(not self._world.computer_with(key).is_honest, "an honest player is convicted")
-        self.seats.check_next_table(computer)
         if self._heads.get(computer) == match.chain.head:
             return
         self._heads[computer] = match.chain.head
@@ -63,13 +65,13 @@ class Referee:
             self._count_cards(match.chain)
 
     def note_sent(self, computer, frame):
-        if not computer.is_honest or not frame.startswith(_ENTRIES_FRAME):
+        if not computer.is_honest or not computer.match or not frame.startswith(_ENTRIES_FRAME):
             return
         history = computer.match.replica.history
         for entry in unpack(frame, Message).entries:
             if entry.kind == "reseat":
                 reseat = unpack(entry.payload, Reseat)
-                roster, place = reseat.roster, (reseat.number, entry.seat)
+                roster, place = reseat.roster, (entry.table, reseat.number, entry.seat)
             elif history.knows(entry.previous):
                 roster, place = history.roster_at(entry.previous), entry.place
             else:
@@ -81,30 +83,35 @@ class Referee:
                 self._check_disclosure(history.chain_at(entry.previous), entry)
             require(signed.setdefault(place, entry) == entry, f"no honest fork: {computer} forks")
 
-    def note_promise(self):
-        self._world.counts["reseats signed"] += 1
-        require(self._world.counts["reseats signed"] < SIGNATURES_MAX, "proposals do not storm")
+    def note_write(self, computer, order):
+        counts = self._world.counts
+        match order.write:
+            case KeepSeat():
+                counts["reseats signed"] += 1
+                require(counts["reseats signed"] < SIGNATURES_MAX, "proposals do not storm")
+            case SetAside(length) if computer.is_honest:
+                counts["logs set aside"] += 1
+                self.seats.note_set_aside(computer, computer.disk.games[order.table].steps, length)
+            case KeepEvidence(_, data) if computer.is_honest:
+                # Whatever a node saves must convince someone who was not there.
+                case = unpack(read_blocks(data, EVIDENCE_MAGIC)[0][0], Case)
+                require(
+                    read_log(data).cheat.seat == case.evidence[0].seat, "evidence names its author"
+                )
+                counts["convictions"] += 1
+            case Create() if computer.is_honest and computer.match:
+                counts["moves to a next table"] += 1
+                self.seats.check_next_table(computer)
 
-    def note_set_aside(self, computer, steps, length):
-        self._world.counts["logs set aside"] += 1
-        if computer.is_honest:
-            self.seats.note_set_aside(computer, steps, length)
-
-    def note_evidence(self, computer, effect):
-        """Whatever a node saves must convince someone who was not there."""
-        if computer.is_honest:
-            case = pack(Case(self._world.charter, effect.conviction.evidence))
-            data = header(EVIDENCE_MAGIC) + b"".join(map(block, (case, *effect.steps)))
-            convicted = read_log(data, cores=0).cheat.seat
-            require(convicted == effect.conviction.evidence[0].seat, "evidence names its author")
-            self._world.counts["convictions"] += 1
-
-    def note_refused_frame(self, sender, receiver, invalid):
+    def note_close(self, end, refusal):
+        """`table` is None on a link that was opened with the code, which may well be refused."""
+        sender, receiver = end.other.computer, end.computer
         honest = sender.is_honest and receiver.is_honest and not self._may_fork
-        require(not honest, f"{receiver} hangs up on honest {sender}: {invalid.code}")
+        is_fair = not refusal or end.table is None or refusal == "not_at_this_table"
+        require(is_fair or not honest, f"{receiver} hangs up on honest {sender}: {refusal}")
 
     def check_saved_log(self, computer):
-        saved, chain = read_log(computer.disk.log, cores=1), computer.match.chain
+        saved, chain = open_game(computer.files.log), computer.match.chain
         require(saved.head == chain.head.hex(), "the log on the disk is the one played")
         require(saved.replay.game.sheet == chain.fold.game.sheet, "replay equals live play")
 
@@ -152,7 +159,7 @@ class Referee:
 
 def sit_together(one, other):
     """Each has caught up since its launch, and has both of them at its table."""
-    keys = {one.secret.key, other.secret.key}
+    keys = {computer.secret and computer.secret.key for computer in (one, other)}
     return all(
         computer.match
         and computer.match.replica.reseating.is_caught_up

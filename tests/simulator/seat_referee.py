@@ -15,7 +15,6 @@ class SeatReferee:
         self._world = world
         self._judged = set()
         self._said_follow = Counter()
-        self._charters = set()
         # For each head, what its round has had so far: the computers that left, the rebuilds, the
         # cards that the coalition has held, and how many the deal, draws and leavers allow it.
         self._rounds = defaultdict(lambda: (frozenset(), 0, frozenset(), 0))
@@ -76,7 +75,7 @@ class SeatReferee:
 
     def note_set_aside(self, computer, steps, length):
         replica, key = computer.match.replica, computer.secret.key
-        roster, cut = self._world.charter.roster, []
+        roster, cut = replica.chain.charter.roster, []
         for at, data in enumerate(steps):
             step = unpack(data, Step)
             roster = _roster_after(step, roster)
@@ -104,17 +103,19 @@ class SeatReferee:
     def check_next_table(self, computer):
         match, coalition = computer.match, self._world.coalition
         charter, chain = match.next_table.charter, match.chain
-        if charter is None or (computer, charter) in self._charters:
-            return
-        self._charters.add((computer, charter))
-        if not match.replica.reseating.is_seated:
+        if charter is None or not match.replica.reseating.is_seated:
             return
         for old, new in zip(chain.roster, charter.roster, strict=True):
             require(new.name == old.name, "the next table keeps the names")
             require((new.kind == "closed") == (old.kind == "closed"), "the next table's seats")
             if new.kind not in ("bot", "closed"):
                 owner = self._world.computer_with(old.computer)
-                key = owner.secret.derive("sequel", chain.table).for_seat(old.salt).key
+                key = (
+                    self._world.secret_of(old.computer)
+                    .derive("sequel", chain.table)
+                    .for_seat(old.salt)
+                    .key
+                )
                 offered = coalition and not owner.is_honest and new in coalition.offered
                 require(new.key == key or offered, "the next table is the one that was offered")
         sheets = [c.fold.game.sheet for c in (chain, *match.replica.history.side_chains())]

@@ -7,7 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.fold import GameFold
-from hand_p2p.peer import next_table as sequel
+from hand_p2p.peer.play import next_table as sequel
 from hand_protocol.log.roster import Reseat, computers
 from hand_protocol.reseat import consent, proposals, reseating
 from tests.conftest import LONG

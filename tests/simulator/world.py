@@ -1,25 +1,28 @@
 """One evening from one seed: faults for a while, then a sound network, and the game must end."""
 
 from collections import Counter
-from functools import partial
 from random import Random
 
-from hand_p2p.game.terms import RULES_VERSION, Terms
-from hand_p2p.peer.scene_building import scene_of
+from hand_p2p.game.fold import start_chain
+from hand_p2p.peer.advert import Nearby
+from hand_p2p.peer.events import Surroundings
+from hand_p2p.peer.options import Host, Join, Setup, Watch
 from hand_p2p.rules.house import VARIANTS, make_rules
-from hand_p2p.rules.intents import Admit, Again, Drop, Rejoin
+from hand_p2p.rules.intents import Admit, Again, Drop, Rejoin, SwapSeats
 from hand_p2p.rules.moves import Play
 from hand_protocol.crypto.secret import Secret
-from hand_protocol.log.encoding import pack
-from hand_protocol.log.roster import Charter, Holder, computers
+from hand_protocol.log.roster import computers
 from tests.simulator import faults
 from tests.simulator.cheat import Cheat
 from tests.simulator.coalition import Coalition, Rogue
-from tests.simulator.computer import Computer
+from tests.simulator.computer import PORT, Computer
+from tests.simulator.links import Links
 from tests.simulator.network import Network
 from tests.simulator.promises import require
 from tests.simulator.referee import Referee, sit_together
 
+CODE = "482193"
+LOBBY_SECONDS_MAX = 10
 ENDING_SECONDS_MAX = 600
 PATIENCE_SECONDS = 60
 HEALED_DROP_AFTER_SECONDS = 45
@@ -30,9 +33,13 @@ class World:
         self.random = random = Random(seed)
         self.network = Network(random)
         self.counts = self.network.counts
+        self.links = Links(self)
         self.referee = Referee(self)
         self.is_healed = self.has_restored = False
         self.keep_off_until = {}
+        self._keys = {}  # For each computer key, whose it is and its secret.
+        self._seen = {}
+        self._tables_to_leave = set()
         self._weights = weights
         self._fault_seconds = random.uniform(20, 60)
         # Players who never lay down run the stock out, which brings a new one from the fire.
@@ -47,35 +54,39 @@ class World:
         elif faults.cheat in weights and random.random() < 0.3:
             kinds[random.randrange(len(kinds))] = Cheat
         outsiders = [Computer] * (random.random() < 0.3)
-        self.computers = [
-            kind(self, index, Secret(random.randbytes(32)))
-            for index, kind in enumerate(kinds + outsiders)
-        ]
+        self.computers = [kind(self, index) for index, kind in enumerate(kinds + outsiders)]
         self.players = self.computers[: len(kinds)]
-        for outsider in self.computers[len(kinds) :]:
-            outsider.newcomer_name = random.choice([None, "Newcomer"])
+        self.host = random.choice(self.players)
         impatient = random.random() < 0.6
         for player in self.players:
             player.drop_after_seconds = random.uniform(0, 6) if impatient else None
-        self.charter = self._charter()
         rogues = [computer for computer in self.computers if isinstance(computer, Rogue)]
         self.coalition = Coalition(self, rogues) if rogues else None
+        self._lay_plans(rogues)
 
     def run(self):
         """The counts of what happened. Raises `BrokenPromise`."""
         network = self.network
         network.mischief = self.random.choice([0, 0.02, 0.1])
-        for computer in self.computers:
-            computer.launch()
+        self.host.launch()
+        for player in self.players:
+            network.after(self.random.uniform(0, 0.5), player.launch)
+        self._every(lambda: 0.1, self._look_at_lobbies)
+        self._every(lambda: 1, self._spread_adverts)
+        if not self._has_rough_lobby:
+            seated = network.run_until(
+                LOBBY_SECONDS_MAX, lambda: all(p.secret for p in self.players)
+            )
+            require(seated, "a full lobby starts")
         if self.coalition:
             self.coalition.start()
-        network.after(self.random.uniform(0, 2), self._go_wrong)
-        network.after(1, self._answer_questions)
+        network.after(self.random.uniform(0, 0.5 if self._has_rough_lobby else 2), self._go_wrong)
+        self._every(lambda: self.random.uniform(2, 6), self._answer_questions)
         network.run_until(self._fault_seconds)
         self._heal()
-        ended = network.run_until(network.now + ENDING_SECONDS_MAX, self._has_ended)
-        require(ended, "the game ends once the network is sound")
-        self._check_the_end()
+        self._play_to_the_end()
+        if self._wants_rematch:
+            self._play_again()
         return self.counts
 
     def anyone(self):
@@ -83,12 +94,31 @@ class World:
 
     def computer_with(self, key):
         """A key that the coalition made up goes by its first member."""
-        found = (computer for computer in self.computers if computer.secret.key == key)
-        return next(found, None) or self.coalition.members[0]
+        return self._keys[key][0] if key in self._keys else self.coalition.members[0]
 
     def secret_of(self, key):
-        made_up = self.coalition.secrets if self.coalition else {}
-        return made_up.get(key) or self.computer_with(key).secret
+        return self._keys[key][1] if key in self._keys else self.coalition.secrets[key]
+
+    def surroundings(self, computer):
+        others = (c for c in self.computers if c is not computer and c.advert and self._has_mdns)
+        reached = (c for c in others if (c.index, computer.index) not in self.network.blocked)
+        nearby = tuple(Nearby(c.advert, (c.address,)) for c in reached)
+        return Surroundings(code=CODE, port=PORT, addresses=(computer.address,), nearby=nearby)
+
+    def note_seat(self, computer, seat):
+        computer.secret = Secret(seat.secret)
+        # Its key for the next table is in its offer before it has sat down there.
+        following = computer.secret.derive("sequel", start_chain(seat.charter).table)
+        self._keys |= {each.key: (computer, each) for each in (computer.secret, following)}
+        if computer is self.host and len(computer.disk.games) == 1:
+            for outsider in self.computers[len(self.players) :]:
+                self.network.after(self.random.uniform(0, 3), outsider.launch)
+
+    def turned_away(self, computer, refusal):
+        self.counts[f"turned away: {refusal.code}"] += 1
+        computer.switch_off()
+        computer.is_gone = self.host.secret is not None
+        self.network.after(1, lambda: self.relaunch(computer))
 
     def note_most(self, what, count):
         self.counts[f"most {what}"] = max(self.counts[f"most {what}"], count)
@@ -108,21 +138,44 @@ class World:
         if self.network.now >= self.keep_off_until.get(computer, 0):
             computer.launch()
 
-    def _charter(self):
-        random = self.random
-        roster = [Holder.run_by(c.secret, f"Player {c.index}", "person") for c in self.players]
-        rogues = [player for player in self.players if isinstance(player, Rogue)]
-        if len(roster) < 5 and random.random() < (0.8 if rogues else 0.3):
-            server = random.choice(self.players + rogues * 3).secret
-            kind = random.choice(["bot", "phone"])
-            level = "normal" if kind == "bot" else ""
-            extra = Holder.run_by(server, "Extra", kind, b"extra", level)
-            roster.insert(random.randrange(len(roster) + 1), extra)
-        variant = random.choice([v for v in VARIANTS if v != "partners" or len(roster) == 4])
+    def _lay_plans(self, rogues):
+        random, at = self.random, (self.host.address,)
+        seats, bots = len(self.players), 0
+        if seats < 5 and random.random() < (0.8 if rogues else 0.3):
+            seats += 1
+            if random.random() < 0.4:
+                bots = 1
+            else:
+                random.choice(self.players + rogues * 3).phones = ("Phone",)
+        variant = random.choice([v for v in VARIANTS if v != "partners" or seats == 4])
         house = {"minimum": random.choice([0, 0, 30, 51]), "reshuffles": 1}
-        rounds = 1 if self.carelessness == 1 else random.choice([1, 2])
-        terms = Terms(RULES_VERSION, make_rules(variant, house, rounds), True)
-        return Charter(random.randbytes(32), tuple(roster), pack(terms))
+        rules = make_rules(variant, house, 1 if self.carelessness == 1 else random.choice([1, 2]))
+        for computer in self.computers:
+            late = random.choice([Watch(CODE, at), Join(CODE, at, take_seat=True)])
+            computer.entrance = Join(CODE, at) if computer in self.players else late
+        self.host.entrance = Host(Setup(rules=rules, seats=seats, bots=bots))
+        self._has_mdns = random.random() < 0.7
+        self._has_rough_lobby = not rogues and random.random() < 0.2
+        self._wants_rematch = not rogues and random.random() < 0.15
+
+    def _every(self, seconds, action):
+        self.network.after(seconds(), lambda: (action(), self._every(seconds, action)))
+
+    def _look_at_lobbies(self):
+        """A guest whose lobby has gone joins again, and the host moves people about."""
+        for computer in self.computers:
+            scene = computer.scene
+            if scene and scene.phase == "closed" and computer.secret is None:
+                self.turned_away(computer, scene.notices[0])
+            elif scene and scene.hosting and self.random.random() < 0.3:
+                computer.intend(SwapSeats(*self.random.sample(range(len(scene.players)), 2)))
+
+    def _spread_adverts(self):
+        for computer in self.computers:
+            seen = (computer.launches, self.surroundings(computer))
+            if self._seen.get(computer) != seen:
+                self._seen[computer] = seen
+                computer.post(seen[1])
 
     def _go_wrong(self):
         if not self.is_healed:
@@ -137,62 +190,69 @@ class World:
         self.network.heal()
         for computer in self.computers:
             computer.fuse, computer.drop_after_seconds = None, HEALED_DROP_AFTER_SECONDS
-            computer.run(lambda match: match.replica.agreement.drop({}))
-            self.relaunch(computer)
+            computer.intend(Drop(()))
+            if computer in self.players or self.host.secret:
+                self.relaunch(computer)
 
     def _answer_questions(self):
-        """As people would, from what their screens show."""
-
-        def answer(computer, match):
-            seat = match.seat_with(b"")
-            scene = scene_of(match, seat)
-            if seat is None:
-                return
-            people = computers(match.chain.roster).items()
-            cheats = {at for key, at in people if not self.computer_with(key).is_honest}
-            if scene.phase == "forked" or (scene.phase == "over" and self.coalition):
-                match.act(seat, Again())
-            if self.network.now > self._fault_seconds + PATIENCE_SECONDS and cheats - {seat}:
-                # A cheat may stall. Nobody honest is voted out, for that would hide our own bugs.
-                match.act(seat, Drop(tuple(cheats.union(scene.missing) - {seat})))
-            elif scene.left_behind_by and self.random.random() < (0.1 if self.coalition else 0.7):
-                self.referee.seats.note_rejoin(computer)
-                match.act(seat, Rejoin())
-            elif scene.left_behind_by:
-                match.act(seat, Drop(scene.left_behind_by))
-            elif self.is_healed and scene.missing:
-                match.act(seat, Drop(scene.missing))
-            for vote in scene.votes:
-                if vote.about == "admit" and seat not in vote.agreed:
-                    match.act(seat, Admit(vote.seats[0]))
-
         for computer in self.computers:
-            computer.run(partial(answer, computer))
-        self.network.after(self.random.uniform(2, 6), self._answer_questions)
+            if computer.match and computer.scene and computer.scene.seat is not None:
+                for intent in self._answers(computer, computer.scene):
+                    computer.intend(intent)
+
+    def _answers(self, computer, scene):
+        """As people would, from what their screens show."""
+        people = computers(computer.match.chain.roster).items()
+        cheats = {at for key, at in people if not self.computer_with(key).is_honest} - {scene.seat}
+        plays_again = self.coalition or scene.table in self._tables_to_leave
+        if scene.phase == "forked" or (scene.phase == "over" and plays_again):
+            yield Again()
+        if self.network.now > self._fault_seconds + PATIENCE_SECONDS and cheats:
+            # A cheat may stall. Nobody honest is voted out, for that would hide our own bugs.
+            yield Drop(tuple(cheats.union(scene.missing)))
+        elif scene.left_behind_by and self.random.random() < (0.1 if self.coalition else 0.7):
+            self.referee.seats.note_rejoin(computer)
+            yield Rejoin()
+        elif scene.left_behind_by:
+            yield Drop(scene.left_behind_by)
+        elif self.is_healed and scene.missing:
+            yield Drop(scene.missing)
+        for vote in scene.votes:
+            if vote.about == "admit" and scene.seat not in vote.agreed:
+                yield Admit(vote.seats[0])
+
+    def _play_to_the_end(self):
+        deadline = self.network.now + ENDING_SECONDS_MAX
+        while not all(map(self._is_done, self._present())):
+            require(self.network.now < deadline, "the game ends once the network is sound")
+            self.network.run_until(self.network.now + 0.25)
+        self._check_the_end()
+
+    def _play_again(self):
+        seated = [c for c in self._present() if c.scene.seat is not None and c.match.is_over]
+        self._tables_to_leave = {computer.scene.table for computer in seated}
+        self.counts["rematches"] += bool(seated)
+        self._play_to_the_end()
 
     def _present(self):
         return [c for c in self.computers if c.is_honest and not c.is_gone]
-
-    def _has_ended(self):
-        return all(self._is_done(computer) for computer in self._present())
 
     def _is_done(self, computer):
         match = computer.match
         if match is None:
             return False
-        if match.next_table.charter:
-            return True
+        if self.coalition and match.chain.table != self.coalition.table:
+            return True  # The coalition does not follow to the next table.
+        is_seated = match.replica.reseating.is_seated
         # Against a coalition the players go on to agree on a rematch.
-        if match.is_over and not (self.coalition and match.replica.reseating.is_seated):
+        plays_again = self.coalition or match.chain.table.hex() in self._tables_to_leave
+        if match.is_over and not (plays_again and is_seated):
             return True
         # With no seat, and nobody left at the table that it follows, it has nothing to wait for.
-        seated = [self.computer_with(key) for key in computers(match.chain.roster)]
-        return computer not in seated and not any(
-            c.is_honest
-            and c.match
-            and c.match.replica.reseating.is_seated
-            and not c.match.next_table.charter
-            for c in seated
+        return not is_seated and not any(
+            other.is_honest and other.match and other.secret.key == key and other.match.own_seats
+            for key in computers(match.chain.roster)
+            for other in [self.computer_with(key)]
         )
 
     def _check_the_end(self):
@@ -200,15 +260,13 @@ class World:
         for one in finished:
             for other in finished:
                 # A coalition may still be adding reseats that change nothing, after the end.
-                short, long = sorted((one.disk.log, other.disk.log), key=len)
+                short, long = sorted((one.files.log, other.files.log), key=len)
                 same = long.startswith(short) if self.coalition else long == short
                 require(same or not sit_together(one, other), "the same bytes on every node")
-        for computer in {c.disk.log: c for c in finished}.values():
+        for computer in {c.files.log: c for c in finished}.values():
             self.referee.check_saved_log(computer)
             self.counts["games finished and verified"] += 1
             self.counts += _reseats_in(computer.match.chain)
-        moved_on = any(c.match.next_table.charter for c in self._present())
-        self.counts["new tables after a fork or a false start"] += moved_on
 
 
 def _reseats_in(chain):

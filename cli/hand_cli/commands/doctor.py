@@ -33,7 +33,7 @@ def doctor(
     import trio
 
     from hand_cli.network_checks import examine
-    from hand_p2p.node.net.addresses import parse_address
+    from hand_p2p.peer.addresses import parse_address
 
     with usage():
         addresses = [parse_address(text) for text in at or ()]

@@ -10,7 +10,7 @@ from hand_cli.present.words import Words
 from hand_p2p.node.store.home import default_home
 
 if TYPE_CHECKING:
-    from hand_p2p.node.store.library import Listed
+    from hand_cli.library import Listed
 
 
 def games(words: WordsFlags, json: Json = False) -> None:
@@ -20,9 +20,9 @@ def games(words: WordsFlags, json: Json = False) -> None:
     hand-p2p games
     hand-p2p games --json
     """
+    from hand_cli.library import list_games
     from hand_cli.present.listing import standings
     from hand_cli.ui.plain.shelf import games_lines, standings_lines
-    from hand_p2p.node.store.library import list_games
 
     with output.progress(words.say("games_reading")) as advance:
         listed = list_games(default_home(), advance)

@@ -17,8 +17,9 @@ from hand_cli.commands.seat_flags import (
     SoloFlags,
 )
 from hand_cli.keyboard import read_line
-from hand_cli.launch import Host, Join, Launch, Resume, Solo, Start, Watch, front_end_for
-from hand_p2p.peer.options import Address
+from hand_cli.launch import Launch, front_end_for
+from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.options import Entrance, Host, Join, Resume, Solo, Watch
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
 
@@ -153,13 +154,13 @@ def resume(
     hand-p2p resume
     hand-p2p resume 3fa9c210 --at 192.168.1.20:41234
     """
-    from hand_p2p.node.store.library import find_unfinished
+    from hand_cli.library import find_unfinished
 
     _play(launch, Resume(find_unfinished(launch.options.home, game), at))
 
 
-def _play(launch: Launch, start: Start | None) -> None:
-    from hand_p2p.node.store.library import game_id
+def _play(launch: Launch, start: Entrance | None) -> None:
+    from hand_p2p.node.store.home import game_id
 
     try:
         front_end_for(launch).play(launch, start)

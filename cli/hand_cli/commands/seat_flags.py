@@ -10,7 +10,8 @@ from hand_cli.commands.flags import Gathered, Lang, RulesFlags, SettingsFlags, r
 from hand_cli.launch import BOT_PAUSE_SECONDS, Launch
 from hand_cli.settings import TABLES, setting_choice
 from hand_p2p.node.store.home import default_home
-from hand_p2p.peer.options import Address, Network, Options, Setup
+from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.options import Network, Options, Setup
 from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.text import NAME_CHARS_MAX, clean_text
@@ -164,7 +165,7 @@ def _at(
         _flag("Network", "Dial this address instead of searching.", metavar="HOST:PORT"),
     ] = None,
 ) -> tuple[Address, ...]:
-    from hand_p2p.node.net.addresses import parse_address
+    from hand_p2p.peer.addresses import parse_address
 
     with usage():
         return tuple(map(parse_address, at or ()))

@@ -11,7 +11,7 @@ from hand_cli.present.words import Words
 from hand_p2p.rules.refusal import BadGame, Refusal
 
 if TYPE_CHECKING:
-    from hand_p2p.node.store.saved import SavedGame
+    from hand_p2p.game.audit import SavedGame
 
 
 def verify(

@@ -6,10 +6,10 @@ from functools import partial
 
 from msgspec import Struct
 
+from hand_cli.library import Listed, Summary
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Player
-from hand_p2p.node.store.library import Listed, Summary
 
 
 class GameRow(Struct, frozen=True):

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from hand_cli.present.words import Words
-from hand_p2p.peer.options import Address
+from hand_p2p.peer.addresses import Address
 
 if TYPE_CHECKING:
-    from hand_p2p.node.discovery.advert import Advert, Nearby
+    from hand_p2p.peer.advert import Advert, Nearby
 
 EXPLAIN_AFTER_SECONDS = 4.0  # With no table in sight for this long, say "nearby_none_why".
 

@@ -9,7 +9,8 @@ from hand_cli.present.score_sheet import round_result
 from hand_cli.present.seats import names_of
 from hand_cli.present.verdict import verdict
 from hand_cli.present.words import Words
-from hand_p2p.node.store.saved import SavedGame, open_game
+from hand_p2p.game.audit import SavedGame
+from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.replay import Position
 from hand_p2p.rules.round import Round

@@ -3,9 +3,10 @@
 import errno
 import logging
 import sys
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
+import msgspec
 import trio
 import zeroconf
 from zeroconf import (  # type: ignore[attr-defined]  # Its `__all__` leaves out the first two.
@@ -17,7 +18,9 @@ from zeroconf import (  # type: ignore[attr-defined]  # Its `__all__` leaves out
     Zeroconf,
 )
 
-from hand_p2p.node.net.addresses import interfaces
+from hand_p2p.node.net.interfaces import interfaces
+from hand_p2p.peer.addresses import ADDRESSES_MAX, Interface
+from hand_p2p.peer.advert import Advert, Nearby, check_advert
 from hand_p2p.rules.refusal import Refusal
 
 RESOLVE_MILLISECONDS = 1500
@@ -100,6 +103,28 @@ async def open_mdns(
     finally:
         with trio.CancelScope(shield=True):  # Closing says goodbye, which clears friends' lists.
             await trio.to_thread.run_sync(mdns._zeroconf.close)
+
+
+def write_advert(
+    advert: Advert, service: str, instance: str, hosts: Sequence[str], serial: int
+) -> ServiceInfo:
+    # Caches keep a replaced TXT record for a moment, and would take its return for old news.
+    # The serial makes each one new.
+    fields = msgspec.structs.asdict(advert) | {"started": int(advert.started), "serial": serial}
+    return ServiceInfo(
+        service,
+        f"{instance}.{service}",
+        port=fields.pop("port"),
+        properties={key: str(value) for key, value in fields.items()},
+        server=f"{instance}.local.",
+        parsed_addresses=list(hosts[:ADDRESSES_MAX]),
+    )
+
+
+def read_advert(info: ServiceInfo, ours: Sequence[Interface]) -> Nearby | None:
+    fields = info.decoded_properties
+    texts = {key: fields.get(key) or "" for key in ("table", "name")}  # zeroconf gives None.
+    return check_advert({**fields, **texts, "port": info.port}, info.parsed_addresses(), ours)
 
 
 class _Listener(zeroconf.ServiceListener):

@@ -8,14 +8,12 @@ from contextlib import asynccontextmanager
 
 import trio
 
-from hand_p2p.node.discovery.advert import Advert, Nearby, read_advert, write_advert
-from hand_p2p.node.discovery.mdns import FAILURES, Mdns, open_mdns
-from hand_p2p.node.net.addresses import Interface, as_ip, dialable, interfaces, own_addresses
-from hand_p2p.node.tasks import background
-from hand_p2p.peer.options import Address
+from hand_p2p.node.discovery.mdns import FAILURES, Mdns, open_mdns, read_advert, write_advert
+from hand_p2p.node.net.interfaces import dialable, interfaces, own_addresses
+from hand_p2p.node.tasks import Signal, background
+from hand_p2p.peer.addresses import Address, Interface, as_ip
+from hand_p2p.peer.advert import Advert, Nearby
 from hand_p2p.rules.refusal import Refusal
-
-__all__ = ["Advert", "Discovery", "Nearby", "open_discovery"]
 
 SERVICE = "_hand-p2p._tcp.local."
 NODES_MAX = 64
@@ -29,6 +27,7 @@ class Discovery:
     def __init__(self, interface: str | None, probe: bool, service: str) -> None:
         self.nearby: tuple[Nearby, ...] = ()
         self.trouble: Refusal | None = None
+        self.changed = Signal()  # For `nearby` and `trouble`.
         self._interface = interface
         self._probe = probe
         self._service = service
@@ -40,22 +39,17 @@ class Discovery:
         self._news: dict[str, bool] = {}  # Instances to look up afresh (True), or to forget.
         self._heard: dict[str, Nearby] = {}
         self._alive: dict[str, bool] = {}  # The last knock's result.
-        self._wake = trio.lowlevel.ParkingLot()
+        self._wake = Signal()
         self._opened = trio.Event()
-        self._changed = trio.Event()
 
     def advertise(self, advert: Advert | None) -> None:
         if advert != self._advert:
             self._advert = advert
-            self._wake.unpark_all()
+            self._wake.notify()
 
     def ask_again(self) -> None:
         """What was announced while we slept, or lost in the air, is not announced twice."""
         self._ask = True
-
-    async def changed(self) -> None:
-        """Wait for the next change of `nearby` or `trouble`."""
-        await self._changed.wait()
 
     async def _run(self) -> None:
         """Sockets belong to addresses, so all starts afresh whenever our addresses change."""
@@ -97,7 +91,7 @@ class Discovery:
         published = None
         while True:
             while published == self._advert:
-                await self._wake.park()
+                await self._wake.wait()
             published = self._advert
             hosts, serial = own_addresses(self._interface), next(self._serials)
             await mdns.publish(
@@ -109,7 +103,7 @@ class Discovery:
     def _note(self, name: str, there: bool) -> None:
         if not name.startswith(self._instance) and len(self._news) < NODES_MAX:
             self._news[name] = there
-            self._wake.unpark_all()
+            self._wake.notify()
 
     async def _listen(self, mdns: Mdns, ours: Sequence[Interface], nursery: trio.Nursery) -> None:
         knocking: set[str] = set()
@@ -138,8 +132,7 @@ class Discovery:
 
         self._news = dict.fromkeys(self._heard, True) | self._news  # After a move, check them all.
         while True:
-            while not self._news:
-                await self._wake.park()
+            await self._wake.until(lambda: self._news)
             news, self._news = self._news, {}
             async with trio.open_nursery() as lookups:
                 for name, there in news.items():
@@ -151,8 +144,7 @@ class Discovery:
         )
         if (nearby, str(trouble)) != (self.nearby, str(self.trouble)):
             self.nearby, self.trouble = nearby, trouble
-            self._changed.set()
-            self._changed = trio.Event()
+            self.changed.notify()
 
 
 @asynccontextmanager

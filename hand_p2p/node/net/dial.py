@@ -2,19 +2,19 @@
 
 import logging
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import trio
-from msgspec import Struct
 
 from hand_p2p.game.errors import refusal_for
-from hand_p2p.node.net.addresses import dialable, format_address
+from hand_p2p.node.net.interfaces import dialable
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import certificate_hash, dialer_context, secure
-from hand_p2p.peer.lobby import Lobby
-from hand_p2p.peer.lobby_messages import Arrive, Start
-from hand_p2p.peer.options import Address
+from hand_p2p.peer.addresses import Address, format_address
+from hand_p2p.peer.effects import Visit
+from hand_p2p.peer.lobby.messages import Start
+from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import VERSION
@@ -26,11 +26,6 @@ HANDSHAKE_SECONDS = 10.0
 OTHER_ADDRESSES_SECONDS = 2.0  # After a refusal, how long the remaining addresses have to connect.
 
 log = logging.getLogger(__name__)
-
-
-class Visit(Struct, frozen=True):
-    link: Link
-    answer: Lobby | Start
 
 
 async def connect(address: Address, nursery: trio.Nursery) -> tuple[Link, bytes]:
@@ -70,19 +65,15 @@ async def greet(
 
 
 async def visit(
-    addresses: Sequence[Address],
-    guard: GuardedCode,
-    arrive: Arrive,
-    own: bytes,
-    nursery: trio.Nursery,
-) -> Visit:
+    order: Visit, guard: GuardedCode, own: bytes, nursery: trio.Nursery
+) -> tuple[Link, Lobby | Start]:
     """Dial all the addresses at once, and keep the first node that takes the code.
 
     Docker's or a VPN's address can lead to a stranger, or back to us, whose certificate is `own`.
     Each node is asked only once, since every wrong try counts against us there.
     """
-    asked, one_at_a_time = {own}, trio.Lock()
-    results: list[Visit] = []
+    addresses, asked, one_at_a_time = order.addresses, {own}, trio.Lock()
+    results: list[tuple[Link, Lobby | Start]] = []
     refusals: list[Refusal] = []
 
     async def attempt(address: Address, connecting: trio.CancelScope) -> None:
@@ -97,9 +88,9 @@ async def visit(
                 with trio.fail_after(HANDSHAKE_SECONDS):
                     credential = await trio.to_thread.run_sync(ByCode, "dialer", guard.code)
                     await greet(link, certificate, b"", credential, _as_guess(guard, address[0]))
-                    link.send(arrive)
+                    link.send(order.arrive)
                     answer: Lobby | Start = await link.expect(Lobby | Start)  # type: ignore[arg-type]
-                results.append(Visit(link, answer))
+                results.append((link, answer))
                 link = None
                 attempts.cancel_scope.cancel()
         except Invalid as invalid:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import trio
 
+from hand_p2p.node.tasks import Signal
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack
 from hand_protocol.sync.handshake import UNAUTHENTICATED_FRAME_BYTES_MAX, Refused, read
@@ -33,7 +34,7 @@ class Link:
         self._stream = stream
         self._received = bytearray()
         self._outbox = bytearray()
-        self._posted = trio.Event()
+        self._posted = Signal()
         self._closing = False
         self._writing = trio.CancelScope()
         nursery.start_soon(self._write)
@@ -49,7 +50,7 @@ class Link:
             self.close()  # It has stopped reading. If it dials again, it can catch up.
         if not self._closing:
             self._outbox += len(frame).to_bytes(LENGTH_BYTES, "big") + frame
-            self._posted.set()
+            self._posted.notify()
 
     def refuse(self, code: str) -> None:
         self.send(Refused(VERSION, code))
@@ -60,7 +61,7 @@ class Link:
         if not self._closing:
             self._closing = True
             self._writing.deadline = trio.current_time() + FAREWELL_SECONDS
-            self._posted.set()
+            self._posted.notify()
 
     async def expect(self, shape: type[_T]) -> _T:
         return read(await self.receive(), shape)
@@ -94,9 +95,7 @@ class Link:
         try:
             with self._writing:
                 while self._outbox or not self._closing:
-                    if not self._outbox:
-                        await self._posted.wait()
-                    self._posted = trio.Event()
+                    await self._posted.until(lambda: self._outbox or self._closing)
                     data, self._outbox = self._outbox, bytearray()
                     await self._stream.send_all(data)
         except (trio.BrokenResourceError, trio.ClosedResourceError):

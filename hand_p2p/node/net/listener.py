@@ -7,18 +7,18 @@ import socket
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from typing import Protocol
 from weakref import WeakValueDictionary
 
 import trio
 
 from hand_p2p.node.net.link import Link, LinkLost
-from hand_p2p.node.net.pace import Pace
 from hand_p2p.node.net.tls import make_listener_context, secure
-from hand_p2p.peer.lobby_messages import Arrive
+from hand_p2p.node.tasks import Pace
+from hand_p2p.peer.effects import Membership
+from hand_p2p.peer.events import Arrived, LinkOpened, Visited
+from hand_p2p.peer.lobby.messages import Arrive
 from hand_p2p.peer.options import Network
 from hand_p2p.rules.refusal import Refusal
-from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.guessing import GuardedCode
 from hand_protocol.sync.handshake import (
@@ -33,64 +33,48 @@ from hand_protocol.sync.handshake import (
 
 STRANGERS_MAX = 32
 STRANGER_SECONDS = 10.0
-WATCHERS_MAX = 16
 
 # At these rates each kind of work takes a few hundredths of a core, whoever asks for it.
 CONNECTIONS_PER_SECOND = 50
 HANDSHAKES_PER_SECOND = 8
 CODES_PER_SECOND = 3
 
-Welcome = Callable[[Link, Arrive], Awaitable[None]]  # Serves one who came with the code.
+# Makes the event that tells the peer of a new link, given the link's number.
+Introduce = Callable[[int], LinkOpened | Arrived | Visited]
 
 log = logging.getLogger(__name__)
 
 
-class Room(Protocol):
-    """A started table, for the players who come to it with their keys."""
-
-    secret: Secret
-
-    def knows(self, computer: Key) -> bool: ...
-
-    async def serve(self, link: Link, computer: Key | None) -> None: ...
-
-
-class _PacedListener(trio.abc.Listener[trio.SocketStream]):
-    """In play, a flood of connections is left in the kernel, where it costs us nothing. That can
-    keep a caller out, so a lobby takes them all: unlike a player, a newcomer cannot be dialled."""
-
-    def __init__(self, listener: trio.SocketListener, rooms: dict[bytes, Room]) -> None:
-        self._listener = listener
-        self._rooms = rooms
-        self._pace = Pace(ahead_seconds=1)
-
-    async def accept(self) -> trio.SocketStream:
-        if self._rooms:
-            await self._pace.book(1 / CONNECTIONS_PER_SECOND)
-        return await self._listener.accept()
-
-    async def aclose(self) -> None:
-        await self._listener.aclose()
-
-
-class PeerListener:
+class PeerListener(trio.abc.Listener[trio.SocketStream]):
     def __init__(
         self, listener: trio.SocketListener, guard: GuardedCode, nursery: trio.Nursery
     ) -> None:
         self.port: int = listener.socket.getsockname()[1]
         self.guard = guard
-        self.rooms: dict[bytes, Room] = {}
-        self.welcome: Welcome | None = None
-        self.on_new_code: Callable[[], None] = lambda: None
+        self.tables: dict[bytes, Membership] = {}
         self._context, self.certificate = make_listener_context()
+        self._listener = listener
         self._nursery = nursery
         self._strangers: dict[trio.CancelScope, str] = {}  # With their addresses.
-        self._watchers = 0
-        self._handshakes, self._codes = Pace(ahead_seconds=2), Pace(ahead_seconds=2)
-        self._lines: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
-        nursery.start_soon(
-            trio.serve_listeners, self._answer, [_PacedListener(listener, self.rooms)]
-        )
+        self._connections = Pace(burst=CONNECTIONS_PER_SECOND)
+        self._handshakes, self._codes = Pace(2 * HANDSHAKES_PER_SECOND), Pace(2 * CODES_PER_SECOND)
+        self._turns: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
+
+    async def serve(
+        self, on_link: Callable[[Link, Introduce], Awaitable[None]], on_guess: Callable[[], None]
+    ) -> None:
+        self._on_link, self._on_guess = on_link, on_guess
+        await trio.serve_listeners(self._answer, [self])
+
+    async def accept(self) -> trio.SocketStream:
+        """In play, a flood of connections is left in the kernel, where it costs us nothing. That
+        can keep a caller out, so a lobby takes them all: a newcomer cannot be dialled back."""
+        if self.tables:
+            await self._connections.book(1 / CONNECTIONS_PER_SECOND)
+        return await self._listener.accept()
+
+    async def aclose(self) -> None:
+        await self._listener.aclose()
 
     async def _answer(self, tcp: trio.SocketStream) -> None:
         deadline = trio.current_time() + STRANGER_SECONDS
@@ -100,7 +84,7 @@ class PeerListener:
                 if not await tcp.socket.recv(1, socket.MSG_PEEK):
                     return  # A lobby, seeing whether we are still here.
                 # Addresses take turns, so that a friend does not wait behind a whole flood.
-                async with self._lines.setdefault(address, trio.Lock()):
+                async with self._turns.setdefault(address, trio.Lock()):
                     await self._handshakes.book(1 / HANDSHAKES_PER_SECOND)
         except OSError:
             return
@@ -111,9 +95,9 @@ class PeerListener:
         link = Link(secure(tcp, self._context), self._nursery)
         try:
             with self._as_stranger(address, deadline) as waiting:
-                stay = await self._identify(link, address)
+                introduce = await self._identify(link, address)
             if not waiting.cancelled_caught:
-                await stay()
+                await self._on_link(link, introduce)
         except Invalid as invalid:
             log.info("refused %s: %s", address, invalid.code)
             link.refuse(invalid.code)
@@ -125,8 +109,8 @@ class PeerListener:
 
     @contextmanager
     def _as_stranger(self, address: str, deadline: float) -> Iterator[trio.CancelScope]:
-        """When the hall is full, the address with the most there loses its oldest. Turning the
-        newest away would let anyone lock the players out by just standing in it."""
+        """When too many have yet to say who they are, the address with the most loses its oldest.
+        Turning the newest away would let anyone lock the players out by holding connections."""
         scope = trio.move_on_at(deadline)
         self._strangers[scope] = address
         if len(self._strangers) > STRANGERS_MAX:
@@ -141,21 +125,21 @@ class PeerListener:
         finally:
             self._strangers.pop(scope, None)
 
-    async def _identify(self, link: Link, address: str) -> Callable[[], Awaitable[None]]:
+    async def _identify(self, link: Link, address: str) -> Introduce:
         hello = await link.expect(Hello)
         if not hello.table:
             await self._check_code(link, hello, address)
             arrive = await link.expect(Arrive)
             link.authenticated()
-            return lambda: self._let_in(link, arrive)
-        room = self.rooms.get(hello.table)
-        if room is None or not room.knows(hello.opening):
+            return lambda number: Arrived(number, arrive)
+        ours = self.tables.get(hello.table)
+        if ours is None or hello.opening not in ours.computers:
             raise Invalid("not_at_this_table")
-        credential = BySeat(room.secret)
+        credential = BySeat(ours.secret)
         credential.meet(hello.opening)
         await self._challenge(link, hello, credential)
         link.authenticated()
-        return lambda: room.serve(link, credential.peer)
+        return lambda number: LinkOpened(number, ours.table, credential.peer)
 
     async def _check_code(self, link: Link, hello: Hello, address: str) -> None:
         while not self.guard.begin(address, trio.current_time()):
@@ -168,10 +152,9 @@ class PeerListener:
             await self._challenge(link, hello, credential)
             confirmed = True
         finally:
-            code = self.guard.code
             self.guard.end(address, trio.current_time(), confirmed=confirmed)
-            if self.guard.code != code:
-                self.on_new_code()
+            if not confirmed:
+                self._on_guess()
 
     async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> None:
         challenge = Challenge(secrets.token_bytes(32), credential.opening)
@@ -179,18 +162,6 @@ class PeerListener:
         link.send(challenge)
         credential.check("dialer", said, (await link.expect(Proof)).proof)
         link.send(Proof(credential.prove("listener", said)))
-
-    async def _let_in(self, link: Link, arrive: Arrive) -> None:
-        if self.welcome is None:
-            raise Invalid("not_the_host")
-        watches = arrive.purpose != "play"
-        if watches and self._watchers >= WATCHERS_MAX:
-            raise Invalid("too_many_watchers")
-        self._watchers += watches
-        try:
-            await self.welcome(link, arrive)
-        finally:
-            self._watchers -= watches
 
 
 def draw_code() -> str:

@@ -17,6 +17,11 @@ def games_folder(home: Path) -> Path:
     return home / "games"
 
 
+def game_id(log: Path) -> str:
+    """The start of the table's id, which ends a saved game's file name."""
+    return log.stem.rpartition("_")[2]
+
+
 def log_paths(home: Path) -> list[Path]:
     """The last one played comes first."""
     dated = []

@@ -2,28 +2,38 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 _ITEMS_PER_PART = 8
 _JOBS_WORTH_A_THREAD = 3
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_threads: ContextVar[tuple[ThreadPoolExecutor, int] | None] = ContextVar("threads", default=None)
+
+
+class Job(Protocol):
+    def result(self) -> None: ...
+
+
+class Pool(Protocol):
+    """Threads that the caller owns, such as a `ThreadPoolExecutor`."""
+
+    def submit(self, work: Callable[[], None], /) -> Job: ...
+
+
+_threads: ContextVar[tuple[Pool, int] | None] = ContextVar("threads", default=None)
 
 
 @contextmanager
-def use_cores(count: int) -> Iterator[None]:
+def use_cores(pool: Pool, count: int) -> Iterator[None]:
     """Outside this, everything runs in the calling thread. The results are the same."""
-    with ThreadPoolExecutor(max(count - 1, 1), "curve") as pool:
-        token = _threads.set((pool, count))
-        try:
-            yield
-        finally:
-            _threads.reset(token)
+    token = _threads.set((pool, count))
+    try:
+        yield
+    finally:
+        _threads.reset(token)
 
 
 def parts_of(items: Sequence[_Item]) -> list[Sequence[_Item]]:

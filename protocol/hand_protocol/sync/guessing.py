@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from hand_protocol.errors import Invalid
+from hand_protocol.sync.rate_limit import RateLimit
 
 WRONG_PER_ADDRESS_MAX = 5
 WRONG_WINDOW_SECONDS = 60.0
@@ -22,7 +23,7 @@ class GuardedCode:
         self.was_replaced = False
         self._draw_code = draw_code
         self._open: Counter[str] = Counter()
-        self._wrong_at: dict[str, list[float]] = {}
+        self._wrong_by: dict[str, RateLimit] = {}
         self._wrong_in_all = spent
         self._replace_if_spent()
 
@@ -33,10 +34,10 @@ class GuardedCode:
 
     def begin(self, address: str, now: float) -> bool:
         """False if the attempt must wait for others to end. Raises `Invalid` past the limit."""
-        wrong = len(self._recently_wrong(address, now))
-        if wrong >= WRONG_PER_ADDRESS_MAX:
+        left = self._wrong_by.get(address, RateLimit(WRONG_PER_ADDRESS_MAX)).free_slots(now)
+        if not left:
             raise Invalid("too_many_wrong_codes")
-        if wrong + self._open[address] >= WRONG_PER_ADDRESS_MAX or self.spent >= WRONG_IN_ALL_MAX:
+        if self._open[address] >= left or self.spent >= WRONG_IN_ALL_MAX:
             return False
         self._open[address] += 1
         return True
@@ -45,17 +46,13 @@ class GuardedCode:
         self._open -= Counter([address])
         if confirmed:
             return
-        recent = self._recently_wrong(address, now)
-        self._wrong_at.pop(address, None)
-        self._wrong_at[address] = [*recent, now]
-        if len(self._wrong_at) > ADDRESSES_REMEMBERED:
-            del self._wrong_at[next(iter(self._wrong_at))]
+        self._wrong_by[address] = self._wrong_by.pop(address, RateLimit(WRONG_PER_ADDRESS_MAX))
+        self._wrong_by[address].use(now, WRONG_WINDOW_SECONDS)
+        if len(self._wrong_by) > ADDRESSES_REMEMBERED:
+            del self._wrong_by[next(iter(self._wrong_by))]
         self._wrong_in_all += 1
         self._replace_if_spent()
 
     def _replace_if_spent(self) -> None:
         if self._wrong_in_all >= WRONG_IN_ALL_MAX:
             self.code, self.was_replaced, self._wrong_in_all = self._draw_code(), True, 0
-
-    def _recently_wrong(self, address: str, now: float) -> list[float]:
-        return [at for at in self._wrong_at.get(address, ()) if now - at < WRONG_WINDOW_SECONDS]

@@ -1,5 +1,7 @@
 """The cost of the secret deal."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import trio
 
 from hand_protocol.crypto.parallel import use_cores
@@ -40,7 +42,7 @@ def cores():
     theirs = [circle.entry(seat) for seat in (1, 2, 3)]
 
     def prove_and_verify(count):
-        with use_cores(count):
+        with ThreadPoolExecutor(1) as pool, use_cores(pool, count):
             circle.entry(0)
             for entry in theirs:
                 check_deck_entry(circle.table.deck, entry)

@@ -5,11 +5,10 @@ from types import SimpleNamespace
 
 from msgspec.structs import replace
 
-from hand_cli.launch import Solo
 from hand_cli.ui.terminal.app import TableApp
 from hand_p2p.game.players import Player
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.peer.options import Setup
+from hand_p2p.peer.options import Setup, Solo
 from hand_p2p.peer.scene import Invitation, Scene
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules

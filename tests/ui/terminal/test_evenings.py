@@ -5,11 +5,10 @@ from contextlib import ExitStack
 
 import pytest
 
-from hand_cli.launch import Host, Join, Solo
 from hand_cli.ui.terminal.app import TableApp
 from hand_p2p.node.store.home import log_paths
 from hand_p2p.node.store.saved import open_game
-from hand_p2p.peer.options import Setup
+from hand_p2p.peer.options import Host, Join, Setup, Solo
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.terminal.keyboard import play_round, play_turn

@@ -4,7 +4,6 @@ import threading
 import pytest
 import trio
 
-from hand_cli.launch import Solo
 from hand_cli.present import advice, replaying
 from hand_cli.ui.terminal import replay
 from hand_cli.ui.terminal.ink import TerminalWords, face
@@ -12,7 +11,7 @@ from hand_cli.ui.terminal.replay import ReplayApp
 from hand_p2p.bots import easy
 from hand_p2p.bots.dealer import play_round
 from hand_p2p.node.store.home import log_paths
-from hand_p2p.peer.options import Setup
+from hand_p2p.peer.options import Setup, Solo
 from hand_p2p.rules.cards import sort_cards
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules

@@ -9,8 +9,7 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-from hand_cli.launch import Host
-from hand_p2p.peer.options import Setup
+from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.house import make_rules
 from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS, Player, chromium
 from tests.ui.web.rigged import Rigged

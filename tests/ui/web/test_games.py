@@ -8,10 +8,9 @@ import sys
 
 from playwright.sync_api import expect
 
-from hand_cli.launch import Host
 from hand_p2p.node.store.home import log_paths
 from hand_p2p.node.store.saved import open_game
-from hand_p2p.peer.options import Setup
+from hand_p2p.peer.options import Host, Setup
 from tests.ui.web.driving import PHONE
 from tests.ui.web.serving import PATIENCE_SECONDS
 

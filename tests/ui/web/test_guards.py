@@ -10,9 +10,8 @@ from urllib.parse import urlsplit
 import pytest
 from wsproto import ConnectionType, WSConnection, events
 
-from hand_cli.launch import Host
 from hand_cli.ui.web import guards, routes
-from hand_p2p.peer.options import Setup
+from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.web.rigged import Rigged
 from tests.ui.web.serving import PATIENCE_SECONDS, WIFI, serving

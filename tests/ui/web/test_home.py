@@ -6,10 +6,9 @@ import trio
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from hand_cli.launch import Host, Join
 from hand_p2p.node.discovery import search as discovery
-from hand_p2p.node.discovery.advert import Advert, Nearby
-from hand_p2p.peer.options import Network, Setup
+from hand_p2p.peer.advert import Advert, Nearby
+from hand_p2p.peer.options import Host, Join, Network, Setup
 from hand_p2p.rules.house import PRESETS, make_rules
 from tests.ui.web.rigged import Rigged
 

@@ -5,10 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from hand_cli.launch import Solo
 from hand_cli.present import replaying
 from hand_p2p.node.store.home import log_paths
-from hand_p2p.peer.options import Setup
+from hand_p2p.peer.options import Setup, Solo
 from hand_p2p.rules.house import make_rules
 from tests.ui.web.serving import PATIENCE_SECONDS
 

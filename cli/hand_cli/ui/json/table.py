@@ -7,20 +7,21 @@ from collections.abc import Awaitable, Callable
 import trio
 
 from hand_cli.keyboard import next_line
-from hand_cli.launch import Host, Launch, Start
+from hand_cli.launch import Launch
 from hand_cli.present.hints import hinted_view
 from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Event, Events, explained, question
 from hand_cli.ui.json.requests import Hint, move_to_json, read_request
 from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.peer.options import Entrance, Host
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Leave
 from hand_p2p.rules.refusal import Refusal
 
 
-async def sit(launch: Launch, start: Start) -> None:
-    async with launch.sit(start) as sitting:
-        table = JsonTable(sitting.channel, launch.words, next_line, _print)
+async def sit(launch: Launch, start: Entrance) -> None:
+    async with launch.sit(start) as node:
+        table = JsonTable(node.channel, launch.words, next_line, _print)
         await table.run(hosting=isinstance(start, Host))
 
 

@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from hand_cli.launch import Launch, Start, run_until_stopped
+from hand_cli.launch import Launch, run_until_stopped
+from hand_p2p.peer.options import Entrance
 
 
-def play(launch: Launch, start: Start | None) -> None:
+def play(launch: Launch, start: Entrance | None) -> None:
     from hand_cli.ui.plain.console import with_console
     from hand_cli.ui.plain.lobby import lobby
     from hand_cli.ui.plain.table import sit

@@ -5,7 +5,7 @@ from functools import partial
 
 import trio
 
-from hand_cli.launch import Host, Join, Resume, Solo, Start, Watch
+from hand_cli.library import find_game, find_unfinished, list_games
 from hand_cli.present.listing import standings
 from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
 from hand_cli.ui.plain.console import Command, Console
@@ -16,9 +16,9 @@ from hand_cli.ui.plain.viewer import view_game
 from hand_cli.ui.plain.vocabulary import read_choice, read_number
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.discovery.search import Discovery, open_discovery
-from hand_p2p.node.net.addresses import parse_address
-from hand_p2p.node.store.library import find_game, find_unfinished, game_id, list_games
-from hand_p2p.peer.options import Address, Setup
+from hand_p2p.node.store.home import game_id
+from hand_p2p.peer.addresses import Address, parse_address
+from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
 from hand_p2p.rules.house import PARTNERS_SEATS, SEATS_MAX, SEATS_MIN, VARIANTS, Rules, make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code, plain
@@ -107,7 +107,7 @@ class HomeMenu:
             self._list(tables_among(discovery.nearby))
             console.prompt()
             with trio.move_on_at(explain_at) as patience:
-                await discovery.changed()
+                await discovery.changed.wait()
             if patience.cancelled_caught:
                 explain_at = float("inf")
                 offline = discovery.trouble is not None and discovery.trouble.code == "no_network"
@@ -131,7 +131,7 @@ class HomeMenu:
         key = "plain_table_started" if table.advert.started else "plain_table_nearby"
         self._console.say(key, number=number, table=table.told(self._console.words))
 
-    def _go(self, start: Start) -> None:
+    def _go(self, start: Entrance) -> None:
         self._errand, self._chosen = partial(sit, self._console, start), True
 
     async def _solo(self, _: str) -> None:

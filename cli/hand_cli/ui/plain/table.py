@@ -5,7 +5,6 @@ from functools import partial
 
 import trio
 
-from hand_cli.launch import Start
 from hand_cli.present.narration import tell_turn
 from hand_cli.present.seats import names_of
 from hand_cli.ui.plain.console import Command, Console
@@ -19,6 +18,7 @@ from hand_cli.ui.plain.sheet import sheet_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_cards, read_choice, read_number, words_of
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Again, Autoplay, Drop, Leave, Say, Stop
 from hand_p2p.rules.refusal import Refusal
@@ -27,9 +27,9 @@ CARD_WAIT_SECONDS = 5.0
 TURNS_RECALLED = 10
 
 
-async def sit(console: Console, start: Start) -> None:
-    async with console.launch.sit(start) as sitting:
-        await PlainTable(console, sitting.channel).run()
+async def sit(console: Console, start: Entrance) -> None:
+    async with console.launch.sit(start) as node:
+        await PlainTable(console, node.channel).run()
 
 
 class PlainTable:

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
-from hand_cli.launch import Launch, Start
+from hand_cli.launch import Launch
 from hand_cli.ui.terminal.glyphs import terminal_encoding
 from hand_cli.ui.terminal.running import run
+from hand_p2p.peer.options import Entrance
 
 
-def play(launch: Launch, start: Start | None) -> None:
+def play(launch: Launch, start: Entrance | None) -> None:
     from hand_cli.ui.terminal.app import TableApp  # A replay starts sooner without the network.
 
     app = TableApp(launch, start, terminal_encoding())

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from hand_cli.launch import Host, Launch, Solo, Start
+from hand_cli.launch import Launch
 from hand_cli.present.replaying import Cursor
 from hand_cli.ui.terminal.dialogs import Busy
 from hand_cli.ui.terminal.home import HomePage
@@ -13,13 +13,14 @@ from hand_cli.ui.terminal.replay import ReplayPage
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.table import TablePage
 from hand_cli.ui.terminal.visit import Visit
+from hand_p2p.peer.options import Entrance, Host, Solo
 from hand_p2p.rules.refusal import Refusal
 
 
 class TableApp(Shell):
     """Run it inside `with app.node`. Given a start, it ends when the player gets up."""
 
-    def __init__(self, launch: Launch, start: Start | None, encoding: str) -> None:
+    def __init__(self, launch: Launch, start: Entrance | None, encoding: str) -> None:
         super().__init__(launch, encoding)
         self.node = NodeThread(lambda error: self.soon(partial(self.fail, error)))
         self.visit: Visit | None = None
@@ -34,7 +35,7 @@ class TableApp(Shell):
     def _go_home(self) -> None:
         self.show_only(HomePage(self.node, self._sit, self._replay))
 
-    def _sit(self, start: Start) -> None:
+    def _sit(self, start: Entrance) -> None:
         self.visit = Visit(self, self.node, start, self._show_scene, self._got_up)
         key = "label_starting" if isinstance(start, Host | Solo) else "terminal_connecting"
         self.open(Busy(self.words.say(key), self.visit.end))

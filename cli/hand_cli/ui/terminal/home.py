@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.launch import Host, Join, Resume, Solo, Start, Watch
+from hand_cli.library import Listed, list_games
 from hand_cli.present.listing import game_row
 from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
 from hand_cli.ui.terminal import ink
@@ -26,9 +26,8 @@ from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.options import OptionsPage
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
-from hand_p2p.node.net.addresses import parse_address
-from hand_p2p.node.store.library import Listed, list_games
-from hand_p2p.peer.options import Address, Setup
+from hand_p2p.peer.addresses import Address, parse_address
+from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
 from hand_p2p.rules.house import Rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
@@ -39,7 +38,7 @@ _FAN = ("AS", "KH", "QC", "JD", "JK")
 
 class HomePage(Leaf):
     def __init__(
-        self, node: NodeThread, sit: Callable[[Start], object], replay: Callable[[Path], object]
+        self, node: NodeThread, sit: Callable[[Entrance], object], replay: Callable[[Path], object]
     ) -> None:
         super().__init__()
         self._node, self._sit, self._replay = node, sit, replay
@@ -82,7 +81,7 @@ class HomePage(Leaf):
         async with open_discovery(interface) as discovery:
             while True:
                 shell.soon(partial(self._found, tables_among(discovery.nearby), discovery.trouble))
-                await discovery.changed()
+                await discovery.changed.wait()
 
     def _found(self, tables: Sequence[NearbyTable], trouble: Refusal | None) -> None:
         self._tables, self._trouble = tables, trouble
@@ -187,7 +186,7 @@ class HomePage(Leaf):
 
         def accept(text: str) -> None:
             code = parse_code(text)
-            ways: list[tuple[str, Start]] = [("terminal_join", Join(code, addresses))] * (
+            ways: list[tuple[str, Entrance]] = [("terminal_join", Join(code, addresses))] * (
                 not started
             )
             ways.append(("label_watch", Watch(code, addresses)))

@@ -7,7 +7,6 @@ from functools import partial
 
 import trio
 
-from hand_cli.launch import Start
 from hand_cli.present.draft import Draft
 from hand_cli.present.narration import StoryLine, narrate
 from hand_cli.present.score_sheet import ScoreSheet, Tally, score_sheet
@@ -15,6 +14,7 @@ from hand_cli.ui.terminal.hand import Hand
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.shell import Shell
 from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Intent, Leave
 from hand_p2p.rules.refusal import Refusal
@@ -29,7 +29,7 @@ class Visit:
         self,
         shell: Shell,
         node: NodeThread,
-        start: Start,
+        start: Entrance,
         on_scene: Callable[["Visit"], object],
         on_end: Callable[[Refusal | None], object],
     ) -> None:
@@ -84,12 +84,12 @@ class Visit:
 
     # The rest runs in the node's thread.
 
-    async def _sit(self, start: Start) -> None:
+    async def _sit(self, start: Entrance) -> None:
         try:
             with self._scope:
-                async with self._shell.launch.sit(start) as sitting, trio.open_nursery() as nursery:
-                    nursery.start_soon(self._pass_intents, sitting.channel)
-                    with sitting.channel.scenes() as scenes:
+                async with self._shell.launch.sit(start) as node, trio.open_nursery() as nursery:
+                    nursery.start_soon(self._pass_intents, node.channel)
+                    with node.channel.scenes() as scenes:
                         async for scene in scenes:
                             self._shell.soon(partial(self._see, scene))
         except Refusal as refusal:

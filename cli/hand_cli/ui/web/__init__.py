@@ -11,14 +11,15 @@ from pathlib import Path
 import trio
 
 from hand_cli import output
-from hand_cli.launch import Launch, Start, run_until_stopped
+from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.ui.web.app import FAREWELL_SECONDS, Activity, WebApp
 from hand_cli.ui.web.routes import make_app
 from hand_cli.ui.web.server import WebServer
 from hand_p2p.node.tasks import background
+from hand_p2p.peer.options import Entrance
 
 
-def play(launch: Launch, start: Start | None) -> None:
+def play(launch: Launch, start: Entrance | None) -> None:
     run_until_stopped(serve, launch, start, lambda url: _announce(launch, url))
 
 

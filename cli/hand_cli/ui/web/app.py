@@ -5,7 +5,7 @@ from pathlib import Path
 
 import trio
 
-from hand_cli.launch import Launch, Start
+from hand_cli.launch import Launch
 from hand_cli.present.replaying import Cursor
 from hand_cli.ui.web.bell import Bell
 from hand_cli.ui.web.home_screen import HomeScreen
@@ -13,12 +13,13 @@ from hand_cli.ui.web.place import Place
 from hand_cli.ui.web.replay_viewer import ReplayViewer
 from hand_cli.ui.web.server import WebServer
 from hand_cli.ui.web.visitors import Visitor, Visitors
+from hand_p2p.node.runner import Node
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.node.sitting import Sitting
 from hand_p2p.node.tasks import background
+from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.refusal import Refusal
 
-Activity = Start | Path | ReplayViewer | None  # None is the home screen.
+Activity = Entrance | Path | ReplayViewer | None  # None is the home screen.
 
 FAREWELL_SECONDS = 1.0  # For a page to hear why its socket is about to close.
 
@@ -32,7 +33,7 @@ class WebApp:
         self.home = HomeScreen(launch, self.bell)
         self.place: Place | None = None
         self.viewer: ReplayViewer | None = None
-        self._table: tuple[Sitting, trio.Nursery] | None = None
+        self._table: tuple[Node, trio.Nursery] | None = None
         self._scope = trio.CancelScope()
         self._next: Activity = None
         self._quitting = False
@@ -84,10 +85,10 @@ class WebApp:
     async def add_phone(self) -> None:
         if self._table is None:
             raise Refusal("browser_no_table")
-        sitting, nursery = self._table
+        node, nursery = self._table
         self._open_to_phones()  # First, so that no seat is taken if there is no Wi-Fi.
-        name = self.launch.words.say("phone_name", number=len(sitting.phones) + 1)
-        self._seat_friend(await sitting.add_phone(name), nursery)
+        name = self.launch.words.say("phone_name", number=len(node.phones) + 1)
+        self._seat_friend(await node.add_phone(name), nursery)
 
     async def _do(self, activity: Activity) -> None:
         if activity is None:
@@ -119,14 +120,14 @@ class WebApp:
         finally:
             self.viewer = None
 
-    async def _sit(self, start: Start) -> None:
+    async def _sit(self, start: Entrance) -> None:
         self.home.starting = start
         self.bell.ring()
         try:
-            async with self.launch.sit(start) as sitting, background() as nursery:
-                self._table, self.place = (sitting, nursery), Place(sitting.channel, self.bell)
+            async with self.launch.sit(start) as node, background() as nursery:
+                self._table, self.place = (node, nursery), Place(node.channel, self.bell)
                 self.home.starting = None
-                for channel in sitting.phones:
+                for channel in node.phones:
                     self._seat_friend(channel, nursery)
                 self._shown()
                 await self.place.follow()

@@ -4,7 +4,6 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hand_cli import launch
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.place import Place
@@ -13,7 +12,8 @@ from hand_cli.ui.web.setup_form import read_form
 from hand_cli.ui.web.table_questions import intent_of
 from hand_cli.ui.web.visitors import Visitor
 from hand_cli.ui.web.wording import Question
-from hand_p2p.node.net.addresses import parse_address
+from hand_p2p.peer import options
+from hand_p2p.peer.addresses import parse_address
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
@@ -52,16 +52,16 @@ async def _as_owner(app: WebApp, request: ask.OwnerRequest) -> None:
         case ask.Quit():
             app.quit()
         case ask.Solo(form):
-            app.go(launch.Solo(replace(read_form(form), bots=form.seats - 1)))
+            app.go(options.Solo(replace(read_form(form), bots=form.seats - 1)))
         case ask.Host(form):
-            app.go(launch.Host(read_form(form)))
+            app.go(options.Host(read_form(form)))
         case ask.Join(typed, role, table, address):
             code = parse_code(typed)
             at = app.home.addresses_of(table) if table else (parse_address(address),)
-            join = launch.Join(code, at, take_seat=role == "take_seat")
-            app.go(launch.Watch(code, at) if role == "watch" else join)
+            join = options.Join(code, at, take_seat=role == "take_seat")
+            app.go(options.Watch(code, at) if role == "watch" else join)
         case ask.Resume(game):
-            app.go(launch.Resume(app.home.log_of(game)))
+            app.go(options.Resume(app.home.log_of(game)))
         case ask.Replay(game):
             await app.open_saved(app.home.log_of(game))
         case ask.Review():

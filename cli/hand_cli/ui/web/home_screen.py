@@ -6,14 +6,15 @@ from pathlib import Path
 
 import trio
 
-from hand_cli.launch import Join, Launch, Start, Watch
+from hand_cli.launch import Launch
+from hand_cli.library import Listed, list_games
 from hand_cli.present.listing import game_row
 from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
 from hand_cli.present.words import Words
 from hand_cli.ui.web.bell import Bell
 from hand_cli.ui.web.setup_form import choices
-from hand_p2p.node.store.library import Listed, list_games
-from hand_p2p.peer.options import Address
+from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.options import Entrance, Join, Watch
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import quote
 
@@ -23,7 +24,7 @@ GAMES_SHOWN_MAX = 100
 class HomeScreen:
     def __init__(self, launch: Launch, bell: Bell) -> None:
         self.notices: tuple[Refusal, ...] = ()  # Why the last table was refused, or closed.
-        self.starting: Start | None = None  # The screen stays up until the node has started.
+        self.starting: Entrance | None = None  # The screen stays up until the node has started.
         self._launch = launch
         self._bell = bell
         self._nearby: dict[str, NearbyTable] = {}
@@ -83,7 +84,7 @@ class HomeScreen:
                 self._trouble = discovery.trouble or unexplained
                 self._bell.ring()
                 with trio.move_on_at(math.inf if waited else explain_at):
-                    await discovery.changed()
+                    await discovery.changed.wait()
 
 
 def _game(game: Listed, words: Words) -> dict[str, object]:

@@ -14,7 +14,8 @@ from hypercorn.typing import Framework
 from starlette.types import ASGIApp
 
 from hand_cli.ui.web.guards import LOOPBACK, MESSAGE_CHARS_MAX
-from hand_p2p.node.net.addresses import format_address, own_addresses
+from hand_p2p.node.net.interfaces import own_addresses
+from hand_p2p.peer.addresses import format_address
 from hand_p2p.rules.refusal import Refusal
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from hand_p2p.peer.lobby import Lobby
+from hand_p2p.peer.lobby.seats import Lobby
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import Packed, Seat
 from hand_protocol.log.roster import Charter, Holder

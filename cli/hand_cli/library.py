@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from hand_p2p.game.players import Player, ReseatNote
-from hand_p2p.node.store.home import can_resume, log_paths, seat_path
+from hand_p2p.node.store.home import can_resume, game_id, log_paths, seat_path
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
 from hand_p2p.rules.typed import plain, quote
@@ -39,11 +39,6 @@ class Listed(Struct, frozen=True):
     resumable: bool = False
 
 
-def game_id(log: Path) -> str:
-    """The start of the table's id, which ends a saved game's file name."""
-    return log.stem.rpartition("_")[2]
-
-
 def find_game(home: Path, text: str) -> Path:
     """The file that a path, an id or the start of one, or the word "last" names."""
     return _named(home, text)[0]
@@ -54,7 +49,7 @@ def find_unfinished(home: Path, text: str | None = None) -> Path:
 
     Two players may share a folder, so a seat that no other process is using comes first.
     """
-    from hand_p2p.node.store.seat_file import lock_seat
+    from hand_p2p.node.store.disk import lock_seat
 
     logs = log_paths(home) if text is None else _named(home, text)
     unfinished = [log for log in logs if can_resume(home, log)]

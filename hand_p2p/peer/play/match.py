@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import GameChain, GameFold
 from hand_p2p.game.own_seat import OwnSeat
-from hand_p2p.peer.next_table import NextTable
+from hand_p2p.peer.play.next_table import NextTable
+from hand_p2p.peer.typed import chat_text
 from hand_p2p.rules import intents
 from hand_p2p.rules.moves import Draw, Move, Play
 from hand_p2p.rules.refusal import Illegal
@@ -16,7 +17,6 @@ from hand_protocol.log.history import History
 from hand_protocol.log.roster import NO_NUMBER, Number, computers, open_seats, seats_of
 from hand_protocol.sync.messages import Launch
 from hand_protocol.sync.replica import Replica
-from hand_protocol.text import CHAT_CHARS_MAX, clean_text
 
 # How long the end waits for a player who answers heartbeats and still lacks the last step.
 LAST_STEP_SECONDS = 15.0
@@ -145,12 +145,3 @@ class Match:
                 if holder.computer in keys and holder.kind != "bot":
                     game = game.vacate(seat, close=True)
         return {key: drop.bot for key in computers(roster) if key in keys}
-
-
-def chat_text(typed: str) -> str:
-    text = clean_text(typed, CHAT_CHARS_MAX + 1)
-    if not text:
-        raise Illegal("chat_is_empty")
-    if len(text) > CHAT_CHARS_MAX:
-        raise Illegal("chat_too_long", high=CHAT_CHARS_MAX)
-    return text

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from hand_p2p.game.fold import roster_in_play
 from hand_p2p.game.naming import players_of, reseat_notes
 from hand_p2p.game.own_seat import question
-from hand_p2p.peer.match import Match
+from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.scene import Phase, Scene, Vote
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import Roster, computers

@@ -1,0 +1,64 @@
+"""This computer's own addresses, and others' as a socket can dial them."""
+
+import errno
+import ipaddress
+import socket
+from collections.abc import Sequence
+
+import ifaddr
+
+from hand_p2p.peer.addresses import Address, Interface, Ip, as_ip
+
+MDNS_GROUP = ("224.0.0.251", 5353)
+
+
+def interfaces() -> list[Interface]:
+    """Every address that works now, with the likeliest to reach a friend first."""
+    found = []
+    for adapter in ifaddr.get_adapters():
+        for entry in adapter.ips:
+            ip = ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
+            network = ipaddress.ip_network((ip, entry.network_prefix), strict=False)
+            found.append(Interface(adapter.nice_name, adapter.index or 0, ip, network))
+    return sorted(filter(_works, found), key=lambda interface: interface.rank)
+
+
+def own_addresses(interface: str | None, ours: Sequence[Interface] = ()) -> list[str]:
+    """Where friends may find us, likeliest first. Loopback only when there is nothing else."""
+    if interface is not None:
+        return [interface.partition("%")[0]]
+    outward = (str(each.ip) for each in ours or interfaces() if not each.ip.is_loopback)
+    return list(dict.fromkeys(outward)) or ["127.0.0.1"]
+
+
+def dialable(address: Address) -> list[Address]:
+    """A link-local address does not say which link, and its owner's scope means nothing here."""
+    host, port = address
+    ip = as_ip(host)
+    if ip is None or not _needs_scope(ip):
+        return [address]
+    scopes = {each.index for each in interfaces() if _needs_scope(each.ip)}
+    return [(f"{ip}%{scope}", port) for scope in sorted(scopes)]
+
+
+def _needs_scope(ip: Ip) -> bool:
+    return ip.version == 6 and ip.is_link_local
+
+
+def _works(interface: Interface) -> bool:
+    """A new IPv6 address is listed before it can be used, and an IPv4 one after its link is down.
+
+    Nothing is sent: connecting a datagram socket only looks for a route.
+    """
+    ip = interface.ip
+    family = socket.AF_INET if ip.version == 4 else socket.AF_INET6
+    try:
+        with socket.socket(family, socket.SOCK_DGRAM) as probe:
+            if ip.version == 6:
+                probe.bind((str(ip), 0, 0, interface.index if ip.is_link_local else 0))
+            else:
+                probe.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, ip.packed)
+                probe.connect(MDNS_GROUP)
+    except OSError as error:
+        return error.errno not in (errno.EADDRNOTAVAIL, errno.ENETUNREACH, errno.ENETDOWN)
+    return True

@@ -1,0 +1,152 @@
+"""A node's authenticated links, by the numbers that its peer knows them by."""
+
+import itertools
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import trio
+
+from hand_p2p.node.net import dial
+from hand_p2p.node.net.interfaces import dialable
+from hand_p2p.node.net.link import FAREWELL_SECONDS, Link, LinkLost
+from hand_p2p.node.net.listener import Introduce, PeerListener
+from hand_p2p.node.tasks import Pace, Signal
+from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.effects import Dial, Membership, Visit
+from hand_p2p.peer.events import Event, Frame, LinkClosed, LinkOpened, Visited, VisitFailed
+from hand_p2p.rules.refusal import Refusal
+from hand_protocol.crypto.secret import Key
+from hand_protocol.errors import Invalid
+from hand_protocol.sync.handshake import BySeat
+
+# A player's heartbeats must reach the peer's queue while it is busy, or they would seem late.
+PLAYER_FRAMES_AHEAD = 64
+
+# A computer whose frames move nothing on gets a twentieth of our time, and so do all those
+# together who came with the code. The burst is for the entries that honest players pass on.
+WASTE_WEIGHT = 20
+WASTE_BURST = 32
+FRAME_OVERHEAD_SECONDS = 0.001
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Line:
+    link: Link
+    computer: Key | None
+    unread: int = 0
+    read: Signal = field(default_factory=Signal)
+    is_wasting: bool = False
+    debts: list[float] = field(default_factory=list)
+    steps: int = 0
+
+
+class Links:
+    def __init__(self, listener: PeerListener, nursery: trio.Nursery) -> None:
+        self.post: Callable[[Event], None]
+        self._listener = listener
+        self._nursery = nursery
+        self._numbers = itertools.count()
+        self._lines: dict[int, _Line] = {}
+        self._paces: dict[Key | None, Pace] = defaultdict(lambda: Pace(WASTE_BURST))
+        # For each table, the addresses being called and the certificates at the ends of our calls.
+        self._calls: set[tuple[bytes, Address | bytes]] = set()
+
+    def send(self, number: int, frame: bytes) -> None:
+        if line := self._lines.get(number):
+            line.link.post(frame)
+
+    def close(self, number: int, refusal: str) -> None:
+        if line := self._lines.get(number):
+            if refusal:
+                log.info("closing a link: %s", refusal)
+                line.link.refuse(refusal)
+            line.link.close()
+
+    async def close_all(self) -> None:
+        """What has been sent gets a moment to go out."""
+        links = [line.link for line in self._lines.values()]
+        for link in links:
+            link.close()
+        with trio.move_on_after(FAREWELL_SECONDS):
+            for link in links:
+                await link.closed.wait()
+
+    def note_waste(self, number: int, steps: int) -> None:
+        if line := self._lines.get(number):
+            if line.computer is not None and steps > line.steps:
+                self._paces[line.computer].limit.clear()
+            line.is_wasting, line.steps = True, steps
+
+    def note_read(self, number: int, cpu_seconds: float) -> None:
+        if line := self._lines.get(number):
+            if line.is_wasting:
+                line.debts.append((cpu_seconds + FRAME_OVERHEAD_SECONDS) * WASTE_WEIGHT)
+            line.is_wasting = False
+            line.unread -= 1
+            line.read.notify()
+
+    async def serve(self, link: Link, introduce: Introduce) -> None:
+        """Feed a link to the peer for as long as it lasts."""
+        number = next(self._numbers)
+        opened = introduce(number)
+        computer = opened.computer if isinstance(opened, LinkOpened) else None
+        line = self._lines[number] = _Line(link, computer)
+        ahead = PLAYER_FRAMES_AHEAD if computer else 1
+        self.post(opened)
+        try:
+            while True:
+                self.post(Frame(number, await link.receive()))
+                line.unread += 1
+                await line.read.until(lambda: line.unread < ahead)
+                while line.debts:
+                    await self._paces[computer].book(line.debts.pop())
+        except Invalid as invalid:
+            self.close(number, invalid.code)
+        except LinkLost:
+            log.debug("lost a link")
+        finally:
+            link.close()
+            del self._lines[number]
+            self.post(LinkClosed(number))
+
+    def dial(self, order: Dial) -> None:
+        for address in itertools.chain.from_iterable(map(dialable, order.addresses)):
+            if (order.membership.table, address) not in self._calls:
+                self._calls.add((order.membership.table, address))
+                self._nursery.start_soon(self._call, order.membership, address)
+
+    async def visit(self, order: Visit) -> None:
+        guard, own = self._listener.guard, self._listener.certificate
+        try:
+            link, answer = await dial.visit(order, guard, own, self._nursery)
+        except Refusal as refusal:
+            self.post(VisitFailed(refusal))
+        else:
+            await self.serve(link, lambda number: Visited(number, answer))
+
+    async def _call(self, ours: Membership, address: Address) -> None:
+        with suppress(LinkLost):
+            link, certificate = await dial.connect(address, self._nursery)
+            node = (ours.table, certificate)  # Several addresses may lead to one node, or to us.
+            if certificate != self._listener.certificate and node not in self._calls:
+                self._calls.add(node)
+                await self._greet_and_serve(link, certificate, ours)
+                self._calls.remove(node)
+            link.close()
+        self._calls.remove((ours.table, address))
+
+    async def _greet_and_serve(self, link: Link, certificate: bytes, ours: Membership) -> None:
+        credential = BySeat(ours.secret)
+        try:
+            with trio.fail_after(dial.HANDSHAKE_SECONDS):
+                await dial.greet(link, certificate, ours.table, credential)
+        except (Invalid, LinkLost, trio.TooSlowError) as error:
+            log.debug("a node would not have us: %r", error)
+            return
+        if credential.peer in ours.computers:
+            await self.serve(link, lambda number: LinkOpened(number, ours.table, credential.peer))

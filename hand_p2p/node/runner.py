@@ -1,0 +1,135 @@
+"""Gives a peer its clock, disk and links, and joins it to the people at this computer."""
+
+import itertools
+import math
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, closing
+from functools import partial
+
+import trio
+
+from hand_p2p.bots.levels import choose_move
+from hand_p2p.node.net.listener import draw_code
+from hand_p2p.node.network import NodeNetwork, open_network
+from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.node.store.game_files import Shelf
+from hand_p2p.node.tasks import Signal, background
+from hand_p2p.node.worker import FrameRead, Worker
+from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
+from hand_p2p.peer.events import AddPhone, BotMoved, Event, FilesOpened, Intended, Opening, Quit
+from hand_p2p.peer.options import Entrance, Host, Options, Resume, Solo
+from hand_p2p.peer.peer import Peer
+from hand_p2p.peer.screens import OWNER
+from hand_p2p.rules.intents import Intent
+from hand_p2p.rules.refusal import Illegal
+from hand_protocol.sync.guessing import GuardedCode
+
+
+class Node:
+    def __init__(self, peer: Peer, shelf: Shelf) -> None:
+        self._channels: dict[bytes, SeatChannel] = {}
+        self._answers: dict[int, Answer] = {}
+        self._requests = itertools.count()
+        self._changed = Signal()
+        self._has_ended = False
+        self._network: NodeNetwork | None = None
+        send, self._outputs = trio.open_memory_channel[Action | FrameRead](math.inf)
+        self._worker = Worker(peer, shelf, send.send_nowait)
+
+    @property
+    def channel(self) -> SeatChannel:
+        return self._channels[OWNER]
+
+    @property
+    def phones(self) -> tuple[SeatChannel, ...]:
+        channels = (channel for salt, channel in self._channels.items() if salt != OWNER)
+        return tuple(channel for channel in channels if channel.scene.phase != "closed")
+
+    async def add_phone(self, name: str) -> SeatChannel:
+        return self._channels[await self._ask(lambda request: AddPhone(request, name))]
+
+    async def _intend(self, salt: bytes, intent: Intent) -> None:
+        await self._ask(lambda request: Intended(request, salt, intent))
+
+    async def _ask(self, event: Callable[[int], Event]) -> bytes:
+        request = next(self._requests)
+        self._worker.post(event(request))
+        await self._changed.until(lambda: request in self._answers or self._has_ended)
+        answer = self._answers.pop(request, Answer(request, OWNER, Illegal("table_is_closed")))
+        if answer.refusal is not None:
+            raise answer.refusal
+        return answer.salt
+
+    @asynccontextmanager
+    async def _running(self, opening: Opening, network: NodeNetwork | None) -> AsyncIterator[None]:
+        self._network = network
+        async with background() as nursery:
+            nursery.start_soon(self._worker.run)
+            try:
+                nursery.start_soon(self._carry_out, nursery)
+                if network is not None:
+                    network.report_to(self._worker.post)
+                self._worker.post(opening)
+                await self._changed.until(lambda: self._channels)
+                yield
+            finally:
+                if network is not None:
+                    network.look_around()  # So that the last tries at the code are remembered.
+                self._worker.post(Quit())
+                self._has_ended = True
+                self._changed.notify()
+
+    async def _carry_out(self, nursery: trio.Nursery) -> None:
+        async for output in self._outputs:
+            match output:
+                case Show(scenes):
+                    for salt, scene in scenes.items():
+                        if salt not in self._channels:
+                            self._channels[salt] = SeatChannel(scene, partial(self._intend, salt))
+                        self._channels[salt].show(scene)
+                    self._changed.notify()
+                case Answer(request):
+                    self._answers[request] = output
+                    self._changed.notify()
+                case Fail(refusal):
+                    raise refusal
+                case Think():
+                    nursery.start_soon(self._think, output)
+                case _ if self._network is not None:
+                    self._network.carry_out(output)
+
+    async def _think(self, job: Think) -> None:
+        think = partial(choose_move, job.view, job.level)
+        move = await trio.to_thread.run_sync(think, abandon_on_cancel=True)
+        self._worker.post(BotMoved(job.view, move))
+
+
+@asynccontextmanager
+async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]:
+    """Sit down, or raise a `Refusal`. Leaving the block pauses the game, and until then the node
+    serves the others, after the end too."""
+    peer = Peer(options, secrets.token_bytes)
+    async with AsyncExitStack() as stack:
+        shelf = stack.enter_context(closing(Shelf(options.home)))
+        opening = shelf.reopen(entrance) if isinstance(entrance, Resume) else entrance
+        code, port, tries = _way_in(opening)
+        network = None
+        if code:
+            guard = GuardedCode(code, draw_code, tries)
+            network = await stack.enter_async_context(open_network(options, guard, port))
+        node = Node(peer, shelf)
+        await stack.enter_async_context(node._running(opening, network))
+        yield node
+
+
+def _way_in(opening: Opening) -> tuple[str, int, int]:
+    """The code, the port to prefer, and the tries spent. With no code, no port is opened."""
+    match opening:
+        case FilesOpened(seat):
+            return seat.code, seat.port, opening.notes.code_tries
+        case Host(setup):
+            return setup.code or draw_code(), 0, 0
+        case Solo():
+            return "", 0, 0
+    return opening.code, 0, 0

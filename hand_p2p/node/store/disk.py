@@ -1,0 +1,50 @@
+"""Writing files so that a crash cannot tear them, and keeping two processes off one seat."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from hand_p2p.rules.refusal import Refusal
+
+
+@contextmanager
+def refusing_disk_errors(home: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal("cannot_save", path=str(home), reason=error.strerror or str(error)) from None
+
+
+def lock_seat(path: Path) -> BaseFileLock:
+    """Two processes on one seat would sign two histories."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise Refusal("seat_in_use") from None
+    return lock
+
+
+def write_privately(path: Path, data: bytes) -> None:
+    """After a crash the file is the old one or the new one, and never part of each."""
+    fresh = path.with_suffix(".new")
+    with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    fresh.replace(path)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """A new name is durable only once its folder is. Windows and some file systems cannot."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        with suppress(OSError):
+            os.fsync(descriptor)
+        os.close(descriptor)

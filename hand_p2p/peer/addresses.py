@@ -1,0 +1,89 @@
+"""Addresses: as people type them, and which of them may be dialled."""
+
+import ipaddress
+import re
+from collections.abc import Sequence
+from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
+
+from msgspec import Struct
+
+from hand_p2p.rules.refusal import Unreadable
+from hand_p2p.rules.typed import plain
+
+Address = tuple[str, int]  # A host, with its "%scope" if it is link-local, and a port.
+Ip = IPv4Address | IPv6Address
+
+PORT_MAX = 65535
+ADDRESSES_MAX = 8  # That one computer gives out as its own.
+
+# What Linux, macOS and Windows call the adapters that seldom lead to the friend next to you.
+_VPN = re.compile(
+    r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|tailscale|wireguard|zerotier|nordlynx|warp", re.I
+)
+_VIRTUAL = re.compile(
+    r"^(br-|veth|virbr|vmnet|lx[cd]br|cni|awdl|llw)|docker|podman|vbox|virtualbox|vmware|hyper-v",
+    re.I,
+)
+_HOME_ROUTERS = IPv4Network("192.168.0.0/16")  # VPNs keep out of it, to avoid a clash.
+_HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.){0,8}[a-z][a-z0-9_-]{0,62}\.?", re.I)
+
+
+class Interface(Struct, frozen=True):
+    """One address of one of this computer's adapters."""
+
+    name: str
+    index: int
+    ip: Ip
+    network: IPv4Network | IPv6Network
+
+    @property
+    def vpn(self) -> bool:
+        return bool(_VPN.search(self.name))
+
+    @property
+    def virtual(self) -> bool:
+        return self.vpn or bool(_VIRTUAL.search(self.name))
+
+    @property
+    def rank(self) -> tuple[bool, bool, bool, int, bool, str]:
+        """Lowest for the one that is likeliest to reach a friend.
+
+        The default route is no guide: a VPN takes it, and a hotspot may have none.
+        """
+        ip = self.ip
+        unusual = ip not in _HOME_ROUTERS
+        return ip.is_loopback, self.virtual, ip.is_link_local, ip.version, unusual, str(ip)
+
+
+def parse_address(text: str) -> Address:
+    """HOST:PORT, where HOST is a name or an IP address, with or without brackets."""
+    host, _, port = plain(text).replace("٫", ".").rpartition(":")
+    host, port = host.strip().removeprefix("[").removesuffix("]"), port.strip()
+    if not (
+        (as_ip(host) or _HOST_NAME.fullmatch(host))
+        and re.fullmatch(r"[0-9]{1,5}", port)
+        and 0 < int(port) <= PORT_MAX
+    ):
+        raise Unreadable("bad_address", text=text[:80])
+    return host, int(port)
+
+
+def format_address(address: Address) -> str:
+    host, port = address
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def as_ip(host: str) -> Ip | None:
+    """The IP address that this spells, without its scope. None for a name."""
+    try:
+        return ipaddress.ip_address(host.partition("%")[0])
+    except ValueError:
+        return None
+
+
+def is_local(host: str, ours: Sequence[Interface]) -> bool:
+    """An address that someone else gave is dialled only if it cannot lead out to the internet."""
+    ip = as_ip(host)
+    if ip is None or ip.is_multicast or ip.is_unspecified:
+        return False
+    return not ip.is_global or any(ip in each.network for each in ours)

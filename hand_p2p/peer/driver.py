@@ -1,0 +1,63 @@
+"""Feeds a peer its events and carries out its effects, for the node and the simulator alike."""
+
+import math
+from collections import deque
+from typing import Protocol
+
+from hand_p2p.peer.effects import Action, Store, WakeAt
+from hand_p2p.peer.events import Event, FilesOpened, Tick, WriteFailed
+from hand_p2p.peer.peer import Peer
+
+
+class Ports(Protocol):
+    def store(self, effect: Store) -> FilesOpened | None:
+        """Write and sync, or raise `OSError` and leave the files as they were."""
+
+    def start(self, action: Action) -> None:
+        """Start it, and do not wait."""
+
+
+class Driver:
+    """The peer is told when each event arrived, not when its turn came. A computer that is slow
+    then falls behind, but never takes the frames that it has yet to read for silence."""
+
+    def __init__(self, peer: Peer, ports: Ports) -> None:
+        self.wake_at = math.inf  # With no event before then, that is when to call `step`.
+        self._peer = peer
+        self._ports = ports
+        self._inbox: deque[tuple[Event, float]] = deque()
+        self._is_tick_waiting = False
+
+    def post(self, event: Event, now: float) -> None:
+        """The one method that another thread may call."""
+        self._inbox.append((event, now))
+
+    def step(self, now: float) -> Event | None:
+        """Deal with the oldest event, and return it. None if there was nothing to do."""
+        if now >= self.wake_at and not self._is_tick_waiting:
+            self._is_tick_waiting = True
+            self.post(Tick(), now)
+        if not self._inbox:
+            return None
+        event, arrived_at = self._inbox.popleft()
+        if isinstance(event, Tick):
+            self._is_tick_waiting = False
+        self._deliver(event, arrived_at)
+        return event
+
+    def _deliver(self, event: Event, now: float) -> None:
+        effects, opened = self._peer.handle(event, now), None
+        for done, effect in enumerate(effects):
+            if isinstance(effect, WakeAt):
+                self.wake_at = effect.moment
+            elif not isinstance(effect, Store):
+                self._ports.start(effect)
+            else:
+                try:
+                    opened = self._ports.store(effect) or opened
+                except OSError as error:
+                    reason = error.strerror or str(error)
+                    self._deliver(WriteFailed(reason, tuple(effects[done:])), now)
+                    break
+        if opened is not None:
+            self._deliver(opened, now)

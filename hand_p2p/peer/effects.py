@@ -1,0 +1,134 @@
+"""Everything that a peer asks of its node.
+
+A write must be finished before the next effect starts. That order is what makes a crash harmless:
+a choice is on the disk before it is on the wire or on a screen.
+"""
+
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.advert import Advert
+from hand_p2p.peer.lobby.messages import Arrive
+from hand_p2p.peer.scene import Scene
+from hand_p2p.peer.seat_file import SeatFile, SeatNotes
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.view import View
+from hand_protocol.crypto.secret import Key, Secret
+from hand_protocol.log.encoding import Hash
+from hand_protocol.sync.effects import Append, Send, SetAside
+
+
+class Create(Struct, frozen=True):
+    """Make an empty log and a seat file. `FilesOpened` follows."""
+
+    seat: SeatFile
+
+
+class KeepSeat(Struct, frozen=True):
+    seat: SeatFile
+
+
+class KeepHints(Struct, frozen=True):
+    """Addresses and notes. They only help, so play goes on if they cannot be written."""
+
+    seat: SeatFile
+    notes: SeatNotes
+
+
+class KeepEvidence(Struct, frozen=True):
+    path: PurePath
+    data: bytes
+
+
+class ForgetSeat(Struct, frozen=True):
+    """Delete the seat file, since there is nothing left to return to."""
+
+
+class CloseFiles(Struct, frozen=True):
+    discard: bool  # Delete the log too, since the game never began.
+
+
+Write = Create | Append | SetAside | KeepSeat | KeepHints | KeepEvidence | ForgetSeat | CloseFiles
+
+
+class Store(Struct, frozen=True):
+    table: Hash
+    write: Write
+
+
+class Close(Struct, frozen=True):
+    link: int
+    refusal: str = ""  # The code to tell the other end first, if any.
+
+
+class Wasted(Struct, frozen=True):
+    """The last frame on this link moved nothing on, so the time that it took is charged to it."""
+
+    link: int
+    steps: int  # The length of the log. Each new step clears the players' accounts.
+
+
+class Membership(Struct, frozen=True):
+    """Who we are at a started table, and the computers that may link to us there."""
+
+    table: Hash
+    secret: Secret
+    computers: frozenset[Key]
+
+
+class Accept(Struct, frozen=True):
+    """From now on, answer calls for these tables and no others."""
+
+    tables: tuple[Membership, ...]
+
+
+class Dial(Struct, frozen=True):
+    """Someone is missing: call these addresses with our key, and ask mDNS for more."""
+
+    membership: Membership
+    addresses: tuple[Address, ...]
+
+
+class Visit(Struct, frozen=True):
+    """Call these addresses with the code. `Visited` or `VisitFailed` follows."""
+
+    addresses: tuple[Address, ...]
+    arrive: Arrive
+
+
+class Advertise(Struct, frozen=True):
+    advert: Advert | None
+
+
+class Think(Struct, frozen=True):
+    """Have a bot choose a move, where that holds up no heartbeat. `BotMoved` follows."""
+
+    view: View
+    level: str
+
+
+class Show(Struct, frozen=True):
+    scenes: dict[bytes, Scene]  # For each person at this computer, by their salt.
+
+
+class Answer(Struct, frozen=True):
+    request: int
+    salt: bytes
+    refusal: Refusal | None = None
+
+
+class Fail(Struct, frozen=True):
+    """We could not sit down, so there is no scene to say it in."""
+
+    refusal: Refusal
+
+
+class WakeAt(Struct, frozen=True):
+    moment: float
+
+
+NetworkEffect = Send | Close | Wasted | Accept | Dial | Visit
+Action = NetworkEffect | Advertise | Think | Show | Answer | Fail
+Effect = Action | Store | WakeAt

@@ -1,0 +1,119 @@
+"""Everything that can happen to a peer. A link goes by a number that its node gave it."""
+
+from pathlib import PurePath
+
+from msgspec import Struct
+
+from hand_p2p.peer.addresses import Address, Interface
+from hand_p2p.peer.advert import Nearby
+from hand_p2p.peer.effects import Effect
+from hand_p2p.peer.lobby.messages import Arrive, Start
+from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.options import Host, Join, Solo, Watch
+from hand_p2p.peer.seat_file import SeatFile, SeatNotes
+from hand_p2p.rules.intents import Intent
+from hand_p2p.rules.moves import Move
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.view import View
+from hand_protocol.crypto.secret import Key
+from hand_protocol.log.encoding import Hash
+from hand_protocol.log.evidence import Conviction
+
+
+class Tick(Struct, frozen=True):
+    """The time that the peer asked to be woken at has come."""
+
+
+class Quit(Struct, frozen=True):
+    """The program is ending. The game is paused, and nobody is told that we have left."""
+
+
+class Surroundings(Struct, frozen=True, kw_only=True):
+    """What the node knows of the network, whenever that changes. A solo game has none."""
+
+    code: str
+    port: int
+    addresses: tuple[Address, ...]  # Our own.
+    interfaces: tuple[Interface, ...] = ()
+    nearby: tuple[Nearby, ...] = ()
+    trouble: Refusal | None = None
+    code_tries: int = 0
+    code_was_replaced: bool = False
+
+
+class Intended(Struct, frozen=True):
+    """A person at this computer asks for something. One `Answer` follows."""
+
+    request: int
+    salt: bytes  # That of their seat's key, which names them from the lobby to the last game.
+    intent: Intent
+
+
+class AddPhone(Struct, frozen=True):
+    """Seat a friend who has only a phone. This computer holds that seat's keys."""
+
+    request: int
+    name: str
+
+
+class BotMoved(Struct, frozen=True):
+    view: View
+    move: Move
+
+
+class LinkOpened(Struct, frozen=True):
+    """A computer has proved its key for this table, whichever of us dialled."""
+
+    link: int
+    table: Hash
+    computer: Key
+
+
+class Arrived(Struct, frozen=True):
+    """Someone has come with our code."""
+
+    link: int
+    arrive: Arrive
+
+
+class Visited(Struct, frozen=True):
+    """A node has taken our code, and answered."""
+
+    link: int
+    answer: Lobby | Start
+
+
+class VisitFailed(Struct, frozen=True):
+    refusal: Refusal
+
+
+class Frame(Struct, frozen=True):
+    link: int
+    data: bytes
+
+
+class LinkClosed(Struct, frozen=True):
+    link: int
+
+
+class FilesOpened(Struct, frozen=True):
+    """A table's files are there: just created, or left by an earlier launch."""
+
+    seat: SeatFile
+    log: PurePath
+    steps: tuple[bytes, ...] | None = None  # None if they were just created.
+    notes: SeatNotes = SeatNotes()
+    convictions: tuple[Conviction, ...] = ()
+    was_repaired: bool = False
+
+
+class WriteFailed(Struct, frozen=True):
+    reason: str
+    undone: tuple[Effect, ...]  # The write, and every effect after it.
+
+
+Opening = Host | Solo | Join | Watch | FilesOpened
+LinkEvent = LinkOpened | Arrived | Visited | VisitFailed | Frame | LinkClosed
+Event = (
+    Opening | LinkEvent | Tick | Quit | Surroundings | Intended | AddPhone | BotMoved | WriteFailed
+)

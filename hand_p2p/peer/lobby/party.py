@@ -1,0 +1,43 @@
+"""A computer's new secret, and the seats that it makes from it."""
+
+from hand_p2p.game.terms import RULES_VERSION, Terms
+from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.options import Setup
+from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.stage import Context
+from hand_p2p.peer.typed import bot_level, player_name
+from hand_p2p.rules.refusal import Illegal
+from hand_protocol.crypto.secret import SECRET_BYTES, Secret
+from hand_protocol.log.roster import Holder
+
+SALT_BYTES = 16
+
+
+class Party:
+    def __init__(self, context: Context) -> None:
+        self.secret = Secret(context.random_bytes(SECRET_BYTES))
+        self._options = context.options
+        self._random_bytes = context.random_bytes
+
+    def people(self) -> tuple[Holder, ...]:
+        """The owner, and then the phones that they bring."""
+        owner = Holder.run_by(self.secret, self._options.name, "person", OWNER)
+        phones = (self.phone(name, self._random_bytes(SALT_BYTES)) for name in self._options.phones)
+        return (owner, *phones)
+
+    def phone(self, typed_name: str, salt: bytes) -> Holder:
+        return Holder.run_by(self.secret, player_name(typed_name), "phone", salt)
+
+    def bot(self, name: str, typed_level: str) -> Holder:
+        salt = self._random_bytes(SALT_BYTES)
+        return Holder.run_by(self.secret, name, "bot", salt, bot_level(typed_level))
+
+    def lay_table(self, setup: Setup) -> Lobby:
+        terms = Terms(RULES_VERSION, setup.rules, setup.hints)
+        lobby, people = Lobby.open(self._random_bytes(32), terms, setup.seats), self.people()
+        if len(people) + setup.bots > setup.seats:
+            raise Illegal("more_players_than_seats", count=len(people) + setup.bots)
+        bots = (self.bot(f"Bot {number}", setup.level) for number in range(setup.bots, 0, -1))
+        for holder in (*people, *bots):
+            lobby = lobby.sit(holder)
+        return lobby

@@ -1,0 +1,233 @@
+"""All that one computer decides, for a whole evening. Events go in, and effects come out."""
+
+import math
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from hand_p2p.peer import events
+from hand_p2p.peer.addresses import format_address
+from hand_p2p.peer.advert import Advert, advertised_id
+from hand_p2p.peer.effects import (
+    Accept,
+    Advertise,
+    Close,
+    Effect,
+    Show,
+    Store,
+    WakeAt,
+    Wasted,
+)
+from hand_p2p.peer.lobby.guest import Joining
+from hand_p2p.peer.lobby.host import HostLobby
+from hand_p2p.peer.lobby.messages import Start
+from hand_p2p.peer.lobby.party import Party
+from hand_p2p.peer.options import Host, Join, Options, Solo, Watch
+from hand_p2p.peer.play.playing import Playing
+from hand_p2p.peer.requests import Requests
+from hand_p2p.peer.scene import Invitation, Scene
+from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.stage import Context, Stage
+from hand_p2p.peer.typed import player_name
+from hand_p2p.rules.refusal import Refusal
+from hand_protocol.errors import Invalid
+from hand_protocol.log.roster import Charter
+from hand_protocol.sync.effects import Send
+
+WRITE_AGAIN_SECONDS = 1.0
+
+
+class Peer:
+    def __init__(self, options: Options, random_bytes: Callable[[int], bytes]) -> None:
+        self._context = Context(replace(options, name=player_name(options.name)), random_bytes)
+        self._screens = self._context.screens
+        self._requests = Requests(self._context)
+        self._stage = Stage(self._context)
+        self._earlier: list[Playing] = []  # Tables that others may still be leaving.
+        self._announced: dict[type, Effect] = {Accept: Accept(()), Advertise: Advertise(None)}
+        self._scenes_on_disk: dict[bytes, Scene] = {}
+        # After a write fails, play is paused until it and the sends behind it have been done.
+        self._undone: list[Effect] = []
+        self._disk_trouble: Refusal | None = None
+
+    def handle(self, event: events.Event, now: float) -> list[Effect]:
+        context = self._context
+        context.now = max(context.now, now)
+        if not isinstance(event, events.WriteFailed):
+            self._scenes_on_disk = self._screens.table_scenes
+        try:
+            self._take(event)
+            if isinstance(event, events.Frame):
+                context.wake_at(now)  # Other frames may be waiting. One look will do for them all.
+            else:
+                context.wake_moment = math.inf
+                self._advance(is_tick=isinstance(event, events.Tick))
+        except Refusal as refusal:
+            context.give_up(refusal)
+            self._end()
+        if not isinstance(event, events.Frame) or not self._screens.is_open(OWNER):
+            self._announce()
+        effects, context.effects = context.effects, []
+        return [*effects, WakeAt(context.wake_moment)]
+
+    @property
+    def _tables(self) -> list[Playing]:
+        return [*self._earlier, self._stage] if isinstance(self._stage, Playing) else self._earlier
+
+    def _take(self, event: events.Event) -> None:
+        match event:
+            case events.Tick():
+                pass
+            case events.Quit():
+                self._end()
+            case Host() | Solo() | Join() | Watch():
+                self._open(event)
+            case events.FilesOpened():
+                self._begin_play(event)
+            case events.WriteFailed():
+                self._pause(event)
+            case events.Surroundings():
+                self._look_around(event)
+            case events.Intended() | events.AddPhone():
+                self._requests.take(event, self._stage, self._disk_trouble)
+            case events.BotMoved():
+                if isinstance(self._stage, Playing):
+                    self._stage.bots.hear(event)
+            case events.VisitFailed(refusal):
+                self._stage.visit_failed(refusal)
+            case events.Visited():
+                self._stage = self._stage.visited(event) or self._stage
+            case _:
+                self._use_link(event)
+
+    def _open(self, opening: Host | Solo | Join | Watch) -> None:
+        context = self._context
+        match opening:
+            case Host(setup):
+                party = Party(context)
+                self._stage = HostLobby(context, party, party.lay_table(setup))
+            case Solo(setup):
+                party, bots = Party(context), setup.seats - 1 - len(context.options.phones)
+                lobby = party.lay_table(replace(setup, bots=max(bots, 0)))
+                charter = Charter(lobby.nonce, lobby.holders, lobby.terms)
+                context.go_to_table(party.secret, Start(charter, ()))
+            case Join(_, addresses, take_seat):
+                self._stage = Joining(context, "take-seat" if take_seat else "play", addresses)
+            case Watch(_, addresses):
+                self._stage = Joining(context, "watch", addresses)
+
+    def _begin_play(self, opened: events.FilesOpened) -> None:
+        before, self._earlier = self._stage, self._tables
+        self._stage = Playing(self._context, opened)
+        self._announce_once(Accept(tuple(table.dialler.membership for table in self._tables)))
+        before.hand_over()
+        if opened.was_repaired:
+            self._screens.notice("log", Refusal("log_repaired"))
+
+    def _use_link(
+        self, event: events.LinkOpened | events.Arrived | events.Frame | events.LinkClosed
+    ) -> None:
+        link = event.link
+        owner = next((s for s in (self._stage, *self._earlier) if link in s.links), None)
+        try:
+            match event:
+                case events.Arrived(_, arrive):
+                    self._stage.welcome(link, arrive)
+                case events.LinkOpened(_, table, computer):
+                    playing = next((p for p in self._tables if p.match.chain.table == table), None)
+                    if playing is None:
+                        raise Invalid("not_at_this_table")
+                    playing.link_to(link, computer)
+                case events.LinkClosed() if owner is not None:
+                    owner.lose(link)
+                case events.Frame(_, data):
+                    if owner is None or self._is_paused(owner) or not owner.receive(link, data):
+                        steps = owner.match.chain.length if isinstance(owner, Playing) else 0
+                        self._context.emit(Wasted(link, steps))
+        except Invalid as invalid:
+            self._context.emit(Close(link, invalid.code))
+            if owner is not None:
+                owner.lose(link)
+
+    def _look_around(self, around: events.Surroundings) -> None:
+        self._context.surroundings = around
+        shown = tuple(map(format_address, around.addresses))
+        self._screens.invitation = Invitation(around.code, around.port, shown)
+        self._screens.notice("network", around.trouble)
+        if around.code_was_replaced:
+            self._screens.notice("code", Refusal("code_replaced"))
+
+    def _is_paused(self, stage: Stage) -> bool:
+        return bool(self._undone) and isinstance(stage, Playing)
+
+    def _pause(self, failure: events.WriteFailed) -> None:
+        """Keep the write and what must follow it. A screen shows only what is on the disk."""
+        facts = {"path": str(self._context.options.home), "reason": failure.reason}
+        self._screens.table_scenes = self._scenes_on_disk
+        self._announced.pop(Show, None)
+        if not self._scenes_on_disk:
+            raise Refusal("cannot_save", **facts)
+        self._disk_trouble = Refusal("disk_paused", **facts)
+        for effect in failure.undone:
+            if isinstance(effect, Store | Send):
+                self._undone.append(effect)
+            elif not isinstance(effect, Show | WakeAt):
+                self._context.emit(effect)
+
+    def _advance(self, *, is_tick: bool) -> None:
+        context = self._context
+        if not self._undone:
+            self._disk_trouble = None
+        self._screens.notice("disk", self._disk_trouble)
+        if not self._is_paused(self._stage):
+            self._stage.advance()
+        if self._screens.table_scenes and not self._screens.is_open(OWNER):
+            self._end()
+        elif self._undone and is_tick:
+            context.effects += self._undone
+            self._undone = []
+            context.wake_at(context.now)
+        elif self._undone:
+            context.wake_at(math.floor(context.now) + WRITE_AGAIN_SECONDS)
+        elif isinstance(self._stage, Playing) and self._stage.match.chain.length:
+            self._end_earlier_tables()  # Everyone has signed step 0 here.
+        else:
+            for table in self._earlier:
+                table.serve()
+
+    def _end_earlier_tables(self) -> None:
+        while self._earlier:
+            self._earlier.pop().end()
+
+    def _end(self) -> None:
+        self._undone.clear()
+        self._end_earlier_tables()
+        self._stage.end()
+        self._stage = Stage(self._context)
+
+    def _announce(self) -> None:
+        self._announce_once(Accept(tuple(table.dialler.membership for table in self._tables)))
+        self._announce_once(Advertise(self._advert()))
+        if scenes := self._screens.scenes():
+            self._announce_once(Show(scenes))
+        self._requests.answer()
+
+    def _announce_once(self, effect: Accept | Advertise | Show) -> None:
+        if effect != self._announced.get(type(effect)):
+            self._announced[type(effect)] = effect
+            self._context.emit(effect)
+
+    def _advert(self) -> Advert | None:
+        nonce, around = self._stage.advertised_nonce, self._context.surroundings
+        scene = self._screens.table_scenes.get(OWNER)
+        if nonce is None or around is None or scene is None:
+            return None
+        return Advert(
+            table=advertised_id(nonce),
+            name=self._context.options.name,
+            variant=scene.sheet.rules.variant,
+            seats=len(scene.players),
+            taken=sum(player is not None for player in scene.players),
+            started=scene.phase != "lobby",
+            port=around.port,
+        )

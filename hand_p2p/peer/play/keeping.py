@@ -1,0 +1,92 @@
+"""What goes into a table's files, and when its seat file has served its purpose."""
+
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from hand_p2p.peer.effects import (
+    CloseFiles,
+    ForgetSeat,
+    KeepEvidence,
+    KeepHints,
+    KeepSeat,
+    Store,
+    Write,
+)
+from hand_p2p.peer.events import FilesOpened
+from hand_p2p.peer.play.match import Match
+from hand_p2p.peer.seat_file import SeatNotes
+from hand_p2p.peer.stage import Context
+from hand_protocol.log.encoding import pack
+from hand_protocol.log.evidence import Case, Conviction
+from hand_protocol.log.files import EVIDENCE_MAGIC, block, header
+from hand_protocol.log.roster import NO_NUMBER, computers
+from hand_protocol.sync.effects import Promise, SaveEvidence, Send
+
+
+class Keeper:
+    def __init__(self, context: Context, match: Match, opened: FilesOpened) -> None:
+        self.seat = opened.seat
+        self.log = opened.log
+        self._context = context
+        self._match = match
+        self._notes = opened.notes
+        self._was_resumed = opened.steps is not None
+        self._keeps_seat = True
+
+    def pass_on_effects(self) -> None:
+        """The replica's, in their order, with each write addressed to this table's files."""
+        for effect in self._match.replica.effects():
+            match effect:
+                case Send():
+                    self._context.emit(effect)
+                case Promise(number):
+                    self.seat = replace(self.seat, signed=number)
+                    if self._keeps_seat:
+                        self._store(KeepSeat(self.seat))
+                case SaveEvidence(conviction, steps):
+                    case = pack(Case(self.seat.charter, conviction.evidence))
+                    data = header(EVIDENCE_MAGIC) + b"".join(map(block, (case, *steps)))
+                    self._store(KeepEvidence(self.evidence_path(conviction), data))
+                case _:
+                    self._store(effect)
+
+    def evidence_path(self, conviction: Conviction) -> PurePath:
+        name = f"{self.log.stem}_seat{conviction.evidence[0].seat + 1}_step{conviction.step}"
+        name += "_fork" if conviction.is_fork else ""
+        return self._context.options.home / "evidence" / f"{name}.handevidence"
+
+    def update(self) -> None:
+        # A player who lacks the last step may still want it from us, so we can resume once more.
+        if self._match.is_over and (self._was_resumed or not self._match.replica.laggards()):
+            self.forget_seat()
+        self._keep_hints()
+
+    def forget_seat(self) -> None:
+        if self._keeps_seat:
+            self._keeps_seat = False
+            self._store(ForgetSeat())
+
+    def close(self, *, has_moved_on: bool) -> None:
+        chain = self._match.chain
+        self._keep_hints()
+        if self._match.replica.secret.key not in chain.everyone and self.seat.signed == NO_NUMBER:
+            self.forget_seat()  # We only watched.
+        self._store(CloseFiles(discard=not chain.length and (has_moved_on or self.seat.watches)))
+
+    def _keep_hints(self) -> None:
+        """Keep where everyone was last heard from, for a resume on a network without mDNS."""
+        replica, around = self._match.replica, self._context.surroundings
+        if around is None:
+            return
+        book = dict(self.seat.addresses) | {replica.secret.key: around.addresses}
+        book |= {b.computer: b.addresses for b in replica.presence.fresh_beats() if b.addresses}
+        known = tuple((key, book[key]) for key in computers(replica.chain.roster) if key in book)
+        seat = replace(self.seat, addresses=known, port=around.port, code=around.code)
+        notes = SeatNotes(around.code_tries)
+        if self._keeps_seat and (seat, notes) != (self.seat, self._notes):
+            self._store(KeepHints(seat, notes))
+        self.seat, self._notes = seat, notes
+
+    def _store(self, write: Write) -> None:
+        self._context.emit(Store(self._match.chain.table, write))

@@ -1,0 +1,199 @@
+"""The stage of a started table. It joins the match to the people, the links and the files."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from hand_p2p.game.errors import as_refusal
+from hand_p2p.game.fold import start_chain
+from hand_p2p.game.naming import cheat_of
+from hand_p2p.game.players import Cheat
+from hand_p2p.peer.effects import Close
+from hand_p2p.peer.events import FilesOpened, Visited
+from hand_p2p.peer.lobby.messages import Arrive, Start
+from hand_p2p.peer.play.bot_seats import BotSeats
+from hand_p2p.peer.play.dialling import Dialler
+from hand_p2p.peer.play.keeping import Keeper
+from hand_p2p.peer.play.match import Match
+from hand_p2p.peer.play.scene_building import scene_of
+from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.stage import WATCHERS_MAX, Context, Stage, Wait
+from hand_p2p.rules.intents import Autoplay, Intent, Leave, LobbyIntent, Ready
+from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_protocol.crypto.secret import Key, Secret
+from hand_protocol.errors import Invalid
+from hand_protocol.log.evidence import Evidence
+from hand_protocol.log.history import History
+from hand_protocol.reseat.agreement import STAND_IN_LEVEL, former_seats
+
+GOODBYE_SECONDS = 3.0
+
+
+class Playing(Stage):
+    def __init__(self, context: Context, opened: FilesOpened) -> None:
+        super().__init__(context)
+        self.match = match = _match_from(context, opened)
+        self.bots = BotSeats(context, match)
+        self.dialler = Dialler(context, match)
+        self._keeper = Keeper(context, match, opened)
+        self._lines_shown = 0
+        self._cheats: dict[Evidence, Cheat] = {}
+        self._goodbye_ends: float | None = None
+        self._has_moved_on = False
+        former = former_seats(match.chain, match.replica.secret.key)
+        holders = [match.chain.roster[seat] for seat in match.own_seats] or dict(former).values()
+        self._salts = [OWNER, *(holder.salt for holder in holders if holder.kind == "phone")]
+
+    @property
+    def links(self) -> Collection[int]:
+        return self.dialler.links
+
+    @property
+    def advertised_nonce(self) -> bytes | None:
+        return self.match.chain.charter.nonce if self.match.own_seats else None
+
+    def advance(self) -> None:
+        self.bots.move()
+        self.serve()
+        if self._has_moved_on:
+            return
+        self._show()
+        self.bots.ask()
+        if self._goodbye_ends is not None:
+            self._say_goodbye(self._goodbye_ends)
+        elif (charter := self.match.next_table.charter) is not None:
+            self._move_on(Start(charter, ()))
+
+    def serve(self) -> None:
+        """All that the other players need of us. It goes on for a while after we have moved on,
+        since they learn of the next table from our heartbeats at this one."""
+        context, replica = self._context, self.match.replica
+        replica.addresses = context.addresses
+        has_signed = self.match.work(context.now)
+        self._keeper.pass_on_effects()
+        self._keeper.update()
+        self.dialler.advance(self._keeper.seat)
+        # One signature at a time: a proof is slow, and what came meanwhile is read first.
+        context.wake_at(context.now if has_signed else replica.beat_due)
+
+    def act(self, salt: bytes, intent: Intent) -> Wait | None:
+        assert not isinstance(intent, Autoplay)
+        if isinstance(intent, Leave):
+            return self._leave(salt)
+        if not isinstance(intent, LobbyIntent):
+            self.match.replica.presence.tick(self._context.now)
+            self.match.act(self.match.seat_with(salt), intent)
+        elif intent != Ready():  # That one can cross the start on its way.
+            raise Illegal("table_started")
+        return None
+
+    def link_to(self, link: int, computer: Key | None) -> None:
+        self.match.replica.presence.tick(self._context.now)
+        self.dialler.add(link, computer)
+
+    def welcome(self, link: int, arrive: Arrive) -> None:
+        chain = self.match.chain
+        if arrive.purpose == "play":
+            raise Invalid("table_started")
+        if list(self.dialler.links.values()).count(None) >= WATCHERS_MAX:
+            raise Invalid("too_many_watchers")
+        if arrive.purpose == "take-seat" and all(holder.kind != "bot" for holder in chain.roster):
+            raise Invalid("no_bot_seat")
+        self._context.send(link, Start(chain.charter, self._keeper.seat.addresses))
+        self.link_to(link, None)
+
+    def visited(self, visit: Visited) -> None:
+        self.dialler.end_visit()
+        answer = visit.answer
+        if isinstance(answer, Start) and answer.charter == self.match.chain.charter:
+            self.link_to(visit.link, None)
+            return
+        self._context.emit(Close(visit.link))
+        if isinstance(answer, Start) and not self._has_moved_on:
+            self._move_on(answer)  # The players whom we watch have gone on to another table.
+
+    def visit_failed(self, refusal: Refusal) -> None:
+        self.dialler.end_visit()
+        if refusal.code in ("wrong_code", "code_used_up"):
+            raise refusal
+
+    def receive(self, link: int, frame: bytes) -> bool:
+        self.match.replica.presence.tick(self._context.now)
+        try:
+            return self.match.replica.receive(link, frame)
+        finally:
+            self._keeper.pass_on_effects()
+
+    def lose(self, link: int) -> None:
+        self.dialler.remove(link)
+
+    def hand_over(self) -> None:
+        self._keeper.forget_seat()
+
+    def end(self) -> None:
+        super().end()
+        self._keeper.close(has_moved_on=self._has_moved_on)
+
+    def _leave(self, salt: bytes) -> Wait | None:
+        if salt != OWNER:
+            # Its keys are ours, so nobody else has to know. A bot plays on from its cards.
+            self._screens.autoplay[salt] = STAND_IN_LEVEL
+            self._screens.close(Refusal("you_left"), salt)
+            return None
+        self.match.replica.leaving = True
+        self._goodbye_ends = self._goodbye_ends or self._context.now + GOODBYE_SECONDS
+        return Wait(lambda: False, 2 * GOODBYE_SECONDS)  # Until the screen closes.
+
+    def _say_goodbye(self, ends: float) -> None:
+        """Stay until the others have gone on without us, so that we know that they heard."""
+        scene = self._screens.table_scenes[OWNER]
+        is_expected = scene.phase == "playing" and scene.seat is not None
+        if self.links and is_expected and not scene.left_behind_by and self._context.now < ends:
+            self._context.wake_at(ends)
+        else:
+            self._screens.close(Refusal("you_left"))
+
+    def _move_on(self, start: Start) -> None:
+        seat, own_key = self._keeper.seat, self.match.replica.secret.key
+        theirs = (at for key, known in seat.addresses if key != own_key for at in known)
+        secret = self.match.next_table.secret
+        self._context.go_to_table(secret, start, (*theirs, *seat.at), watches=seat.watches)
+        self._has_moved_on = True
+
+    def _show(self) -> None:
+        match, replica = self.match, self.match.replica
+        for conviction in replica.cheats.values():
+            if conviction.evidence not in self._cheats:
+                file = str(self._keeper.evidence_path(conviction))
+                self._cheats[conviction.evidence] = replace(cheat_of(conviction), file=file)
+        for number, seat, text in replica.chat.lines:
+            if number > self._lines_shown:
+                self._lines_shown = number
+                self._screens.hear(seat, match.chain.roster[seat].name, text)
+        log, cheats = str(self._keeper.log), tuple(self._cheats.values())
+        self._screens.show(
+            {
+                salt: replace(scene_of(match, match.seat_with(salt)), file=log, cheats=cheats)
+                for salt in self._salts
+            }
+        )
+
+
+def _match_from(context: Context, opened: FilesOpened) -> Match:
+    seat, options = opened.seat, context.options
+    with as_refusal():
+        history = History(start_chain(seat.charter), opened.steps or ())
+    match = Match(
+        history,
+        Secret(seat.secret),
+        context.random_bytes(16),
+        context.now,
+        signed=seat.signed,
+        resumed=opened.steps is not None,
+        convictions=opened.convictions,
+    )
+    agreement = match.replica.agreement
+    agreement.drop_after_seconds = options.drop_after_seconds
+    agreement.goes_along = options.auto is not None
+    agreement.newcomer_name = None if seat.watches else options.name
+    return match

@@ -1,0 +1,71 @@
+"""What the people at this computer ask for. Each request is answered once, after its result
+is on their screen."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from hand_p2p.peer.effects import Answer
+from hand_p2p.peer.events import AddPhone, Intended
+from hand_p2p.peer.lobby.party import SALT_BYTES
+from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.stage import Context, Stage, Wait
+from hand_p2p.peer.typed import bot_level
+from hand_p2p.rules.intents import Autoplay, Leave
+from hand_p2p.rules.refusal import Illegal, Refusal
+
+
+class _Pending(Struct, frozen=True):
+    answer: Answer
+    is_done: Callable[[], bool]
+    deadline: float
+
+
+class Requests:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._screens = context.screens
+        self._pending: list[_Pending] = []
+
+    def take(self, event: Intended | AddPhone, stage: Stage, paused_by: Refusal | None) -> None:
+        context = self._context
+        salt = event.salt if isinstance(event, Intended) else context.random_bytes(SALT_BYTES)
+        try:
+            if isinstance(event, AddPhone):
+                wait = stage.add_phone(event.name, salt)
+            else:
+                wait = self._act(event, stage, paused_by)
+        except Refusal as refusal:
+            context.emit(Answer(event.request, salt, refusal))
+            return
+        wait = wait or Wait(lambda: True, 0)
+        answer = Answer(event.request, salt)
+        self._pending.append(_Pending(answer, wait.until, context.now + wait.seconds))
+
+    def answer(self) -> None:
+        for pending in list(self._pending):
+            answer, is_open = pending.answer, self._screens.is_open(OWNER)
+            if is_open and not pending.is_done() and self._context.now < pending.deadline:
+                self._context.wake_at(pending.deadline)
+                continue
+            self._pending.remove(pending)
+            if answer.salt not in self._screens.table_scenes:  # Another guest took that seat.
+                answer = Answer(answer.request, answer.salt, Illegal("table_full"))
+            self._context.emit(answer)
+
+    def _act(self, event: Intended, stage: Stage, paused_by: Refusal | None) -> Wait | None:
+        salt, intent = event.salt, event.intent
+        if not self._screens.is_open(salt):
+            raise Illegal("table_is_closed")
+        if isinstance(intent, Autoplay):
+            if intent.level is None:
+                self._screens.autoplay.pop(salt, None)
+            else:
+                self._screens.autoplay[salt] = bot_level(intent.level)
+        elif paused_by is None or (intent == Leave() and salt != OWNER):
+            return stage.act(salt, intent)
+        elif intent == Leave():
+            self._screens.close(Refusal("you_left"))  # There is no way to say goodbye.
+        else:
+            raise paused_by
+        return None

@@ -1,0 +1,138 @@
+"""A peer is at one stage of the evening at a time: joining, in a lobby, or at play."""
+
+import math
+from collections.abc import Callable, Collection
+
+from msgspec import Struct
+
+from hand_p2p.game.errors import as_refusal
+from hand_p2p.game.fold import start_chain
+from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.effects import Close, Create, Effect, Fail, Store
+from hand_p2p.peer.events import Surroundings, Visited
+from hand_p2p.peer.lobby.messages import Arrive, Start
+from hand_p2p.peer.options import Options
+from hand_p2p.peer.screens import Screens
+from hand_p2p.peer.seat_file import SeatFile, storable
+from hand_p2p.rules.intents import Intent
+from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_protocol.crypto.secret import Secret
+from hand_protocol.errors import Invalid
+from hand_protocol.log.encoding import pack
+from hand_protocol.sync.effects import Send
+
+WATCHERS_MAX = 16
+
+
+class Context:
+    """What the peer lends its stages: the time, the network as last seen, and the way out."""
+
+    def __init__(self, options: Options, random_bytes: Callable[[int], bytes]) -> None:
+        self.options = options
+        self.random_bytes = random_bytes
+        self.screens = Screens(options.auto)
+        self.now = -math.inf
+        self.surroundings: Surroundings | None = None
+        self.effects: list[Effect] = []
+        self.wake_moment = math.inf
+
+    @property
+    def addresses(self) -> tuple[Address, ...]:
+        return self.surroundings.addresses if self.surroundings else ()
+
+    def emit(self, effect: Effect) -> None:
+        self.effects.append(effect)
+
+    def send(self, link: int, message: object) -> None:
+        self.emit(Send(link, pack(message)))
+
+    def wake_at(self, moment: float) -> None:
+        self.wake_moment = min(self.wake_moment, moment)
+
+    def give_up(self, why: Refusal) -> None:
+        if self.screens.table_scenes:
+            self.screens.close(why)
+        else:
+            self.emit(Fail(why))
+
+    def go_to_table(
+        self, secret: Secret, start: Start, at: Collection[Address] = (), *, watches: bool = False
+    ) -> None:
+        """Ask for a new table's files. Play there begins once they have been made."""
+        with as_refusal():
+            table = start_chain(start.charter).table
+        around = self.surroundings
+        seat = SeatFile(
+            secret.seed,
+            start.charter,
+            code=around.code if around else "",
+            port=around.port if around else 0,
+            addresses=start.addresses,
+            at=storable(at),
+            watches=watches,
+        )
+        self.emit(Store(table, Create(seat)))
+
+
+class Wait(Struct, frozen=True):
+    """A request is answered only once its result can be seen, or after this long."""
+
+    until: Callable[[], bool]
+    seconds: float
+
+
+class Stage:
+    """Does nothing and refuses everything. Each stage overrides what it has a part in.
+
+    A `Refusal` from `act` or `add_phone` answers that request. From any other method it ends the
+    evening, and is shown as the reason.
+    """
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._screens = context.screens
+
+    @property
+    def links(self) -> Collection[int]:
+        return ()
+
+    @property
+    def advertised_nonce(self) -> bytes | None:
+        """That of the table at which others should find us."""
+        return None
+
+    def advance(self) -> None:
+        """Do what is due, and say when to be called next."""
+
+    def act(self, salt: bytes, intent: Intent) -> Wait | None:
+        """Do what a person asks, or raise a `Refusal` and change nothing."""
+        raise Illegal("table_is_closed")
+
+    def add_phone(self, name: str, salt: bytes) -> Wait | None:
+        raise Illegal("table_started")
+
+    def welcome(self, link: int, arrive: Arrive) -> None:
+        """Take in someone who has come with the code, or raise `Invalid`."""
+        raise Invalid("not_the_host")
+
+    def visited(self, visit: Visited) -> "Stage | None":
+        """A node took our code. Returns the stage that this leads to, if it is another."""
+        self._context.emit(Close(visit.link))
+        return None
+
+    def visit_failed(self, refusal: Refusal) -> None:
+        """No node took our code."""
+
+    def receive(self, link: int, frame: bytes) -> bool:
+        """True if the frame moved the game on. `Invalid` means that the link should be closed."""
+        return False
+
+    def lose(self, link: int) -> None:
+        """One of its links has closed."""
+
+    def hand_over(self) -> None:
+        """Play has begun at the table that it asked for."""
+
+    def end(self) -> None:
+        for link in self.links:
+            self._context.emit(Close(link))

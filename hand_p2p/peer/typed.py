@@ -1,0 +1,26 @@
+"""Names, chat and bots' levels as people type them, checked and cleaned."""
+
+from hand_p2p.bots.levels import LEVELS
+from hand_p2p.rules.house import choose
+from hand_p2p.rules.refusal import Illegal
+from hand_protocol.text import CHAT_CHARS_MAX, NAME_CHARS_MAX, clean_text
+
+
+def player_name(typed: str) -> str:
+    name = clean_text(typed, NAME_CHARS_MAX)
+    if not name:
+        raise Illegal("name_is_empty")
+    return name
+
+
+def chat_text(typed: str) -> str:
+    text = clean_text(typed, CHAT_CHARS_MAX + 1)
+    if not text:
+        raise Illegal("chat_is_empty")
+    if len(text) > CHAT_CHARS_MAX:
+        raise Illegal("chat_too_long", high=CHAT_CHARS_MAX)
+    return text
+
+
+def bot_level(typed: str) -> str:
+    return choose(typed, LEVELS, "unknown_level")

@@ -1,0 +1,83 @@
+"""A computer's files, on a disk that loses what was not synced when the power fails."""
+
+from copy import deepcopy
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from hand_p2p.game.audit import read_conviction
+from hand_p2p.peer import effects
+from hand_p2p.peer.events import FilesOpened
+from hand_p2p.peer.seat_file import SeatFile, SeatNotes
+from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
+from hand_protocol.sync.effects import Append, SetAside
+
+
+@dataclass
+class GameFiles:
+    seat: SeatFile | None
+    log: bytes = header(LOG_MAGIC)
+    notes: SeatNotes = field(default_factory=SeatNotes)
+    evidence: list = field(default_factory=list)
+
+    @property
+    def steps(self):
+        return read_blocks(self.log, LOG_MAGIC)[0]
+
+
+class Disk:
+    def __init__(self, world, risk):
+        """`risk` is called where the power may fail."""
+        self.games = {}
+        self._world = world
+        self._risk = risk
+        self._unsynced = None
+
+    def backup(self):
+        return deepcopy(self.games)
+
+    def reopen(self):
+        """The last game that can be resumed, or None."""
+        for table, files in reversed(self.games.items()):
+            if files.seat is not None:
+                steps, end = read_blocks(files.log, LOG_MAGIC)
+                files.log = files.log[:end]
+                cheats = tuple(read_conviction(data, files.seat.charter) for data in files.evidence)
+                return FilesOpened(files.seat, _path(table), tuple(steps), files.notes, cheats)
+        return None
+
+    def store(self, table, write):
+        files = self.games.get(table)
+        match write:
+            case effects.Create(seat):
+                self.games[table] = GameFiles(seat)
+                return FilesOpened(seat, _path(table))
+            case Append(steps):
+                self._unsynced = files, b"".join(map(block, steps))
+                self._risk()
+                files.log += self._unsynced[1]
+                self._unsynced = None
+            case SetAside(length):
+                files.log = header(LOG_MAGIC) + b"".join(map(block, files.steps[:length]))
+            case effects.KeepSeat(seat):
+                files.seat = seat
+            case effects.KeepHints(seat, notes):
+                files.seat, files.notes = seat, notes
+            case effects.KeepEvidence(_, data):
+                files.evidence.append(data)
+            case effects.ForgetSeat():
+                files.seat = None
+            case effects.CloseFiles(discard=True):
+                del self.games[table]
+        return None
+
+    def lose_power(self):
+        """Of what was written and not synced, any first part may survive."""
+        if self._unsynced:
+            (files, data), self._unsynced = self._unsynced, None
+            kept = data[: self._world.random.randint(0, len(data))]
+            self._world.counts["unsynced writes lost or torn"] += kept != data
+            files.log += kept
+
+
+def _path(table):
+    return PurePath(f"{table[:4].hex()}.handlog")
