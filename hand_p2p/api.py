@@ -3,7 +3,6 @@
 from hand_p2p.bots.dealer import play_round
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.bots.solver import solve
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.melds import Meld
@@ -11,6 +10,7 @@ from hand_p2p.rules.moves import Draw, LayOff, Play, Swap
 from hand_p2p.rules.refusal import BadGame, Refusal
 from hand_p2p.rules.typed import parse_cards
 from hand_p2p.rules.view import View, view_of
+from hand_p2p.saved import open_game
 
 __all__ = [
     "BadGame",

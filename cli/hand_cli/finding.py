@@ -6,8 +6,9 @@ import trio
 
 from hand_cli import output
 from hand_cli.launch import Launch, run_until_stopped
-from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
-from hand_p2p.node.discovery.search import open_discovery
+from hand_cli.present.home import NearbyTable, Sighting
+from hand_cli.searching import EXPLAIN_AFTER_SECONDS, search
+from hand_p2p.node.tasks import Signal, background
 from hand_p2p.peer.addresses import Address
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain, quote
@@ -37,25 +38,26 @@ def pick(
 
 
 async def _search(launch: Launch, name: str | None, started: bool | None) -> list[NearbyTable]:
-    async with open_discovery(launch.options.network.interface) as discovery:
+    seen, changed = [Sighting()], Signal()
 
-        async def found_within(seconds: float, started: bool | None) -> bool:
-            with trio.move_on_after(seconds) as search:
-                while not _fitting(tables_among(discovery.nearby), name, started):
-                    await discovery.changed.wait()
-            return not search.cancelled_caught
+    def note(sighting: Sighting) -> None:
+        seen.append(sighting)
+        changed.notify()
 
-        if not await found_within(EXPLAIN_AFTER_SECONDS, started):
-            if not discovery.nearby:
-                output.warn(launch.words.say("nearby_still_looking"))
-            await found_within(SEARCH_SECONDS - EXPLAIN_AFTER_SECONDS, None)
-        first_seen = discovery.nearby
+    async with background() as nursery:
+        nursery.start_soon(search, launch.options.network.interface, note)
+        await changed.until(lambda: _fitting(seen[-1].tables, name, started) or seen[-1].has_waited)
+        if not seen[-1].tables:
+            output.warn(launch.words.say("nearby_still_looking"))
+        with trio.move_on_after(SEARCH_SECONDS - EXPLAIN_AFTER_SECONDS):
+            await changed.until(lambda: _fitting(seen[-1].tables, name, None))
+        first = seen[-1]
         await trio.sleep(SETTLE_SECONDS)
-        # A host whose addresses change says goodbye, and is back a moment later.
-        nearby, trouble = tuple(dict.fromkeys((*discovery.nearby, *first_seen))), discovery.trouble
-        if not nearby and trouble and trouble.code != "mdns_port_held":
-            raise trouble
-        return tables_among(nearby)
+    # A host whose addresses change says goodbye, and is back a moment later.
+    tables, trouble = list(dict.fromkeys((*seen[-1].tables, *first.tables))), seen[-1].trouble
+    if not tables and trouble and trouble.code != "mdns_port_held":
+        raise trouble
+    return tables
 
 
 def _fitting(

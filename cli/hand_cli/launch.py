@@ -8,17 +8,20 @@ import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from msgspec.structs import replace
 
 from hand_cli.present.words import Words
-from hand_cli.settings import Settings, remember
-from hand_p2p.peer.options import Entrance, Options
+from hand_cli.settings import Settings, load_last_setup, remember, remember_setup
+from hand_p2p.peer.options import Entrance, Options, Setup
 
 if TYPE_CHECKING:
+    from hand_cli.present.setup import Purpose, SetupModel
     from hand_p2p.node.runner import Node
+    from hand_p2p.peer.scene import Scene
 
 BOT_PAUSE_SECONDS = 0.8
 
@@ -46,6 +49,24 @@ class Launch:
         self.settings = replace(self.settings, **changes)
         self.options = replace(self.options, name=self.settings.name)
         remember(**changes)
+
+    @cached_property
+    def last_setup(self) -> Setup | None:
+        return load_last_setup()
+
+    def setup_form(self, purpose: "Purpose") -> "SetupModel":
+        from hand_cli.present.setup import SetupModel
+
+        return SetupModel(purpose, self.last_setup or Setup(), self.settings.presets)
+
+    def rules_form(self, lobby: "Scene") -> "SetupModel":
+        form = self.setup_form("rules")
+        form.start_from(lobby)
+        return form
+
+    def remember_setup(self, setup: Setup) -> None:
+        self.last_setup = setup
+        remember_setup(setup)
 
     @asynccontextmanager
     async def sit(self, start: Entrance) -> AsyncIterator["Node"]:

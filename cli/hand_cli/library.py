@@ -8,35 +8,15 @@ from datetime import datetime
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
 
-from hand_p2p.game.players import Player, ReseatNote
-from hand_p2p.node.store.home import can_resume, game_id, log_paths, seat_path
+from hand_cli.present.listing import Listed, Summary
+from hand_p2p.home import can_resume, game_id, log_paths, seat_path
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.rules.sheet import Sheet
 from hand_p2p.rules.typed import plain, quote
 
 _ID_CHARS_MIN = 3
 _CACHE_NAME = "summaries.cache"
 _CACHE_VERSION = 2  # Raise it whenever the same log would get another summary.
-
-
-class Summary(Struct, frozen=True):
-    players: tuple[Player, ...]  # As they sat at the end.
-    sheet: Sheet
-    reseats: tuple[ReseatNote, ...]
-    carried: int  # How many of the sheet's rows were played at an earlier table.
-
-
-class Listed(Struct, frozen=True):
-    """A saved game has a summary, or else the error that its file gives."""
-
-    path: Path
-    id: str
-    date: datetime
-    summary: Summary | None
-    error: Refusal | None = None
-    resumable: bool = False
 
 
 def find_game(home: Path, text: str) -> Path:
@@ -114,7 +94,7 @@ def _listed(home: Path, log: Path, cached: dict[str, Summary], kept: dict[str, S
 
 
 def _summarise(log: Path) -> Summary:
-    from hand_p2p.node.store.saved import open_game  # Slow to import, and seldom needed.
+    from hand_p2p.saved import open_game  # Slow to import, and seldom needed.
 
     saved = open_game(log, verify=False)
     replay = saved.replay

@@ -7,7 +7,8 @@ from typing import Any, Literal
 import trio
 from msgspec import Struct
 
-from hand_p2p.node.discovery.search import knock, open_discovery
+from hand_cli.searching import knock
+from hand_p2p.node.discovery.search import open_discovery
 from hand_p2p.node.net.interfaces import interfaces, own_addresses
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.advert import Advert, Nearby
@@ -78,7 +79,7 @@ def _examine_interfaces(interface: str | None) -> list[Finding]:
 async def _examine_mdns(
     interface: str | None, likeliest: str
 ) -> tuple[list[Finding], Sequence[Nearby]]:
-    async with open_discovery(interface, probe=False) as discovery:
+    async with open_discovery(interface) as discovery:
         deadline = trio.current_time() + LISTEN_SECONDS
         discovery.ask_again()
         if trouble := discovery.trouble:
@@ -93,8 +94,8 @@ async def _echo(address: str) -> Finding:
     """Announce on the real adapter and listen for ourselves, which a firewall here would stop."""
     advert = Advert(table="", name="", variant="classic", seats=0, taken=0, started=False, port=1)
     async with (
-        open_discovery(address, probe=False, service=ECHO_SERVICE) as ear,
-        open_discovery(address, probe=False, service=ECHO_SERVICE) as voice,
+        open_discovery(address, service=ECHO_SERVICE) as ear,
+        open_discovery(address, service=ECHO_SERVICE) as voice,
     ):
         voice.advertise(advert)
         with trio.move_on_after(ECHO_SECONDS):

@@ -10,10 +10,14 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hand_cli.present.words import LANGUAGES
-from hand_p2p.node.store.home import default_home
+from hand_p2p.home import default_home
+from hand_p2p.peer.options import Setup
+from hand_p2p.peer.typed import bot_level
 from hand_p2p.rules.house import PRESETS, choose, make_rules
 from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.typed import quote, spelled
@@ -81,6 +85,28 @@ def remember(**changes: str) -> None:
     except (OSError, Refusal) as error:
         # A read-only folder is no reason to refuse a game.
         logging.getLogger(__name__).info("The settings were not saved: %s", error)
+
+
+def load_last_setup() -> Setup | None:
+    try:
+        setup = msgspec.json.decode(_last_setup_path().read_bytes(), type=Setup)
+        setup.rules.check(setup.seats)
+        bot_level(setup.level)
+    except (OSError, msgspec.DecodeError, Refusal):
+        return None
+    return setup if 0 <= setup.bots < setup.seats else None
+
+
+def remember_setup(setup: Setup) -> None:
+    try:
+        _last_setup_path().parent.mkdir(parents=True, exist_ok=True)
+        _last_setup_path().write_bytes(msgspec.json.encode(replace(setup, code=None)))
+    except OSError as error:
+        logging.getLogger(__name__).info("The setup was not saved: %s", error)
+
+
+def _last_setup_path() -> Path:
+    return default_home() / "last-setup.json"
 
 
 def system_language() -> str:

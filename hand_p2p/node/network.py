@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from hand_p2p.node.net.interfaces import interfaces, own_addresses
+from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.node.net.links import Links
 from hand_p2p.node.net.listener import PeerListener, listen
 from hand_p2p.node.store.disk import refusing_disk_errors
 from hand_p2p.node.tasks import background
 from hand_p2p.node.worker import FrameRead
-from hand_p2p.peer.addresses import ADDRESSES_MAX
+from hand_p2p.peer.addresses import ADDRESSES_MAX, outward
 from hand_p2p.peer.effects import Accept, Advertise, Close, Dial, NetworkEffect, Visit, Wasted
 from hand_p2p.peer.events import Event, Surroundings
 from hand_p2p.peer.options import Options
@@ -73,7 +73,7 @@ class NodeNetwork:
     def look_around(self) -> None:
         guard, port, discovery = self._listener.guard, self._listener.port, self._discovery
         ours = interfaces()
-        hosts = own_addresses(self._interface, ours)[:ADDRESSES_MAX]
+        hosts = outward(self._interface, ours)[:ADDRESSES_MAX]
         seen = Surroundings(
             code=guard.code,
             port=port,
@@ -105,8 +105,7 @@ async def open_network(
         if chosen.mdns:
             from hand_p2p.node.discovery.search import open_discovery  # zeroconf is slow to load.
 
-            opening = open_discovery(chosen.interface, probe=False)
-            discovery = await stack.enter_async_context(opening)
+            discovery = await stack.enter_async_context(open_discovery(chosen.interface))
         nursery = await stack.enter_async_context(background())
         with refusing_disk_errors(options.home):
             listener = PeerListener(socket, guard, nursery)

@@ -17,8 +17,16 @@ from hand_p2p.node.store.game_files import Shelf
 from hand_p2p.node.tasks import Signal, background
 from hand_p2p.node.worker import FrameRead, Worker
 from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
-from hand_p2p.peer.events import AddPhone, BotMoved, Event, FilesOpened, Intended, Opening, Quit
-from hand_p2p.peer.options import Entrance, Host, Options, Resume, Solo
+from hand_p2p.peer.events import (
+    AddPhone,
+    BotMoved,
+    Event,
+    Intended,
+    Opening,
+    Quit,
+    way_in,
+)
+from hand_p2p.peer.options import Entrance, Options, Resume
 from hand_p2p.peer.peer import Peer
 from hand_p2p.peer.screens import OWNER
 from hand_p2p.rules.intents import Intent
@@ -113,7 +121,7 @@ async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]
     async with AsyncExitStack() as stack:
         shelf = stack.enter_context(closing(Shelf(options.home)))
         opening = shelf.reopen(entrance) if isinstance(entrance, Resume) else entrance
-        code, port, tries = _way_in(opening)
+        code, port, tries = way_in(opening, draw_code)
         network = None
         if code:
             guard = GuardedCode(code, draw_code, tries)
@@ -121,15 +129,3 @@ async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]
         node = Node(peer, shelf)
         await stack.enter_async_context(node._running(opening, network))
         yield node
-
-
-def _way_in(opening: Opening) -> tuple[str, int, int]:
-    """The code, the port to prefer, and the tries spent. With no code, no port is opened."""
-    match opening:
-        case FilesOpened(seat):
-            return seat.code, seat.port, opening.notes.code_tries
-        case Host(setup):
-            return setup.code or draw_code(), 0, 0
-        case Solo():
-            return "", 0, 0
-    return opening.code, 0, 0

@@ -25,13 +25,19 @@ class Signal:
     """Says that something has changed. Whoever waits then looks again, so nothing polls."""
 
     def __init__(self) -> None:
+        self.count = 0
         self._waiting = trio.lowlevel.ParkingLot()
 
     def notify(self) -> None:
+        self.count += 1
         self._waiting.unpark_all()
 
     async def wait(self) -> None:
         await self._waiting.park()
+
+    async def since(self, count: int) -> None:
+        """Wait, unless there has been a change since `count` was read."""
+        await self.until(lambda: self.count != count)
 
     async def until(self, wanted: Callable[[], object]) -> None:
         while not wanted():

@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network
 
 from msgspec import Struct
 
-from hand_p2p.rules.refusal import Unreadable
+from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.typed import plain
 
 Address = tuple[str, int]  # A host, with its "%scope" if it is link-local, and a port.
@@ -87,3 +87,33 @@ def is_local(host: str, ours: Sequence[Interface]) -> bool:
     if ip is None or ip.is_multicast or ip.is_unspecified:
         return False
     return not ip.is_global or any(ip in each.network for each in ours)
+
+
+def outward(interface: str | None, ours: Sequence[Interface]) -> list[str]:
+    """Where friends may find us, likeliest first. Loopback only when there is nothing else."""
+    if interface is not None:
+        return [interface.partition("%")[0]]
+    hosts = (str(each.ip) for each in ours if not each.ip.is_loopback)
+    return list(dict.fromkeys(hosts)) or ["127.0.0.1"]
+
+
+def why_offline(interface: str | None, ours: Sequence[Interface]) -> Refusal | None:
+    if interface is None:
+        return Refusal("no_network") if all(each.ip.is_loopback for each in ours) else None
+    if all(each.ip != as_ip(interface) for each in ours):
+        return Refusal("interface_not_ours", address=interface)
+    return None
+
+
+def needs_scope(host: str) -> bool:
+    ip = as_ip(host)
+    return ip is not None and ip.version == 6 and ip.is_link_local
+
+
+def with_scopes(address: Address, ours: Sequence[Interface]) -> list[Address]:
+    """A link-local address does not say which link, and its owner's scope means nothing here."""
+    host, port = address
+    if not needs_scope(host):
+        return [address]
+    scopes = {each.index for each in ours if needs_scope(str(each.ip))}
+    return [(f"{as_ip(host)}%{scope}", port) for scope in sorted(scopes)]

@@ -1,5 +1,6 @@
 """Everything that can happen to a peer. A link goes by a number that its node gave it."""
 
+from collections.abc import Callable
 from pathlib import PurePath
 
 from msgspec import Struct
@@ -117,3 +118,15 @@ LinkEvent = LinkOpened | Arrived | Visited | VisitFailed | Frame | LinkClosed
 Event = (
     Opening | LinkEvent | Tick | Quit | Surroundings | Intended | AddPhone | BotMoved | WriteFailed
 )
+
+
+def way_in(opening: Opening, draw_code: Callable[[], str]) -> tuple[str, int, int]:
+    """The code, the port to prefer, and the tries spent. With no code, no port is opened."""
+    match opening:
+        case FilesOpened(seat):
+            return seat.code, seat.port, opening.notes.code_tries
+        case Host(setup):
+            return setup.code or draw_code(), 0, 0
+        case Solo():
+            return "", 0, 0
+    return opening.code, 0, 0

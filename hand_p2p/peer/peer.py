@@ -121,6 +121,8 @@ class Peer:
         self._stage = Playing(self._context, opened)
         self._announce_once(Accept(tuple(table.dialler.membership for table in self._tables)))
         before.hand_over()
+        if isinstance(before, Playing) and not before.match.own_seats:
+            self._earlier.pop().end()  # Nobody there waits to hear from a watcher.
         if opened.was_repaired:
             self._screens.notice("log", Refusal("log_repaired"))
 

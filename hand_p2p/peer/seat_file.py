@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from msgspec import DecodeError, Struct, json
 
 from hand_p2p.peer.lobby.messages import AddressBook
+from hand_p2p.rules.refusal import Refusal
+from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import Hash, Packed, pack, unpack
 from hand_protocol.log.files import block, header, read_blocks
 from hand_protocol.log.roster import NO_NUMBER, Charter, Number
@@ -27,10 +29,14 @@ class SeatFile(Packed, frozen=True):
         return "SeatFile(…)"
 
     @classmethod
-    def decode(cls, data: bytes) -> "SeatFile":
-        """Raises `Invalid`."""
-        blocks, _ = read_blocks(data, SEAT_MAGIC)
-        return unpack(b"".join(blocks), cls)
+    def decode(cls, data: bytes, path: object) -> "SeatFile":
+        try:
+            blocks, _ = read_blocks(data, SEAT_MAGIC)
+            return unpack(b"".join(blocks), cls)
+        except Invalid as invalid:
+            if invalid.code == "other_file_version":
+                raise Refusal(invalid.code, **invalid.facts) from None
+            raise Refusal("seat_file_damaged", path=str(path)) from None
 
     def encode(self) -> bytes:
         return header(SEAT_MAGIC) + block(pack(self))

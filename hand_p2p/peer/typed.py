@@ -1,13 +1,14 @@
 """Names, chat and bots' levels as people type them, checked and cleaned."""
 
-from hand_p2p.bots.levels import LEVELS
 from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Illegal
 from hand_protocol.text import CHAT_CHARS_MAX, NAME_CHARS_MAX, clean_text
 
+__all__ = ["CHAT_CHARS_MAX", "NAME_CHARS_MAX", "bot_level", "chat_text", "player_name"]
+
 
 def player_name(typed: str) -> str:
-    name = clean_text(typed, NAME_CHARS_MAX)
+    name = clean_text(typed.strip(), NAME_CHARS_MAX)
     if not name:
         raise Illegal("name_is_empty")
     return name
@@ -23,4 +24,6 @@ def chat_text(typed: str) -> str:
 
 
 def bot_level(typed: str) -> str:
+    from hand_p2p.bots.levels import LEVELS  # Slow to import, and `--help` has no need of it.
+
     return choose(typed, LEVELS, "unknown_level")

@@ -8,28 +8,29 @@ import sys
 import threading
 
 PATIENCE_SECONDS = 180
+OURS = (sys.executable, "-m", "hand_cli")
 LOOPBACK = ("--no-mdns", "--interface", "127.0.0.1")
 
 
-def _details(home, args):
+def _details(home, args, command):
     return {
-        "args": [sys.executable, "-m", "hand_cli", *map(str, args)],
+        "args": [*command, *map(str, args)],
         "env": os.environ | {"HAND_P2P_HOME": str(home), "LC_ALL": "C.UTF-8"},
         "encoding": "utf-8",
     }
 
 
-def finished(home, *args, typed=""):
-    details = _details(home, args)
+def finished(home, *args, typed="", command=OURS):
+    details = _details(home, args, command)
     return subprocess.run(**details, input=typed, capture_output=True, timeout=PATIENCE_SECONDS)
 
 
 class Program:
     """Lines are read in order, so each wait goes on from where the last one ended."""
 
-    def __init__(self, home, *args, closed_pipe=False):
+    def __init__(self, home, *args, closed_pipe=False, command=OURS):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-        self.process = subprocess.Popen(**_details(home, args), **pipes)
+        self.process = subprocess.Popen(**_details(home, args, command), **pipes)
         self.lines = []
         self._unread = queue.Queue()
         if closed_pipe:

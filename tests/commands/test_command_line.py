@@ -12,7 +12,7 @@ import typer
 from hand_cli import launch, main
 from hand_cli.commands import play
 from hand_cli.finding import pick
-from hand_cli.present.nearby import tables_among
+from hand_cli.present.home import tables_among
 from hand_cli.settings import load_settings
 from hand_p2p.peer.advert import Advert, Nearby
 from hand_p2p.peer.options import Host, Join, Network, Setup, Solo, Watch

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.fold import start_chain
-from hand_p2p.node.store.home import games_folder
+from hand_p2p.home import games_folder
 from hand_p2p.rules.sheet import Row
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.log.encoding import pack

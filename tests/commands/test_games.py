@@ -6,18 +6,18 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from hand_cli.library import Listed, Summary, find_game, find_unfinished
-from hand_cli.present.listing import Standing, standings
+from hand_cli.library import find_game, find_unfinished
+from hand_cli.present.listing import Listed, Standing, Summary, standings
 from hand_cli.present.score_sheet import reseat_notes
 from hand_cli.present.words import Words
+from hand_p2p import saved as saved_games
 from hand_p2p.game.players import ReseatNote, SeatChange
-from hand_p2p.node.store import saved as saved_games
+from hand_p2p.home import seat_path
 from hand_p2p.node.store.disk import lock_seat
-from hand_p2p.node.store.home import seat_path
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
-from tests.ui.staging import PEOPLE
+from tests.ui.fake_peer import PEOPLE
 
 ALI, MONA, OMAR, _ = PEOPLE
 MONAS_BOT = replace(MONA, kind="bot", level="normal")

@@ -13,8 +13,8 @@ from hand_cli.settings import Settings, load_settings
 from hand_cli.ui.json.requests import read_request
 from hand_p2p.rules.house import House
 from tests.commands.programs import PATIENCE_SECONDS
+from tests.ui.fake_peer import FakePeer, position
 from tests.ui.plain.talking import talking
-from tests.ui.staging import Stage, position, run, same
 
 
 def page(name):
@@ -50,9 +50,9 @@ def test_the_rules_page_gives_each_house_rules_default():
 
 async def test_the_example_turn_can_be_typed(capsys):
     shown = example("commands", "text")
-    melds = [same("6S 6D 6C"), run("9C JK JC QC")]
-    stage = Stage(position(re.search(r"\(14\): (.*)", shown)[1], melds=melds, phase="draw"))
-    async with talking(stage, capsys) as talk:
+    melds = "6S 6D 6C, 9C JK JC QC"
+    peer = FakePeer(position(re.search(r"\(14\): (.*)", shown)[1], melds))
+    async with talking(peer, capsys) as talk:
         assert shown[shown.index("Your hand") : shown.index(">")] in await talk.heard()
         await talk(*re.findall("^> (.*)", shown, re.M))
-    assert (len(stage.sent[1].actions), stage.sent[1].discard) == (4, "2S")
+    assert (len(peer.sent[1].actions), peer.sent[1].discard) == (4, "2S")

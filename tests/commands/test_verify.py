@@ -5,9 +5,9 @@ import re
 
 import pytest
 
+from hand_p2p.home import log_paths, seat_path
 from hand_p2p.node.store.game_files import read_seat_file
-from hand_p2p.node.store.home import log_paths, seat_path
-from hand_p2p.node.store.saved import open_game
+from hand_p2p.saved import open_game
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.entry import Entry, Place

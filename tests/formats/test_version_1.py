@@ -7,12 +7,12 @@ from pathlib import Path
 import pytest
 
 from hand_cli.settings import load_settings, settings_path
+from hand_p2p.home import games_folder, seat_path
 from hand_p2p.node.runner import open_node
-from hand_p2p.node.store.home import games_folder, seat_path
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.peer.options import Resume
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.typed import parse_cards
+from hand_p2p.saved import open_game
 from tests.node.evening import Evening, is_over, until
 
 SAMPLES = Path(__file__).parent / "v1"

@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hand_p2p.game.audit import RECORD_BYTES_MAX
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import BadGame
+from hand_p2p.saved import open_game
 from hand_protocol.log.encoding import unpack
 from hand_protocol.log.entry import Step
 from hand_protocol.log.files import FILE_BYTES_MAX, LOG_MAGIC, header

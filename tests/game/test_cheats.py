@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from hand_p2p.game.audit import read_log
 from hand_p2p.game.fold import ShownPlay
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.rules.cards import DECK, FACES
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import BadGame
+from hand_p2p.saved import open_game
 from hand_protocol.crypto.group import (
     IDENTITY,
     ORDER,

@@ -1,5 +1,6 @@
 """Real nodes in this process, on loopback, each in a task of its own so that it can be stopped."""
 
+import os
 from pathlib import Path
 
 import trio
@@ -10,7 +11,7 @@ from hand_p2p.peer.options import Host, Join, Network, Options, Resume, Setup, S
 from hand_p2p.rules.house import make_rules
 
 CODE = "482193"
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 120))
 
 
 class Player:

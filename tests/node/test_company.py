@@ -5,13 +5,13 @@ import pytest
 from hand_p2p.game.audit import charter_in
 from hand_p2p.game.fold import start_chain
 from hand_p2p.game.own_seat import OwnSeat
+from hand_p2p.home import seat_path
 from hand_p2p.node.store.game_files import read_seat_file
-from hand_p2p.node.store.home import seat_path
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.peer.lobby.guest import GuestLobby
 from hand_p2p.rules.intents import Admit, Again, Autoplay, Drop, Leave, Stop
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.saved import open_game
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.entry import Entry

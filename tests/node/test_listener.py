@@ -9,12 +9,12 @@ import pytest
 import trio
 import trio.testing
 
+from hand_p2p.home import seat_path
 from hand_p2p.node.net import listener
 from hand_p2p.node.net.dial import connect, greet
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import make_listener_context, secure
 from hand_p2p.node.store.game_files import read_seat_file
-from hand_p2p.node.store.home import seat_path
 from hand_p2p.node.tasks import background
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.refusal import Refusal

@@ -2,7 +2,6 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.terms import Terms
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.peer.lobby.host import HostLobby
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.rules.house import make_rules
@@ -18,6 +17,7 @@ from hand_p2p.rules.intents import (
     Unseat,
 )
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.saved import open_game
 from hand_protocol.log.encoding import pack
 from tests.node.evening import is_over, until
 

@@ -8,11 +8,11 @@ import sys
 import pytest
 
 from hand_p2p.bots.levels import choose_move
+from hand_p2p.home import can_resume, seat_path
 from hand_p2p.node.store.game_files import read_seat_file
-from hand_p2p.node.store.home import can_resume, seat_path
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.saved import open_game
 from tests.node.evening import asked, is_over, play
 
 

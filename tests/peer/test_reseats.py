@@ -3,9 +3,9 @@
 import pytest
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_from_json, replay_to_json
+from hand_p2p.saved import open_game
 from hand_protocol.errors import Invalid
 from tests.game.circle import Circle
 from tests.peer.wires import Wires

@@ -5,12 +5,13 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hand_cli.present.draft import Draft
-from hand_cli.present.groups import groups_in
+from hand_cli.present.seat.draft import Draft
+from hand_cli.present.seat.groups import groups_in
 from hand_p2p.rules.house import House
 from hand_p2p.rules.options import lay_offs, swaps
 from hand_p2p.rules.refusal import Refusal
-from tests.ui.staging import hand, position, run, same, scene_of
+from tests.ui import fake_peer
+from tests.ui.fake_peer import hand, position, run, same, scene_of
 
 
 def draft_at(game):
@@ -26,7 +27,7 @@ def test_cards_in_a_row_are_one_run_and_leave_a_discard_when_one_is_owed():
 
 
 def test_the_players_own_order_survives_a_draw_and_the_chosen_twin_is_discarded():
-    game = position("2S 9H 9H KC", phase="draw")
+    game = position("2S 9H 9H KC")
     draft = draft_at(game)
     draft.arrange(hand("9H KC 9H 2S"))
     game = game.draw(0, "AS")
@@ -38,17 +39,22 @@ def test_the_players_own_order_survives_a_draw_and_the_chosen_twin_is_discarded(
 
 def test_a_lay_down_that_strands_two_cards_is_warned_of_unless_they_fit_somewhere():
     meld, cards = run("5S 6S 7S"), "5S 6S 7S 9H 2C KD"
-    assert draft_at(position(cards, opened=True)).action_warning(meld).facts == {"count": 2}
-    melds = [same("9S 9D 9C"), run("10D JD QD")]
-    assert draft_at(position(cards, opened=True, melds=melds)).action_warning(meld) is None
+    assert draft_at(position(cards, opened=True, phase="play")).action_warning(meld).facts == {
+        "count": 2
+    }
+    melds = "9S 9D 9C, 10D JD QD"
+    assert (
+        draft_at(position(cards, opened=True, table=melds, phase="play")).action_warning(meld)
+        is None
+    )
 
 
 @given(
     st.permutations(hand("5S 6S 7S 8S JK 6D QC QC 9H")), st.lists(st.integers(0, 20), max_size=8)
 )
 def test_undoing_everything_restores_the_hand_in_its_order(order, picks):
-    melds = [run("4D 5D JK"), same("QS QH QD")]
-    draft = draft_at(position(" ".join(order), melds=melds, opened=True, phase="draw"))
+    table = "4D 5D JK, QS QH QD"
+    draft = draft_at(position(" ".join(order), table, opened=True))
     draft.arrange(order)
     draft.take()
     for pick in picks:
@@ -61,4 +67,4 @@ def test_undoing_everything_restores_the_hand_in_its_order(order, picks):
         assert Counter(draft.hand) == Counter(draft.turn.cards)
     while draft.turn.before:
         draft.undo()
-    assert (draft.hand, draft.melds) == (tuple(order), tuple(melds))
+    assert (draft.hand, draft.melds) == (tuple(order), fake_peer.melds(table))

@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.refusal import BadGame
+from hand_p2p.saved import open_game
 from hand_protocol.crypto.multiples import Multiples, check_multiples
 from hand_protocol.crypto.shuffle import Shuffle, ShuffleProof, check_shuffle
 from hand_protocol.errors import Invalid

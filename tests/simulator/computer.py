@@ -12,6 +12,7 @@ from hand_p2p.peer.peer import Peer
 from hand_p2p.peer.play.playing import Playing
 from hand_p2p.peer.screens import OWNER
 from hand_p2p.rules.moves import Draw, Play
+from hand_protocol.crypto.secret import SECRET_BYTES, Secret
 from hand_protocol.sync.effects import Send
 from tests.simulator.disk import Disk
 
@@ -77,10 +78,17 @@ class Computer:
             home=Path(), name=f"Player {self.index}", phones=self.phones, always_ready=True
         )
         self.launches += 1
-        self._peer = Peer(options, self.world.random.randbytes)
+        self._peer = Peer(options, self._random_bytes)
         self._driver = Driver(self._peer, self)
         self.post(self.world.surroundings(self))
         self.post(opening)
+
+    def _random_bytes(self, count):
+        """The referee knows every secret, from before it is first used."""
+        drawn = self.world.random.randbytes(count)
+        if count == SECRET_BYTES:
+            self.world.note_secret(self, Secret(drawn))
+        return drawn
 
     def switch_off(self):
         self.disk.lose_power()

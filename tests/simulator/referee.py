@@ -3,9 +3,9 @@
 from collections import Counter
 
 from hand_p2p.game.audit import read_log
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.peer.effects import Create, KeepEvidence, KeepSeat
 from hand_p2p.rules.cards import DECK
+from hand_p2p.saved import open_game
 from hand_protocol.crypto.group import multiply
 from hand_protocol.crypto.multiples import Multiples
 from hand_protocol.deck.player import DeckPlayer

@@ -105,11 +105,15 @@ class World:
         nearby = tuple(Nearby(c.advert, (c.address,)) for c in reached)
         return Surroundings(code=CODE, port=PORT, addresses=(computer.address,), nearby=nearby)
 
+    def note_secret(self, computer, secret):
+        self._keys[secret.key] = (computer, secret)
+
     def note_seat(self, computer, seat):
         computer.secret = Secret(seat.secret)
         # Its key for the next table is in its offer before it has sat down there.
-        following = computer.secret.derive("sequel", start_chain(seat.charter).table)
-        self._keys |= {each.key: (computer, each) for each in (computer.secret, following)}
+        self.note_secret(
+            computer, computer.secret.derive("sequel", start_chain(seat.charter).table)
+        )
         if computer is self.host and len(computer.disk.games) == 1:
             for outsider in self.computers[len(self.players) :]:
                 self.network.after(self.random.uniform(0, 3), outsider.launch)

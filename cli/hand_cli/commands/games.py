@@ -7,10 +7,10 @@ from msgspec import structs
 from hand_cli import output
 from hand_cli.commands.flags import Json, WordsFlags
 from hand_cli.present.words import Words
-from hand_p2p.node.store.home import default_home
+from hand_p2p.home import default_home
 
 if TYPE_CHECKING:
-    from hand_cli.library import Listed
+    from hand_cli.present.listing import Listed
 
 
 def games(words: WordsFlags, json: Json = False) -> None:

@@ -160,7 +160,7 @@ def resume(
 
 
 def _play(launch: Launch, start: Entrance | None) -> None:
-    from hand_p2p.node.store.home import game_id
+    from hand_p2p.home import game_id
 
     try:
         front_end_for(launch).play(launch, start)

@@ -37,7 +37,7 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
     """
     from hand_cli.present.advice import chart, marks
     from hand_cli.present.seats import names_of
-    from hand_p2p.node.store.saved import open_game
+    from hand_p2p.saved import open_game
 
     with output.progress(game.name) as advance:
         saved = open_game(game, progress=advance)

@@ -9,12 +9,12 @@ from typer import Option
 from hand_cli.commands.flags import Gathered, Lang, RulesFlags, SettingsFlags, rules_flag, usage
 from hand_cli.launch import BOT_PAUSE_SECONDS, Launch
 from hand_cli.settings import TABLES, setting_choice
-from hand_p2p.node.store.home import default_home
+from hand_p2p.home import default_home
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.options import Network, Options, Setup
+from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Refusal
-from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 _LEVELS = "easy|normal|hard"
 PORT_MAX = 65535
@@ -71,9 +71,7 @@ def _player(
 ) -> Launch:
     with usage():
         level = None if auto is None else _level(auto)
-        name = name and clean_text(name, NAME_CHARS_MAX).strip()
-        if name == "":
-            raise Refusal("name_flag_empty")
+        name = None if name is None else player_name(name)
         if drop_after is not None and not math.isfinite(drop_after):
             raise Refusal("drop_after_not_seconds")
     chosen = {"name": name, "language": lang and launch.settings.language}

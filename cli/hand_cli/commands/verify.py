@@ -72,9 +72,9 @@ def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
 
 
 def _report(saved: "SavedGame", words: Words) -> list[str]:
-    from hand_cli.present.narration import tell_cheat
+    from hand_cli.present.replay.verdict import verdict
     from hand_cli.present.score_sheet import score_sheet
-    from hand_cli.present.verdict import verdict
+    from hand_cli.present.seat.narration import tell_cheat
     from hand_cli.ui.plain.sheet import standing_lines
 
     sheet = saved.replay.game.sheet

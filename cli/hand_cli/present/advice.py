@@ -4,12 +4,14 @@ from msgspec import Struct
 
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.bots.review import Kind, closeness, review_round
+from hand_p2p.bots.review import Kind, Mark, closeness, review_round
 from hand_p2p.bots.solver import arrangement
 from hand_p2p.bots.turns import best_line
+from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Action, Draw, LayOff, Move, Play, Swap
+from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.replay import Replay
 from hand_p2p.rules.view import View
 
@@ -24,6 +26,15 @@ class Note(Struct, frozen=True):
     better: Play
     cost: int
     text: str  # What was missed, and the better turn. It names no player.
+
+
+def hinted_view(scene: Scene) -> View:
+    """The view to give a hint on, or the reason why there is none."""
+    if not scene.hints:
+        raise Illegal("hints_turned_off")
+    if scene.view is None or not scene.view.hand:
+        raise Illegal("hint_needs_cards")
+    return scene.view
 
 
 def arrange(view: View) -> tuple[tuple[Card, ...], ...]:
@@ -67,16 +78,25 @@ def describe(play: Play, words: Words) -> str:
 
 def marks(replay: Replay, round: int, words: Words) -> list[Note]:
     """The review of one round, in the order of its turns."""
-    notes = []
-    for mark in review_round(replay.positions(round)):
-        fed = replay.record.rounds[round].turns[mark.turn].play.discard
-        key = f"review_{mark.kind}_hindsight" if mark.hindsight else f"review_{mark.kind}"
-        better = words.say("review_better") + " " + describe(mark.better, words)
-        text = f"{words.say(key, card=fed)} {better}."
-        notes.append(
-            Note(mark.turn, mark.seat, mark.kind, mark.hindsight, mark.better, mark.cost, text)
+    return [
+        Note(
+            m.turn,
+            m.seat,
+            m.kind,
+            m.hindsight,
+            m.better,
+            m.cost,
+            tell_mark(replay, round, m, words),
         )
-    return notes
+        for m in review_round(replay.positions(round))
+    ]
+
+
+def tell_mark(replay: Replay, round: int, mark: Mark, words: Words) -> str:
+    fed = replay.record.rounds[round].turns[mark.turn].play.discard
+    key = f"review_{mark.kind}_hindsight" if mark.hindsight else f"review_{mark.kind}"
+    better = words.say("review_better") + " " + describe(mark.better, words)
+    return f"{words.say(key, card=fed)} {better}."
 
 
 def chart(replay: Replay, round: int) -> list[tuple[int | None, ...]]:

@@ -2,14 +2,35 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 from msgspec import Struct
 
-from hand_cli.library import Listed, Summary
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
-from hand_p2p.game.players import Player
+from hand_p2p.game.players import Player, ReseatNote
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.sheet import Sheet
+
+
+class Summary(Struct, frozen=True):
+    players: tuple[Player, ...]  # As they sat at the end.
+    sheet: Sheet
+    reseats: tuple[ReseatNote, ...]
+    carried: int  # How many of the sheet's rows were played at an earlier table.
+
+
+class Listed(Struct, frozen=True):
+    """A saved game has a summary, or else the error that its file gives."""
+
+    path: Path
+    id: str
+    date: datetime
+    summary: Summary | None
+    error: Refusal | None = None
+    resumable: bool = False
 
 
 class GameRow(Struct, frozen=True):

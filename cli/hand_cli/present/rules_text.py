@@ -3,6 +3,7 @@
 from msgspec import Struct, structs
 
 from hand_cli.present.words import Words
+from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import Rules, make_rules
 
 
@@ -11,22 +12,48 @@ class Section(Struct, frozen=True):
     paragraphs: tuple[str, ...]
 
 
+class RuleLine(Struct, frozen=True):
+    name: str
+    value: str
+    about: str = ""
+
+
 def house_value(value: object, words: Words) -> str:
     return str(value) if type(value) is int else words.say(f"value_{str(value).lower()}")
 
 
+def house_changes(rules: Rules) -> dict[str, object]:
+    """The house rules that differ from the variant's own."""
+    usual = structs.asdict(make_rules(rules.variant).house)
+    return {key: value for key, value in structs.asdict(rules.house).items() if value != usual[key]}
+
+
+def round_title(rules: Rules, round: int, words: Words) -> str:
+    key = "label_round_of" if rules.rounds else "label_round_number"
+    return words.say(key, number=round + 1, rounds=rules.rounds)
+
+
 def rules_summary(rules: Rules, words: Words) -> list[str]:
     """The variant and length, then each house rule that differs from the variant's own."""
-    usual = make_rules(rules.variant).house
+    title, *changes = _rule_lines(rules, words)
+    return [title.value, *(f"{line.name}: {line.value}" for line in changes)]
+
+
+def rules_in_force(scene: Scene, words: Words) -> list[RuleLine]:
+    no_hints = [] if scene.hints else [RuleLine("", words.say("hints_turned_off"))]
+    return [*_rule_lines(scene.sheet.rules, words), *no_hints]
+
+
+def _rule_lines(rules: Rules, words: Words) -> list[RuleLine]:
     length = words.say("rules_no_limit")
     if rules.rounds is not None:
         length = words.say("rules_rounds", count=rules.rounds)
+    title = words.listing([words.say(f"variant_{rules.variant}"), length])
     return [
-        words.listing([words.say(f"variant_{rules.variant}"), length]),
+        RuleLine("", title, words.say(f"variant_{rules.variant}_about")),
         *(
-            f"{words.say(f'house_{key}')}: {house_value(value, words)}"
-            for key, value in structs.asdict(rules.house).items()
-            if value != getattr(usual, key)
+            RuleLine(words.say(f"house_{k}"), house_value(v, words), words.say(f"house_{k}_about"))
+            for k, v in house_changes(rules).items()
         ),
     ]
 

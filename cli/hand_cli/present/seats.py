@@ -1,10 +1,11 @@
-"""What the seats are called."""
+"""What the seats are called, and how their hands are laid out."""
 
 import re
 from collections.abc import Sequence
 
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Player
+from hand_p2p.rules.cards import Card, sort_cards
 
 
 def names_of(players: Sequence[Player | None], words: Words) -> tuple[str, ...]:
@@ -18,6 +19,11 @@ def names_of(players: Sequence[Player | None], words: Words) -> tuple[str, ...]:
         else name
         for seat, name in enumerate(names)
     )
+
+
+def shown_hand(hand: Sequence[Card | None]) -> tuple[Card | None, ...]:
+    """Sorted, with the cards that are still face down last."""
+    return (*sort_cards(filter(None, hand)), *(card for card in hand if card is None))
 
 
 def name_of(player: Player, words: Words) -> str:

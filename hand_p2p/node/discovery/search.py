@@ -3,33 +3,32 @@
 import itertools
 import logging
 import secrets
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
 import trio
 
 from hand_p2p.node.discovery.mdns import FAILURES, Mdns, open_mdns, read_advert, write_advert
-from hand_p2p.node.net.interfaces import dialable, interfaces, own_addresses
+from hand_p2p.node.net.interfaces import interfaces, own_addresses
 from hand_p2p.node.tasks import Signal, background
-from hand_p2p.peer.addresses import Address, Interface, as_ip
+from hand_p2p.peer.addresses import Interface, why_offline
 from hand_p2p.peer.advert import Advert, Nearby
 from hand_p2p.rules.refusal import Refusal
 
 SERVICE = "_hand-p2p._tcp.local."
 NODES_MAX = 64
-CHECK_SECONDS = 2.0  # Between looks at our addresses, between questions and between knocks.
-KNOCK_SECONDS = 2.5  # Long enough for a lost SYN to be sent again.
+CHECK_SECONDS = 2.0  # Between looks at our addresses, and between questions.
 
 log = logging.getLogger(__name__)
 
 
 class Discovery:
-    def __init__(self, interface: str | None, probe: bool, service: str) -> None:
+    def __init__(self, interface: str | None, service: str) -> None:
         self.nearby: tuple[Nearby, ...] = ()
         self.trouble: Refusal | None = None
         self.changed = Signal()  # For `nearby` and `trouble`.
+        self.answers: Callable[[Nearby], bool] = lambda node: True  # The others are dropped first.
         self._interface = interface
-        self._probe = probe
         self._service = service
         # Players' names collide, and may hold dots or be too long for a DNS label.
         self._instance = f"hand-{secrets.token_hex(6)}"
@@ -38,7 +37,6 @@ class Discovery:
         self._ask = False
         self._news: dict[str, bool] = {}  # Instances to look up afresh (True), or to forget.
         self._heard: dict[str, Nearby] = {}
-        self._alive: dict[str, bool] = {}  # The last knock's result.
         self._wake = Signal()
         self._opened = trio.Event()
 
@@ -60,29 +58,22 @@ class Discovery:
                     open_mdns(self._service, self._interface, self._note) as mdns,
                     trio.open_nursery() as nursery,
                 ):
-                    self._show(self._offline(ours) or mdns.trouble)
+                    self._show(why_offline(self._interface, ours) or mdns.trouble)
                     self._opened.set()
                     nursery.start_soon(self._publish, mdns)
-                    nursery.start_soon(self._listen, mdns, ours, nursery)
+                    nursery.start_soon(self._listen, mdns, ours)
                     await self._until_moved(mdns, ours)
                     nursery.cancel_scope.cancel()
             except* FAILURES as errors:
                 log.info("mDNS failed", exc_info=True)
                 failed = Refusal("mdns_failed", reason=str(errors.exceptions[0]))
-                self._show(self._offline(ours) or failed)
+                self._show(why_offline(self._interface, ours) or failed)
                 self._opened.set()
                 await trio.sleep(CHECK_SECONDS)
 
-    def _offline(self, ours: Sequence[Interface]) -> Refusal | None:
-        if self._interface is None:
-            return Refusal("no_network") if all(each.ip.is_loopback for each in ours) else None
-        if all(each.ip != as_ip(self._interface) for each in ours):
-            return Refusal("interface_not_ours", address=self._interface)
-        return None
-
     async def _until_moved(self, mdns: Mdns, ours: Sequence[Interface]) -> None:
         while interfaces() == ours:
-            if self._ask or self._probe:
+            if self._ask:
                 self._ask = False
                 mdns.ask()
             await trio.sleep(CHECK_SECONDS)
@@ -105,9 +96,7 @@ class Discovery:
             self._news[name] = there
             self._wake.notify()
 
-    async def _listen(self, mdns: Mdns, ours: Sequence[Interface], nursery: trio.Nursery) -> None:
-        knocking: set[str] = set()
-
+    async def _listen(self, mdns: Mdns, ours: Sequence[Interface]) -> None:
         async def look_up(name: str, there: bool) -> None:
             info = await mdns.resolve(name) if there else None
             if info and (node := read_advert(info, ours)):
@@ -115,20 +104,8 @@ class Discovery:
             elif info or not there:
                 self._heard.pop(name, None)
             if len(self._heard) > NODES_MAX:
-                del self._heard[min(self._heard, key=lambda old: self._alive.get(old, True))]
+                del self._heard[min(self._heard, key=lambda old: self.answers(self._heard[old]))]
             self._show(self.trouble)
-            if self._probe and name not in knocking:
-                knocking.add(name)
-                nursery.start_soon(keep_knocking, name)
-
-        async def keep_knocking(name: str) -> None:
-            # A host that loses power says no goodbye, and its records last for over an hour.
-            while node := self._heard.get(name):
-                self._alive[name] = await knock(node.addresses) is None
-                self._show(self.trouble)
-                await trio.sleep(CHECK_SECONDS)
-            self._alive.pop(name, None)
-            knocking.remove(name)
 
         self._news = dict.fromkeys(self._heard, True) | self._news  # After a move, check them all.
         while True:
@@ -139,9 +116,7 @@ class Discovery:
                     lookups.start_soon(look_up, name, there)
 
     def _show(self, trouble: Refusal | None) -> None:
-        nearby = tuple(
-            node for name, node in self._heard.items() if self._alive.get(name, not self._probe)
-        )
+        nearby = tuple(self._heard.values())
         if (nearby, str(trouble)) != (self.nearby, str(self.trouble)):
             self.nearby, self.trouble = nearby, trouble
             self.changed.notify()
@@ -149,35 +124,11 @@ class Discovery:
 
 @asynccontextmanager
 async def open_discovery(
-    interface: str | None, *, probe: bool = True, service: str = SERVICE
+    interface: str | None, *, service: str = SERVICE
 ) -> AsyncIterator[Discovery]:
     """Browse, and advertise once told what. Network trouble is reported, and never raised."""
-    discovery = Discovery(interface, probe, service)
+    discovery = Discovery(interface, service)
     async with background() as nursery:
         nursery.start_soon(discovery._run)
         await discovery._opened.wait()
         yield discovery
-
-
-async def knock(addresses: Sequence[Address]) -> OSError | None:
-    """Connect to all at once and hang up. None if any accepts, else the most telling error."""
-    errors: list[OSError | None] = [TimeoutError()]
-
-    async def dial(host: str, port: int) -> None:
-        try:
-            stream = await trio.open_tcp_stream(host, port)
-        except OSError as error:
-            cause = error.__cause__  # trio wraps the error of each attempt.
-            first = cause.exceptions[0] if isinstance(cause, BaseExceptionGroup) else error
-            errors.append(first if isinstance(first, OSError) else error)
-        else:
-            stream.socket.close()
-            errors.append(None)
-            nursery.cancel_scope.cancel()
-
-    with trio.move_on_after(KNOCK_SECONDS):
-        async with trio.open_nursery() as nursery:
-            for address in addresses:
-                for host, port in dialable(address):
-                    nursery.start_soon(dial, host, port)
-    return None if None in errors else errors[-1]

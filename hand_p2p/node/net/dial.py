@@ -10,12 +10,13 @@ import trio
 from hand_p2p.game.errors import refusal_for
 from hand_p2p.node.net.interfaces import dialable
 from hand_p2p.node.net.link import Link, LinkLost
-from hand_p2p.node.net.tls import certificate_hash, dialer_context, secure
+from hand_p2p.node.net.tls import dialer_context, secure
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Visit
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.rules.refusal import Refusal
+from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import VERSION
 from hand_protocol.sync.guessing import GuardedCode
@@ -121,9 +122,5 @@ def _as_guess(guard: GuardedCode, host: str) -> Iterator[None]:
     """Our proof lets a false table test one guess at the code, even if it then hangs up."""
     if guard.was_replaced or not guard.begin(host, trio.current_time()):
         raise LinkLost
-    confirmed = False
-    try:
+    with guard.attempt(host, trio.current_time):
         yield
-        confirmed = True
-    finally:
-        guard.end(host, trio.current_time(), confirmed=confirmed)

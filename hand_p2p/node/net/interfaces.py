@@ -3,11 +3,11 @@
 import errno
 import ipaddress
 import socket
-from collections.abc import Sequence
 
 import ifaddr
 
-from hand_p2p.peer.addresses import Address, Interface, Ip, as_ip
+from hand_p2p.peer import addresses
+from hand_p2p.peer.addresses import Address, Interface
 
 MDNS_GROUP = ("224.0.0.251", 5353)
 
@@ -23,26 +23,12 @@ def interfaces() -> list[Interface]:
     return sorted(filter(_works, found), key=lambda interface: interface.rank)
 
 
-def own_addresses(interface: str | None, ours: Sequence[Interface] = ()) -> list[str]:
-    """Where friends may find us, likeliest first. Loopback only when there is nothing else."""
-    if interface is not None:
-        return [interface.partition("%")[0]]
-    outward = (str(each.ip) for each in ours or interfaces() if not each.ip.is_loopback)
-    return list(dict.fromkeys(outward)) or ["127.0.0.1"]
+def own_addresses(interface: str | None) -> list[str]:
+    return addresses.outward(interface, interfaces())
 
 
 def dialable(address: Address) -> list[Address]:
-    """A link-local address does not say which link, and its owner's scope means nothing here."""
-    host, port = address
-    ip = as_ip(host)
-    if ip is None or not _needs_scope(ip):
-        return [address]
-    scopes = {each.index for each in interfaces() if _needs_scope(each.ip)}
-    return [(f"{ip}%{scope}", port) for scope in sorted(scopes)]
-
-
-def _needs_scope(ip: Ip) -> bool:
-    return ip.version == 6 and ip.is_link_local
+    return addresses.with_scopes(address, interfaces() if addresses.needs_scope(address[0]) else ())
 
 
 def _works(interface: Interface) -> bool:

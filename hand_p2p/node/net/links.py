@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import trio
 
@@ -17,32 +17,19 @@ from hand_p2p.node.tasks import Pace, Signal
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Dial, Membership, Visit
 from hand_p2p.peer.events import Event, Frame, LinkClosed, LinkOpened, Visited, VisitFailed
+from hand_p2p.peer.waste import WASTE_BURST, LinkAccount
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.handshake import BySeat
 
-# A player's heartbeats must reach the peer's queue while it is busy, or they would seem late.
-PLAYER_FRAMES_AHEAD = 64
-
-# A computer whose frames move nothing on gets a twentieth of our time, and so do all those
-# together who came with the code. The burst is for the entries that honest players pass on.
-WASTE_WEIGHT = 20
-WASTE_BURST = 32
-FRAME_OVERHEAD_SECONDS = 0.001
-
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Line:
+class _Line(NamedTuple):
     link: Link
-    computer: Key | None
-    unread: int = 0
-    read: Signal = field(default_factory=Signal)
-    is_wasting: bool = False
-    debts: list[float] = field(default_factory=list)
-    steps: int = 0
+    account: LinkAccount
+    read: Signal
 
 
 class Links:
@@ -77,34 +64,28 @@ class Links:
                 await link.closed.wait()
 
     def note_waste(self, number: int, steps: int) -> None:
-        if line := self._lines.get(number):
-            if line.computer is not None and steps > line.steps:
-                self._paces[line.computer].limit.clear()
-            line.is_wasting, line.steps = True, steps
+        if (line := self._lines.get(number)) and line.account.note_waste(steps):
+            self._paces[line.account.computer].limit.clear()
 
     def note_read(self, number: int, cpu_seconds: float) -> None:
         if line := self._lines.get(number):
-            if line.is_wasting:
-                line.debts.append((cpu_seconds + FRAME_OVERHEAD_SECONDS) * WASTE_WEIGHT)
-            line.is_wasting = False
-            line.unread -= 1
+            line.account.note_read(cpu_seconds)
             line.read.notify()
 
     async def serve(self, link: Link, introduce: Introduce) -> None:
         """Feed a link to the peer for as long as it lasts."""
         number = next(self._numbers)
         opened = introduce(number)
-        computer = opened.computer if isinstance(opened, LinkOpened) else None
-        line = self._lines[number] = _Line(link, computer)
-        ahead = PLAYER_FRAMES_AHEAD if computer else 1
+        account = LinkAccount(opened.computer if isinstance(opened, LinkOpened) else None)
+        line = self._lines[number] = _Line(link, account, Signal())
         self.post(opened)
         try:
             while True:
                 self.post(Frame(number, await link.receive()))
-                line.unread += 1
-                await line.read.until(lambda: line.unread < ahead)
-                while line.debts:
-                    await self._paces[computer].book(line.debts.pop())
+                account.unread += 1
+                await line.read.until(lambda: account.has_room)
+                while account.debts:
+                    await self._paces[account.computer].book(account.debts.pop())
         except Invalid as invalid:
             self.close(number, invalid.code)
         except LinkLost:

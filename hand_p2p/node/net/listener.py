@@ -4,7 +4,6 @@ import errno
 import logging
 import secrets
 import socket
-from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from weakref import WeakValueDictionary
@@ -30,6 +29,7 @@ from hand_protocol.sync.handshake import (
     Proof,
     transcript,
 )
+from hand_protocol.sync.strangers import Strangers
 
 STRANGERS_MAX = 32
 STRANGER_SECONDS = 10.0
@@ -55,7 +55,7 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
         self._context, self.certificate = make_listener_context()
         self._listener = listener
         self._nursery = nursery
-        self._strangers: dict[trio.CancelScope, str] = {}  # With their addresses.
+        self._strangers = Strangers[trio.CancelScope](STRANGERS_MAX)
         self._connections = Pace(burst=CONNECTIONS_PER_SECOND)
         self._handshakes, self._codes = Pace(2 * HANDSHAKES_PER_SECOND), Pace(2 * CODES_PER_SECOND)
         self._turns: WeakValueDictionary[str, trio.Lock] = WeakValueDictionary()
@@ -109,21 +109,14 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
 
     @contextmanager
     def _as_stranger(self, address: str, deadline: float) -> Iterator[trio.CancelScope]:
-        """When too many have yet to say who they are, the address with the most loses its oldest.
-        Turning the newest away would let anyone lock the players out by holding connections."""
         scope = trio.move_on_at(deadline)
-        self._strangers[scope] = address
-        if len(self._strangers) > STRANGERS_MAX:
-            ((worst, _),) = Counter(self._strangers.values()).most_common(1)
-            theirs = (other for other, at in self._strangers.items() if at == worst)
-            oldest = min(theirs, key=lambda other: other.deadline)
-            del self._strangers[oldest]
-            oldest.cancel()
+        if crowded_out := self._strangers.add(scope, address, deadline):
+            crowded_out.cancel()
         try:
             with scope:
                 yield scope
         finally:
-            self._strangers.pop(scope, None)
+            self._strangers.remove(scope)
 
     async def _identify(self, link: Link, address: str) -> Introduce:
         hello = await link.expect(Hello)
@@ -144,17 +137,14 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
     async def _check_code(self, link: Link, hello: Hello, address: str) -> None:
         while not self.guard.begin(address, trio.current_time()):
             await trio.sleep(0.05)
-        confirmed = False
         try:
-            await self._codes.book(1 / CODES_PER_SECOND)
-            credential = await trio.to_thread.run_sync(ByCode, "listener", self.guard.code)
-            await trio.to_thread.run_sync(credential.meet, hello.opening)
-            await self._challenge(link, hello, credential)
-            confirmed = True
+            with self.guard.attempt(address, trio.current_time):
+                await self._codes.book(1 / CODES_PER_SECOND)
+                credential = await trio.to_thread.run_sync(ByCode, "listener", self.guard.code)
+                await trio.to_thread.run_sync(credential.meet, hello.opening)
+                await self._challenge(link, hello, credential)
         finally:
-            self.guard.end(address, trio.current_time(), confirmed=confirmed)
-            if not confirmed:
-                self._on_guess()
+            self._on_guess()
 
     async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> None:
         challenge = Challenge(secrets.token_bytes(32), credential.opening)

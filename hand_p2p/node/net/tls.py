@@ -1,42 +1,29 @@
-"""TLS 1.3 with a certificate made at launch. Nobody vouches for it: the handshake binds to it."""
+"""TLS 1.3 with a certificate made at launch."""
 
-import hashlib
 import secrets
 import ssl
 import tempfile
 from contextlib import suppress
-from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 
 import trio
-from cryptography import x509
-from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+
+from hand_protocol.crypto.certificate import make_certificate
 
 
 def make_listener_context() -> tuple[ssl.SSLContext, bytes]:
     """The context, and the hash of its certificate."""
-    key = ec.generate_private_key(ec.SECP256R1())
-    name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "hand-p2p")])
-    certificate = (
-        x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
-        .not_valid_before(datetime(1970, 1, 2, tzinfo=UTC))  # Clocks are often wrong.
-        .not_valid_after(datetime(9999, 12, 31, tzinfo=UTC))
-        .sign(key, hashes.SHA256())
-    )
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.minimum_version = ssl.TLSVersion.TLSv1_3
     context.num_tickets = 0
     # `ssl` loads keys only from files, so the key touches the disk, under a password that does not.
-    password, pem = secrets.token_hex(32).encode(), serialization.Encoding.PEM
-    locked = serialization.BestAvailableEncryption(password)
+    password = secrets.token_hex(32).encode()
+    pem, certificate_hash = make_certificate(password)
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "certificate.pem")
-        private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, locked)
-        path.write_bytes(certificate.public_bytes(pem) + private)
+        (path := Path(folder, "certificate.pem")).write_bytes(pem)
         context.load_cert_chain(path, password=password)
-    return context, certificate_hash(certificate.public_bytes(serialization.Encoding.DER))
+    return context, certificate_hash
 
 
 @cache
@@ -72,7 +59,3 @@ class _ReadToTheEnd(trio.abc.Stream):
 
     async def aclose(self) -> None:
         await self._tcp.aclose()
-
-
-def certificate_hash(der: bytes) -> bytes:
-    return hashlib.sha256(der).digest()

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from hand_p2p.game.audit import read_conviction
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
+from hand_p2p.home import can_resume, game_id, games_folder, seat_path
 from hand_p2p.node.store.disk import lock_seat, refusing_disk_errors, sync_folder, write_privately
-from hand_p2p.node.store.home import can_resume, game_id, games_folder, seat_path
 from hand_p2p.node.store.log_file import LogFile, new_log
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened
@@ -127,10 +127,4 @@ class _GameFiles:
 
 def read_seat_file(path: Path) -> SeatFile:
     with path.open("rb") as file:
-        data = file.read(SEAT_BYTES_MAX)
-    try:
-        return SeatFile.decode(data)
-    except Invalid as invalid:
-        if invalid.code == "other_file_version":
-            raise Refusal(invalid.code, **invalid.facts) from None
-        raise Refusal("seat_file_damaged", path=str(path)) from None
+        return SeatFile.decode(file.read(SEAT_BYTES_MAX), path)

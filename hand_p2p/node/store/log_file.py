@@ -8,9 +8,8 @@ from datetime import datetime
 from pathlib import Path
 
 from hand_p2p.game.errors import as_refusal
-from hand_p2p.node.store.home import game_id
-from hand_protocol.errors import Invalid
-from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
+from hand_p2p.home import game_id
+from hand_protocol.log.files import LOG_MAGIC, block, header, salvage_blocks
 
 _HEADER = header(LOG_MAGIC)
 
@@ -25,16 +24,10 @@ class LogFile:
 
     def recover(self) -> list[bytes]:
         """Its whole steps. What follows them is cut off, and will be fetched from the others."""
-        data = self._file.read()
         with as_refusal():
-            try:
-                steps, end = read_blocks(data, LOG_MAGIC)
-            except Invalid as invalid:
-                if invalid.code != "damaged_file":
-                    raise
-                self._copy_aside()
-                self.was_repaired = True
-                steps, end = read_blocks(data[: invalid.facts["offset"]], LOG_MAGIC)
+            steps, end, self.was_repaired = salvage_blocks(self._file.read(), LOG_MAGIC)
+        if self.was_repaired:
+            self._copy_aside()
         # This also syncs what an earlier process wrote and was killed before syncing.
         self._write_at(end, b"" if end else _HEADER)
         self._note(map(block, steps))

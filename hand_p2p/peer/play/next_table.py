@@ -44,7 +44,8 @@ class NextTable:
         if self.charter is not None or (replica.chain.length and not self.is_possible):
             return
         offers = self.offers()
-        proposed = (offer.charter for offer in offers.values() if offer.charter)
+        charters = (offer.charter for offer in offers.values() if offer.charter)
+        proposed = (charter for charter in charters if charter != replica.chain.charter)
         if not replica.reseating.is_seated:
             self.charter = next(filter(_is_sound, proposed), None)
         elif self._is_wanted(bool(offers)):

@@ -60,3 +60,13 @@ def read_blocks(file: bytes, magic: bytes) -> tuple[list[bytes], int]:
 
 def _checksum(data: bytes) -> bytes:
     return _WORD.pack(zlib.crc32(data))
+
+
+def salvage_blocks(data: bytes, magic: bytes) -> tuple[list[bytes], int, bool]:
+    """As `read_blocks`, but only as far as any damage, and with whether there was some."""
+    try:
+        return *read_blocks(data, magic), False
+    except Invalid as invalid:
+        if invalid.code != "damaged_file":
+            raise
+        return *read_blocks(data[: invalid.facts["offset"]], magic), True

@@ -1,7 +1,8 @@
 """The table's code, and the limits that make guessing it hopeless."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.rate_limit import RateLimit
@@ -41,6 +42,16 @@ class GuardedCode:
             return False
         self._open[address] += 1
         return True
+
+    @contextmanager
+    def attempt(self, address: str, clock: Callable[[], float]) -> Iterator[None]:
+        """Around an attempt that has begun. It is wrong unless the block runs to its end."""
+        confirmed = False
+        try:
+            yield
+            confirmed = True
+        finally:
+            self.end(address, clock(), confirmed=confirmed)
 
     def end(self, address: str, now: float, *, confirmed: bool) -> None:
         self._open -= Counter([address])

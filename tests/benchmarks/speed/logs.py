@@ -5,14 +5,14 @@ from functools import cache
 from pathlib import Path
 from statistics import median
 
-from hand_cli.present.replaying import Cursor
+from hand_cli.present.replay.cursor import Cursor
 from hand_cli.present.words import Words
 from hand_p2p.game.audit import charter_in
 from hand_p2p.game.fold import start_chain
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.replay import Replay
+from hand_p2p.saved import open_game
 from hand_protocol.log.files import LOG_MAGIC, read_blocks
 from hand_protocol.log.history import History
 from tests.benchmarks.speed import processes

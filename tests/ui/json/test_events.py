@@ -10,9 +10,9 @@ from hand_p2p.game.players import Cheat
 from hand_p2p.peer.scene import ChatLine, Invitation, Vote
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Refusal
-from tests.ui.staging import position, run, scene_of
+from tests.ui.fake_peer import position, run, scene_of
 
-ASKED = scene_of(position("5S 6S 7S 9H", melds=[run("4D 5D JK")], phase="draw"))
+ASKED = scene_of(position("5S 6S 7S 9H", table="4D 5D JK"))
 
 
 def told(*scenes, hosting=False):
@@ -64,7 +64,7 @@ def test_waiting_names_the_missing_and_is_never_empty():
 
 
 def test_the_last_view_comes_before_the_round_and_the_end():
-    game = position("5S 6S 7S 9H", opened=True, seats=2)
+    game = position("5S 6S 7S 9H", opened=True, seats=2, phase="play")
     ended = game.play(0, Play(False, (run("5S 6S 7S"),), "9H")).score().stop()
     _, (view, round, over) = told(scene_of(game), scene_of(ended, 2, head="ff", file="a.handlog"))
     assert (view["hand"], view["totals"]) == ([], [-30, 5])

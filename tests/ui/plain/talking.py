@@ -35,9 +35,9 @@ class Talk:
 
 
 @asynccontextmanager
-async def talking(stage, capsys):
+async def talking(peer, capsys):
     talk = Talk(capsys)
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(PlainTable(talk.console, stage.channel).run)
+        nursery.start_soon(PlainTable(talk.console, peer.channel).run)
         yield talk
         nursery.cancel_scope.cancel()

@@ -6,10 +6,11 @@ from msgspec.structs import replace
 from hand_p2p.game.players import Cheat
 from hand_p2p.peer.scene import ChatLine, Invitation, Vote
 from hand_p2p.rules import intents
+from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
+from tests.ui.fake_peer import PEOPLE, FakePeer, position
 from tests.ui.plain.talking import talking
-from tests.ui.staging import PEOPLE, Stage, position
 
 FORK = Cheat(2, "Omar", 9, "play", Refusal("fork"), "proof.handevidence")
 
@@ -39,35 +40,39 @@ FORK = Cheat(2, "Omar", 9, "play", Refusal("fork"), "proof.handevidence")
     ],
 )
 async def test_each_question_is_asked_and_its_answer_sent(capsys, change, said, typed, intent):
-    stage = Stage(position("2S 9H"))
-    async with talking(stage, capsys) as talk:
+    peer = FakePeer(position("2S 9H", phase="play"))
+    async with talking(peer, capsys) as talk:
         await talk.heard()
-        stage.change(**change)
+        peer.change(**change)
         assert said in await talk.heard()
         await talk(typed)
-    assert stage.sent == [intent]
+    assert peer.sent == [intent]
 
 
 async def test_a_question_ends_when_the_player_is_back(capsys):
-    stage = Stage(position("2S 9H"), missing=(2,))
-    async with talking(stage, capsys) as talk:
+    peer = FakePeer(position("2S 9H", phase="play"), missing=(2,))
+    async with talking(peer, capsys) as talk:
         assert "3. Omar, out of reach" in await talk("players")
-        stage.change(missing=())
+        peer.change(missing=())
         assert "Back at the table: Omar." in await talk.heard()
         assert "No question is open" in await talk("1")
-    assert stage.sent == []
+    assert peer.sent == []
 
 
 async def test_nothing_is_asked_once_everyone_has_agreed(capsys):
-    stage = Stage(position("2S 9H"), missing=(2,), votes=(Vote("drop", (0, 1), (2,)),))
-    async with talking(stage, capsys) as talk:
+    peer = FakePeer(
+        position("2S 9H", phase="play"), missing=(2,), votes=(Vote("drop", (0, 1), (2,)),)
+    )
+    async with talking(peer, capsys) as talk:
         said = await talk.heard()
     assert "For going on without Omar: Ali, Mona." in said and "Type 1" not in said
 
 
 async def test_partners_cannot_be_offered_a_closed_seat(capsys):
-    stage = Stage(position("2S 9H", seats=4, variant="partners"), missing=(2,))
-    async with talking(stage, capsys) as talk:
+    peer = FakePeer(
+        position("2S 9H", game=Game.new(make_rules("partners"), 4), phase="play"), missing=(2,)
+    )
+    async with talking(peer, capsys) as talk:
         asked = await talk.heard()
     assert "with a bot" in asked and "closed" not in asked
 
@@ -76,48 +81,54 @@ async def test_partners_cannot_be_offered_a_closed_seat(capsys):
     ("typed", "intent"), [("leave", intents.Leave()), ("stop", intents.Stop())]
 )
 async def test_what_cannot_be_undone_needs_a_yes(capsys, typed, intent):
-    stage = Stage(position("2S 9H"))
-    async with talking(stage, capsys) as talk:
+    peer = FakePeer(position("2S 9H", phase="play"))
+    async with talking(peer, capsys) as talk:
         await talk(typed, "no", "yes")
-        assert stage.sent == []
+        assert peer.sent == []
         await talk(typed, "yes")
-    assert stage.sent == [intent]
+    assert peer.sent == [intent]
 
 
 async def test_a_bot_plays_until_the_seat_is_taken_back(capsys):
-    stage = Stage(position("2S 9H"))
-    async with talking(stage, capsys) as talk:
+    peer = FakePeer(position("2S 9H", phase="play"))
+    async with talking(peer, capsys) as talk:
         await talk("auto hard")
-        stage.change(autoplay="hard")
+        peer.change(autoplay="hard")
         await talk("auto")
-        stage.change(autoplay=None)
+        peer.change(autoplay=None)
         assert "Your turn" in await talk.heard()
-    assert stage.sent == [intents.Autoplay("hard"), intents.Autoplay(None)]
+    assert peer.sent == [intents.Autoplay("hard"), intents.Autoplay(None)]
 
 
 async def test_chat_goes_both_ways_and_escapes_never_reach_the_terminal(capsys):
-    stage = Stage(position("2S 9H"))
-    async with talking(stage, capsys) as talk:
+    peer = FakePeer(position("2S 9H", phase="play"))
+    async with talking(peer, capsys) as talk:
         await talk("say Your move,  Mona")
-        stage.change(chat=(ChatLine(1, 1, "Mo\x9bna", "\x1b[2Jhi\r\u202e\x07"),))
+        peer.change(chat=(ChatLine(1, 1, "Mo\x9bna", "\x1b[2Jhi\r\u202e\x07"),))
         assert await talk.heard() == "Mona says: [2Jhi\n"
-    assert stage.sent == [intents.Say("Your move,  Mona")]
+    assert peer.sent == [intents.Say("Your move,  Mona")]
 
 
 def lobby():
     players = (replace(PEOPLE[0], ready=False), None, None)
     invitation = Invitation("482193", 41234, ("192.168.1.20:41234",))
     details = {"view": None, "question": "", "table": "", "hosting": True}
-    return Stage(position("2S"), phase="lobby", players=players, invitation=invitation, **details)
+    return FakePeer(
+        position("2S", phase="play"),
+        phase="lobby",
+        players=players,
+        invitation=invitation,
+        **details,
+    )
 
 
 async def test_the_host_is_shown_the_code_the_address_and_each_newcomer(capsys):
-    stage = lobby()
-    async with talking(stage, capsys) as talk:
+    peer = lobby()
+    async with talking(peer, capsys) as talk:
         shown = await talk.heard()
         assert "code is 482193" in shown and "192.168.1.20:41234" in shown
         assert "Waiting for 2 more players" in shown
-        stage.change(players=(*PEOPLE[:2], None))
+        peer.change(players=(*PEOPLE[:2], None))
         assert "Mona sat down" in await talk.heard()
 
 
@@ -140,7 +151,7 @@ async def test_the_host_is_shown_the_code_the_address_and_each_newcomer(capsys):
     ],
 )
 async def test_the_host_sets_the_table(capsys, typed, intent):
-    stage = lobby()
-    async with talking(stage, capsys) as talk:
+    peer = lobby()
+    async with talking(peer, capsys) as talk:
         await talk(typed)
-    assert stage.sent == [intent]
+    assert peer.sent == [intent]

@@ -4,8 +4,8 @@ import threading
 
 import trio
 
-from hand_cli.present import replaying
 from hand_cli.ui.plain.viewer import view_game
+from hand_p2p import saved as saved_games
 from tests.commands.programs import LOOPBACK, Program, finished
 from tests.ui.plain.talking import Talk
 
@@ -68,13 +68,13 @@ async def test_a_replay_steps_both_ways_with_every_hand_face_up(record, capsys):
 
 
 async def test_a_replay_opens_before_its_proofs_are_checked_and_says_so(saved, capsys, monkeypatch):
-    held, open_game = threading.Event(), replaying.open_game
+    held, open_game = threading.Event(), saved_games.open_game
 
     def held_back(source, *, verify=True, **details):
         assert not verify or held.wait(180)
         return open_game(source, verify=verify, **details)
 
-    monkeypatch.setattr(replaying, "open_game", held_back)
+    monkeypatch.setattr(saved_games, "open_game", held_back)
     talk = Talk(capsys)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(view_game, talk.console, saved)

@@ -1,7 +1,7 @@
 """A player who uses nothing but keys."""
 
+from hand_cli.present.seat.ways import fitting
 from hand_cli.ui.terminal.dialogs import ChoiceDialog
-from hand_cli.ui.terminal.moves import fitting
 
 
 async def play_round(terminal):

@@ -1,6 +1,7 @@
 """Runs the terminal table under Textual's pilot, and reads its screen as text."""
 
 import asyncio
+import os
 import time
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager, nullcontext
@@ -11,11 +12,16 @@ from textual import events
 
 from hand_cli.launch import Launch
 from hand_cli.settings import Settings
+from hand_cli.ui.terminal.app import TableApp
 from hand_cli.ui.terminal.node_thread import NodeThread
-from hand_p2p.peer.options import Network, Options
+from hand_cli.ui.terminal.table import TablePage
+from hand_p2p.peer.options import Network, Options, Setup, Solo
+from hand_p2p.peer.scene import Invitation
 from hand_p2p.rules.house import PRESETS
+from tests.ui.fake_peer import NAMES, FakePeer, position
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 120))
+LONG_NAMES = ("Ali", "Mona", "عبد الرحمن الطويل", "Umm Kulthum Ibrahim El-Beltagi", "Sami")
 SMALL, LARGE = (80, 24), (160, 48)
 
 
@@ -124,14 +130,34 @@ async def running(app, size=SMALL):
         raise app.failure
 
 
+def at_table(cards, table="", fire="", *, opened=False, names=NAMES[:2], **changes):
+    invitation = Invitation("482193", 41234, ("192.168.1.20:41234",))
+    game = position(cards, table, fire, opened=opened, seats=len(names), **changes)
+    return FakePeer(
+        game, draws="2C", names=names, invitation=invitation, shuffles_checked=len(names)
+    )
+
+
+@asynccontextmanager
+async def shown(peer, home, size=SMALL, *, encoding="utf-8", language="en"):
+    launch = launch_for(home, language=language)
+    launch.sit = peer.sit
+    app = TableApp(launch, Solo(Setup()), encoding)
+    async with running(app, size) as terminal:
+        await terminal.until(lambda: isinstance(app.top, TablePage) and app.top.is_mounted)
+        await terminal.shows("q ")
+        terminal.change = lambda **changes: app.node.call(lambda: peer.change(**changes))
+        yield terminal
+
+
 @contextmanager
 def friend(home, start, name, auto="normal"):
     """Another node on loopback. Yields what returns its latest scene."""
     seated = Future()
 
     async def sit():
-        async with launch_for(home, name, auto=auto, always_ready=True).sit(start) as sitting:
-            seated.set_result(sitting.channel)
+        async with launch_for(home, name, auto=auto, always_ready=True).sit(start) as seat:
+            seated.set_result(seat.channel)
             await trio.sleep_forever()
 
     with NodeThread(seated.set_exception) as node:

@@ -6,11 +6,11 @@ from contextlib import ExitStack
 import pytest
 
 from hand_cli.ui.terminal.app import TableApp
-from hand_p2p.node.store.home import log_paths
-from hand_p2p.node.store.saved import open_game
+from hand_p2p.home import log_paths
 from hand_p2p.peer.options import Host, Join, Setup, Solo
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.saved import open_game
 from tests.ui.terminal.keyboard import play_round, play_turn
 from tests.ui.terminal.screens import friend, launch_for, piloted, running
 
@@ -24,12 +24,12 @@ def app_for(home, start=None, **options):
 @piloted
 async def test_a_round_by_keys_alone_from_the_first_page_to_a_rematch(tmp_path):
     async with running(app_for(tmp_path)) as terminal:
-        await terminal.shows("Play against bots", "None yet.")
+        await terminal.shows("Play against bots", "Every game that you play is kept")
         await terminal.press("enter", "down", "down", "left", "left")
         await terminal.press("down", "down", "enter", *"٩٩٩", "enter")
-        await terminal.shows("is not a number from 1 to 500")
+        await terminal.shows("Type a number from 1 to 500")
         await terminal.press(*["backspace"] * 3, "1", "enter")
-        await terminal.shows("Seats ‹ 2 ›", "Rounds ‹ 1 ›")
+        await terminal.shows("Players ‹ 2 ›", "Rounds ‹ 1 ›")
         await terminal.press("s")
         turns = await play_round(terminal)
         await terminal.shows("The game is over.", "Play again at the same table?")
@@ -84,7 +84,7 @@ async def test_a_host_arranges_the_table_chats_and_goes_on_without_a_friend(tmp_
             await terminal.shows("3 Ali you")
             await terminal.press("c", *"yalla", "enter")
             await terminal.until(lambda: [line.text for line in mona().chat] == ["yalla"])
-            await terminal.click_text("I am ready")
+            await terminal.click_text("I'm ready")
             await terminal.shows("Saudi · Round 1 of 5", "Your turn")
         await terminal.shows("The game needs Mona.")
         await terminal.press("2")
@@ -130,7 +130,7 @@ async def test_a_guest_is_told_when_the_host_closes_the_table(tmp_path):
         mona = hosting.enter_context(friend(tmp_path / "mona", Host(Setup(code=CODE)), "Mona"))
         start = Join(CODE, (("127.0.0.1", mona().invitation.port),))
         async with running(app_for(tmp_path / "ali", start)) as terminal:
-            await terminal.shows("Mona", "I am ready")
+            await terminal.shows("Mona", "I'm ready")
             await terminal.press("n", *"Huda", "enter")
             await terminal.until(lambda: mona().players[1].name == "Huda")
             hosting.close()
@@ -155,12 +155,12 @@ async def test_a_terminal_player_and_a_browser_player_finish_a_round_together(tm
                 while mona.until(lambda: mona["#summary"].count() or mona.asked()) is True:
                     mona.play_turn()
                 mona.close()
-            return served.sitting.channel.scene
+            return served.node.channel.scene
 
     short = make_rules(house={"minimum": 0, "reshuffles": 0}, rounds=1)  # Seven turns at most.
     start = Host(Setup(rules=short, seats=5, bots=3, code=CODE))
     async with running(app_for(tmp_path / "ali", start)) as terminal:
-        await terminal.shows("I am ready")
+        await terminal.shows("I'm ready")
         await terminal.press("enter")
         port = terminal.app.visit.scene.invitation.port
         theirs, _ = await asyncio.gather(

@@ -3,8 +3,8 @@ import pytest
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Draw, LayOff, Play, Swap
 from hand_p2p.rules.refusal import Refusal
-from tests.ui.terminal.screens import LARGE, SMALL, piloted
-from tests.ui.terminal.staged import Stage, melds
+from tests.ui.fake_peer import melds
+from tests.ui.terminal.screens import LARGE, SMALL, at_table, piloted, shown
 
 HAND = "7S 8S 9S 10S JH JD JC 8D 2D KS 4H 6H KD QC"
 
@@ -15,8 +15,8 @@ def held(terminal):
 
 @piloted
 async def test_the_total_runs_toward_the_opening_and_a_short_one_is_refused(tmp_path):
-    stage = Stage(HAND, fire="3H")
-    async with stage.shown(tmp_path) as terminal:
+    peer = at_table(HAND, fire="3H")
+    async with shown(peer, tmp_path) as terminal:
         await terminal.shows("Toward opening: 34 of 51")
         await terminal.press("d")
         await terminal.shows("lay what you wish")
@@ -27,13 +27,13 @@ async def test_the_total_runs_toward_the_opening_and_a_short_one_is_refused(tmp_
         await terminal.shows("Toward opening: 64 of 51, with 34 laid ✓")
         await terminal.press("m", "end", "x")
         await terminal.shows("opened with 64")
-    assert stage.sent == [Draw(), Play(False, melds("7S 8S 9S 10S, JH JD JC"), "2C")]
+    assert peer.sent == [Draw(), Play(False, melds("7S 8S 9S 10S, JH JD JC"), "2C")]
 
 
 @piloted
 async def test_a_take_a_lay_off_and_a_swap_are_undone_and_done_again(tmp_path):
-    stage = Stage(HAND, "7D JK 9D, 4C 5C 6C", "3H 7C", opened=True)
-    async with stage.shown(tmp_path) as terminal:
+    peer = at_table(HAND, "7D JK 9D, 4C 5C 6C", "3H 7C", opened=True)
+    async with shown(peer, tmp_path) as terminal:
         before = held(terminal)
 
         async def play():
@@ -54,17 +54,17 @@ async def test_a_take_a_lay_off_and_a_swap_are_undone_and_done_again(tmp_path):
         await terminal.pick("2D")
         await terminal.press("x")
         await terminal.shows("It is the turn of Mona.")
-    assert stage.sent == [Play(True, (LayOff("7C", 1, "high"), Swap(("8D",), 0)), "2D")]
+    assert peer.sent == [Play(True, (LayOff("7C", 1, "high"), Swap(("8D",), 0)), "2D")]
 
 
 @piloted
 async def test_the_player_says_where_a_joker_sits(tmp_path):
-    stage = Stage("5S 6S KH 2D 9C 3C JK", "4H 5H 6H", "3H", opened=True)
-    async with stage.shown(tmp_path) as terminal:
+    peer = at_table("5S 6S KH 2D 9C 3C JK", "4H 5H 6H", "3H", opened=True)
+    async with shown(peer, tmp_path) as terminal:
         await terminal.press("t")
         await terminal.pick("5S", "6S", "JK")
         await terminal.press("m")
-        await terminal.shows("1 As the run JK 5♠ 6♠", "2 As the run 5♠ 6♠ JK")
+        await terminal.shows("1 JK 5♠ 6♠ (joker for 4♠)", "2 5♠ 6♠ JK (joker for 7♠)")
         await terminal.press("2")
         await terminal.shows("5♠ 6♠ JK=7♠")
         assert terminal.app.visit.draft.melds[-1] == Meld("run", ("5S", "6S", "JK"))
@@ -72,22 +72,22 @@ async def test_the_player_says_where_a_joker_sits(tmp_path):
 
 @piloted
 async def test_discarding_a_card_that_fits_is_asked_about_first(tmp_path):
-    stage = Stage(HAND, "3C 4C 5C", "3H", opened=True)
-    async with stage.shown(tmp_path) as terminal:
+    peer = at_table(HAND, "3C 4C 5C", "3H", opened=True)
+    async with shown(peer, tmp_path) as terminal:
         await terminal.press("d")
         await terminal.shows("lay what you wish")
         await terminal.press("x")
         await terminal.shows("You could lay off 2♣ on 3♣ 4♣ 5♣.")
         await terminal.press("escape", "left", "l")
         await terminal.shows("No meld on the table takes Q♣.")
-        assert stage.sent == [Draw()]
+        assert peer.sent == [Draw()]
         await terminal.press("right", "x", "enter")
         await terminal.shows("discarded 2♣.")
 
 
 @piloted
 async def test_cards_are_carried_and_sorted_and_keep_their_order_over_a_draw(tmp_path):
-    async with Stage("2S 2S 5S 3H 4D", fire="3H").shown(tmp_path) as terminal:
+    async with shown(at_table("2S 2S 5S 3H 4D", fire="3H"), tmp_path) as terminal:
         await terminal.press("right", ".", "shift+right")
         assert held(terminal) == "2S 5S 3H 2S 4D"
         await terminal.press("space", "home", "up", ">", "d")
@@ -102,9 +102,9 @@ async def test_cards_are_carried_and_sorted_and_keep_their_order_over_a_draw(tmp
 @pytest.mark.parametrize("size", [SMALL, LARGE])
 @piloted
 async def test_a_turn_by_mouse(tmp_path, size):
-    stage = Stage("7S 8S 9S 3H 2D KD 7C", "4C 5C 6C", "3H", opened=True)
-    stage.next_card = "QH"
-    async with stage.shown(tmp_path, size) as terminal:
+    peer = at_table("7S 8S 9S 3H 2D KD 7C", "4C 5C 6C", "3H", opened=True)
+    peer.draws = "QH"
+    async with shown(peer, tmp_path, size) as terminal:
         await terminal.click("stock", 0)
         await terminal.shows("lay what you wish")
         await terminal.drag(("card", 6), ("meld", 0))
@@ -117,19 +117,19 @@ async def test_a_turn_by_mouse(tmp_path, size):
         await terminal.until(lambda: held(terminal) == "KD 3H 2D QH")
         await terminal.drag(("card", 0), ("fire", 0))
         await terminal.shows("It is the turn of Mona.")
-    assert stage.sent[1] == Play(False, (LayOff("7C", 0, "high"), *melds("7S 8S 9S")), "KD")
+    assert peer.sent[1] == Play(False, (LayOff("7C", 0, "high"), *melds("7S 8S 9S")), "KD")
 
 
 @piloted
 async def test_hints_arrange_the_hand_and_play_it_out_unless_the_host_forbids_them(tmp_path):
-    stage = Stage("7S 8S 9S 10S JH JD JC 2D 2H 2S KS KH KD 5C", fire="KC")
-    async with stage.shown(tmp_path) as terminal:
-        stage.change(hints=False)
+    peer = at_table("7S 8S 9S 10S JH JD JC 2D 2H 2S KS KH KD 5C", fire="KC")
+    async with shown(peer, tmp_path) as terminal:
+        terminal.change(hints=False)
         await terminal.hides("a arrange")
         for key in "ah":
             await terminal.press(key)
             await terminal.shows("The host has turned hints off")
-        stage.change(hints=True)
+        terminal.change(hints=True)
         await terminal.shows("a arrange")
         await terminal.press("a")
         await terminal.shows("Toward opening: 100 of 51 ✓")
@@ -143,11 +143,11 @@ async def test_hints_arrange_the_hand_and_play_it_out_unless_the_host_forbids_th
 
 @piloted
 async def test_a_refusal_by_the_node_is_shown_and_the_question_stands(tmp_path):
-    stage = Stage(HAND, fire="3H")
-    async with stage.shown(tmp_path) as terminal:
-        stage.refusal = Refusal("round_is_over")
+    peer = at_table(HAND, fire="3H")
+    async with shown(peer, tmp_path) as terminal:
+        peer.refusal = Refusal("round_is_over")
         await terminal.press("d")
         await terminal.shows("round is over")
-        stage.refusal = None
+        peer.refusal = None
         await terminal.press("d")
         await terminal.shows("lay what you wish")

@@ -4,8 +4,7 @@ from hand_p2p.game.players import Cheat
 from hand_p2p.peer.scene import Vote
 from hand_p2p.rules.intents import Admit, Again, Autoplay, Drop, Rejoin, Say, Stop
 from hand_p2p.rules.refusal import Refusal
-from tests.ui.terminal.screens import piloted
-from tests.ui.terminal.staged import Stage
+from tests.ui.terminal.screens import at_table, piloted, shown
 
 HAND = "7S 8S 9S 10S JH JD JC 8D 2D KS 4H 6H KD QC"
 THREE = ("Ali", "Mona", "Sami")
@@ -13,98 +12,98 @@ THREE = ("Ali", "Mona", "Sami")
 
 @piloted
 async def test_a_missing_player_is_named_and_dropped_only_on_purpose(tmp_path):
-    stage = Stage(HAND, fire="3H", names=THREE)
-    async with stage.shown(tmp_path) as terminal:
-        stage.change(missing=(1,))
+    peer = at_table(HAND, fire="3H", names=THREE)
+    async with shown(peer, tmp_path) as terminal:
+        terminal.change(missing=(1,))
         await terminal.shows("The game needs Mona.")
         await terminal.press("enter")
         await terminal.hides("The game needs Mona.")
         await terminal.shows("out of reach", "v answer")
-        assert stage.sent == []
+        assert peer.sent == []
         await terminal.press("v", "3")
-        await terminal.until(lambda: stage.sent == [Drop((1,), bot=False)])
-        stage.change(votes=(Vote("drop", (0,), (1,), bot=False),))
+        await terminal.until(lambda: peer.sent == [Drop((1,), bot=False)])
+        terminal.change(votes=(Vote("drop", (0,), (1,), bot=False),))
         await terminal.shows("You agreed to go on without Mona.", "Wait after all")
-        stage.change(missing=(), votes=())
+        terminal.change(missing=(), votes=())
         await terminal.hides("Wait after all")
         await terminal.shows("Back at the table: Mona.")
 
 
 @piloted
 async def test_stopping_admitting_and_rejoining_are_each_asked(tmp_path):
-    stage = Stage(HAND, fire="3H", names=THREE)
-    async with stage.shown(tmp_path) as terminal:
+    peer = at_table(HAND, fire="3H", names=THREE)
+    async with shown(peer, tmp_path) as terminal:
         for changes, asked, intent in [
             ({"votes": (Vote("stop", (1,)),)}, "End the game now and keep the score?", Stop()),
             ({"votes": (Vote("admit", (), (2,), name="Huda"),)}, "Huda asks for", Admit(2)),
             ({"votes": (), "left_behind_by": (1, 2)}, "went on without you", Rejoin()),
         ]:
-            stage.change(**changes)
+            terminal.change(**changes)
             await terminal.shows(asked)
             await terminal.press("down", "enter")
-            await terminal.until(lambda intent=intent: stage.sent[-1:] == [intent])
+            await terminal.until(lambda intent=intent: peer.sent[-1:] == [intent])
 
 
 @piloted
 async def test_a_question_waits_while_the_player_is_typing(tmp_path):
-    stage = Stage(HAND, fire="3H")
-    async with stage.shown(tmp_path) as terminal:
+    peer = at_table(HAND, fire="3H")
+    async with shown(peer, tmp_path) as terminal:
         await terminal.press("c", *"dx")
-        stage.change(missing=(1,))
+        terminal.change(missing=(1,))
         await terminal.shows("Out of reach: Mona.")
         await terminal.press("2", "enter")
         await terminal.shows("The game needs Mona.")
-        await terminal.until(lambda: stage.sent == [Say("dx2")])
+        await terminal.until(lambda: peer.sent == [Say("dx2")])
 
 
 @piloted
 async def test_a_fork_names_who_signed_it_and_offers_a_new_table(tmp_path):
-    stage = Stage(HAND, fire="3H", names=THREE)
+    peer = at_table(HAND, fire="3H", names=THREE)
     cheat = Cheat(2, "Sami", 57, "play", Refusal("fork"), "games/evidence.bin")
-    async with stage.shown(tmp_path) as terminal:
-        stage.change(phase="forked", cheats=(cheat,), view=None, question="")
+    async with shown(peer, tmp_path) as terminal:
+        terminal.change(phase="forked", cheats=(cheat,), view=None, question="")
         await terminal.shows("Sami signed something forbidden at step 57", "evidence.bin", "Go on")
         await terminal.press("enter")
         await terminal.shows("with the score sheet carried over?")
         await terminal.press("y")
-        await terminal.until(lambda: stage.sent == [Again()])
-        stage.change(votes=(Vote("again", (0,)),))
+        await terminal.until(lambda: peer.sent == [Again()])
+        terminal.change(votes=(Vote("again", (0,)),))
         await terminal.shows("For playing again: Ali.")
-        stage.change(phase="playing", table="cd" * 16, cheats=(), votes=())
+        terminal.change(phase="playing", table="cd" * 16, cheats=(), votes=())
         await terminal.shows("Shuffling", "Your hand")
 
 
 @piloted
 async def test_a_bot_plays_until_the_player_returns_and_a_notice_stays_in_view(tmp_path):
-    stage = Stage(HAND, fire="3H")
-    async with stage.shown(tmp_path) as terminal:
+    peer = at_table(HAND, fire="3H")
+    async with shown(peer, tmp_path) as terminal:
         await terminal.press("q", "3")
-        await terminal.until(lambda: stage.sent == [Autoplay("normal")])
-        view = replace(stage.channel.scene.view, ask=None, start=None)
-        stage.change(autoplay="normal", view=view, question="", notices=(Refusal("no_network"),))
+        await terminal.until(lambda: peer.sent == [Autoplay("normal")])
+        view = replace(peer.channel.scene.view, ask=None, start=None)
+        terminal.change(autoplay="normal", view=view, question="", notices=(Refusal("no_network"),))
         await terminal.shows("A bot is playing your seat.", "not on a network", "take my seat back")
         await terminal.press("b")
-        await terminal.until(lambda: stage.sent[1:] == [Autoplay(None)])
+        await terminal.until(lambda: peer.sent[1:] == [Autoplay(None)])
 
 
 @piloted
 async def test_one_who_is_in_reach_but_holds_up_a_draw_is_named_and_can_be_voted_out(tmp_path):
-    stage = Stage(HAND, fire="3H", names=THREE)
-    async with stage.shown(tmp_path) as terminal:
-        view = replace(stage.channel.scene.view, ask=None, start=None)
-        stage.change(view=view, question="", awaited=(2,))
+    peer = at_table(HAND, fire="3H", names=THREE)
+    async with shown(peer, tmp_path) as terminal:
+        view = replace(peer.channel.scene.view, ask=None, start=None)
+        terminal.change(view=view, question="", awaited=(2,))
         await terminal.shows("Awaited: Sami.")
         await terminal.press("q", "6", "2")
-        await terminal.until(lambda: stage.sent == [Drop((2,))])
+        await terminal.until(lambda: peer.sent == [Drop((2,))])
 
 
 @piloted
 async def test_the_bell_rings_for_a_turn_only_when_the_player_is_in_another_window(tmp_path):
-    stage, rings = Stage(HAND, fire="3H"), []
-    async with stage.shown(tmp_path) as terminal:
+    peer, rings = at_table(HAND, fire="3H"), []
+    async with shown(peer, tmp_path) as terminal:
         terminal.app.bell = lambda: rings.append(terminal.app.visit.scene.question)
         for question, focused in [("looking", True), ("away", False)]:
             terminal.app.app_focus = focused
-            stage.change(question=question)
+            terminal.change(question=question)
             await terminal.until(lambda asked=question: terminal.app.visit.scene.question == asked)
     assert rings == ["away"]

@@ -4,13 +4,14 @@ import threading
 import pytest
 import trio
 
-from hand_cli.present import advice, replaying
+from hand_cli.present import advice
 from hand_cli.ui.terminal import replay
 from hand_cli.ui.terminal.ink import TerminalWords, face
 from hand_cli.ui.terminal.replay import ReplayApp
+from hand_p2p import saved
 from hand_p2p.bots import easy
 from hand_p2p.bots.dealer import play_round
-from hand_p2p.node.store.home import log_paths
+from hand_p2p.home import log_paths
 from hand_p2p.peer.options import Setup, Solo
 from hand_p2p.rules.cards import sort_cards
 from hand_p2p.rules.game import Game
@@ -19,19 +20,24 @@ from hand_p2p.rules.record import Record
 from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.replay import Replay
-from tests.ui.terminal.screens import LARGE, launch_for, piloted, running
-from tests.ui.terminal.staged import NAMES
+from tests.ui.terminal.screens import (
+    LARGE,
+    LONG_NAMES,
+    launch_for,
+    piloted,
+    running,
+)
 
 
 @pytest.fixture(scope="module")
 def record(tmp_path_factory):
     """Two rounds of five beginners, who give the review something to mark."""
     rules, rounds = make_rules(rounds=2), []
-    game = Game.new(rules, len(NAMES))
+    game = Game.new(rules, len(LONG_NAMES))
     for seed in "ab":
-        game, played = play_round(game, [easy.choose] * len(NAMES), seed)
+        game, played = play_round(game, [easy.choose] * len(LONG_NAMES), seed)
         rounds.append(played)
-    played = Replay(Record(rules, NAMES, tuple(rounds)))
+    played = Replay(Record(rules, LONG_NAMES, tuple(rounds)))
     path = tmp_path_factory.mktemp("replay") / "game.json"
     path.write_text(json.dumps(replay_to_json(played)))
     return path, played
@@ -110,7 +116,7 @@ async def test_the_reviews_marks_are_on_the_timeline_and_lead_to_the_better_turn
 @pytest.mark.parametrize("forged", [False, True])
 @piloted
 async def test_the_first_screen_comes_before_the_proofs_and_says_so(handlog, monkeypatch, forged):
-    may_finish, open_game = threading.Event(), replaying.open_game
+    may_finish, open_game = threading.Event(), saved.open_game
 
     def slowly(source, verify=True, **options):
         if verify:
@@ -119,7 +125,7 @@ async def test_the_first_screen_comes_before_the_proofs_and_says_so(handlog, mon
                 raise Refusal("fork")
         return open_game(source, verify=verify, **options)
 
-    monkeypatch.setattr(replaying, "open_game", slowly)
+    monkeypatch.setattr(saved, "open_game", slowly)
     async with running(replaying_app(handlog)) as terminal:
         await terminal.shows("Round 1 is dealt", "still being checked")
         may_finish.set()

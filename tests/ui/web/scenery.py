@@ -11,18 +11,12 @@ from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.record import Record
 from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.replay import Replay
-from tests.ui.web.rigged import Rigged
+from tests.ui.fake_peer import TWENTY_MELDS, FakePeer, position
 
 NAMES = {
     "en": ("Ali", "Mona", "Abdulrahman", "Layla", "Omar"),
     "ar": ("علي", "منى", "عبد الرحمن", "ليلى", "عمر"),
 }
-TWENTY_MELDS = (
-    *("10H JH QH KH", "7S 7D 7C", "2D 3D 4D 5D", "AS AH AD", "8C JK 10C", "KS KD KC"),
-    *("4S 5S 6S", "QS QD QC QH", "2H 2S 2C", "9D 10D JD", "3H 4H 5H 6H 7H", "6C 6D 6S"),
-    *("JS JC JH", "8S 8H 8D", "AC 2C 3C", "10S 10D 10C", "4H 4S 4D", "9H 9C 9D"),
-    *("5C 6C 7C", "JS QS KS AS"),
-)
 
 
 def played(names, rounds, variant="classic"):
@@ -36,8 +30,13 @@ def played(names, rounds, variant="classic"):
     return game, json.dumps(record).encode()
 
 
-def crowded(names, melds=TWENTY_MELDS, variant="classic"):
+def at_table(cards, table="", fire="2C", *, opened=False, names=NAMES["en"][:2], game=None, **more):
+    game = position(cards, table, fire, opened=opened, seats=len(names), game=game)
+    return FakePeer(game, names=names, shuffles_checked=len(names), **more)
+
+
+def crowded(names, table=TWENTY_MELDS, variant="classic"):
     game = replace(played(names, 2, variant)[0], last_round=None)
     hand = "5H 6H 7H 8H KH KD JK 3S 10S 8D JD QC AH 5C"
-    stock = "9C 2H 3H 7S 7D 5S"
-    return Rigged(hand, stock=stock, fire="2S 6D", melds=melds, opened=True, names=names, game=game)
+    turns = {"draws": "AD", "others_draw": "2H 3H 7S 7D 5S"}
+    return at_table(hand, table, "2S 6D", opened=True, names=names, game=game, **turns)

@@ -12,8 +12,7 @@ from pathlib import Path
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.house import make_rules
 from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS, Player, chromium
-from tests.ui.web.rigged import Rigged
-from tests.ui.web.scenery import NAMES, crowded, played
+from tests.ui.web.scenery import NAMES, at_table, crowded, played
 from tests.ui.web.serving import serving
 
 
@@ -41,7 +40,7 @@ def lobby(show, names):
 
 
 def table(show, names):
-    player = yield {"rigged": crowded(names)}
+    player = yield {"peer": crowded(names)}
     player.tap(".stock")
     player.page.wait_for_selector("#discard")
     player.select("9C")
@@ -61,7 +60,7 @@ def table(show, names):
 
 
 def start(show, names):
-    player = yield {"rigged": Rigged("5H 6H 7H KS KD KC 3S 10S 8D JD QC AH 5C 2D", names=names[:4])}
+    player = yield {"peer": at_table("5H 6H 7H KS KD KC 3S 10S 8D JD QC AH 5C 2D", names=names[:4])}
     player.tap("#arrange")
     player.page.wait_for_selector(".melded >> nth=1")
     show("start")
@@ -71,18 +70,18 @@ def start(show, names):
 
 
 def summary(show, names):
-    rigged = crowded(names, variant="hareega")
-    player = yield {"rigged": rigged}
-    rigged.game = played(names, 3, "hareega")[0]
-    show.served.call(rigged.show)
+    peer = crowded(names, variant="hareega")
+    player = yield {"peer": peer}
+    peer.game = played(names, 3, "hareega")[0]
+    show.served.call(peer.change)
     player.page.wait_for_selector("#summary")
     show("summary")
 
 
 def watching(show, names):
-    rigged = crowded(names)
-    rigged.show(seat=None)
-    yield {"rigged": rigged}
+    peer = crowded(names)
+    peer.change(seat=None)
+    yield {"peer": peer}
     show("watching")
 
 

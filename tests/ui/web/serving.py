@@ -1,5 +1,6 @@
 """The browser table, served from a thread of this process."""
 
+import os
 import queue
 import threading
 from contextlib import asynccontextmanager, contextmanager
@@ -13,26 +14,22 @@ from hand_cli.ui.web import serve
 from hand_p2p.peer.options import Network, Options
 from hand_p2p.rules.house import PRESETS
 
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 120))
 WIFI = "127.0.0.2"  # Stands for the computer's address on the Wi-Fi, and reaches nobody else.
 
 
 @dataclass
 class Served(Launch):
-    """A launch that lets a test see its sitting, or put a rigged table in the node's place."""
+    """A launch that lets a test see its node, or put a fake peer in the node's place."""
 
-    rigged: object = None
-    sitting: object = None
+    peer: object = None
+    node: object = None
     url: str = ""
 
     @asynccontextmanager
     async def sit(self, start):
-        if self.rigged:
-            self.sitting, self.rigged.start = self.rigged, start
-            yield self.rigged
-            return
-        async with super().sit(start) as self.sitting:
-            yield self.sitting
+        async with (self.peer or super()).sit(start) as self.node:
+            yield self.node
 
     def call(self, function, *args):
         """Run a function in the server's thread."""
@@ -40,19 +37,19 @@ class Served(Launch):
 
 
 @contextmanager
-def serving(home, first=None, *, name="Ali", lang="en", rigged=None, interface=WIFI, **options):
+def serving(home, first=None, *, name="Ali", lang="en", peer=None, interface=WIFI, **options):
     network = Network(mdns=False, interface=interface)
     launch = Served(
         Options(home=home, name=name, network=network, **options),
         Settings(name, lang, presets=PRESETS),
-        rigged=rigged,
+        peer=peer,
     )
     outcomes, scope = queue.Queue(), trio.CancelScope()
 
     async def main():
         launch.token = trio.lowlevel.current_trio_token()
         with scope:
-            await serve(launch, rigged or first, outcomes.put)
+            await serve(launch, peer or first, outcomes.put)
 
     def run():
         try:

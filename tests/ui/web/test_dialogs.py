@@ -13,15 +13,14 @@ from hand_p2p.peer.scene import ChatLine, Vote
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS
-from tests.ui.web.rigged import Rigged
-from tests.ui.web.scenery import NAMES, crowded
+from tests.ui.web.scenery import NAMES, at_table, crowded
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def test_each_question_is_a_dialog_whose_answer_reaches_the_node(serve, visit):
-    table = Rigged("2S 9H", names=("Ali", "Mona", "Omar"))
-    served = serve(rigged=table)
+    table = at_table("2S 9H", names=("Ali", "Mona", "Omar"))
+    served = serve(peer=table)
     ali, calm = visit(served.url), table.channel.scene
 
     def show(**changes):
@@ -68,10 +67,10 @@ def test_each_question_is_a_dialog_whose_answer_reaches_the_node(serve, visit):
 
 
 def test_markup_stays_text_and_the_policy_would_stop_it_anyway(serve, visit):
-    table = Rigged("2S 9H", names=("Ali", MARKUP), melds=("4C 5C 6C",))
-    served = serve(rigged=table)
+    table = at_table("2S 9H", names=("Ali", MARKUP), table="4C 5C 6C")
+    served = serve(peer=table)
     ali = visit(served.url)
-    served.call(lambda: table.show(chat=(ChatLine(1, 1, MARKUP, MARKUP),), missing=(1,)))
+    served.call(lambda: table.change(chat=(ChatLine(1, 1, MARKUP, MARKUP),), missing=(1,)))
     expect(ali[".bubble"]).to_have_text(MARKUP)
     for dialog in ("Chat", "Score sheet"):
         ali.press(dialog)
@@ -90,7 +89,7 @@ def test_markup_stays_text_and_the_policy_would_stop_it_anyway(serve, visit):
 
 @pytest.mark.parametrize(("size", "lang"), [(DESKTOP, "en"), (PHONE, "ar"), (PHONE_SIDEWAYS, "en")])
 def test_five_players_and_twenty_melds_fit_and_every_control_has_a_name(serve, visit, size, lang):
-    ali = visit(serve(rigged=crowded(NAMES[lang]), lang=lang).url, size)
+    ali = visit(serve(peer=crowded(NAMES[lang]), lang=lang).url, size)
     ali.tap(".stock")
     expect(ali[".held"]).to_have_count(15)
     expect(ali[".meld"]).to_have_count(20)

@@ -8,9 +8,9 @@ import sys
 
 from playwright.sync_api import expect
 
-from hand_p2p.node.store.home import log_paths
-from hand_p2p.node.store.saved import open_game
+from hand_p2p.home import log_paths
 from hand_p2p.peer.options import Host, Setup
+from hand_p2p.saved import open_game
 from tests.ui.web.driving import PHONE
 from tests.ui.web.serving import PATIENCE_SECONDS
 
@@ -32,7 +32,7 @@ def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
     served = serve()
     ali, mona = visit(served.url), visit(serve(name="Mona").url)
     ali.press("Host a table")
-    ali.tap(".choices label:has-text('2')")
+    ali.tap("[aria-label=Players] label:has-text('2')")
     ali.page.get_by_label("Rounds", exact=True).fill("١")
     ali.tap("dialog summary")
     ali.page.get_by_label("Opening minimum").fill("30")  # For a shorter round.

@@ -13,7 +13,7 @@ from wsproto import ConnectionType, WSConnection, events
 from hand_cli.ui.web import guards, routes
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.refusal import Refusal
-from tests.ui.web.rigged import Rigged
+from tests.ui.web.scenery import at_table
 from tests.ui.web.serving import PATIENCE_SECONDS, WIFI, serving
 
 
@@ -67,7 +67,7 @@ class Socket:
 
 @pytest.fixture
 def url(serve):
-    return serve(rigged=Rigged("AS 2S 3S 9H", stock="KD")).url
+    return serve(peer=at_table("AS 2S 3S 9H", draws="KD")).url
 
 
 @pytest.fixture
@@ -169,18 +169,18 @@ def test_the_wifi_is_served_only_while_a_phone_is_invited(serve, connect):
     owner.next("picture")
     assert not listens(WIFI, url)
     owner.send({"do": "add_phone"})
-    [invited] = owner.next("picture", lambda picture: picture["phones"])["phones"]
+    [invited] = owner.next("picture", lambda picture: picture["owner"]["phones"])["owner"]["phones"]
     assert urlsplit(invited["url"]).hostname == WIFI
     assert connect(invited["url"], token=urlsplit(url).fragment).next("picture") == 1000
 
     phone = connect(invited["url"])
-    assert "phones" not in phone.next("picture")
+    assert "owner" not in phone.next("picture")
     for request in ("quit", "home", "invite", "add_phone", "review"):
         phone.send({"do": request})
         assert "computer's own page" in phone.next("refused")
-    assert owner.next("picture", lambda picture: picture["phones"][0]["connected"])["phones"] == [
-        invited | {"connected": True, "url": "", "qr": ""}
-    ]
+    assert owner.next("picture", lambda picture: picture["owner"]["phones"][0]["connected"])[
+        "owner"
+    ]["phones"] == [invited | {"connected": True, "url": "", "qr": ""}]
 
     owner.send({"do": "unseat", "seat": invited["seat"]})
     assert "no longer" in phone.next("ended")

@@ -1,33 +1,27 @@
 import re
-from contextlib import asynccontextmanager
-from types import SimpleNamespace
 
 import trio
 from msgspec.structs import replace
 from playwright.sync_api import expect
 
-from hand_p2p.node.discovery import search as discovery
+from hand_cli.present.home import Sighting, tables_among
+from hand_cli.ui.web import app
 from hand_p2p.peer.advert import Advert, Nearby
 from hand_p2p.peer.options import Host, Join, Network, Setup
 from hand_p2p.rules.house import PRESETS, make_rules
-from tests.ui.web.rigged import Rigged
+from tests.ui.web.scenery import at_table
 
 
 def test_tables_come_and_go_and_one_is_joined_by_its_code(serve, visit, monkeypatch):
     tell, news = trio.open_memory_channel(9)
-    air = SimpleNamespace(nearby=(), trouble=None)
 
-    async def changed():
-        air.nearby = await news.receive()
-
-    @asynccontextmanager
-    async def scripted_discovery(interface):
-        air.changed = changed
-        yield air
+    async def scripted_search(interface, on_change):
+        async for nearby in news:
+            on_change(Sighting(tables_among(nearby)))
 
     # Real mDNS would multicast on this computer's network. tests/lan runs it in namespaces.
-    monkeypatch.setattr(discovery, "open_discovery", scripted_discovery)
-    served = serve(rigged=Rigged("2S"))
+    monkeypatch.setattr(app, "search", scripted_search)
+    served = serve(peer=at_table("2S"))
     served.options = replace(served.options, network=Network(mdns=True))
     ali = visit(served.url)
     for label in ("Menu", "Pause and go home", "Pause and go home"):
@@ -43,7 +37,7 @@ def test_tables_come_and_go_and_one_is_joined_by_its_code(serve, visit, monkeypa
     ali.press("Join")
     ali.page.keyboard.type("٤٨٢-١٩٣\n")
     expect(ali[".table"]).to_be_visible()
-    assert served.rigged.start == Join("482193", mona.addresses)
+    assert served.peer.entrance == Join("482193", mona.addresses)
 
 
 def test_the_host_arranges_seats_bots_and_house_rules(serve, visit):
@@ -70,6 +64,6 @@ def test_the_host_arranges_seats_bots_and_house_rules(serve, visit):
     ali.press("Use these rules")
     expect(ali["dialog"]).to_have_count(0)
     rules = make_rules("partners", PRESETS["online"] | {"minimum": 61})
-    assert served.sitting.channel.scene.sheet.rules == rules
+    assert served.node.channel.scene.sheet.rules == rules
     ali.press("How to play")
     expect(ali["dialog"]).to_contain_text(re.compile("at least 61.*two teams"))

@@ -7,15 +7,16 @@ from playwright.sync_api import expect
 
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Draw, LayOff, Play, Swap
+from tests.ui.fake_peer import hand as cards
 from tests.ui.web.driving import DESKTOP, PHONE
-from tests.ui.web.rigged import Rigged, cards
+from tests.ui.web.scenery import at_table
 
 # Taking the king of diamonds opens with 57, which frees the joker and lets the 8 be laid off.
 OPENING = {
-    "hand": "KS 2S 6S 8H 9H 10H KH 8D 4D QD KC 5C 7C",
+    "cards": "KS 2S 6S 8H 9H 10H KH 8D 4D QD KC 5C 7C",
     "fire": "2C KD",
-    "melds": ("5S JK 7S", "5D 6D 7D"),
-    "stock": "AH AD AC",
+    "table": "5S JK 7S, 5D 6D 7D",
+    "others_draw": "AH AD AC",
 }
 WHOLE_TURN = Play(
     True,
@@ -32,8 +33,8 @@ WHOLE_TURN = Play(
 @pytest.fixture
 def sit(serve, visit):
     def sit(size=DESKTOP, *, motion="reduce", **position):
-        table = Rigged(**position)
-        table.served = serve(rigged=table)
+        table = at_table(**position)
+        table.served = serve(peer=table)
         return table, visit(table.served.url, size, motion=motion)
 
     return sit
@@ -105,7 +106,7 @@ def test_the_same_turn_by_keyboard_alone(sit):
 
 
 def test_the_order_and_a_half_made_turn_survive_a_draw_and_a_reload(sit):
-    _, ali = sit(hand="2S 9S QS QH 4D QC", stock="5H", opened=True)
+    _, ali = sit(cards="2S 9S QS QH 4D QC", draws="5H", opened=True)
     ali.drag(ali.held("QC"), ali.held("QH"), across=0.1)
     expect(ali[".ribbon"]).to_have_text("30")
     ali.drag(ali.held("4D"), ali.held("2S"), across=0.1)
@@ -121,7 +122,7 @@ def test_the_order_and_a_half_made_turn_survive_a_draw_and_a_reload(sit):
 
 
 def test_a_joker_that_could_sit_in_two_places_is_asked_about(sit):
-    position = {"hand": "2S 5H 6H 9D JD QC JK JK", "melds": ("4C 5C 6C",), "stock": "KS"}
+    position = {"cards": "2S 5H 6H 9D JD QC JK JK", "table": "4C 5C 6C", "draws": "KS"}
     _, ali = sit(opened=True, **position)
     ali.press("Draw")
     holds(ali, 9)
@@ -136,7 +137,9 @@ def test_a_joker_that_could_sit_in_two_places_is_asked_about(sit):
 
 
 def test_warnings_come_before_a_short_hand_and_a_card_that_fits(sit):
-    table, ali = sit(hand="9S 9H 9D 7C 2D", melds=("4C 5C 6C",), stock="KS AH", opened=True)
+    table, ali = sit(
+        cards="9S 9H 9D 7C 2D", table="4C 5C 6C", draws="KS", others_draw="AH", opened=True
+    )
     ali.press("Draw")
     holds(ali, 6)
     ali.select("9S 9H 9D")
@@ -169,24 +172,24 @@ def test_a_refusal_is_in_the_players_language_and_cards_keep_their_order(sit):
 
 
 def test_a_hint_explains_a_turn_and_plays_it_unless_the_host_said_no(sit):
-    table, ali = sit(hand="9S 9H 9D", fire="9C", opened=True, melds=("4C 5C 6C",), stock="KS")
-    table.served.call(lambda: table.show(hints=False))
+    table, ali = sit(cards="9S 9H 9D", fire="9C", opened=True, table="4C 5C 6C", draws="KS")
+    table.served.call(lambda: table.change(hints=False))
     expect(ali["#hint"]).to_have_count(0)
     ali.page.keyboard.press("h")
     expect(ali[".toast"]).to_contain_text("turned hints off")
-    table.served.call(lambda: table.show(hints=True))
+    table.served.call(lambda: table.change(hints=True))
     ali.press("Hint")
     expect(ali["dialog"]).to_contain_text("You can go out")
     ali.press("Play it for me")
     expect(ali["#summary"]).to_contain_text("Ali went out")
-    expect(ali[".shown-hands"].get_by_role("img")).to_have_accessible_name(re.compile("diamonds"))
-    expect(ali["tfoot td"]).to_have_text([re.compile(r"\b30"), re.compile("−6")])
+    expect(ali[".shown-hands"].get_by_role("img")).to_have_accessible_name(re.compile("hearts"))
+    expect(ali["tfoot td"]).to_have_text([re.compile(r"\b30"), re.compile("−5")])
     ali.press("Flip + and −")
     expect(ali["tfoot td"].first).to_contain_text("−30")
 
 
 def test_the_title_calls_the_player_and_the_clock_plays_for_them(sit):
-    table, ali = sit(hand="2S 9H 4D", stock="KS AH QS JD 3H 5S")
+    table, ali = sit(cards="2S 9H 4D", draws="KS", others_draw="AH QS JD 3H 5S")
     expect(ali.page).to_have_title(re.compile("Your turn"))
     ali.press("Menu")
     ali["dialog select"].select_option(label="15 seconds")

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from hand_cli.present import replaying
-from hand_p2p.node.store.home import log_paths
+from hand_p2p import saved
+from hand_p2p.home import log_paths
 from hand_p2p.peer.options import Setup, Solo
 from hand_p2p.rules.house import make_rules
 from tests.ui.web.serving import PATIENCE_SECONDS
@@ -62,7 +62,7 @@ def test_a_log_is_shown_before_its_proofs_are_checked_and_says_so(
     serve, visit, monkeypatch, verdict
 ):
     served = serve(Solo(Setup(rules=make_rules(rounds=1), seats=2, bots=1)), auto="easy")
-    ali, allowed, check = visit(served.url), threading.Event(), replaying.open_game
+    ali, allowed, check = visit(served.url), threading.Event(), saved.open_game
 
     def open_when_allowed(source, *, verify=True, **options):
         if verify:
@@ -72,7 +72,7 @@ def test_a_log_is_shown_before_its_proofs_are_checked_and_says_so(
             source[:900] + b"x" + source[900:] if damaged else source, verify=verify, **options
         )
 
-    monkeypatch.setattr(replaying, "open_game", open_when_allowed)
+    monkeypatch.setattr(saved, "open_game", open_when_allowed)
     expect(ali["#summary"]).to_contain_text("The game is over")
     ali.press("Home")
     expect(ali[".saved li"]).to_contain_text("Won by")

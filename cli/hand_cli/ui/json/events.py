@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from hand_cli.present.narration import tell_cheat
+from hand_cli.present.seat.narration import tell_cheat
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Cheat, ReseatNote
 from hand_p2p.peer.scene import Scene

@@ -8,11 +8,12 @@ import trio
 
 from hand_cli.keyboard import next_line
 from hand_cli.launch import Launch
-from hand_cli.present.hints import hinted_view
+from hand_cli.present.advice import arrange, hinted_view, suggest
 from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Event, Events, explained, question
 from hand_cli.ui.json.requests import Hint, move_to_json, read_request
 from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.node.tasks import Signal
 from hand_p2p.peer.options import Entrance, Host
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Leave
@@ -49,7 +50,7 @@ class JsonTable:
         self._writing = trio.StrictFIFOLock()
         self._leaving = False
         self._question = ""  # That of the last scene told.
-        self._told = trio.Condition()
+        self._told = Signal()
 
     async def run(self, *, hosting: bool) -> None:
         """Until the game is over or the script leaves. Any other end is a `Refusal`."""
@@ -67,9 +68,8 @@ class JsonTable:
                 await self._tell(*events.of(scene))
                 if scene.phase in ("over", "closed"):
                     return scene
-                async with self._told:
-                    self._question = question(scene)
-                    self._told.notify()
+                self._question = question(scene)
+                self._told.notify()
 
     async def _obey(self) -> None:
         while True:
@@ -81,9 +81,9 @@ class JsonTable:
             except Refusal as refusal:
                 await self._tell({"event": "refused", **explained(refusal, self._words)})
         # A watcher or a bot needs no input. Anyone else would keep the table waiting for ever.
-        async with self._told:
-            while not self._question or self._question != question(self._channel.scene):
-                await self._told.wait()
+        await self._told.until(
+            lambda: self._question and self._question == question(self._channel.scene)
+        )
         raise Refusal("input_ended")
 
     async def _do(self, line: str) -> None:
@@ -95,8 +95,6 @@ class JsonTable:
             await self._channel.send(request)
 
     def _hint(self) -> Event:
-        from hand_cli.present.advice import arrange, suggest
-
         view = hinted_view(self._channel.scene)
         *melds, left = arrange(view)
         move, reason = suggest(view, self._words) if view.ask else (None, None)

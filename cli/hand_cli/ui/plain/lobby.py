@@ -6,8 +6,10 @@ from functools import partial
 import trio
 
 from hand_cli.library import find_game, find_unfinished, list_games
+from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.present.listing import standings
-from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
+from hand_cli.present.setup import Purpose
+from hand_cli.searching import search
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.rules_page import rules_lines
 from hand_cli.ui.plain.shelf import games_lines, standings_lines
@@ -15,14 +17,14 @@ from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game
 from hand_cli.ui.plain.vocabulary import read_choice, read_number
 from hand_p2p.bots.levels import LEVELS
-from hand_p2p.node.discovery.search import Discovery, open_discovery
-from hand_p2p.node.store.home import game_id
+from hand_p2p.home import game_id
+from hand_p2p.node.tasks import background
 from hand_p2p.peer.addresses import Address, parse_address
-from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
-from hand_p2p.rules.house import PARTNERS_SEATS, SEATS_MAX, SEATS_MIN, VARIANTS, Rules, make_rules
+from hand_p2p.peer.options import Entrance, Join, Resume, Watch
+from hand_p2p.peer.typed import player_name
+from hand_p2p.rules.house import VARIANTS, make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code, plain
-from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 Errand = Callable[[], Awaitable[None]]
 
@@ -31,7 +33,7 @@ async def lobby(console: Console) -> None:
     launch = console.launch
     _show_menu(console)
     if not launch.options.network.mdns:
-        console.say("plain_not_searching")
+        console.say("nearby_off")
     while errand := await HomeMenu(console).choose():
         try:
             await errand()
@@ -57,6 +59,7 @@ class HomeMenu:
         self._tables: dict[int, NearbyTable] = {}
         self._errand: Errand | None = None
         self._chosen = False
+        self._remark = ""
         self._commands: dict[str, Command] = {
             "solo": self._solo,
             "host": self._host,
@@ -77,11 +80,10 @@ class HomeMenu:
         if not network.mdns:
             await self._listen()
             return self._errand
-        self._console.say("plain_searching")
-        async with open_discovery(network.interface) as discovery, trio.open_nursery() as nursery:
-            nursery.start_soon(self._search, discovery)
+        self._console.say("nearby_searching")
+        async with background() as nursery:
+            nursery.start_soon(search, network.interface, self._found)
             await self._listen()
-            nursery.cancel_scope.cancel()
         return self._errand
 
     async def _listen(self) -> None:
@@ -97,27 +99,19 @@ class HomeMenu:
             except Refusal as refusal:
                 self._console.refuse(refusal)
 
-    async def _search(self, discovery: Discovery) -> None:
-        console, trouble = self._console, None
-        explain_at = trio.current_time() + EXPLAIN_AFTER_SECONDS
-        while True:
-            if discovery.trouble is not None and str(discovery.trouble) != trouble:
-                console.refuse(discovery.trouble)
-            trouble = str(discovery.trouble)
-            self._list(tables_among(discovery.nearby))
-            console.prompt()
-            with trio.move_on_at(explain_at) as patience:
-                await discovery.changed.wait()
-            if patience.cancelled_caught:
-                explain_at = float("inf")
-                offline = discovery.trouble is not None and discovery.trouble.code == "no_network"
-                if not (self._numbers or discovery.nearby or offline or console.asking):
-                    console.say("nearby_none_why")
+    def _found(self, sighting: Sighting) -> None:
+        remark, console = sighting.remark, self._console
+        is_small_talk = not sighting.trouble and (self._numbers or console.asking)
+        if remark and str(remark) != self._remark and not is_small_talk:
+            console.refuse(remark)
+        self._remark = str(remark)
+        self._list(sighting.tables)
+        console.prompt()
 
-    def _list(self, tables: list[NearbyTable]) -> None:
+    def _list(self, tables: tuple[NearbyTable, ...]) -> None:
         before, words = self._tables, self._console.words
         self._tables = {
-            self._numbers.setdefault(table.key, len(self._numbers) + 1): table for table in tables
+            self._numbers.setdefault(table.id, len(self._numbers) + 1): table for table in tables
         }
         for number, table in before.items():
             if number not in self._tables:
@@ -135,23 +129,22 @@ class HomeMenu:
         self._errand, self._chosen = partial(sit, self._console, start), True
 
     async def _solo(self, _: str) -> None:
-        rules, seats = await self._rules_and_seats()
-        level = await self._pick("level", LEVELS, "normal")
-        self._go(Solo(Setup(rules=rules, seats=seats, bots=seats - 1, level=level)))
+        await self._set_up("solo")
 
     async def _host(self, _: str) -> None:
-        rules, seats = await self._rules_and_seats()
-        self._go(Host(Setup(rules=rules, seats=seats)))
+        await self._set_up("host")
 
-    async def _rules_and_seats(self) -> tuple[Rules, int]:
-        rules = make_rules(await self._pick("variant", VARIANTS, "classic"))
-        if rules.variant == "partners":
-            return rules, PARTNERS_SEATS
-        usual = Setup().seats
-        question = self._console.words.say("plain_ask_seats", usual=usual)
-        return rules, await self._console.ask(
-            question, lambda line: read_number(line, SEATS_MAX, SEATS_MIN) if line else usual
-        )
+    async def _set_up(self, purpose: Purpose) -> None:
+        console = self._console
+        form = console.launch.setup_form(purpose)
+        form.change("variant", await self._pick("variant", VARIANTS, form.setup.rules.variant))
+        if len(form.seat_counts) > 1:
+            question = console.words.say("plain_ask_seats", usual=form.setup.seats)
+            await console.ask(question, lambda line: form.change("seats", line or form.setup.seats))
+        if purpose == "solo":
+            form.change("level", await self._pick("level", LEVELS, form.setup.level))
+        console.launch.remember_setup(form.setup)
+        self._go(form.entrance())
 
     async def _pick(self, kind: str, choices: tuple[str, ...], usual: str) -> str:
         words = self._console.words
@@ -206,8 +199,7 @@ class HomeMenu:
         self._console.show(*rules_lines(rules, self._console.words))
 
     async def _name(self, rest: str) -> None:
-        if not (name := clean_text(rest, NAME_CHARS_MAX)):
-            raise Refusal("name_flag_empty")
+        name = player_name(rest)
         self._console.launch.remember(name=name)
         self._console.say("plain_you_are", name=name)
 

@@ -1,10 +1,8 @@
 """Tells the game as it goes: what has happened, who is awaited, and what is asked of us."""
 
-from functools import partial
-
-from hand_cli.present.narration import narrate
-from hand_cli.present.questions import Question, questions, status
-from hand_cli.present.score_sheet import ScoreSheet, Tally, score_sheet
+from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.seat.asking import Question, gist
+from hand_cli.present.seat.narration import narrate
 from hand_cli.present.seats import names_of
 from hand_cli.ui.plain.console import Console
 from hand_cli.ui.plain.moves import MoveCommands
@@ -18,7 +16,6 @@ from hand_cli.ui.plain.picture import (
     terms_lines,
 )
 from hand_cli.ui.plain.sheet import sheet_lines
-from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.peer.scene import Scene
 
 SHEET_ROUNDS_SHOWN = 10
@@ -26,37 +23,37 @@ TURNS_WITH_HELP = 2
 
 
 class Narrator:
-    def __init__(
-        self, console: Console, channel: SeatChannel, moves: MoveCommands, offers: Offers
-    ) -> None:
-        self.scene = channel.scene  # The last one told.
+    def __init__(self, console: Console, moves: MoveCommands, offers: Offers) -> None:
+        self._model = moves.model
         self._console = console
-        self._channel = channel
         self._moves = moves
         self._offers = offers
         self._before: Scene | None = None
         self._status = ""
         self._asked = ""  # The question of a move that is put to the player, and not to a bot.
-        self._questions: list[Question] = []
-        self._tally = Tally()
+        self._questions: list[object] = []
         self._turns = 0
 
     @property
     def sheet(self) -> ScoreSheet:
-        scene, signs = self.scene, self._console.launch.settings.score_signs
-        return score_sheet(scene.sheet, scene.players, scene.reseats, signs, self._console.words)
+        return self._model.sheet(self._console.launch.settings.score_signs, self._console.words)
+
+    @property
+    def scene(self) -> Scene:
+        """The last one told."""
+        return self._model.scene
 
     @property
     def wants_input(self) -> bool:
         return _unready(self.scene) or bool(self._questions or self._asked)
 
     def tell(self, scene: Scene) -> None:
-        before, self._before, self.scene = self._before, scene, scene
+        before, self._before = self._before, scene
         asked_before = self._asked
         self._asked = "" if scene.autoplay else scene.question
         asked = self._asked not in ("", asked_before)
-        self._moves.draft.follow(scene)
-        self._tally.follow(scene)
+        if scene is not self.scene:
+            self._model.follow(scene)
         if self._asked != asked_before:
             self._offers.withdraw()
         if before is None:
@@ -68,7 +65,8 @@ class Narrator:
             self._tell_turn(scene)
         else:
             self._tell_status(scene)
-        if (now := questions(scene, self._console.words)) != self._questions:
+        now = self._model.questions(self._console.words)
+        if list(map(gist, now)) != self._questions:
             self._ask(now)
             if self._asked and not now and not asked:
                 self._console.show(self._said())
@@ -85,9 +83,8 @@ class Narrator:
         elif scene.phase == "playing":
             console.show(*table_lines(scene, self._moves.draft, console.words))
             self._moves.show_hand()
-        turn = self._moves.draft.turn
-        console.show(console.words.say("status_play") if turn and turn.taken else self._said())
-        self._ask(questions(scene, console.words))
+        console.show(self._said())
+        self._ask(self._model.questions(console.words))
 
     def _tell_setting(self, scene: Scene) -> None:
         console, words = self._console, self._console.words
@@ -132,8 +129,8 @@ class Narrator:
         console = self._console
         if scene.sheet.stopped:
             console.show(*sheet_lines(self.sheet, console.words, SHEET_ROUNDS_SHOWN))
-        if self._tally.games > 1:
-            console.show(self._tally.told(console.words))
+        if self._model.tally.games > 1:
+            console.show(self._model.tally.told(console.words))
         if scene.file:
             console.say("plain_saved", file=scene.file)
 
@@ -166,23 +163,12 @@ class Narrator:
             self._console.show(self._status)
 
     def _said(self) -> str:
-        self._status = status(self.scene, self._console.words)
+        self._status = self._model.prompt(self._console.words)
         return self._status
 
     def _ask(self, asked: list[Question]) -> None:
-        words, self._questions = self._console.words, asked
-        self._offers.stand(
-            [
-                (
-                    question.text,
-                    [
-                        (words.say(answer.key), partial(self._channel.send, answer.intent))
-                        for answer in question.answers
-                    ],
-                )
-                for question in asked
-            ]
-        )
+        self._questions = list(map(gist, asked))
+        self._offers.stand([(each.text, self._moves.offers_of(each)) for each in asked])
         if asked and self.scene.phase == "over":
             self._console.say("plain_or_quit")
 

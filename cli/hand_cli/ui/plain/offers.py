@@ -8,7 +8,7 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain
 
 Deed = Callable[[], Awaitable[None]]
-Choice = tuple[str, Deed]
+Offer = tuple[str, Deed]
 
 
 class Offers:
@@ -20,16 +20,17 @@ class Offers:
         self._choices: list[Deed] = []
         self._confirmable: Deed | None = None
 
-    def stand(self, questions: Sequence[tuple[str, Sequence[Choice]]]) -> None:
+    def stand(self, questions: Sequence[tuple[str, Sequence[Offer]]]) -> None:
         self._standing, self._choices = [], []
         for text, choices in questions:
             self._list(text, choices, self._standing)
 
-    async def choose(self, text: str, choices: Sequence[Choice]) -> None:
-        """With only one choice there is nothing to ask."""
+    def choose(self, text: str, choices: Sequence[Offer]) -> None:
         self._choices = []
         if len(choices) == 1:
-            await choices[0][1]()
+            [(label, self._confirmable)] = choices
+            self._console.show(*text.splitlines())
+            self._console.say("plain_yes_choice", label=label)
         else:
             self._list(text, choices, self._choices)
 
@@ -60,7 +61,7 @@ class Offers:
             return False
         return True
 
-    def _list(self, text: str, choices: Sequence[Choice], deeds: list[Deed]) -> None:
+    def _list(self, text: str, choices: Sequence[Offer], deeds: list[Deed]) -> None:
         self._console.show(text)
         for label, deed in choices:
             deeds.append(deed)

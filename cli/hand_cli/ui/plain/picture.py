@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hand_cli.present.draft import Draft
 from hand_cli.present.rules_text import rules_summary
-from hand_cli.present.seats import names_of, seat_label
+from hand_cli.present.seat.draft import Draft
+from hand_cli.present.seat.laying import meld_text
+from hand_cli.present.seats import names_of, seat_label, shown_hand
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.cards import JOKER, Card, sort_cards
-from hand_p2p.rules.melds import Meld, stands_for
+from hand_p2p.rules.cards import JOKER, Card
+from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.round import Round
 from hand_p2p.rules.scoring import partner
 
@@ -39,7 +40,7 @@ def seats_lines(scene: Scene, words: Words) -> Iterator[str]:
         if player and player.kind == "person" and scene.phase == "lobby":
             facts.append(words.say("plain_ready" if player.ready else "plain_not_ready"))
         if seat in scene.missing:
-            facts.append(words.say("plain_out_of_reach"))
+            facts.append(words.say("label_out_of_reach"))
         yield f"  {seat + 1}. {words.listing(facts)}"
 
 
@@ -78,12 +79,6 @@ def meld_lines(melds: Sequence[Meld], words: Words) -> Iterator[str]:
         yield f"  {number}. {meld_text(meld, words)}"
 
 
-def meld_text(meld: Meld, words: Words) -> str:
-    if wanted := stands_for(meld):
-        return words.say(f"plain_{meld.kind}_joker", cards=meld.cards, price=words.cards(wanted))
-    return words.cards(meld.cards)
-
-
 def piles_line(stock: int, fire: Sequence[Card], words: Words) -> str:
     if not fire:
         return words.say("plain_piles_empty", stock=stock)
@@ -114,9 +109,8 @@ def open_hand_lines(round: Round, names: Sequence[str], words: Words) -> Iterato
     """Every hand face up, as in a replay or once a round has ended."""
     for name, hand, opened in zip(names, round.hands, round.opened, strict=True):
         if hand:
-            cards = (*sort_cards(filter(None, hand)), *(card for card in hand if card is None))
             key = "plain_open_hand_opened" if opened else "plain_open_hand"
-            yield f"  {words.say(key, name=name, cards=cards)}"
+            yield f"  {words.say(key, name=name, cards=shown_hand(hand))}"
 
 
 def _bunched(draft: Draft, order: str, words: Words) -> str:

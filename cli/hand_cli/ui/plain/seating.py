@@ -1,22 +1,17 @@
 """The commands for a table that has not started."""
 
-from msgspec import structs
-from msgspec.structs import replace
-
+from hand_cli.present.setup import SetupModel, SetupValue
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.rules_page import house_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_choice, read_number, words_of
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.rules.house import (
-    ROUNDS_MAX,
-    SEATS_MAX,
-    SEATS_MIN,
+    HOUSE_VALUES,
     VARIANTS,
-    Rules,
-    make_rules,
+    choose,
 )
-from hand_p2p.rules.intents import AddBot, Ready, Rename, SetRules, SwapSeats, Unseat
+from hand_p2p.rules.intents import AddBot, Ready, Rename, SwapSeats, Unseat
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import spelled
 
@@ -38,10 +33,6 @@ class Seating:
             "hints": self._hints,
         }
 
-    @property
-    def _rules(self) -> Rules:
-        return self._channel.scene.sheet.rules
-
     async def _ready(self, rest: str) -> None:
         await self._channel.send(Ready(not is_word(rest, "no")))
 
@@ -61,40 +52,39 @@ class Seating:
         await self._channel.send(SwapSeats(*map(self._seat, seats)))
 
     async def _seats(self, rest: str) -> None:
-        await self._set(seats=read_number(rest, SEATS_MAX, SEATS_MIN))
+        await self._set("seats", rest)
 
     async def _variant(self, rest: str) -> None:
-        old, usual = self._rules, make_rules(self._rules.variant)
-        own = {
-            key: value
-            for key, value in structs.asdict(old.house).items()
-            if value != getattr(usual.house, key)
-        }
-        rounds = None if old.rounds == usual.rounds else old.rounds
-        await self._set(rules=make_rules(read_choice(rest, VARIANTS, "variant"), own, rounds))
+        await self._set("variant", read_choice(rest, VARIANTS, "variant"))
 
     async def _rounds(self, rest: str) -> None:
-        await self._set(rules=replace(self._rules, rounds=read_number(rest, ROUNDS_MAX)))
+        await self._set("rounds", rest)
 
     async def _house(self, rest: str) -> None:
-        old, presets = self._rules, self._console.launch.settings.presets
+        launch, scene = self._console.launch, self._channel.scene
         key, equals, value = rest.partition("=")
         if not rest:
-            self._console.show(*house_lines(old, self._console.words))
-            return
-        if not equals and spelled(rest) not in presets:
-            raise Refusal("plain_house_how", presets=list(presets))
-        changes = {key: value} if equals else presets[spelled(rest)]
-        house = structs.asdict(old.house) | changes
-        await self._set(rules=make_rules(old.variant, house, old.rounds))
+            self._console.show(*house_lines(scene.sheet.rules, self._console.words))
+        elif equals:
+            await self._set(choose(key, HOUSE_VALUES, "unknown_house_rule"), value)
+        elif spelled(rest) in launch.settings.presets:
+            form = launch.rules_form(scene)
+            form.use_preset(spelled(rest))
+            await self._submit(form)
+        else:
+            raise Refusal("plain_house_how", presets=list(launch.settings.presets))
 
     async def _hints(self, _: str) -> None:
-        await self._set(hints=not self._channel.scene.hints)
+        await self._set("hints", not self._channel.scene.hints)
 
-    async def _set(self, **changes: object) -> None:
-        scene = self._channel.scene
-        now = SetRules(scene.sheet.rules, len(scene.players), scene.hints)
-        await self._channel.send(replace(now, **changes))
+    async def _set(self, key: str, value: SetupValue) -> None:
+        form = self._console.launch.rules_form(self._channel.scene)
+        form.change(key, value)
+        await self._submit(form)
+
+    async def _submit(self, form: SetupModel) -> None:
+        await self._channel.send(form.intent())
+        self._console.launch.remember_setup(form.setup)
 
     def _seat(self, text: str) -> int:
         return read_number(text, len(self._channel.scene.players)) - 1

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from hand_cli.library import Listed
 from hand_cli.output import columns
-from hand_cli.present.listing import Standing, game_row
+from hand_cli.present.listing import Listed, Standing, game_row
 from hand_cli.present.score_sheet import reseat_notes
 from hand_cli.present.words import Words
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import trio
 
-from hand_cli.present.narration import tell_turn
+from hand_cli.present.seat.narration import tell_turn
 from hand_cli.present.seats import names_of
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.moves import MoveCommands
@@ -18,6 +18,7 @@ from hand_cli.ui.plain.sheet import sheet_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_cards, read_choice, read_number, words_of
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.node.tasks import Signal
 from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Again, Autoplay, Drop, Leave, Say, Stop
@@ -39,8 +40,8 @@ class PlainTable:
         self._offers = Offers(console)
         self._moves = MoveCommands(console, channel, self._offers)
         self._seating = Seating(console, channel)
-        self._narrator = Narrator(console, channel, self._moves, self._offers)
-        self._told = trio.Condition()
+        self._narrator = Narrator(console, self._moves, self._offers)
+        self._told = Signal()
         self._sitting = trio.CancelScope()
         self._leaving = False
         self._commands: dict[str, Command] = {
@@ -81,17 +82,14 @@ class PlainTable:
                 self._narrator.tell(scene)
                 if scene.phase == "over" and self._console.launch.options.auto:
                     break
-                async with self._told:
-                    self._told.notify_all()
+                self._told.notify()
         self._sitting.cancel()
 
     async def _until(self, wanted: Callable[[Scene], object] = lambda scene: True) -> None:
         """Wait until every scene has been told, and the last is as wanted."""
-        async with self._told:
-            while self._narrator.scene is not self._channel.scene or not wanted(
-                self._narrator.scene
-            ):
-                await self._told.wait()
+        await self._told.until(
+            lambda: self._narrator.scene is self._channel.scene and wanted(self._narrator.scene)
+        )
 
     async def _listen(self) -> None:
         while (line := await self._console.read()) is not None:

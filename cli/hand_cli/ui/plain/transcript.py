@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from hand_cli.present.replaying import Cursor
+from hand_cli.present.replay.cursor import Cursor
+from hand_cli.present.replay.verdict import verdict
 from hand_cli.present.rules_text import rules_summary
 from hand_cli.present.score_sheet import score_sheet
 from hand_cli.present.seats import names_of, seat_label
-from hand_cli.present.verdict import verdict
 from hand_cli.present.words import Words
 from hand_cli.ui.plain.picture import open_hand_lines
 from hand_cli.ui.plain.sheet import sheet_lines

@@ -1,47 +1,41 @@
 """Stepping through a saved game, forward and back, with every hand face up."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import trio
 
-from hand_cli.present.replaying import Cursor, Verification
-from hand_cli.present.score_sheet import ScoreSheet, score_sheet
+from hand_cli.checked import OpenReplay
+from hand_cli.present.replay.model import ReplayModel
+from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.seats import names_of
+from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.picture import meld_lines, open_hand_lines, piles_line
 from hand_cli.ui.plain.sheet import sheet_lines
 from hand_cli.ui.plain.transcript import heading
 from hand_cli.ui.plain.vocabulary import read_number
+from hand_p2p.node.tasks import Signal
 from hand_p2p.rules.refusal import Refusal
-
-if TYPE_CHECKING:
-    from hand_cli.present.advice import Note
-
-VERDICT_POLL_SECONDS = 0.1
 
 
 async def view_game(console: Console, game: Path) -> None:
     """Raises the refusal of a game that turns out not to verify."""
-    cursor = Cursor(game)
-    console.show(*heading(cursor.saved, console.words))
-    if cursor.saved.cut:
-        console.say("game_cut_short", file=game)
-    verification = Verification(game, cursor.saved)
+    replay, checked = OpenReplay(game), Signal()
+    console.show(*heading(replay.model.saved, console.words))
+    replay.check(soon_in_trio(checked))
     try:
-        await Viewer(console, cursor, verification).run()
+        await Viewer(console, replay.model, checked).run()
     finally:
-        verification.abandon()
-    if verification.refusal is not None:
-        raise verification.refusal
+        replay.abandon()
+    if replay.model.checks.refusal is not None:
+        raise replay.model.checks.refusal
 
 
 class Viewer:
-    def __init__(self, console: Console, cursor: Cursor, verification: Verification) -> None:
+    def __init__(self, console: Console, model: ReplayModel, checked: Signal) -> None:
         self._console = console
-        self._cursor = cursor
-        self._verification = verification
-        self._notes: dict[tuple[int, str], list[Note]] = {}
+        self._model, self._cursor = model, model.cursor
+        self._checked = checked
         self._viewing = trio.CancelScope()
         self._commands: dict[str, Command] = {
             "next": self._next,
@@ -77,15 +71,15 @@ class Viewer:
             self._console.prompt()
 
     async def _tell_verdict(self) -> None:
-        while not self._verification.done.is_set():
-            await trio.sleep(VERDICT_POLL_SECONDS)
-        self._console.show(self._verification.told(self._console.words))
+        await self._checked.until(lambda: self._model.checks.is_done)
+        self._console.show(self._model.proofs(self._console.words).text)
         self._console.prompt()
 
     async def _look(self, _: str) -> None:
         console, cursor, words = self._console, self._cursor, self._console.words
         cards, names = cursor.cards, names_of(cursor.saved.players, words)
-        notes = await self._marks() if cursor.index else []
+        if cursor.index and not self._model.is_reviewed:
+            self._model.take_review(await trio.to_thread.run_sync(self._model.reviewing()))
         place = words.say(
             "plain_replay_place",
             number=cursor.round + 1,
@@ -94,24 +88,13 @@ class Viewer:
             turns=len(cursor.positions) - 1,
         )
         console.show("", place, cursor.told(words))
-        console.show(*(note.text for note in notes if note.turn + 1 == cursor.index))
+        console.show(*(mark.text for mark in self._model.marks(words) if mark.turn == cursor.index))
         console.show(*open_hand_lines(cards, names, words), *meld_lines(cards.melds, words))
         console.show(piles_line(cards.stock, cards.fire, words))
         if cards.phase == "over" or cursor.at_end:
             await self._score("")
-        if not self._verification.done.is_set() or self._verification.refusal:
-            console.show(self._verification.told(words))
-
-    async def _marks(self) -> list["Note"]:
-        from hand_cli.present.advice import (
-            marks,  # The first screen should not wait for the bots to load.
-        )
-
-        cursor, words = self._cursor, self._console.words
-        if (key := (cursor.round, words.lang)) not in self._notes:
-            replay = cursor.saved.replay
-            self._notes[key] = await trio.to_thread.run_sync(marks, replay, cursor.round, words)
-        return self._notes[key]
+        if (proofs := self._model.proofs(words)).state in ("checking", "refused"):
+            console.show(proofs.text)
 
     async def _next(self, rest: str) -> None:
         if not [step for step in self._steps(rest) if self._cursor.forward()]:
@@ -139,10 +122,7 @@ class Viewer:
         await self._look("")
 
     def _sheet(self) -> ScoreSheet:
-        cursor, signs = self._cursor, self._console.launch.settings.score_signs
-        saved = cursor.saved
-        sheet = saved.replay.game.sheet if cursor.at_end else cursor.sheet
-        return score_sheet(sheet, saved.players, saved.reseats, signs, self._console.words)
+        return self._model.sheet(self._console.launch.settings.score_signs, self._console.words)
 
     async def _score(self, _: str) -> None:
         sheet = self._sheet()

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from hand_cli.present import setup
 from hand_cli.present.words import LANGUAGES, Words
 from hand_p2p.rules.cards import RANKS, SUITS, Card
 from hand_p2p.rules.refusal import Unreadable
@@ -66,10 +67,7 @@ def read_cards(words: Sequence[str]) -> tuple[Card, ...]:
 
 
 def read_number(text: str, high: int = NUMBER_MAX, low: int = 1) -> int:
-    digits = plain(text).strip("#.")
-    if not (digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high):
-        raise Unreadable("plain_number_wanted", low=low, high=high)
-    return int(digits)
+    return setup.read_number(text, low, high)
 
 
 def read_choice(text: str, choices: Sequence[str], kind: str) -> str:

@@ -3,8 +3,8 @@
 from functools import partial
 from pathlib import Path
 
+from hand_cli.checked import OpenReplay
 from hand_cli.launch import Launch
-from hand_cli.present.replaying import Cursor
 from hand_cli.ui.terminal.dialogs import Busy
 from hand_cli.ui.terminal.home import HomePage
 from hand_cli.ui.terminal.lobby import LobbyPage
@@ -37,7 +37,7 @@ class TableApp(Shell):
 
     def _sit(self, start: Entrance) -> None:
         self.visit = Visit(self, self.node, start, self._show_scene, self._got_up)
-        key = "label_starting" if isinstance(start, Host | Solo) else "terminal_connecting"
+        key = "label_starting" if isinstance(start, Host | Solo) else "label_joining"
         self.open(Busy(self.words.say(key), self.visit.end))
 
     def _show_scene(self, visit: Visit) -> None:
@@ -46,7 +46,7 @@ class TableApp(Shell):
         if gathering and not isinstance(shown, LobbyPage):
             self.show_only(LobbyPage(visit))
         elif not gathering and not isinstance(shown, TablePage):
-            self.show_only(TablePage(self, visit))
+            self.show_only(TablePage(visit))
 
     def _got_up(self, refusal: Refusal | None) -> None:
         self.visit = None
@@ -63,5 +63,5 @@ class TableApp(Shell):
             self.refuse(refusal)
 
     def _replay(self, game: Path) -> None:
-        page: ReplayPage = ReplayPage(game, Cursor(game), lambda: self.close(page))
+        page: ReplayPage = ReplayPage(OpenReplay(game), lambda: self.close(page))
         self.open(page)

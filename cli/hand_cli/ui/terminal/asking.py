@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from hand_cli.present.questions import Question, questions
+from hand_cli.present.seat.asking import Question, gist
+from hand_cli.present.seat.questions import has_agreed
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.visit import Visit
@@ -13,12 +14,13 @@ AUTOPLAY_LEVEL = "normal"
 
 def question_dialog(shell: Shell, visit: Visit, question: Question) -> ChoiceDialog:
     # It may open in the middle of someone's typing, so the answer under Enter changes nothing.
-    words = shell.words
-    answers: list[Answer] = [(words.say("terminal_not_now"), lambda: None)]
-    answers += [
-        (words.say(each.key), partial(visit.send, each.intent)) for each in question.answers
-    ]
-    return ChoiceDialog(question.text, answers, lambda: question in questions(visit.scene, words))
+    answers: list[Answer] = [(shell.words.say("terminal_not_now"), lambda: None)]
+
+    def stands() -> bool:
+        return gist(question) in map(gist, visit.model.questions(shell.words))
+
+    text = " ".join([question.text, *question.votes])
+    return ChoiceDialog(text, answers + visit.answers_to(question), stands)
 
 
 def open_table_menu(shell: Shell, visit: Visit) -> None:
@@ -47,9 +49,9 @@ def open_table_menu(shell: Shell, visit: Visit) -> None:
     def confirm_drop(seat: int, name: str) -> None:
         answers = [(say("answer_wait"), stay[1]), sending("answer_drop_bot", Drop((seat,)))]
         text = say("terminal_drop_sure", name=name)
-        shell.open(ChoiceDialog(text, answers, lambda: seat in visit.awaited))
+        shell.open(ChoiceDialog(text, answers, lambda: seat in visit.model.awaited))
 
-    stopping = any(vote.about == "stop" and scene.seat in vote.agreed for vote in scene.votes)
+    stopping = has_agreed(scene, "stop")
     answers = [
         stay,
         (say("terminal_pause"), visit.end),
@@ -60,7 +62,7 @@ def open_table_menu(shell: Shell, visit: Visit) -> None:
         (say("terminal_leave_for_good"), confirm_leaving),
     ]
     # Someone who is in reach and never moves holds the table up as much as one who is gone.
-    for seat in visit.awaited:
+    for seat in visit.model.awaited:
         name = visit.sheet.names[seat]
         answers.append((say("terminal_propose_drop", name=name), partial(confirm_drop, seat, name)))
     shell.open(ChoiceDialog(say("terminal_step_away"), answers, stands))

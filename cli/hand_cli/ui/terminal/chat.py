@@ -6,15 +6,15 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.present.narration import StoryLine
+from hand_cli.present.seat.narration import StoryLine
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.dialogs import Leaf
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.pages import Page
 from hand_cli.ui.terminal.visit import Visit
 from hand_cli.ui.terminal.widgets import Canvas, Field, Pane
+from hand_p2p.peer.typed import CHAT_CHARS_MAX
 from hand_p2p.rules.intents import Say
-from hand_protocol.text import CHAT_CHARS_MAX
 
 _STYLES = {"chat": ink.CHAT, "alert": ink.ALERT, "link": ink.ALERT, "move": ink.PLAIN}
 

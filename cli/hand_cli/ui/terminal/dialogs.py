@@ -14,10 +14,8 @@ from hand_cli.ui.terminal.keys import Key, key_help
 from hand_cli.ui.terminal.pages import Page
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Field, Menu, MenuItem, Pane
+from hand_p2p.peer.typed import NAME_CHARS_MAX, player_name
 from hand_p2p.rules.house import Rules
-from hand_p2p.rules.refusal import Refusal
-from hand_p2p.rules.typed import plain, quote
-from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 Answer = tuple[str, Callable[[], object]]
 
@@ -145,20 +143,12 @@ def help_key(page: Page, mouse: str = "") -> Key:
 
 def name_prompt(shell: Shell, renamed: Callable[[str], object] = lambda name: None) -> Prompt:
     def accept(text: str) -> None:
-        if not (name := clean_text(text, NAME_CHARS_MAX).strip()):
-            raise Refusal("name_flag_empty")
+        name = player_name(text)
         shell.launch.remember(name=name)
         renamed(name)
 
-    name = clean_text(shell.launch.settings.name, NAME_CHARS_MAX)
+    name = shell.launch.settings.name[:NAME_CHARS_MAX]
     return Prompt(shell.words.say("label_your_name"), accept, name, NAME_CHARS_MAX)
-
-
-def parse_number(text: str, low: int, high: int) -> int:
-    digits = plain(text)
-    if not (digits.isdecimal() and len(digits) < 9 and low <= int(digits) <= high):
-        raise Refusal("terminal_not_in_range", text=quote(text), low=low, high=high)
-    return int(digits)
 
 
 def rules_reader(rules: Rules, words: Words) -> Reader:

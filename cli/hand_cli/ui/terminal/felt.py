@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
+from hand_cli.present.rules_text import round_title
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.words import Words
 from hand_cli.ui.terminal import ink
@@ -21,9 +22,7 @@ _TILES_ROWS_MIN = 11  # With less, the look would change after the first few mel
 
 
 def title(rules: Rules, round: int, words: Words) -> str:
-    key = "label_round_number" if rules.rounds is None else "label_round_of"
-    told = words.say(key, number=round + 1, rounds=rules.rounds)
-    return f"{words.say(f'variant_{rules.variant}')} · {told}"
+    return f"{words.say(f'variant_{rules.variant}')} · {round_title(rules, round, words)}"
 
 
 def draw_seats(scene: Scene, sheet: ScoreSheet, width: int, words: Words) -> list[Text]:
@@ -47,9 +46,9 @@ def _seat(scene: Scene, seat: int, sheet: ScoreSheet, width: int, words: Words) 
     if seat in sheet.left:
         holding = said(words.say("label_left"), ink.SOFT)
     elif seat in scene.missing:
-        holding = said(words.say("terminal_seat_missing"), ink.ALERT)
+        holding = said(words.say("label_out_of_reach"), ink.ALERT)
     elif view:
-        holding = said(words.say("terminal_cards", count=view.counts[seat]))
+        holding = said(words.say("label_cards", count=view.counts[seat]))
         if view.opened[seat]:
             holding += Text(" ") + said(words.say("terminal_seat_open"), ink.GOOD)
     score = words.say("terminal_score", total=sheet.totals[seat])

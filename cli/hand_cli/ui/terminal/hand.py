@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from hand_cli.present.draft import Draft
+from hand_cli.present.seat.draft import Draft
+from hand_cli.present.seat.laying import held_names
 from hand_cli.present.words import Words
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import PAPER, PAPER_LIT, tile
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.round import HAND_CARDS
-
-Held = tuple[Card, int]  # A card, and which copy of it from the left.
 
 
 class Hand:
@@ -21,7 +20,7 @@ class Hand:
         self.draft = draft
         self.cursor = 0
         self.chosen: list[int] = []  # Places, in the order of choosing.
-        self._held: list[Held] = []
+        self._held: list[str] = []
 
     @property
     def places(self) -> list[int]:
@@ -32,9 +31,12 @@ class Hand:
     def cards(self) -> tuple[Card, ...]:
         return tuple(self.draft.hand[place] for place in self.places)
 
+    def named(self, places: Sequence[int]) -> tuple[str, ...]:
+        return tuple(held_names(self.draft.hand)[place] for place in places)
+
     def follow(self) -> None:
         """Keep up with the draft. The cursor goes to a card that has just come."""
-        was, now = self._held, _held(self.draft.hand)
+        was, now = self._held, held_names(self.draft.hand)
         if now == was:
             return
         self._held = now
@@ -79,13 +81,9 @@ class Hand:
         rest = [place for place in range(len(hand)) if place not in places]
         order = [*rest[:to], *places, *rest[to:]]
         self.draft.arrange(hand[place] for place in order)
-        self._held = _held(self.draft.hand)
+        self._held = held_names(self.draft.hand)
         self.cursor = order.index(self.cursor)
         self.chosen = [order.index(place) for place in self.chosen]
-
-
-def _held(hand: Sequence[Card]) -> list[Held]:
-    return [(card, hand[:place].count(card)) for place, card in enumerate(hand)]
 
 
 def draw_hand(hand: Hand, width: int, words: Words, *, tall: bool) -> list[Text]:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from msgspec.structs import replace
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.library import Listed, list_games
-from hand_cli.present.listing import game_row
-from hand_cli.present.nearby import EXPLAIN_AFTER_SECONDS, NearbyTable, tables_among
+from hand_cli.library import list_games
+from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, way_in
+from hand_cli.present.listing import Listed, game_row
+from hand_cli.present.setup import Purpose
+from hand_cli.searching import search
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import tile
 from hand_cli.ui.terminal.dialogs import (
@@ -24,12 +25,10 @@ from hand_cli.ui.terminal.dialogs import (
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.options import OptionsPage
-from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
 from hand_p2p.peer.addresses import Address, parse_address
-from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
+from hand_p2p.peer.options import Entrance, Resume
 from hand_p2p.rules.house import Rules
-from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
 
 GAMES_LISTED_MAX = 50
@@ -42,10 +41,7 @@ class HomePage(Leaf):
     ) -> None:
         super().__init__()
         self._node, self._sit, self._replay = node, sit, replay
-        self._tables: Sequence[NearbyTable] = ()
-        self._trouble: Refusal | None = None
-        self._searched_long = False
-        self._games: Sequence[Listed] | None = None
+        self._model = HomeModel()
         self._address = ""
         self._stop_searching: Callable[[], None] = lambda: None
 
@@ -59,8 +55,11 @@ class HomePage(Leaf):
         shell = self.shell
         shell.in_background(partial(list_games, shell.launch.options.home), self._listed)
         if (network := shell.launch.options.network).mdns:
-            self._stop_searching = self._node.start(partial(self._search, shell, network.interface))
-            self.set_timer(EXPLAIN_AFTER_SECONDS, partial(shell.soon, self._explain))
+
+            def found(sighting: Sighting) -> None:
+                shell.soon(partial(self._found, sighting))
+
+            self._stop_searching = self._node.start(partial(search, network.interface, found))
 
     def on_unmount(self) -> None:
         self._stop_searching()
@@ -75,22 +74,11 @@ class HomePage(Leaf):
             Key("q", shell.exit, "quit"),
         ]
 
-    async def _search(self, shell: Shell, interface: str | None) -> None:
-        from hand_p2p.node.discovery.search import open_discovery  # zeroconf is slow to import.
-
-        async with open_discovery(interface) as discovery:
-            while True:
-                shell.soon(partial(self._found, tables_among(discovery.nearby), discovery.trouble))
-                await discovery.changed.wait()
-
-    def _found(self, tables: Sequence[NearbyTable], trouble: Refusal | None) -> None:
-        self._tables, self._trouble = tables, trouble
-
-    def _explain(self) -> None:
-        self._searched_long = True
+    def _found(self, sighting: Sighting) -> None:
+        self._model.sighting = sighting
 
     def _listed(self, games: Sequence[Listed]) -> None:
-        self._games = games
+        self._model.games = games
 
     def _draw_head(self, width: int) -> list[Text]:
         name = ink.name_text(self.shell.launch.settings.name, 34, ink.BOLD)
@@ -104,19 +92,21 @@ class HomePage(Leaf):
         def heading(key: str) -> list[MenuItem]:
             return [MenuItem(""), MenuItem(ink.said(self.say(key), ink.GOLD))]
 
-        games = self._games or ()
+        games = self._model.games or ()
         latest = [game for game in games if game.resumable][:1]
         saved = [
             MenuItem(self._told(game), partial(self._open, game), str(game.path))
             for game in games[:GAMES_LISTED_MAX]
         ]
-        if self._games is None or not saved:
+        if self._model.games is None or not saved:
             saved = [
-                MenuItem(self.say("games_reading" if self._games is None else "terminal_no_games"))
+                MenuItem(
+                    self.say("games_reading" if self._model.games is None else "label_none_saved")
+                )
             ]
         return [
-            MenuItem(self.say("label_solo"), partial(self._set_up, solo=True), "solo"),
-            MenuItem(self.say("label_host"), partial(self._set_up, solo=False), "host"),
+            MenuItem(self.say("label_solo"), partial(self._set_up, "solo"), "solo"),
+            MenuItem(self.say("label_host"), partial(self._set_up, "host"), "host"),
             MenuItem(self.say("label_join_by_address"), self._ask_address, "address"),
             *(
                 MenuItem(
@@ -130,24 +120,21 @@ class HomePage(Leaf):
             *self._nearby(),
             *heading("label_saved"),
             *saved,
-            *[MenuItem(self.say("terminal_more_games"))] * (len(games) > GAMES_LISTED_MAX),
+            *([MenuItem(self.say("terminal_more_games"))] if games[GAMES_LISTED_MAX:] else []),
         ]
 
     def _nearby(self) -> list[MenuItem]:
+        sighting = self._model.sighting
         entries = [
             MenuItem(
-                table.told(self.words),
-                partial(self._ask_code, table.addresses, table.advert.started),
-                table.advert.table or str(table.addresses),
+                table.told(self.words), partial(self._ask_code, table.addresses, table), table.id
             )
-            for table in self._tables
+            for table in sighting.tables
         ]
-        if self._trouble:
-            return [*entries, MenuItem(self.words.error(self._trouble))]
-        if not self.shell.launch.options.network.mdns:
-            return [MenuItem(self.say("terminal_not_searching"))]
-        searching = "nearby_none_why" if self._searched_long else "terminal_searching"
-        return entries or [MenuItem(self.say(searching))]
+        if sighting.remark:
+            return [*entries, MenuItem(self.words.error(sighting.remark))]
+        searching = self.shell.launch.options.network.mdns
+        return entries or [MenuItem(self.say("nearby_searching" if searching else "nearby_off"))]
 
     def _told(self, game: Listed) -> Text:
         row = game_row(game, self.words)
@@ -161,18 +148,14 @@ class HomePage(Leaf):
             replay()
             return
         answers: list[Answer] = [
-            (self.say("terminal_resume"), partial(self._sit, Resume(game.path))),
-            (self.say("terminal_replay"), replay),
+            (self.say("label_resume"), partial(self._sit, Resume(game.path))),
+            (self.say("label_replay"), replay),
         ]
         self.shell.open(ChoiceDialog(game_row(game, self.words).players, answers))
 
-    def _set_up(self, *, solo: bool) -> None:
-        def accept(setup: Setup) -> None:
-            self._sit(Solo(replace(setup, bots=setup.seats - 1)) if solo else Host(setup))
-
-        purpose = "terminal_start_solo" if solo else "label_host_go"
-        rows = ("level",) if solo else ("bots", "level")
-        self.shell.open(OptionsPage(purpose, Setup(), accept, rows))
+    def _set_up(self, purpose: Purpose) -> None:
+        form = self.shell.launch.setup_form(purpose)
+        self.shell.open(OptionsPage(form, lambda: self._sit(form.entrance())))
 
     def _ask_address(self) -> None:
         def accept(text: str) -> None:
@@ -181,18 +164,13 @@ class HomePage(Leaf):
 
         self.shell.open(Prompt(self.say("terminal_ask_address"), accept, self._address))
 
-    def _ask_code(self, addresses: tuple[Address, ...], started: bool | None) -> None:
-        """`started` is None for a table that is known only by its address."""
-
+    def _ask_code(self, addresses: tuple[Address, ...], table: NearbyTable | None) -> None:
         def accept(text: str) -> None:
             code = parse_code(text)
-            ways: list[tuple[str, Entrance]] = [("terminal_join", Join(code, addresses))] * (
-                not started
-            )
-            ways.append(("label_watch", Watch(code, addresses)))
-            if started is not False:
-                ways.append(("terminal_take_seat", Join(code, addresses, take_seat=True)))
-            answers = [(self.say(key), partial(self._sit, start)) for key, start in ways]
+            answers = [
+                (self.say(f"label_{role}"), partial(self._sit, way_in(role, code, addresses)))
+                for role in roles_at(table)
+            ]
             self.shell.open(ChoiceDialog(self.say("terminal_code", code=code), answers))
 
         self.shell.open(Prompt(self.say("label_code_ask"), accept))

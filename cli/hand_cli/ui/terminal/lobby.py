@@ -5,8 +5,8 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.present.questions import status
 from hand_cli.present.rules_text import rules_summary
+from hand_cli.present.seat.questions import status
 from hand_cli.present.seats import names_of, seat_label
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.asking import open_table_menu
@@ -17,8 +17,7 @@ from hand_cli.ui.terminal.options import OptionsPage
 from hand_cli.ui.terminal.visit import Visit
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
 from hand_p2p.bots.levels import LEVELS
-from hand_p2p.peer.options import Setup
-from hand_p2p.rules.intents import AddBot, Ready, Rename, SetRules, SwapSeats, Unseat
+from hand_p2p.rules.intents import AddBot, Ready, Rename, SwapSeats, Unseat
 
 
 class LobbyPage(Leaf):
@@ -49,20 +48,20 @@ class LobbyPage(Leaf):
         ]
 
     def _draw_head(self, width: int) -> list[Text]:
-        scene, lines = self._visit.scene, [ink.rule(width, self.say("terminal_gathering"))]
+        scene, lines = self._visit.scene, [ink.rule(width, self.say("label_gathering"))]
         if invitation := scene.invitation:
             code = Text(f"  {invitation.code[:3]} {invitation.code[3:]}  ", ink.LIT)
             lines.append(Text.assemble(ink.said(self.say("terminal_table_code")), " ", code))
             addresses = self.say("terminal_addresses", addresses=invitation.addresses[:3])
             lines += ink.wrapped(addresses, width, indent=2)
         rules = rules_summary(scene.sheet.rules, self.words)
-        rules += [self.say("terminal_no_hints")] * (not scene.hints)
+        rules += [self.say("hints_turned_off")] * (not scene.hints)
         return [*lines, *ink.wrapped(" · ".join(rules), width, ink.SOFT), ink.rule(width)]
 
     def _entries(self) -> list[MenuItem]:
         scene, entries = self._visit.scene, []
         if scene.seat is not None and (me := scene.players[scene.seat]):
-            label = self.say("terminal_unready" if me.ready else "terminal_ready")
+            label = self.say("label_unready" if me.ready else "label_ready")
             toggle = partial(self._visit.send, Ready(not me.ready))
             entries += [MenuItem(ink.said(label, ink.BOLD), toggle, "ready"), MenuItem("")]
         for seat, player in enumerate(scene.players):
@@ -71,7 +70,7 @@ class LobbyPage(Leaf):
                 who = seat_label(player, scene.players, self.words)
                 notes = [self.say("terminal_seat_you")] * (seat == scene.seat)
             if scene.sheet.rules.variant == "partners":
-                notes.append(self.say("terminal_team", number=seat % 2 + 1))
+                notes.append(self.say("label_team", number=seat % 2 + 1))
             ready = Text("✓", ink.GOOD) if player and player.ready else " "
             name = ink.name_text(who, 120, ink.PLAIN if player else ink.SOFT)
             note = ink.said(self.words.listing(notes), ink.SOFT)
@@ -118,9 +117,5 @@ class LobbyPage(Leaf):
         self.shell.open(name_prompt(self.shell, lambda name: self._visit.send(Rename(name))))
 
     def _change_rules(self) -> None:
-        def accept(setup: Setup) -> None:
-            self._visit.send(SetRules(setup.rules, setup.seats, setup.hints))
-
-        scene = self._visit.scene
-        setup = Setup(rules=scene.sheet.rules, seats=len(scene.players), hints=scene.hints)
-        self.shell.open(OptionsPage("label_rules_go", setup, accept, rows=()))
+        form = self.shell.launch.rules_form(self._visit.scene)
+        self.shell.open(OptionsPage(form, lambda: self._visit.send(form.intent())))

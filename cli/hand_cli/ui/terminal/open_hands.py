@@ -4,15 +4,12 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from hand_cli.present.advice import Note
-from hand_cli.present.replaying import Cursor
+from hand_cli.present.replay.cursor import Cursor
+from hand_cli.present.replay.model import MarkLine, ReplayModel
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.words import Words
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import back, tile
-from hand_p2p.rules.cards import sort_cards
-
-Closeness = Sequence[tuple[int | None, ...]]  # For each position, each seat's loose cards.
 
 _BARS = "▁▂▃▄▅▆▇█"
 _NAME_CELLS = 14
@@ -21,21 +18,11 @@ _CHART_CELLS = 30
 
 
 def draw_hands(
-    cursor: Cursor,
-    sheet: ScoreSheet,
-    eyes: int | None,
-    closeness: Closeness,
-    width: int,
-    words: Words,
-    *,
-    large: bool,
+    model: ReplayModel, sheet: ScoreSheet, width: int, words: Words, *, large: bool
 ) -> list[Text]:
-    """`eyes` is the seat whose view this is, and None shows everything."""
-    round, turn, lines = cursor.cards, cursor.position.turn, []
-    for seat, hand in enumerate(round.hands):
-        hidden = eyes not in (None, seat) and round.phase != "over"
-        seen = sort_cards(round.known[seat] if hidden else filter(None, hand))
-        cards = [*seen, *[None] * (len(hand) - len(seen))]
+    cursor, closeness, lines = model.cursor, model.closeness, []
+    round, turn = cursor.cards, cursor.position.turn
+    for seat, cards in enumerate(map(model.hand, range(len(round.hands)))):
         moved = turn is not None and turn.seat == seat
         cells = min(max(width - _TILES_CELLS - _CHART_CELLS - 2, _NAME_CELLS), 26)
         name = ink.name_text(sheet.names[seat], cells - 2, ink.BOLD)
@@ -50,7 +37,7 @@ def draw_hands(
             head = [name, ink.cell(Text.assemble(" ", score, " ", opened), cells)]
             tiles = ink.beside([tile(card, 4, 2) if card else back(4, 2) for card in cards], 1)
             body = [ink.cell(row, _TILES_CELLS) for row in tiles or [Text()] * 2]
-            loose = [] if hidden else [counts[seat] for counts in closeness[: cursor.index + 1]]
+            loose = [counts[seat] for counts in closeness[: cursor.index + 1]]
             rows = [*ink.beside([head, body, _chart(loose, words)], 1), Text()]
         lines += [ink.pointable(row, ("seat", seat)) for row in rows]
     return lines
@@ -69,14 +56,14 @@ def _chart(loose: Sequence[int | None], words: Words) -> list[Text]:
     return [ink.said(words.say("terminal_loose", count=loose[-1]), ink.SOFT), Text(bars, ink.CHAT)]
 
 
-def draw_timeline(cursor: Cursor, notes: Sequence[Note], width: int) -> Text:
+def draw_timeline(cursor: Cursor, notes: Sequence[MarkLine], width: int) -> Text:
     """The round from its deal to its end, with the place now shown and the review's marks."""
     last = max(len(cursor.positions) - 1, 1)
 
     def column(index: int) -> int:
         return round(index * (width - 1) / last)
 
-    marks = {column(note.turn + 1): note.turn + 1 for note in notes}
+    marks = {column(note.turn): note.turn for note in notes}
     here, line = column(cursor.index), Text()
     for x in range(width):
         sign = Text("━", ink.GOLD) if x <= here else Text("─", ink.LINE)

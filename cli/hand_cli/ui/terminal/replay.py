@@ -7,35 +7,31 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 
+from hand_cli.checked import OpenReplay
 from hand_cli.launch import Launch
-from hand_cli.present import advice
-from hand_cli.present.replaying import Cursor, Verification
-from hand_cli.present.score_sheet import ScoreSheet, score_sheet
+from hand_cli.present.replay.model import RoundReview
+from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.setup import read_number
 from hand_cli.ui.terminal import felt, ink
-from hand_cli.ui.terminal.dialogs import Prompt, help_key, parse_number, rules_reader
+from hand_cli.ui.terminal.dialogs import Prompt, help_key, rules_reader
 from hand_cli.ui.terminal.keys import Key
-from hand_cli.ui.terminal.open_hands import Closeness, draw_hands, draw_timeline
+from hand_cli.ui.terminal.open_hands import draw_hands, draw_timeline
 from hand_cli.ui.terminal.pages import Page
 from hand_cli.ui.terminal.sheet import SheetPage
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Pane
 from hand_p2p.rules.melds import Meld
-from hand_p2p.rules.refusal import Refusal
 
 AUTOPLAY_SECONDS = 1.2
 
-Review = tuple[list[advice.Note], Closeness]
-
 
 class ReplayPage(Page):
-    def __init__(self, game: Path, cursor: Cursor, done: Callable[[], object]) -> None:
+    def __init__(self, replay: OpenReplay, done: Callable[[], object]) -> None:
         super().__init__()
-        self._game, self._cursor, self._done = game, cursor, done
-        self._eyes: int | None = None
+        self._replay, self._done = replay, done
+        self._model, self._cursor = replay.model, replay.model.cursor
         self._playing = False
-        self._verification: Verification | None = None
-        self._reviews: dict[int, Review] = {}
-        self._reviewing = False
+        self._reviewing = True  # Not before the first screen is up.
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._draw_head)
@@ -52,21 +48,16 @@ class ReplayPage(Page):
         self.call_after_refresh(shell.soon, self._verify)
 
     def on_unmount(self) -> None:
-        if self._verification:
-            self._verification.abandon()
+        self._replay.abandon()
 
     def follow(self) -> None:
-        number, replay, words = self._cursor.round, self._cursor.saved.replay, self.words
+        def reviewed(review: RoundReview) -> None:
+            self._model.take_review(review)
+            self._reviewing = False
 
-        def review() -> Review:
-            return advice.marks(replay, number, words), advice.chart(replay, number)
-
-        def reviewed(result: Review) -> None:
-            self._reviews[number], self._reviewing = result, False
-
-        if self._verification and not self._reviewing and number not in self._reviews:
+        if not self._reviewing and not self._model.is_reviewed:
             self._reviewing = True
-            self.shell.in_background(review, reviewed)
+            self.shell.in_background(self._model.reviewing(), reviewed)
 
     def keys(self) -> list[Key]:
         cursor, shell, rules = self._cursor, self.shell, self._cursor.sheet.rules
@@ -80,7 +71,7 @@ class ReplayPage(Page):
             Key("home", lambda: cursor.jump(cursor.round), "deal", useful=False),
             Key("end", lambda: cursor.jump(cursor.round, -1), "finish", useful=False),
             Key("v", self._next_eyes, "eyes"),
-            Key("m", self._next_mark, "mark"),
+            Key("m", self._model.go_to_next_mark, "mark"),
             Key("tab", lambda: shell.open(SheetPage(self._sheet)), "scores"),
             Key("r", lambda: shell.open(rules_reader(rules, self.words)), "rules", useful=False),
             Key("q escape", self._done, "quit"),
@@ -92,11 +83,11 @@ class ReplayPage(Page):
         if kind == "turn":
             self._cursor.jump(self._cursor.round, at)
         elif kind == "seat":
-            self._eyes = None if self._eyes == at else at
+            self._model.look_through(None if self._model.eyes == at else at)
 
     def _verify(self) -> None:
-        redraw = partial(self.shell.soon, lambda: None)
-        self._verification = Verification(self._game, self._cursor.saved, redraw)
+        self._replay.check(self.shell.soon)
+        self._reviewing = False
 
     def _play_or_pause(self) -> None:
         self._playing = not self._playing
@@ -111,48 +102,29 @@ class ReplayPage(Page):
 
     def _ask_round(self) -> None:
         def accept(text: str) -> None:
-            self._cursor.jump(parse_number(text, 1, rounds) - 1)
+            self._cursor.jump(read_number(text, 1, rounds) - 1)
 
         rounds = self._cursor.rounds
         self.shell.open(Prompt(f"{self.say('sheet_round')} (1–{rounds})", accept))
 
     def _next_eyes(self) -> None:
         order = [None, *range(self._cursor.sheet.seats)]
-        self._eyes = order[(order.index(self._eyes) + 1) % len(order)]
-
-    def _next_mark(self) -> None:
-        cursor = self._cursor
-        if cursor.round not in self._reviews:
-            raise Refusal("terminal_reviewing")
-        later = [note.turn + 1 for note in self._notes if note.turn + 1 > cursor.index]
-        if not later:
-            raise Refusal("terminal_no_more_marks")
-        cursor.jump(cursor.round, later[0])
-
-    @property
-    def _review(self) -> Review:
-        return self._reviews.get(self._cursor.round, ([], []))
-
-    @property
-    def _notes(self) -> list[advice.Note]:
-        """Another player's marks would give their cards away."""
-        return [note for note in self._review[0] if self._eyes in (None, note.seat)]
+        self._model.look_through(order[(order.index(self._model.eyes) + 1) % len(order)])
 
     def _sheet(self) -> ScoreSheet:
-        saved, signs = self._cursor.saved, self.shell.launch.settings.score_signs
-        return score_sheet(self._cursor.sheet, saved.players, saved.reseats, signs, self.words)
+        return self._model.sheet(self.shell.launch.settings.score_signs, self.words)
 
     def _draw_head(self, width: int) -> list[Text]:
         cursor, sheet, words, round = self._cursor, self._sheet(), self.words, self._cursor.cards
         title = felt.title(cursor.sheet.rules, len(cursor.position.game.sheet.rows), words)
         turn = self.say("terminal_turn_of", number=cursor.index, turns=len(cursor.positions) - 1)
         eyes = self.say("label_all_hands")
-        if self._eyes is not None:
-            eyes = self.say("label_eyes_of", name=sheet.names[self._eyes])
+        if self._model.eyes is not None:
+            eyes = self.say("label_eyes_of", name=sheet.names[self._model.eyes])
         large = width >= 120 and self.size.height >= 44
         return [
             ink.rule(width, f"{title} · {turn}", ink.said(eyes, ink.GOLD)),
-            *draw_hands(cursor, sheet, self._eyes, self._review[1], width, words, large=large),
+            *draw_hands(self._model, sheet, width, words, large=large),
             *felt.draw_piles(round.stock, round.fire, round.minimum, width, words, large=large),
         ]
 
@@ -164,23 +136,17 @@ class ReplayPage(Page):
         return felt.draw_melds(round.melds, owners, changed, width, height, self.words)
 
     def _draw_story(self, width: int) -> list[Text]:
-        cursor, words, verification = self._cursor, self.words, self._verification
-        story = ink.wrapped(cursor.told(words, self._eyes), width)
-        for note in self._notes:
-            if note.turn + 1 == cursor.index:
-                story += ink.wrapped(f"! {note.text}", width, ink.ALERT, indent=2)
+        marks, proofs = self._model.marks(self.words), self._model.proofs(self.words)
+        story = ink.wrapped(self._model.told(self.words), width)
+        for mark in marks:
+            if mark.turn == self._cursor.index:
+                story += ink.wrapped(f"! {mark.text}", width, ink.ALERT, indent=2)
         story += self.draw_refused(width)
-        proofs = (
-            verification.told(words) if verification else self.say("proofs_checking", percent=0)
-        )
-        if cursor.saved.cut:
-            proofs += " " + self.say("game_cut_short", file=self._game.name)
-        style = ink.ALERT if verification and verification.refusal else ink.SOFT
         return [
             *[Text()] * (3 - len(story)),
             *story,
-            draw_timeline(cursor, self._notes, width),
-            *ink.wrapped(proofs, width, style),
+            draw_timeline(self._cursor, marks, width),
+            *ink.wrapped(proofs.text, width, ink.ALERT if proofs.state == "refused" else ink.SOFT),
         ]
 
 
@@ -188,7 +154,7 @@ class ReplayApp(Shell):
     def __init__(self, launch: Launch, game: Path, encoding: str) -> None:
         """Refuses a bad file before the screen is taken over."""
         super().__init__(launch, encoding)
-        self._game, self._cursor = game, Cursor(game)
+        self._replay = OpenReplay(game)
 
     def on_mount(self) -> None:
-        self.open(ReplayPage(self._game, self._cursor, self.exit))
+        self.open(ReplayPage(self._replay, self.exit))

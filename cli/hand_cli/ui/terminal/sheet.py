@@ -7,12 +7,12 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from hand_cli.present.score_sheet import ScoreRow, ScoreSheet
+from hand_cli.present.seats import shown_hand
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.dialogs import Leaf
 from hand_cli.ui.terminal.ink import cell, name_text, said, wrapped
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.widgets import Canvas, Pane
-from hand_p2p.rules.cards import sort_cards
 from hand_p2p.rules.round import Round
 
 _LABEL_CELLS = 8
@@ -55,9 +55,8 @@ class SheetPage(Leaf):
             lines += wrapped(sheet.rows[-1].result, width, ink.GOLD)
             for seat, hand in enumerate(round.hands):
                 if hand:
-                    cards = [*sort_cards(filter(None, hand)), *[None] * hand.count(None)]
                     name = cell(name_text(sheet.names[seat], _NAME_CELLS - 1), _NAME_CELLS)
-                    lines.append(name + said(self.words.cards(cards)))
+                    lines.append(name + said(self.words.cards(shown_hand(hand))))
         each = _column_cells(sheet, width)
         names = [name_text(name, each - 1, ink.BOLD) for name in sheet.names]
         title = ink.rule(width, self.say("sheet_title"), said(sheet.caption, ink.SOFT))
@@ -75,7 +74,7 @@ class SheetPage(Leaf):
 
     def _score(self, row: ScoreRow, seat: int) -> Text:
         if seat in row.burnt:
-            return said(f"{self.say('terminal_burnt')} {row.scores[seat]}", ink.ALERT)
+            return said(f"{self.say('label_burnt')} {row.scores[seat]}", ink.ALERT)
         if seat == row.winner:
             how = self.say("label_a_hand" if row.hand else "terminal_won")
             return said(f"{how} {row.scores[seat]}", ink.GOOD)

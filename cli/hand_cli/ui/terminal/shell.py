@@ -3,12 +3,14 @@
 import asyncio
 import os
 import signal
+import sys
 import threading
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TypeVar, cast
 
+from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter
@@ -40,6 +42,8 @@ class Shell(App[None], inherit_bindings=False):
         self._event_loop: asyncio.AbstractEventLoop | None = None
         self._glyphs = Glyphs(encoding)
         self._turning: list[Awaitable[object]] = []
+        # Textual would print a traceback with every local variable, the player's cards among them.
+        self.error_console = Console(quiet=True)
         self.animation_level = "none"
         self.register_theme(THEME)
         self.theme = THEME.name
@@ -164,9 +168,12 @@ class Shell(App[None], inherit_bindings=False):
         """Textual gives up on the keyboard at a byte that is not UTF-8."""
         self.fail(Refusal("terminal_keys_unreadable"))
 
-    def _handle_exception(self, error: Exception) -> None:
-        # Textual would print a traceback with every local variable, the player's cards among them.
-        self.fail(error)
+    def bell(self) -> None:
+        """Textual also rings as it gives up on an exception, which is our chance to keep that."""
+        if error := sys.exception():
+            self.failure = self.failure or error
+        else:
+            super().bell()
 
     async def _settle(self) -> None:
         while self._turning:

@@ -4,14 +4,13 @@ from functools import partial
 
 from rich.text import Text
 
-from hand_cli.present.narration import tell_cheat
-from hand_cli.present.questions import questions, status
+from hand_cli.present.seat.narration import tell_cheat
+from hand_cli.present.seat.questions import status, votes_told
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.chat import chat_key
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.sheet import SheetPage
 from hand_cli.ui.terminal.visit import Visit
-from hand_p2p.rules.intents import Again
 from hand_p2p.rules.round import Round
 
 UNATTENDED_SECONDS = 10  # A watcher's screen, or one that a bot plays, goes back by itself.
@@ -42,13 +41,9 @@ class StandingPage(SheetPage):
     def keys(self) -> list[Key]:
         visit = self._visit
         ended = visit.scene.phase != "playing"
-        again = [
-            Key("y", partial(visit.send, answer.intent), "again")
-            for question in questions(visit.scene, self.words)
-            for answer in question.answers
-            if isinstance(answer.intent, Again)
-        ]
-        leave = [Key("q", visit.end, "leave")] * ended
+        asked = visit.model.questions(self.words) if ended else []
+        again = [Key("y", run, "again") for each in asked for _, run in visit.answers_to(each)[:1]]
+        leave = [Key("q", visit.end, "leave")] if ended else []
         return [*again, *leave, *super().keys(), chat_key(self, visit)]
 
     def remarks(self, width: int) -> list[Text]:
@@ -56,13 +51,9 @@ class StandingPage(SheetPage):
         told = [(tell_cheat(cheat, words), ink.ALERT) for cheat in scene.cheats]
         if scene.phase != "over":
             told.append((status(scene, words), ink.GOLD if self._visit.draft.turn else ink.PLAIN))
-        elif self._visit.tally.games > 1:
-            told.append((self._visit.tally.told(words), ink.PLAIN))
+        elif self._visit.model.tally.games > 1:
+            told.append((self._visit.model.tally.told(words), ink.PLAIN))
         if scene.phase != "playing":
-            names = self._visit.sheet.names
-            for vote in scene.votes:
-                if vote.about == "again" and vote.agreed:
-                    agreed = [names[seat] for seat in vote.agreed]
-                    told.append((words.say("told_vote_again", agreed=agreed), ink.PLAIN))
-            told += [(question.text, ink.BOLD) for question in questions(scene, words)]
+            told += [(vote, ink.PLAIN) for vote in votes_told(scene, "again", words)]
+            told += [(question.text, ink.BOLD) for question in self._visit.model.questions(words)]
         return [line for text, style in told for line in ink.wrapped(text, width, style)]

@@ -6,31 +6,31 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from hand_cli.present.narration import tell_cheat
-from hand_cli.present.questions import Question, questions, status
+from hand_cli.present.seat import actions
+from hand_cli.present.seat.asking import Question, gist
+from hand_cli.present.seat.narration import tell_cheat
+from hand_cli.present.seat.ways import fitting
 from hand_cli.ui.terminal import felt, ink
 from hand_cli.ui.terminal.asking import open_table_menu, question_dialog
 from hand_cli.ui.terminal.chat import Log, chat_key
 from hand_cli.ui.terminal.dialogs import ChoiceDialog, help_key, rules_reader
 from hand_cli.ui.terminal.hand import draw_hand
 from hand_cli.ui.terminal.keys import Key
-from hand_cli.ui.terminal.moves import Moves
 from hand_cli.ui.terminal.pages import Page
-from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.standing import StandingPage
 from hand_cli.ui.terminal.visit import Visit
 from hand_cli.ui.terminal.widgets import Canvas, Pane
 from hand_p2p.rules.intents import Autoplay
+from hand_p2p.rules.refusal import Refusal
 
 TALL_ROWS = 38  # From this height, cards are drawn large.
 
 
 class TablePage(Page):
-    def __init__(self, shell: Shell, visit: Visit) -> None:
+    def __init__(self, visit: Visit) -> None:
         super().__init__()
         self._visit, self._draft, self._hand = visit, visit.draft, visit.hand
-        self._moves = Moves(shell, visit)
-        self._asked: list[Question] = []
+        self._asked: list[object] = []
         self._cheats_told = (visit.scene.table, 0)
         self._sheet_shown = (visit.scene.table, len(visit.scene.sheet.rows), "playing")
 
@@ -51,7 +51,7 @@ class TablePage(Page):
         scene, shell = self._visit.scene, self.shell
         sheet = (scene.table, len(scene.sheet.rows), scene.phase)
         pending = self._questions
-        self._asked = [question for question in self._asked if question in pending]
+        self._asked = [asked for asked in self._asked if asked in map(gist, pending)]
         told = self._cheats_told[1] if self._cheats_told[0] == scene.table else 0
         if scene.cheats[told:]:
             self._cheats_told = (scene.table, told + 1)
@@ -61,17 +61,20 @@ class TablePage(Page):
             same_table, self._sheet_shown = sheet[0] == self._sheet_shown[0], sheet
             if same_table and scene.phase != "closed":
                 shell.open(StandingPage(self._visit, asked_for=False))
-        elif fresh := [question for question in pending if question not in self._asked]:
-            self._asked.append(fresh[0])
+        elif fresh := [question for question in pending if gist(question) not in self._asked]:
+            self._asked.append(gist(fresh[0]))
             if scene.phase == "playing":
                 shell.open(question_dialog(shell, self._visit, fresh[0]))
 
     def keys(self) -> list[Key]:
         visit, shell, scene = self._visit, self.shell, self._visit.scene
-        take_back = [Key("b", partial(visit.send, Autoplay(None)), "take_back")]
         return [
-            *[Key("v", self._ask_again, "answer")] * bool(self._questions),
-            *take_back * bool(scene.autoplay),
+            *([Key("v", self._ask_again, "answer")] if self._questions else []),
+            *(
+                [Key("b", partial(visit.send, Autoplay(None)), "take_back")]
+                if scene.autoplay
+                else []
+            ),
             *(self._card_keys() if self._draft.hand else ()),
             Key("tab", self._open_sheet, "scores"),
             Key("pageup", self.query_one(Pane).scroll_page_up),
@@ -85,18 +88,23 @@ class TablePage(Page):
         ]
 
     def _card_keys(self) -> list[Key]:
-        draft, hand, moves, turn = self._draft, self._hand, self._moves, self._draft.turn
+        hand, turn, do = self._hand, self._draft.turn, self._visit.do
         drawing = turn is not None and turn.needs_card
         playing = turn is not None and not drawing
         laying = turn is not None and playing and not turn.discard_only
         hints = self._visit.scene.hints
         return [
-            Key("d", moves.draw, "draw", drawing),
-            Key("t", draft.take, "take", drawing),
-            Key("m", moves.lay, "meld", laying),
-            Key("l", moves.add, "lay_off", turn is not None and laying and turn.is_open),
-            Key("x", moves.discard, "discard", playing),
-            Key("u backspace", draft.undo, "undo", turn is not None and turn.before is not None),
+            Key("d", partial(do, actions.DrawAction()), "draw", drawing),
+            Key("t", partial(do, actions.TakeAction()), "take", drawing),
+            Key("m", lambda: do(actions.LayAction(hand.named(hand.chosen))), "meld", laying),
+            Key("l", self._add, "lay_off", turn is not None and laying and turn.is_open),
+            Key("x", self._discard, "discard", playing),
+            Key(
+                "u backspace",
+                partial(do, actions.UndoAction()),
+                "undo",
+                turn is not None and turn.before is not None,
+            ),
             Key("left", partial(hand.step, -1), "card", sign="←→"),
             Key("right", partial(hand.step, 1)),
             Key("home", partial(hand.point_at, 0)),
@@ -108,9 +116,9 @@ class TablePage(Page):
             Key(", < shift+left", partial(hand.carry, -1), "carry", sign="Shift←→"),
             Key(". > shift+right", partial(hand.carry, 1)),
             Key("g", hand.gather, "gather", len(hand.chosen) > 1),
-            Key("s", moves.sort, "sort", len(hand.chosen) <= 1),
-            Key("a", moves.arrange, "arrange", hints),
-            Key("h", moves.suggest, "hint", hints and turn is not None),
+            Key("s", partial(do, actions.SortAction()), "sort", len(hand.chosen) <= 1),
+            Key("a", partial(do, actions.ArrangeAction()), "arrange", hints),
+            Key("h", partial(do, actions.SuggestAction()), "hint", hints and turn is not None),
         ]
 
     def pointed(self, pressed: ink.Spot, released: ink.Spot) -> None:
@@ -125,17 +133,27 @@ class TablePage(Page):
         if source == "card" and target == "card":
             hand.move(hand.places, at)
         elif target == "meld" and source in ("card", "meld"):
-            self._moves.add(at)
+            self._add(at)
         elif source == "stock":
-            self._moves.draw()
+            self._visit.do(actions.DrawAction())
         elif source == "fire" and self._draft.asked().needs_card:
-            self._draft.take()
+            self._visit.do(actions.TakeAction())
         elif target == "fire":
-            self._moves.discard()
+            self._discard()
+
+    def _add(self, meld: int | None = None) -> None:
+        self._visit.do(actions.AddAction(self._hand.named(self._hand.places), meld))
+
+    def _discard(self) -> None:
+        self._draft.asked()
+        card, *others = self._hand.named(self._hand.places)
+        if others:
+            raise Refusal("terminal_discard_one")
+        self._visit.do(actions.DiscardAction((card,)))
 
     @property
     def _questions(self) -> list[Question]:
-        return questions(self._visit.scene, self.words)
+        return self._visit.model.questions(self.words)
 
     def _ask_again(self) -> None:
         self._asked.clear()
@@ -174,18 +192,18 @@ class TablePage(Page):
             return []
         owners = [names[seat] for seat in view.owners] + [self.say("you")] * len(melds)
         height = self.query_one(Pane).size.height
-        return felt.draw_melds(melds, owners, self._moves.fitting, width, height, self.words)
+        turn, cards = self._draft.turn, self._hand.cards
+        lit = fitting(turn, cards) if turn and cards else ()
+        return felt.draw_melds(melds, owners, lit, width, height, self.words)
 
     def _draw_status(self, width: int) -> list[Text]:
         scene = self._visit.scene
         lines = [self.words.error(notice) for notice in scene.notices]
         alerts = [row for line in lines for row in ink.wrapped(line, width, ink.ALERT)]
-        told = status(scene, self.words)
-        if self._draft.turn and self._draft.turn.taken:
-            told = self.say("status_play")
+        told = self._visit.model.prompt(self.words)
         if scene.autoplay and scene.phase == "playing" and not scene.missing:
             told = self.say("told_autoplay_on")
-        awaited = self._visit.awaited
+        awaited = self._visit.model.awaited
         if awaited and not scene.missing and not (scene.view and awaited == (scene.view.turn,)):
             names = [self._visit.sheet.names[seat] for seat in awaited]
             told += " " + self.say("terminal_awaited", names=names)

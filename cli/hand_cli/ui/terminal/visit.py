@@ -7,9 +7,13 @@ from functools import partial
 
 import trio
 
-from hand_cli.present.draft import Draft
-from hand_cli.present.narration import StoryLine, narrate
-from hand_cli.present.score_sheet import ScoreSheet, Tally, score_sheet
+from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.seat.actions import SeatAction
+from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.draft import Draft
+from hand_cli.present.seat.model import SeatModel, Thinking, Thought
+from hand_cli.present.seat.narration import StoryLine
+from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog
 from hand_cli.ui.terminal.hand import Hand
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.shell import Shell
@@ -23,7 +27,7 @@ LINES_KEPT = 200
 
 
 class Visit:
-    scene: Scene  # From the first call of `on_scene`.
+    model: SeatModel  # Like `hand`, from the first call of `on_scene`.
 
     def __init__(
         self,
@@ -34,9 +38,6 @@ class Visit:
         on_end: Callable[[Refusal | None], object],
     ) -> None:
         """`on_end` is called once the node is put away, with the reason if it was not our wish."""
-        self.draft = Draft()
-        self.hand = Hand(self.draft)
-        self.tally = Tally()
         self.lines: deque[StoryLine] = deque(maxlen=LINES_KEPT)
         self._shell, self._node, self._on_scene, self._on_end = shell, node, on_scene, on_end
         self._seen: Scene | None = None
@@ -47,19 +48,39 @@ class Visit:
         node.start(partial(self._sit, start))
 
     @property
-    def sheet(self) -> ScoreSheet:
-        scene, signs = self.scene, self._shell.launch.settings.score_signs
-        return score_sheet(scene.sheet, scene.players, scene.reseats, signs, self._shell.words)
+    def scene(self) -> Scene:
+        return self.model.scene
 
     @property
-    def awaited(self) -> tuple[int, ...]:
-        """The people on other computers who must sign the next step."""
-        scene = self.scene
-        return tuple(
-            seat
-            for seat in scene.awaited
-            if (player := scene.players[seat]) and player.served_by == seat != scene.seat
-        )
+    def draft(self) -> Draft:
+        return self.model.draft
+
+    @property
+    def sheet(self) -> ScoreSheet:
+        return self.model.sheet(self._shell.launch.settings.score_signs, self._shell.words)
+
+    def do(self, action: SeatAction | Thought) -> None:
+        shell, asked, turn = self._shell, self.scene.question, self.draft.turn
+        reply = self.model.do(action, shell.words)
+        if turn and self.draft.turn and self.draft.turn.actions != turn.actions:
+            self.hand.chosen = []
+        if isinstance(reply, Thinking):
+            shell.in_background(reply.work, self._offer)
+        elif isinstance(reply, Question):
+            answers = self.answers_to(reply)
+            if len(answers) == 1:
+                answers.append((shell.words.say("terminal_play_on"), lambda: None))
+            text = (reply.text or reply.title).replace("\n", " ")
+            shell.open(ChoiceDialog(text, answers, lambda: self.scene.question == asked))
+        elif reply is not None:
+            self.send(reply)
+
+    def answers_to(self, question: Question) -> list[Answer]:
+        return [(c.in_words or c.label, partial(self.do, c.request)) for c in question.answers]
+
+    def _offer(self, hint: Thought) -> None:
+        if len(self._shell.pages) == 1:  # The player may have gone on to something else.
+            self.do(hint)
 
     def send(self, intent: Intent) -> None:
         self._node.call(partial(self._intents.send_nowait, intent))
@@ -74,12 +95,15 @@ class Visit:
     def _see(self, scene: Scene) -> None:
         if self._ending:
             return
-        self.lines += narrate(self._seen, scene, self._shell.words)
-        self.scene = self._seen = scene
-        if self.draft.follow(scene) and not self._shell.app_focus:
+        if self._seen is None:
+            self.model = SeatModel(scene)
+            self.hand = Hand(self.draft)
+        is_asked = self.model.follow(scene) if self._seen else self.draft.turn is not None
+        self._seen = scene
+        self.lines += self.model.news(self._shell.words)
+        if is_asked and not self._shell.app_focus:
             self._shell.bell()  # It is their turn, and they are in another window.
         self.hand.follow()
-        self.tally.follow(scene)
         self._on_scene(self)
 
     # The rest runs in the node's thread.

@@ -36,7 +36,7 @@ async def serve(launch: Launch, first: Activity, announce: Callable[[str], objec
         nursery.start_soon(app.shut_out_phones_when_none_is_left)
         await app.run(first, lambda: announce(f"{url}#{app.visitors.owner.token}"))
         with trio.move_on_after(FAREWELL_SECONDS):
-            await app.bell.until(lambda: not app.visitors.anyone_connected)
+            await app.changed.until(lambda: not app.visitors.anyone_connected)
 
 
 def _announce(launch: Launch, url: str) -> None:

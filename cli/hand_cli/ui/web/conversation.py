@@ -6,14 +6,15 @@ import msgspec
 import trio
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from hand_cli.present.narration import narrate
+from hand_cli.present.seat.narration import narrate
 from hand_cli.present.words import Words
 from hand_cli.ui.web.app import WebApp
-from hand_cli.ui.web.guards import Throttle
-from hand_cli.ui.web.handling import handle
-from hand_cli.ui.web.picture import picture
-from hand_cli.ui.web.requests import Hello, Host, Pulse, Request, Rules, Solo
+from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
+from hand_cli.ui.web.handling import adopt_setup, handle
+from hand_cli.ui.web.picture import PageMessage, picture
+from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest
 from hand_cli.ui.web.visitors import Visitor
+from hand_p2p.node.tasks import Pace
 from hand_p2p.rules.refusal import Refusal
 
 HELLO_SECONDS = 10.0
@@ -26,12 +27,14 @@ async def converse(app: WebApp, socket: WebSocket) -> None:
     await socket.accept()
     try:
         with trio.fail_after(HELLO_SECONDS):
-            hello = msgspec.json.decode(await _receive(socket), type=Hello)
+            hello = msgspec.json.decode(await _receive(socket), type=PageHello)
         visitor = app.visitors.find(hello.token, socket.scope["server"][0])
         if visitor is None or visitor.pages >= PAGES_MAX:
             why = "browser_too_many_pages" if visitor else "browser_link_unknown"
-            await _send(socket, {"ended": Words(hello.lang).say(why), "lang": hello.lang})
+            await _send(socket, PageMessage(ended=Words(hello.lang).say(why), lang=hello.lang))
         else:
+            if visitor.role == "owner" and hello.setup and not app.launch.last_setup:
+                adopt_setup(app, hello.setup)
             with app.visitors.visiting(visitor, hello.lang):
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(_listen, app, visitor, socket)
@@ -45,43 +48,41 @@ async def converse(app: WebApp, socket: WebSocket) -> None:
 async def _show(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
     shown, told = None, None
     while not visitor.ended:
-        ring, place = app.bell.next_ring, app.place_of(visitor)
-        now, scene = picture(app, visitor), place.scene if place else None
+        seen, seat = app.changed.count, app.seat_of(visitor)
+        now, scene = picture(app, visitor), seat.scene if seat else None
         # These lines are read aloud, so they spell the cards out.
         news = narrate(told, scene, Words(visitor.lang, spell_cards=True)) if scene else []
         if news or now != shown:
-            await _send(socket, {"picture": now, "news": news})
+            await _send(socket, PageMessage(picture=now, news=news))
         shown, told = now, scene
-        while not ring.is_set():
+        while app.changed.count == seen:
             with trio.move_on_after(PULSE_SECONDS) as quiet:
-                await ring.wait()
+                await app.changed.wait()
             if quiet.cancelled_caught:
-                await _send(socket, {})
-    await _send(socket, {"ended": visitor.words.say(visitor.ended), "lang": visitor.lang})
+                await _send(socket, PageMessage())
+    await _send(socket, PageMessage(ended=visitor.words.say(visitor.ended), lang=visitor.lang))
 
 
 async def _listen(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
-    throttle = Throttle()
+    pace = Pace(MESSAGES_BURST)  # What a page sends faster waits in its socket, and none is lost.
     while True:
-        await throttle.wait()
+        await pace.book(1 / MESSAGES_A_SECOND)
         with trio.fail_after(SILENCE_SECONDS):
             text = await _receive(socket)
         try:
             request = _read(text)
-            if isinstance(request, Pulse):
+            if isinstance(request, PulseRequest):
                 continue
             if question := await handle(app, visitor, request):
-                await _send(socket, {"question": question})
-            elif isinstance(request, Solo | Host | Rules):
-                await _send(socket, {"accepted": request.setup})
+                await _send(socket, PageMessage(question=question))
         except Refusal as refusal:
-            await _send(socket, {"refused": visitor.words.error(refusal)})
-        app.bell.ring()
+            await _send(socket, PageMessage(refused=visitor.words.error(refusal)))
+        app.changed.notify()
 
 
-def _read(text: str) -> Request:
+def _read(text: str) -> PageRequest:
     try:
-        request: Request = msgspec.json.decode(text, type=Request)
+        request: PageRequest = msgspec.json.decode(text, type=PageRequest)
     except (msgspec.DecodeError, RecursionError) as error:
         raise Refusal("browser_bad_request", detail=str(error)[:200]) from None
     return request
@@ -94,7 +95,7 @@ async def _receive(socket: WebSocket) -> str:
     return message.get("text") or ""
 
 
-async def _send(socket: WebSocket, message: dict[str, object]) -> None:
+async def _send(socket: WebSocket, message: PageMessage) -> None:
     await socket.send_text(msgspec.json.encode(message).decode())
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-import trio
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -23,8 +22,6 @@ class SameSiteOnly:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
         if not (_names_us(headers, scope["server"][0]) and _comes_from_us(headers, scope)):
             refusal = Response(status_code=403) if scope["type"] == "http" else WebSocketClose()
@@ -36,18 +33,6 @@ class SameSiteOnly:
             await send(message)
 
         return await self._app(scope, receive, send_guarded)
-
-
-class Throttle:
-    """Holds a page to its rate. What it sends faster waits in its own socket, and none is lost."""
-
-    def __init__(self) -> None:
-        self._next = -float("inf")
-
-    async def wait(self) -> None:
-        saved_up = trio.current_time() - MESSAGES_BURST / MESSAGES_A_SECOND
-        self._next = max(self._next, saved_up) + 1 / MESSAGES_A_SECOND
-        await trio.sleep_until(self._next)
 
 
 def _names_us(headers: Headers, our_address: str) -> bool:

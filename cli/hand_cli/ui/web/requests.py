@@ -1,43 +1,33 @@
-"""Everything that a page may ask. `{"do": "add_bot", "level": "hard"}` is an `AddBot`."""
+"""What a page may ask, besides its seat's actions. `{"do": "add_bot"}` is an `AddBotRequest`."""
 
-import re
-from typing import Annotated, Literal
+from typing import Literal
 
-from msgspec import Meta, Struct
+from msgspec import Struct
 
-from hand_p2p.rules.cards import Card
-from hand_p2p.rules.moves import Action
+from hand_cli.present.home import Role
+from hand_cli.present.seat.actions import Number, SeatAction, Tagged
+from hand_cli.present.setup import Purpose, SetupValue
 
 Lang = Literal["en", "ar"]
-Level = Literal["easy", "normal", "hard"]
-Number = Annotated[int, Meta(ge=0, le=10_000)]
-Held = tuple[str, ...]  # Cards of the hand. "7H.1" is the second seven of hearts from the left.
 
 
-class Hello(Struct, frozen=True):
-    """A socket's first message."""
-
-    token: str
-    lang: Lang = "en"
-
-
-class SetupForm(Struct, frozen=True):
-    """A table's setup. Numbers may be text, as they were typed."""
+class CookieSetup(Struct, frozen=True):
+    """The last setup, as the first release kept it in the browser."""
 
     variant: str
     seats: int
     rounds: int | str | None
-    level: Level
+    level: str
     hints: bool
     house: dict[str, bool | int | str]
 
 
-def _tag(name: str) -> str:
-    return re.sub(r"(?<!^)(?=[A-Z])", "_", name).lower()
+class PageHello(Struct, frozen=True):
+    """A socket's first message."""
 
-
-class _Request(Struct, frozen=True, tag_field="do", tag=_tag):
-    pass
+    token: str
+    lang: Lang = "en"
+    setup: CookieSetup | None = None
 
 
 # One request a line reads as the list that this is.
@@ -45,85 +35,67 @@ class _Request(Struct, frozen=True, tag_field="do", tag=_tag):
 # fmt: off
 
 # Anyone may ask these.
-class Pulse(_Request, frozen=True): ...
-class Language(_Request, frozen=True): lang: Lang
-class Signs(_Request, frozen=True): signs: Literal["highest_wins", "lowest_wins"]
-class Rename(_Request, frozen=True): name: str
+class PulseRequest(Tagged, frozen=True): ...
+class LanguageRequest(Tagged, frozen=True): lang: Lang
+class SignsRequest(Tagged, frozen=True): signs: Literal["highest_wins", "lowest_wins"]
+class RenameRequest(Tagged, frozen=True): name: str
 
 # Only the computer's own page may ask these.
-class Home(_Request, frozen=True): ...
-class Quit(_Request, frozen=True): ...
-class Solo(_Request, frozen=True): setup: SetupForm
-class Host(_Request, frozen=True): setup: SetupForm
-class Resume(_Request, frozen=True): id: str
-class Replay(_Request, frozen=True): id: str
-class Review(_Request, frozen=True): ...
-class Invite(_Request, frozen=True): ...
-class AddPhone(_Request, frozen=True): ...
-class Join(_Request, frozen=True):
+class HomeRequest(Tagged, frozen=True): ...
+class QuitRequest(Tagged, frozen=True): ...
+class SoloRequest(Tagged, frozen=True): ...
+class ResumeRequest(Tagged, frozen=True): id: str
+class ReplayRequest(Tagged, frozen=True): id: str
+class ReviewRequest(Tagged, frozen=True): ...
+class InviteRequest(Tagged, frozen=True): ...
+class AddPhoneRequest(Tagged, frozen=True): ...
+class JoinRequest(Tagged, frozen=True):
     code: str
-    role: Literal["join", "watch", "take_seat"] = "join"
+    role: Role = "join"
     table: str = ""  # A table nearby, or else an address.
     address: str = ""
 
+# In the setup form.
+class OpenSetupRequest(Tagged, frozen=True): purpose: Purpose
+class CloseSetupRequest(Tagged, frozen=True): ...
+class SubmitSetupRequest(Tagged, frozen=True): ...
+class PresetRequest(Tagged, frozen=True): name: str | None
+class EditSetupRequest(Tagged, frozen=True):
+    key: str
+    value: SetupValue
+
 # In the replay viewer.
-class Step(_Request, frozen=True): by: Literal[-1, 1]
-class Eyes(_Request, frozen=True): seat: Number | None
-class Seek(_Request, frozen=True):
+class StepRequest(Tagged, frozen=True): by: Literal[-1, 1]
+class EyesRequest(Tagged, frozen=True): seat: Number | None
+class SeekRequest(Tagged, frozen=True):
     round: Number
     turn: Number
 
-# At a table.
-class Ready(_Request, frozen=True): ready: bool
-class Rules(_Request, frozen=True): setup: SetupForm
-class AddBot(_Request, frozen=True): level: Level
-class Unseat(_Request, frozen=True): seat: Number
-class Say(_Request, frozen=True): text: str
-class Autoplay(_Request, frozen=True): level: Level | None
-class Stop(_Request, frozen=True): agree: bool = True
-class Leave(_Request, frozen=True): ...
-class Again(_Request, frozen=True): ...
-class Continue(_Request, frozen=True): ...
-class Clock(_Request, frozen=True): seconds: Number
-class SwapSeats(_Request, frozen=True):
+# At a table. Each is the intent of the same name.
+class ReadyRequest(Tagged, frozen=True): ready: bool
+class AddBotRequest(Tagged, frozen=True): level: str
+class UnseatRequest(Tagged, frozen=True): seat: Number
+class SayRequest(Tagged, frozen=True): text: str
+class AutoplayRequest(Tagged, frozen=True): level: str | None
+class StopRequest(Tagged, frozen=True): agree: bool = True
+class LeaveRequest(Tagged, frozen=True): ...
+class AgainRequest(Tagged, frozen=True): ...
+class SwapSeatsRequest(Tagged, frozen=True):
     first: Number
     second: Number
-class Answer(_Request, frozen=True):
-    about: str
-    key: str
-
-# With the cards. `sure` skips the warnings.
-class Draw(_Request, frozen=True): ...
-class Take(_Request, frozen=True): ...
-class Undo(_Request, frozen=True): ...
-class Arrange(_Request, frozen=True): ...
-class Suggest(_Request, frozen=True): ...
-class FollowHint(_Request, frozen=True): ...
-class Order(_Request, frozen=True): cards: tuple[Card, ...]
-class Sort(_Request, frozen=True): by: Literal["suit", "rank"]
-class Lay(_Request, frozen=True):
-    held: Held  # With none, every meld in the hand.
-    sure: bool = False
-class Add(_Request, frozen=True):
-    meld: Number
-    held: Annotated[Held, Meta(min_length=1)]
-class Act(_Request, frozen=True):
-    actions: tuple[Action, ...]
-    held: Held
-    sure: bool = False
-class Discard(_Request, frozen=True):
-    held: tuple[str]
-    sure: bool = False
 
 # fmt: on
 
-OwnerRequest = Home | Quit | Solo | Host | Resume | Replay | Review | Invite | AddPhone | Join
-ReplayRequest = Step | Eyes | Seek
-LobbyRequest = Ready | Rules | AddBot | Unseat | SwapSeats
-IntentRequest = LobbyRequest | Say | Autoplay | Stop | Leave | Again | Answer
-TableRequest = IntentRequest | Continue | Clock
-HandRequest = Arrange | Suggest | FollowHint | Order | Sort
-CardRequest = HandRequest | Draw | Take | Undo | Lay | Add | Act | Discard
-Request = (
-    Pulse | Language | Signs | Rename | OwnerRequest | ReplayRequest | TableRequest | CardRequest
+PersonalRequest = LanguageRequest | SignsRequest | RenameRequest
+GoRequest = HomeRequest | QuitRequest | SoloRequest | JoinRequest | ResumeRequest | ReplayRequest
+AppRequest = GoRequest | ReviewRequest | InviteRequest | AddPhoneRequest
+FormRequest = (
+    OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | PresetRequest | EditSetupRequest
 )
+ViewerRequest = StepRequest | EyesRequest | SeekRequest
+OwnerRequest = AppRequest | FormRequest | ViewerRequest
+LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
+IntentRequest = (
+    LobbyRequest | SayRequest | AutoplayRequest | StopRequest | LeaveRequest | AgainRequest
+)
+PageRequest = PulseRequest | PersonalRequest | OwnerRequest | IntentRequest | SeatAction

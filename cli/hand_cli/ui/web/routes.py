@@ -14,6 +14,7 @@ from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.conversation import converse
 from hand_cli.ui.web.guards import SameSiteOnly
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import quote
 
 PAGE = Path(__file__).parent / "page"
 UPLOAD_BYTES_MAX = 256 * 1024 * 1024
@@ -50,7 +51,7 @@ def make_app(app: WebApp) -> ASGIApp:
         if app.visitors.find(token, request.scope["server"][0]) is not app.visitors.owner:
             return Response(status_code=403)
         try:
-            await app.open_saved(await _body(request))
+            await app.open_saved(await _body(request), quote(request.query_params.get("name", "")))
         except Refusal as refusal:
             return PlainTextResponse(app.visitors.owner.words.error(refusal))
         return PlainTextResponse("")

@@ -1,24 +1,16 @@
 """Where the page listens: on loopback, and on the Wi-Fi only while a phone is invited."""
 
-import logging
 import os
 import socket
-from typing import cast
 
 import trio
-from hypercorn.config import Config, Sockets
-from hypercorn.protocol.events import StreamClosed
-from hypercorn.protocol.ws_stream import WSStream
-from hypercorn.trio import serve
-from hypercorn.typing import Framework
 from starlette.types import ASGIApp
 
-from hand_cli.ui.web.guards import LOOPBACK, MESSAGE_CHARS_MAX
+from hand_cli.ui.web.connection import Connection
+from hand_cli.ui.web.guards import LOOPBACK
 from hand_p2p.node.net.interfaces import own_addresses
 from hand_p2p.peer.addresses import format_address
 from hand_p2p.rules.refusal import Refusal
-
-log = logging.getLogger(__name__)
 
 
 class WebServer:
@@ -54,38 +46,12 @@ class WebServer:
         self._phones_host = self.phones_url = ""
 
     async def _serve(self, listener: socket.socket, scope: trio.CancelScope) -> None:
+        async def answer(tcp: trio.SocketStream) -> None:
+            await Connection(tcp, self._app).serve()
+
         with scope, listener:
-            while True:
-                # hypercorn lets one connection's error end the server. That must not end the game.
-                try:
-                    await serve(cast(Framework, self._app), _Config(listener), mode="asgi")
-                except Exception:
-                    log.info("The page's server failed, and starts again", exc_info=True)
-                    await trio.sleep(0.1)
-
-
-async def _hang_up_past_limit(stream: WSStream) -> None:
-    """hypercorn refuses a message that is too long, but would go on storing the rest of it."""
-    await _handle_events(stream)
-    if stream.buffer.length > stream.buffer.max_length:
-        await stream.send(StreamClosed(stream_id=stream.stream_id))
-
-
-_handle_events = WSStream._handle_events
-WSStream._handle_events = _hang_up_past_limit  # type: ignore[method-assign, assignment]
-
-
-class _Config(Config):
-    errorlog = log
-    include_server_header = False
-    graceful_timeout = 0
-    websocket_max_message_size = MESSAGE_CHARS_MAX
-
-    def __init__(self, listener: socket.socket) -> None:
-        self._listener = listener
-
-    def create_sockets(self) -> Sockets:
-        return Sockets([], [self._listener.dup()], [])
+            listening = trio.SocketListener(trio.socket.from_stdlib_socket(listener))
+            await trio.serve_listeners(answer, [listening])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Literal
 
-from hand_cli.ui.web.bell import Bell
 from hand_cli.ui.web.guards import LOOPBACK
-from hand_cli.ui.web.place import Place
+from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.wording import PageWords
+from hand_p2p.node.tasks import Signal
 
 TOKEN_BYTES = 16
 
@@ -20,7 +20,7 @@ class Visitor:
     role: Literal["owner", "own_phone", "friend"]
     lang: str
     signs: str
-    place: Place | None = None  # A friend's. The other two sit wherever the owner does.
+    seat: PageSeat | None = None  # A friend's. The other two sit wherever the owner does.
     token: str = field(default_factory=lambda: secrets.token_urlsafe(TOKEN_BYTES), repr=False)
     number: int = field(default_factory=count().__next__)  # Tells phones apart on the page.
     pages: int = 0  # How many are open now.
@@ -32,10 +32,10 @@ class Visitor:
 
 
 class Visitors:
-    def __init__(self, lang: str, signs: str, bell: Bell) -> None:
+    def __init__(self, lang: str, signs: str, changed: Signal) -> None:
         self.owner = Visitor("owner", lang, signs)
         self.phones: list[Visitor] = []
-        self._bell = bell
+        self._changed = changed
         self._pages = 0
 
     @property
@@ -49,19 +49,17 @@ class Visitors:
                 return visitor
         return None
 
-    def invite(self, place: Place | None) -> Visitor:
-        """A friend's phone or, with no place, the owner's."""
-        phone = Visitor(
-            "friend" if place else "own_phone", self.owner.lang, self.owner.signs, place
-        )
+    def invite(self, seat: PageSeat | None) -> Visitor:
+        """A friend's phone or, with no seat, the owner's."""
+        phone = Visitor("friend" if seat else "own_phone", self.owner.lang, self.owner.signs, seat)
         self.phones.append(phone)
-        self._bell.ring()
+        self._changed.notify()
         return phone
 
     def dismiss(self, phone: Visitor, why: str) -> None:
         phone.ended = why
         self.phones.remove(phone)
-        self._bell.ring()
+        self._changed.notify()
 
     @contextmanager
     def visiting(self, visitor: Visitor, lang: str) -> Iterator[None]:
@@ -76,4 +74,4 @@ class Visitors:
     def _count(self, visitor: Visitor, pages: int) -> None:
         visitor.pages += pages
         self._pages += pages
-        self._bell.ring()
+        self._changed.notify()

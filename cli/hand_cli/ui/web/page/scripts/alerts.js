@@ -19,7 +19,7 @@ export function windowTitle(picture) {
   return picture?.table?.your_turn ? `● ${say("browser_your_turn")} · ${game}` : game;
 }
 
-/** @param {Picture | null} before @param {Picture} now @param {News[]} news */
+/** @param {Picture | null} before @param {Picture} now @param {StoryLine[]} news */
 export function noticeChanges(before, now, news) {
   for (const { kind, text } of news) {
     announce(text);
@@ -37,7 +37,7 @@ export function noticeChanges(before, now, news) {
   state.dismissed = state.dismissed.filter((id) => open.includes(id));
 }
 
-/** @param {Table | undefined} old @param {Table} table */
+/** @param {TablePicture | undefined} old @param {TablePicture} table */
 function noticeHand(old, { hand, prompt }) {
   const held = copyIds(hand?.groups.flatMap((group) => group.cards) ?? []);
   state.selected = state.selected.filter((id) => held.includes(id));
@@ -48,7 +48,7 @@ function noticeHand(old, { hand, prompt }) {
   if (hand?.ask && prompt !== old?.prompt) announce(prompt);
 }
 
-/** Nobody presses Continue on a television, or while a bot plays for them. @param {Table} table */
+/** Nobody presses Continue on a television, or while a bot plays for them. @param {TablePicture} table */
 function noticeSummary({ summary, hand, autoplay }) {
   clearTimeout(summaryTimer);
   if (!summary) return;

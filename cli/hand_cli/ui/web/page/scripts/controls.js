@@ -103,7 +103,7 @@ export const submitting = (submit) => (/** @type {any} */ event) => {
 /** A name, which may be in either script. @param {string} name */
 export const nameplate = (name) => h("bdi.name", {}, name);
 
-/** @param {Pick<Player, "name" | "kind">} player @param {number} seat */
+/** @param {Pick<SeatPicture, "name" | "kind">} player @param {number} seat */
 export function avatar({ name, kind }, seat) {
   const face = kind === "bot" || kind === "phone" ? icon(kind) : [...name][0]?.toUpperCase();
   return h("span.avatar", { "data-seat": seat, "aria-hidden": true }, face);
@@ -125,7 +125,7 @@ export function dialog({ id, title, wide, look = "", footer, close = closeDialog
       "header.row",
       {},
       h("h2.grows", { id: "heading" }, title),
-      iconButton("close", say("browser_close"), close),
+      iconButton("close", say("label_close"), close),
     ),
     h("div.stack", {}, content),
     footer && h("footer.row.wraps", {}, footer),

@@ -11,7 +11,7 @@ const FIRE_CARDS_DRAWN = 3;
 const MELD_CARD_REM_MAX = 4;
 const MELD_CARD_REM_MIN = 1.7;
 
-/** @param {Board} board @param {Hand | null} hand */
+/** @param {BoardPicture} board @param {HandPicture | null} hand */
 export function felt(board, hand, told = "") {
   const last = board.story.at(-1);
   return [
@@ -31,7 +31,7 @@ export function fitGround() {
   }
 }
 
-/** @param {Board} board @param {Hand | null} hand */
+/** @param {BoardPicture} board @param {HandPicture | null} hand */
 function stock(board, hand) {
   const lit = hand?.ask === "draw";
   return h(
@@ -53,7 +53,7 @@ function stock(board, hand) {
 }
 
 /** A tap takes from the fire, or throws the selected card on it, or else spreads it out.
- * @param {Board} board @param {Hand | null} hand */
+ * @param {BoardPicture} board @param {HandPicture | null} hand */
 function fire({ fire: cards }, hand) {
   const top = cards.at(-1);
   const takes = hand?.ask === "draw";
@@ -81,7 +81,7 @@ function fire({ fire: cards }, hand) {
   );
 }
 
-/** @param {Board} board @param {Hand | null} hand */
+/** @param {BoardPicture} board @param {HandPicture | null} hand */
 function ground(board, hand) {
   const lit = hand?.ask === "play" && hand.can_lay && moves.chosen().length > 2;
   const onclick = (/** @type {Event} */ { target, currentTarget }) => {
@@ -97,7 +97,7 @@ function ground(board, hand) {
   );
 }
 
-/** @param {Meld} meld @param {number} number @param {string} name */
+/** @param {MeldPicture} meld @param {number} number @param {string} name */
 function meldButton({ cards, stands_for, owner, fresh }, number, name) {
   const [chosen, ids] = [moves.chosen(), copyIds(cards)];
   const lit = moves.fits(chosen, number);

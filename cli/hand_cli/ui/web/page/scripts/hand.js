@@ -17,7 +17,7 @@ const OVERLAPPED_WIDTH = 0.45; // The least of a covered card that shows, as a p
 const upright = matchMedia("(max-width: 700px) and (orientation: portrait)");
 upright.addEventListener("change", () => update());
 
-/** @param {Hand} hand */
+/** @param {HandPicture} hand */
 export function heldCards(hand) {
   const all = moves.heldIds();
   const cursor = all.includes(state.cursor) ? state.cursor : all[0];
@@ -68,7 +68,7 @@ const covered = (row) => row.reduce((sum, { ids }) => sum + ids.length - 1, 0);
 const widest = (rows) =>
   Math.max(1, ...rows.map((row) => row.length * 1.1 + covered(row) * OVERLAPPED_WIDTH));
 
-/** @param {string} id @param {Hand} hand @param {Card[]} standsFor @param {boolean} atCursor @param {boolean} drawn */
+/** @param {string} id @param {HandPicture} hand @param {Card[]} standsFor @param {boolean} atCursor @param {boolean} drawn */
 function heldCard(id, hand, standsFor, atCursor, drawn) {
   const [card, selected] = [cardOf(id), state.selected.includes(id)];
   const fits = hand.fits.some((fit) => fit.cards.includes(card));
@@ -87,7 +87,7 @@ function heldCard(id, hand, standsFor, atCursor, drawn) {
   );
 }
 
-/** The band under a recognised meld. @param {string[]} ids @param {number} points @param {Hand} hand */
+/** The band under a recognised meld. @param {string[]} ids @param {number} points @param {HandPicture} hand */
 function ribbon(ids, points, hand) {
   return h(
     "button.ribbon",
@@ -100,11 +100,11 @@ function ribbon(ids, points, hand) {
   );
 }
 
-/** @param {Hand} hand */
+/** @param {HandPicture} hand */
 export function openingTotal({ opening }) {
   if (!opening) return null;
   const { points, minimum } = opening;
-  const label = say("browser_opening_total", opening);
+  const label = say("browser_opening_total", { ...opening });
   return h(
     "bdi.total",
     {
@@ -119,7 +119,7 @@ export function openingTotal({ opening }) {
   );
 }
 
-/** @param {Hand} hand @param {Board} board */
+/** @param {HandPicture} hand @param {BoardPicture} board */
 export function moveButtons(hand, board) {
   const count = moves.chosen().length;
   const melded = hand.groups.some((group) => group.points !== null);
@@ -143,11 +143,11 @@ export function moveButtons(hand, board) {
   return h("div.moves", {}, offers[hand.ask ?? "wait"]());
 }
 
-/** @param {Hand} hand */
+/** @param {HandPicture} hand */
 export function toolButtons(hand) {
   /** @param {string} id @param {() => void} move */
   const tool = (id, move, disabled = false) => {
-    const label = say(`browser_${id}`);
+    const label = say(id === "hint" ? "label_hint" : `browser_${id}`);
     return button(label, move, { id, icon: id, "aria-label": label, title: label, disabled });
   };
   return h(

@@ -6,12 +6,10 @@ import { h } from "./dom.js";
 import { learnDialog } from "./learn.js";
 import { send, upload } from "./link.js";
 import { languageButton } from "./menu.js";
-import { editSetup, setup } from "./setup.js";
 import { state, toast } from "./state.js";
 import { listing, say } from "./words.js";
 
 const NAME_CHARS_MAX = 32;
-const ROLES = { join: "browser_join", watch: "label_watch", take_seat: "browser_take_seat" };
 const FAN = ["AS", "JD", "QC", "KH", "JK"];
 
 addEventListener("dragover", (event) => event.preventDefault());
@@ -20,8 +18,8 @@ addEventListener("drop", (event) => {
   if (state.picture?.home || state.picture?.replay) openFile(event.dataTransfer?.files[0]);
 });
 
-/** @param {Picture} picture @param {Home} home */
-export function homeScreen(picture, home) {
+/** @param {Picture} picture @param {HomePicture} home @param {OwnerPicture} owner */
+export function homeScreen(picture, home, owner) {
   return h(
     "main.hall.home",
     {},
@@ -33,17 +31,17 @@ export function homeScreen(picture, home) {
       languageButton(picture),
       iconButton("leave", say("browser_quit"), { do: "quit" }),
     ),
-    hero(home),
-    home.notice && h("p.banner", { role: "alert" }, home.notice),
-    home.busy &&
+    hero(home, owner),
+    owner.notice && h("p.banner", { role: "alert" }, owner.notice),
+    owner.busy &&
       h(
         "div.banner.row",
         { role: "status" },
         h("span.spinner"),
-        h("span.grows", {}, home.busy),
+        h("span.grows", {}, owner.busy),
         button(say("browser_cancel"), { do: "home" }),
       ),
-    h("div.columns", {}, nearbyTables(home), savedGames(home)),
+    h("div.columns", {}, nearbyTables(home, owner), savedGames(home)),
   );
 }
 
@@ -60,8 +58,8 @@ export function nameField(name) {
   return h("label.row", {}, h("span.soft", {}, say("label_your_name")), h("input.grows", input));
 }
 
-/** @param {Home} home */
-function hero({ name, choices }) {
+/** @param {HomePicture} home @param {OwnerPicture} owner */
+function hero({ solo }, { name }) {
   const fan = FAN.map((card, place) => bigCard(card, { style: `--place: ${place - 2}` }));
   return h(
     "section.hero",
@@ -78,28 +76,25 @@ function hero({ name, choices }) {
         h(
           "div.row",
           {},
-          button(say("label_solo"), { do: "solo", setup }, { look: "primary" }),
-          iconButton("sliders", say("browser_solo_options"), () => editSetup("solo", choices), {
-            look: "square",
-          }),
+          button(say("label_solo"), { do: "solo" }, { look: "primary" }),
+          iconButton(
+            "sliders",
+            say("browser_solo_options"),
+            { do: "open_setup", purpose: "solo" },
+            {
+              look: "square",
+            },
+          ),
         ),
-        button(say("label_host"), () => editSetup("host", choices), { icon: "people" }),
+        button(say("label_host"), { do: "open_setup", purpose: "host" }, { icon: "people" }),
       ),
-      h("small", {}, soloSummary()),
+      h("small", {}, solo),
     ),
   );
 }
 
-/** What the one click will start. */
-const soloSummary = () =>
-  say("browser_solo_summary", {
-    variant: say(`variant_${setup.variant}`),
-    count: setup.seats - 1,
-    level: say(`level_${setup.level}`),
-  });
-
-/** @param {Home} home */
-function nearbyTables({ nearby, searching, trouble }) {
+/** @param {HomePicture} home @param {OwnerPicture} owner */
+function nearbyTables({ nearby, trouble }, { searching }) {
   const rows = nearby.map((table, index) => {
     const { variant, seats: all, taken, started } = table.advert;
     const seats = started
@@ -116,7 +111,7 @@ function nearbyTables({ nearby, searching, trouble }) {
         h("small", {}, `${say(`variant_${variant}`)} · ${seats}`),
       ),
       button(
-        say(started ? "label_watch" : "browser_join"),
+        say(`label_${table.roles[0]}`),
         opens((picture) => joinDialog(picture, table)),
         { look: "primary" },
       ),
@@ -127,24 +122,22 @@ function nearbyTables({ nearby, searching, trouble }) {
     {},
     h("h2", {}, say("label_nearby")),
     h("ul.list", { "aria-live": "polite" }, rows),
-    !rows.length &&
-      !trouble &&
-      h("p.soft", {}, say(searching ? "browser_searching" : "browser_not_searching")),
+    !rows.length && !trouble && h("p.soft", {}, say(searching ? "nearby_searching" : "nearby_off")),
     trouble && h("small", {}, trouble),
     button(say("label_join_by_address"), opens(joinDialog)),
   );
 }
 
-/** @param {Picture} picture @param {Nearby} [table] Without one, the address is typed. */
-function joinDialog({ home }, table) {
+/** @param {Picture} picture @param {NearbyPicture} [table] Without one, the address is typed. */
+function joinDialog({ home, owner }, table) {
   const onsubmit = submitting((values) => send({ do: "join", table: table?.id, ...values }));
   const typed = { dir: "ltr", required: true, autocomplete: "off" };
-  /** @param {keyof typeof ROLES} role */
-  const go = (role, look = "") =>
+  /** @param {HomePicture["roles"][number]} role @param {number} rank */
+  const go = (role, rank) =>
     h(
-      `button.button${look}`,
-      { name: "role", value: role, disabled: !!home?.busy },
-      say(ROLES[role]),
+      rank ? "button.button" : "button.button.primary",
+      { name: "role", value: role, disabled: !!owner?.busy },
+      say(`label_${role}`),
     );
   const title = table
     ? say("browser_table_of", { name: table.names[0] })
@@ -172,15 +165,14 @@ function joinDialog({ home }, table) {
         say("label_code_ask"),
         h("input.code", { ...typed, name: "code", inputmode: "numeric", autofocus: true }),
       ),
-      home?.notice && h("p.refusal", { role: "alert" }, home.notice),
-      home?.busy && h("p.row", { role: "status" }, h("span.spinner"), home.busy),
-      table?.advert.started ? go("watch", ".primary") : [go("join", ".primary"), go("watch")],
-      table?.advert.started !== false && go("take_seat"),
+      owner?.notice && h("p.refusal", { role: "alert" }, owner.notice),
+      owner?.busy && h("p.row", { role: "status" }, h("span.spinner"), owner.busy),
+      (table ?? home)?.roles.map(go),
     ),
   );
 }
 
-/** @param {Home} home */
+/** @param {HomePicture} home */
 function savedGames({ games }) {
   const rows = games?.map(({ id, row, readable, resumable }) =>
     h(
@@ -193,9 +185,8 @@ function savedGames({ games }) {
         h("small", {}, h("bdi", { dir: "ltr" }, row.date), ` · ${row.variant}`),
         h("small", {}, row.result),
       ),
-      resumable && button(say("browser_resume"), { do: "resume", id }, { look: "primary" }),
-      readable &&
-        iconButton("play", say("browser_replay"), { do: "replay", id }, { look: "square" }),
+      resumable && button(say("label_resume"), { do: "resume", id }, { look: "primary" }),
+      readable && iconButton("play", say("label_replay"), { do: "replay", id }, { look: "square" }),
     ),
   );
   const onchange = (/** @type {any} */ { target }) =>
@@ -204,9 +195,7 @@ function savedGames({ games }) {
     "section.panel.games",
     {},
     h("h2", {}, say("label_saved")),
-    rows?.length
-      ? h("ul.list.saved", {}, rows)
-      : rows && h("p.soft", {}, say("browser_none_saved")),
+    rows?.length ? h("ul.list.saved", {}, rows) : rows && h("p.soft", {}, say("label_none_saved")),
     h(
       "label.button.drop",
       {},

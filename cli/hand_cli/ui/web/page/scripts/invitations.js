@@ -24,17 +24,17 @@ export function invitationPanel({ code, addresses: [address, ...others] }) {
   );
 }
 
-/** @param {Phone} phone */
+/** @param {PhonePicture} phone */
 const isOwn = (phone) => phone.own;
 
 /** The player's own seat gets its code only now, since that opens the page to the Wi-Fi. */
 export function showPhones() {
   send({ do: "invite" });
-  if (state.picture?.phones?.some(isOwn)) update({ dialog: phonesDialog(isOwn) });
+  if (state.picture?.owner?.phones?.some(isOwn)) update({ dialog: phonesDialog(isOwn) });
 }
 
 /** Shows each new code. A friend's goes away once their phone has used it.
- * @param {Phone[] | undefined} old Unknown after a reload. @param {Phone[]} now */
+ * @param {PhonePicture[] | undefined} old Unknown after a reload. @param {PhonePicture[]} now */
 export function noticePhones(old, now = []) {
   const before = old ?? now.filter(isOwn);
   const fresh = now.filter(
@@ -43,12 +43,12 @@ export function noticePhones(old, now = []) {
   if (fresh.length) state.dialog = phonesDialog(fresh.every(isOwn) ? isOwn : isAwaited);
 }
 
-/** @param {Phone} phone */
+/** @param {PhonePicture} phone */
 export const isAwaited = (phone) => !phone.own && !phone.connected;
 
-/** @param {(phone: Phone) => boolean} wanted */
+/** @param {(phone: PhonePicture) => boolean} wanted */
 export const phonesDialog = (wanted) => (/** @type {Picture} */ picture) => {
-  const phones = picture.phones?.filter(wanted) ?? [];
+  const phones = picture.owner?.phones?.filter(wanted) ?? [];
   return (
     phones.length > 0 &&
     dialog(
@@ -59,7 +59,7 @@ export const phonesDialog = (wanted) => (/** @type {Picture} */ picture) => {
   );
 };
 
-/** @param {Phone} phone */
+/** @param {PhonePicture} phone */
 function phoneCode({ id, name, own, connected, url, qr }) {
   return h(
     "figure.stack.invitation",

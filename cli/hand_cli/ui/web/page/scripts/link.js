@@ -21,11 +21,12 @@ export function send(request) {
 /** Have the node open a saved game. Resolves to the reason if it will not. @param {File} file */
 export async function upload(file) {
   const headers = { Authorization: `Bearer ${token}` };
-  return (await fetch("game", { method: "POST", headers, body: file })).text();
+  const route = `game?name=${encodeURIComponent(file.name)}`;
+  return (await fetch(route, { method: "POST", headers, body: file })).text();
 }
 
 /**
- * @param {(message: Message) => void} onMessage
+ * @param {(message: PageMessage) => void} onMessage
  * @param {() => void} onLost
  */
 export function connect(onMessage, onLost) {
@@ -33,7 +34,8 @@ export function connect(onMessage, onLost) {
   let watchdog = setTimeout(retry, QUIET_MS);
   let pulsed = Date.now();
   socket = mine;
-  mine.onopen = () => mine.send(JSON.stringify({ token, lang: preferences.lang }));
+  mine.onopen = () =>
+    mine.send(JSON.stringify({ token, lang: preferences.lang, setup: preferences.setup }));
   mine.onmessage = ({ data }) => {
     clearTimeout(watchdog);
     const message = JSON.parse(data);

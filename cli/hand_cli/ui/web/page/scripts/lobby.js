@@ -8,14 +8,15 @@ import { invitationPanel, phonesDialog, showPhones } from "./invitations.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { languageButton } from "./menu.js";
-import { editSetup, levels, rulesInForce, setup } from "./setup.js";
+import { pairs, rulesInForce } from "./setup.js";
 import { say } from "./words.js";
 
-/** @param {Picture} picture @param {Lobby} lobby */
+/** @type {SetupOption["value"]} */
+let botLevel = "normal";
+
+/** @param {Picture} picture @param {LobbyPicture} lobby */
 export function lobbyScreen(picture, lobby) {
   const me = lobby.seat === null ? null : lobby.players[lobby.seat];
-  const changeRules = () =>
-    editSetup("rules", lobby.choices, { ...lobby.setup, level: setup.level });
   return h(
     "main.hall.lobby",
     {},
@@ -23,7 +24,7 @@ export function lobbyScreen(picture, lobby) {
       "header.bar",
       {},
       picture.owner && iconButton("home", say("browser_home"), { do: "home" }),
-      h("h1", {}, say("browser_gathering")),
+      h("h1", {}, say("label_gathering")),
       iconButton("book", say("browser_learn"), opens(learnDialog)),
       chatButton(),
       languageButton(picture),
@@ -42,10 +43,10 @@ export function lobbyScreen(picture, lobby) {
           h(
             "div.row",
             {},
-            h("h2.grows", {}, say("browser_rules")),
-            lobby.hosting && button(say("browser_change"), changeRules),
+            h("h2.grows", {}, say("label_rules")),
+            lobby.hosting && button(say("browser_change"), { do: "open_setup", purpose: "rules" }),
           ),
-          rulesInForce(lobby.setup),
+          rulesInForce(lobby.rules),
         ),
       ),
       h(
@@ -66,10 +67,10 @@ export function lobbyScreen(picture, lobby) {
   );
 }
 
-/** @param {Picture} picture @param {Lobby} lobby @param {number} seat */
-function seatRow({ phones }, { players, teams, hosting }, seat) {
+/** @param {Picture} picture @param {LobbyPicture} lobby @param {number} seat */
+function seatRow({ owner }, { players, teams, hosting }, seat) {
   const player = players[seat];
-  const team = teams && h("span.tag", {}, say("browser_team", { number: teams[seat] + 1 }));
+  const team = teams && h("span.tag", {}, say("label_team", { number: teams[seat] + 1 }));
   if (!player) {
     return h(
       "li",
@@ -79,7 +80,7 @@ function seatRow({ phones }, { players, teams, hosting }, seat) {
     );
   }
   const { name, note, kind, ready, removable } = player;
-  const friend = (/** @type {Phone} */ phone) => !phone.own && phone.seat === seat;
+  const friend = (/** @type {PhonePicture} */ phone) => !phone.own && phone.seat === seat;
   const moveDown = { do: "swap_seats", first: seat, second: (seat + 1) % players.length };
   const readiness = h(
     "span.tag",
@@ -91,20 +92,20 @@ function seatRow({ phones }, { players, teams, hosting }, seat) {
     {},
     avatar(player, seat),
     h("div.grows", {}, nameplate(name), h("small", {}, team, kind === "person" ? readiness : note)),
-    phones?.some(friend) &&
+    owner?.phones.some(friend) &&
       iconButton("qr", say("browser_qr", { name }), opens(phonesDialog(friend))),
     hosting && iconButton("swap", say("browser_move_down", { name }), moveDown),
     removable && iconButton("close", say("browser_remove", { name }), { do: "unseat", seat }),
   );
 }
 
-/** @param {Lobby} lobby */
-function guests({ players, hosting, choices }) {
+/** @param {LobbyPicture} lobby */
+function guests({ players, hosting, levels }) {
   const disabled = !players.includes(null);
-  const level = select(levels(choices), setup.level, (level) => Object.assign(setup, { level }), {
-    "aria-label": say("browser_level"),
+  const level = select(pairs(levels), botLevel, (chosen) => (botLevel = chosen), {
+    "aria-label": say("label_level"),
   });
-  const addBot = () => send({ do: "add_bot", level: setup.level });
+  const addBot = () => send({ do: "add_bot", level: botLevel });
   return h(
     "div.guests",
     {},
@@ -116,6 +117,6 @@ function guests({ players, hosting, choices }) {
 
 /** @param {boolean} ready */
 function readyButton(ready) {
-  const label = say(ready ? "browser_unready" : "browser_ready");
+  const label = say(ready ? "label_unready" : "label_ready");
   return button(label, { do: "ready", ready: !ready }, { look: ready ? "ready" : "ready.primary" });
 }

@@ -10,9 +10,10 @@ import "./keys.js";
 import { connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { animated } from "./motion.js";
-import { prefer, preferences } from "./preferences.js";
+import { preferences } from "./preferences.js";
 import { questionDialog } from "./questions.js";
 import { replayScreen } from "./replay.js";
+import { setupDialog } from "./setup.js";
 import { onChange, state, toast, update } from "./state.js";
 import { tableDialog, tableScreen } from "./table.js";
 import { say, speak } from "./words.js";
@@ -30,8 +31,8 @@ connect(
   () => update({ lost: true }),
 );
 
-/** @param {Message} message */
-async function receive({ picture, news, refused, question, accepted, ended, lang }) {
+/** @param {PageMessage} message */
+async function receive({ picture, news, refused, question, ended, lang }) {
   if (picture) {
     await speak(picture.lang);
     show(picture, news ?? []);
@@ -40,13 +41,9 @@ async function receive({ picture, news, refused, question, accepted, ended, lang
     update({ ended, picture: null, lost: false });
   } else if (refused) toast(refused, "refusal");
   else if (question) update({ question });
-  else if (accepted) {
-    prefer({ setup: accepted });
-    if (find("#setup")) closeDialog();
-  }
 }
 
-/** @param {Picture} picture @param {News[]} news */
+/** @param {Picture} picture @param {StoryLine[]} news */
 function show(picture, news) {
   const before = state.picture;
   if (before && screenName(before) !== screenName(picture)) {
@@ -54,7 +51,7 @@ function show(picture, news) {
     scrollTo(0, 0);
   }
   noticeChanges(before, picture, news);
-  noticePhones(before?.phones, picture.phones);
+  noticePhones(before?.owner?.phones, picture.owner?.phones);
   animated(boardOf(before), boardOf(picture), () => update({ picture, lost: false }));
 }
 
@@ -81,7 +78,7 @@ function render() {
 
 /** @param {Picture} picture */
 function screen(picture) {
-  if (picture.home) return homeScreen(picture, picture.home);
+  if (picture.home && picture.owner) return homeScreen(picture, picture.home, picture.owner);
   if (picture.lobby) return lobbyScreen(picture, picture.lobby);
   if (picture.table) return tableScreen(picture.table);
   if (picture.replay) return replayScreen(picture.replay);
@@ -91,6 +88,7 @@ function screen(picture) {
 /** @param {Picture} picture */
 function openDialog(picture) {
   if (state.question) return questionDialog(state.question, () => update({ question: null }));
+  if (picture.owner?.form) return setupDialog(picture.owner.form);
   const chosen = state.dialog?.(picture);
   if (state.dialog && !chosen) queueMicrotask(closeDialog);
   return chosen || (picture.table && tableDialog(picture, picture.table));

@@ -51,7 +51,7 @@ export function menuDialog(picture) {
         item("this_table", "people", opens(aboutDialog)),
         item("story", "fire", opens(storyDialog)),
         owner && table.hand && item("phones", "phone", showPhones),
-        picture.phones?.some(isAwaited) &&
+        owner?.phones.some(isAwaited) &&
           item("friends_phones", "qr", opens(phonesDialog(isAwaited))),
         playing &&
           !table.autoplay &&
@@ -98,7 +98,7 @@ function aboutDialog({ table }) {
   const frame = { id: "about", title: say("browser_this_table") };
   return (
     table &&
-    dialog(frame, rulesInForce(table.setup), table.invitation && invitationPanel(table.invitation))
+    dialog(frame, rulesInForce(table.rules), table.invitation && invitationPanel(table.invitation))
   );
 }
 
@@ -107,7 +107,7 @@ function confirming(name, request) {
   return opens(() => {
     const title = say(`browser_${name}`);
     const footer = [
-      button(say("browser_keep_playing"), closeDialog),
+      button(say("answer_keep_playing"), closeDialog),
       button(title, closing(request), { look: name === "leave" ? "danger" : "primary" }),
     ];
     return dialog({ id: "confirm", title, footer }, h("p", {}, say(`browser_${name}_about`)));
@@ -123,7 +123,7 @@ function preference(name, key) {
   return field(say(key), checkbox(preferences[name], change));
 }
 
-/** @param {Table} table */
+/** @param {TablePicture} table */
 function clockField({ clock }) {
   /** @type {[number, string][]} */
   const times = CLOCK_SECONDS.map((count) => [count, say("browser_seconds", { count })]);

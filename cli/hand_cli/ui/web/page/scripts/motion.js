@@ -21,8 +21,8 @@ const dropped = new Map();
 export const droppedAt = (id, box) => dropped.set(id, box);
 
 /**
- * @param {Board | undefined} before
- * @param {Board | undefined} after
+ * @param {BoardPicture | undefined} before
+ * @param {BoardPicture | undefined} after
  * @param {() => void} render
  */
 export function animated(before, after, render) {
@@ -46,7 +46,7 @@ export function animated(before, after, render) {
 }
 
 /** Another player's new card has no place of its own on the page.
- * @param {Board} before @param {Board} after @param {Board["last"]} mover */
+ * @param {BoardPicture} before @param {BoardPicture} after @param {BoardPicture["last"]} mover */
 function showPickUp(before, after, mover) {
   const seat = mover?.seat ?? after.turn;
   if (seat === null || (seat === after.viewer && find(".hand"))) return;

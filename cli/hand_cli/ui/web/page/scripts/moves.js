@@ -89,7 +89,7 @@ export const place = (meld, ids = chosen()) => use(ids, { do: "add", meld });
 
 export function discard(ids = chosen()) {
   if (ids.length === 1) use(ids, { do: "discard" });
-  else toast(say("browser_choose_one"), "refusal");
+  else toast(say("choose_a_card"), "refusal");
 }
 
 /** @param {string[]} held @param {Ask} request */

@@ -1,136 +1,152 @@
-// What the node sends, for the type checker only. Names are the Python side's.
+// Generated from the node's types by tests/ui/web/page_types.py. It is for the type checker only.
 
 /** A printed name, such as "10H" or "JK". */
 type Card = string;
 type Ask = { do: string; [fact: string]: unknown };
 type Phrase = string | Record<string, string>;
 
-/** A message with none of these is a pulse, which shows that the link is alive. */
-interface Message {
+interface PageMessage {
   picture?: Picture;
-  /** What happened since the last picture, with the cards spelled out. */
-  news?: News[];
+  news?: StoryLine[];
   refused?: string;
-  /** A setup that was sent. Until this comes, its form stays open as it was typed. */
-  accepted?: Setup;
   question?: Question;
-  /** Why no more will come, in the language `lang`. */
   ended?: string;
   lang?: string;
 }
 
-interface News {
-  kind: string;
-  text: string;
-}
-
-/** Exactly one screen is present. */
 interface Picture {
   lang: string;
-  owner: boolean;
-  lessons: { title: string; paragraphs: string[] }[];
-  /** This computer's own player only: the phones that it serves. */
-  phones?: Phone[];
-  home?: Home;
+  lessons: Section[];
+  owner?: OwnerPicture;
+  home?: HomePicture;
   idle?: string;
-  lobby?: Lobby;
-  table?: Table;
-  replay?: Replay;
+  lobby?: LobbyPicture;
+  table?: TablePicture;
+  replay?: ReplayPicture;
 }
 
-/** Anything that is put to the player, with the request that each answer makes. */
-interface Question {
-  id: string;
+interface Section {
   title: string;
-  text: string;
-  answers: { label: string; request: Ask; cards: Card[] }[];
-  decline: string;
-  grave: boolean;
-  /** Whether it opens by itself. Otherwise it waits in a banner. */
-  urgent: boolean;
+  paragraphs: string[];
 }
 
-interface Phone {
+interface OwnerPicture {
+  name: string;
+  searching: boolean;
+  busy: string;
+  notice: string;
+  phones: PhonePicture[];
+  form: SetupPicture | null;
+}
+
+interface PhonePicture {
   id: number;
   seat: number | null;
   name: string;
   own: boolean;
   connected: boolean;
-  /** Empty while a friend's phone is connected. */
   url: string;
   qr: string;
 }
 
-interface Home {
-  name: string;
-  nearby: Nearby[];
-  searching: boolean;
-  trouble: string;
-  /** null until they have been read. */
-  games: SavedGame[] | null;
-  busy: string;
-  notice: string;
-  choices: Choices;
+interface SetupPicture {
+  title: string;
+  go: string;
+  rows: SetupRow[];
+  presets: SetupOption[];
 }
 
-interface SavedGame {
+interface SetupRow {
+  key: string;
+  label: string;
+  value: boolean | number | string | null;
+  options: SetupOption[];
+  low: number;
+  high: number;
+  about: string;
+  is_house_rule: boolean;
+  error: string;
+}
+
+interface SetupOption {
+  value: boolean | number | string | null;
+  label: string;
+  about: string;
+}
+
+interface HomePicture {
+  solo: string;
+  nearby: NearbyPicture[];
+  roles: ("join" | "take_seat" | "watch")[];
+  trouble: string;
+  games: GamePicture[] | null;
+}
+
+interface NearbyPicture {
   id: string;
-  row: { date: string; players: string; variant: string; result: string };
+  names: string[];
+  advert: Advert;
+  roles: ("join" | "take_seat" | "watch")[];
+}
+
+interface Advert {
+  table: string;
+  name: string;
+  variant: string;
+  seats: number;
+  taken: number;
+  started: boolean;
+  port: number;
+  version: number;
+}
+
+interface GamePicture {
+  id: string;
+  row: GameRow;
   readable: boolean;
   resumable: boolean;
 }
 
-interface Nearby {
+interface GameRow {
   id: string;
-  names: string[];
-  advert: { variant: string; seats: number; taken: number; started: boolean };
-}
-
-type HouseValue = string | number | boolean;
-type House = Record<string, HouseValue>;
-
-interface Choices {
-  variants: Record<string, { seats: number[]; rounds: number | null; house: House }>;
-  house: Record<string, { low: number; high: number } | { values: HouseValue[] }>;
-  presets: Record<string, House>;
-  levels: string[];
-  rounds_max: number;
-}
-
-interface Setup {
+  date: string;
+  players: string;
   variant: string;
-  seats: number;
-  rounds: number | null;
-  level: string;
-  hints: boolean;
-  /** Only what differs from the variant. */
-  house: House;
+  result: string;
 }
 
-interface Player {
-  name: string;
-  kind: "person" | "phone" | "bot" | "closed";
-  /** A bot's level, or whose computer holds a phone's keys. */
-  note: string;
-}
-
-interface Lobby {
+interface LobbyPicture {
   seat: number | null;
   name: string;
-  status: string;
   hosting: boolean;
-  players: ((Player & { ready: boolean; removable: boolean }) | null)[];
+  players: (LobbySeat | null)[];
   teams: number[] | null;
   invitation: Invitation | null;
-  setup: Setup;
-  choices: Choices;
+  rules: RuleLine[];
+  levels: SetupOption[];
+  status: string;
   notices: string[];
   chat: ChatLine[];
 }
 
+interface LobbySeat {
+  name: string;
+  kind: string;
+  note: string;
+  ready: boolean;
+  removable: boolean;
+}
+
 interface Invitation {
   code: string;
+  port: number;
   addresses: string[];
+}
+
+interface RuleLine {
+  name: string;
+  value: string;
+  about: string;
 }
 
 interface ChatLine {
@@ -140,124 +156,215 @@ interface ChatLine {
   text: string;
 }
 
-interface Table {
+interface TablePicture {
   title: string;
-  setup: Setup;
-  board: Board;
-  hand: Hand | null;
+  variant: string;
+  rules: RuleLine[];
+  board: BoardPicture;
+  hand: HandPicture | null;
   prompt: string;
   your_turn: boolean;
-  sheet: Sheet;
-  summary: Summary | null;
+  sheet: ScoreSheet;
+  summary: SummaryPicture | null;
   questions: Question[];
-  proofs: { checked: number; dealing: boolean; notes: string[] };
+  proofs: DealProofs;
   chat: ChatLine[];
   invitation: Invitation | null;
   autoplay: boolean;
-  clock: { seconds: number; left: number | null };
+  clock: ClockPicture;
 }
 
-interface Board {
-  /** Differs for each deal. */
-  deal: string;
+interface BoardPicture {
   viewer: number | null;
-  seats: Seat[];
+  seats: SeatPicture[];
+  deal: string;
   turn: number | null;
   minimum: number;
-  melds: Meld[];
-  fire: Card[];
+  melds: MeldPicture[];
+  fire: string[];
   stock: number;
   turns: number;
-  last: { seat: number; taken: Card | null } | null;
-  /** A line for each of the latest turns. */
-  story: { seat: number; text: string }[];
+  last: TurnLine | null;
+  story: TurnLine[];
 }
 
-interface Seat extends Player {
+interface SeatPicture {
+  name: string;
+  kind: string;
+  note: string;
   count: number;
   opened: boolean;
   score: number;
-  /** Hareega's. */
   points: number | null;
   dealer: boolean;
   partner: boolean;
   missing: boolean;
 }
 
-interface Meld {
-  cards: Card[];
-  /** For each card, what it stands for if it is a joker. */
-  stands_for: Card[][];
+interface MeldPicture {
+  cards: string[];
+  stands_for: string[][];
   owner: number;
-  /** Laid in this turn, so it can still be undone. */
   fresh: boolean;
 }
 
-interface Hand {
-  groups: { cards: Card[]; stands_for: Card[][]; points: number | null }[];
+interface TurnLine {
+  seat: number;
+  taken: string | null;
+  text: string;
+}
+
+interface HandPicture {
+  groups: Bunch[];
   ask: "draw" | "play" | null;
   question: string;
-  drawn: Card | null;
-  /** The total toward opening, until the player has opened. */
-  opening: { points: number; minimum: number } | null;
-  /** Every lay-off and swap that is legal now. */
-  fits: { cards: Card[]; meld: number }[];
+  drawn: string | null;
+  opening: OpeningTotal | null;
+  fits: Fit[];
   can_lay: boolean;
   can_undo: boolean;
   hints: boolean;
 }
 
-interface Sheet {
+interface Bunch {
+  cards: string[];
+  stands_for: string[][];
+  points: number | null;
+}
+
+interface OpeningTotal {
+  points: number;
+  minimum: number;
+}
+
+interface Fit {
+  cards: string[];
+  meld: number;
+}
+
+interface ScoreSheet {
   highest_wins: boolean;
   flipped: string;
   caption: string;
-  rows: {
-    scores: number[];
-    totals: number[];
-    winner: number | null;
-    hand: boolean;
-    burnt: number[];
-  }[];
+  names: string[];
+  rows: ScoreRow[];
   totals: number[];
-  teams: { seats: number[]; total: number }[];
+  teams: Team[];
   points: number[] | null;
   pot: number | null;
+  left: number[];
   leaders: number[];
   notes: string[];
+  result: string;
 }
 
-interface Summary {
+interface ScoreRow {
+  number: number;
+  winner: number | null;
+  hand: boolean;
+  scores: number[];
+  totals: number[];
+  points: number[] | null;
+  pot: number | null;
+  burnt: number[];
+  result: string;
+}
+
+interface Team {
+  seats: number[];
+  total: number;
+}
+
+interface SummaryPicture {
   id: string;
   title: string;
   text: string;
-  hands: { seat: number; cards: (Card | null)[]; score: number }[];
+  hands: ShownHand[];
   over: boolean;
   won: boolean;
-  /** Games won this evening. */
-  tally: { name: string; wins: number }[];
-  again: { offered: boolean; agreed: boolean; text: string };
+  tally: Wins[];
+  again: Rematch;
 }
 
-interface Replay {
+interface ShownHand {
+  seat: number;
+  cards: (string | null)[];
+  score: number;
+}
+
+interface Wins {
+  name: string;
+  wins: number;
+}
+
+interface Rematch {
+  offered: boolean;
+  agreed: boolean;
+  text: string;
+}
+
+interface Question {
+  id: string;
   title: string;
-  proofs: { state: "checking" | "checked" | "unsigned" | "refused"; text: string };
-  /** What led to this position. */
+  text: string;
+  answers: Choice[];
+  votes: string[];
+  decline: string;
+  grave: boolean;
+  urgent: boolean;
+}
+
+interface Choice {
+  label: string;
+  request: Ask;
+  cards: string[];
+  in_words: string;
+}
+
+interface DealProofs {
+  checked: number;
+  dealing: boolean;
+  notes: string[];
+}
+
+interface ClockPicture {
+  seconds: number;
+  left: number | null;
+}
+
+interface ReplayPicture {
+  title: string;
+  proofs: Proofs;
+  board: BoardPicture;
   told: string;
-  board: Board;
-  hands: (Card | null)[][];
-  sheet: Sheet;
+  hands: ((string | null)[])[];
+  sheet: ScoreSheet;
   rounds: number;
   round: number;
   turn: number;
   turns: number;
   eyes: number | null;
-  /** null until the review is done. */
-  review: { marks: Mark[]; closeness: (number | null)[][] } | null;
+  review: ReviewPicture | null;
 }
 
-interface Mark {
-  hindsight: boolean;
+interface Proofs {
+  state: "checked" | "checking" | "refused" | "unsigned";
+  text: string;
+}
+
+interface ReviewPicture {
+  marks: MarkLine[];
+  closeness: ((number | null)[])[];
+}
+
+interface MarkLine {
   turn: number;
   seat: number;
+  hindsight: boolean;
+  text: string;
+}
+
+interface StoryLine {
+  kind: "alert" | "chat" | "deal" | "link" | "lobby" | "move" | "over" | "round" | "seats" | "vote";
   text: string;
 }

@@ -8,8 +8,8 @@ export const preferences = {
   fourColours: false,
   sound: true,
   warnings: true,
-  /** @type {Setup} The table that was last set up. */
-  setup: { variant: "classic", seats: 4, rounds: null, level: "normal", hints: true, house: {} },
+  /** @type {unknown} The last setup, which the first release kept here. The node takes it over. */
+  setup: null,
   /** A guest's language. The computer's own player has theirs in the node's settings. */
   lang: navigator.language.startsWith("ar") ? "ar" : "en",
 };

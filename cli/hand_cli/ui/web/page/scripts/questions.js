@@ -16,7 +16,7 @@ export const reopen = ({ id }) =>
   update({ dismissed: state.dismissed.filter((other) => other !== id) });
 
 /** @param {Question} question @param {() => void} close */
-export function questionDialog({ id, title, text, answers, decline, grave }, close) {
+export function questionDialog({ id, title, text, answers, votes, decline, grave }, close) {
   const buttons = answers.map(({ label, request, cards }, index) => {
     const onclick = () => {
       send(request);
@@ -26,11 +26,12 @@ export function questionDialog({ id, title, text, answers, decline, grave }, clo
       ? h("button.button.option", { onclick }, h("span", {}, withCards(label)), cardRow(cards))
       : button(label, onclick, { look: index || grave ? "" : "primary" });
   });
-  const label = decline || say(answers.length ? "browser_cancel" : "browser_close");
+  const label = decline || say(answers.length ? "browser_cancel" : "label_close");
   const declining = button(label, close, { look: grave ? "primary" : "" });
   return dialog(
     { id: `question ${id}`, title, close, look: grave ? "grave" : "" },
     text && h("p.lines-kept", {}, withCards(text)),
+    votes.map((vote) => h("p.soft", {}, vote)),
     h("div.answers", {}, grave ? [declining, buttons] : [buttons, declining]),
   );
 }
@@ -39,7 +40,7 @@ export function questionDialog({ id, title, text, answers, decline, grave }, clo
 export function banner(question) {
   if (!question.answers.length && state.dismissed.includes(question.id)) return null;
   if (!question.answers.length && !question.text) {
-    const close = iconButton("close", say("browser_close"), () => dismiss(question));
+    const close = iconButton("close", say("label_close"), () => dismiss(question));
     return h("div.banner.row", { key: question.id }, h("span", {}, question.title), close);
   }
   const onclick = () => update({ dialog: (picture) => stillOpen(picture, question.id) });

@@ -30,10 +30,10 @@ function advance() {
   else step(1);
 }
 
-/** @param {Replay} replay */
+/** @param {ReplayPicture} replay */
 const atEnd = ({ round, rounds, turn, turns }) => round === rounds - 1 && turn === turns;
 
-/** @param {Replay} replay */
+/** @param {ReplayPicture} replay */
 export function replayScreen(replay) {
   return h(
     "main.replay",
@@ -50,7 +50,7 @@ export function replayScreen(replay) {
   );
 }
 
-/** @param {Replay} replay */
+/** @param {ReplayPicture} replay */
 function bar({ title, proofs, board, round, rounds, eyes }) {
   /** @type {[number, string][]} */
   const numbers = Array.from({ length: rounds }, (_, index) => [
@@ -80,7 +80,7 @@ function bar({ title, proofs, board, round, rounds, eyes }) {
   );
 }
 
-/** @param {Board} board @param {number} seat @param {(Card | null)[]} cards */
+/** @param {BoardPicture} board @param {number} seat @param {(Card | null)[]} cards */
 function openHand(board, seat, cards) {
   const shown = cards.filter((card) => card !== null);
   const ids = copyIds(shown);
@@ -106,7 +106,7 @@ function openHand(board, seat, cards) {
   );
 }
 
-/** @param {Replay} replay */
+/** @param {ReplayPicture} replay */
 function timeline(replay) {
   const { round, turn, turns, review } = replay;
   const oninput = (/** @type {any} */ event) =>
@@ -154,7 +154,7 @@ function timeline(replay) {
   );
 }
 
-/** @param {Replay} replay */
+/** @param {ReplayPicture} replay */
 function marks({ review, round, turn, board }) {
   const rows = review?.marks.map((mark) => {
     const onclick = () => send({ do: "seek", round, turn: mark.turn });

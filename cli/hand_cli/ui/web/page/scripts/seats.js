@@ -15,7 +15,7 @@ const PLACES = [
 ];
 
 /** Everyone but the viewer, in order of play. A watcher sits behind the first seat.
- * @param {Board} board */
+ * @param {BoardPicture} board */
 export function opponents(board) {
   const count = board.seats.length;
   const others = PLACES[count - 2].map((place, index) =>
@@ -24,7 +24,7 @@ export function opponents(board) {
   return h("div.opponents", {}, board.viewer === null && seatBadge(board, 0, "bottom"), others);
 }
 
-/** @param {Board} board @param {number} number @param {string} [place] */
+/** @param {BoardPicture} board @param {number} number @param {string} [place] */
 export function seatBadge(board, number, place) {
   const seat = board.seats[number];
   const roles = [seat.partner && say("label_partner"), seat.dealer && say("browser_dealer")].filter(
@@ -58,7 +58,7 @@ const backs = (count) =>
     ),
   );
 
-/** @param {Seat} seat */
+/** @param {SeatPicture} seat */
 export function seatFacts({ kind, count, score, points, opened, missing }) {
   if (kind === "closed") return h("span.tag", {}, say("label_left"));
   const labelled = (/** @type {string} */ label) => ({
@@ -69,7 +69,7 @@ export function seatFacts({ kind, count, score, points, opened, missing }) {
   return h(
     "div.facts",
     {},
-    h("span.count", labelled(say("browser_cards", { count })), bigCard(null), count),
+    h("span.count", labelled(say("label_cards", { count })), bigCard(null), count),
     h("span.score", labelled(say("browser_score", { score })), icon("sheet"), signed(score)),
     points !== null &&
       h(
@@ -79,7 +79,7 @@ export function seatFacts({ kind, count, score, points, opened, missing }) {
         signed(points),
       ),
     missing
-      ? h("span.tag.bad", {}, say("browser_away"))
+      ? h("span.tag.bad", {}, say("label_out_of_reach"))
       : h(
           "span.tag",
           { class: { good: opened } },

@@ -14,7 +14,7 @@ export function sheetDialog(picture) {
   return screen && dialog(frame, scoreSheet(screen.sheet, screen.board.seats));
 }
 
-/** @param {Sheet} sheet @param {Seat[]} seats */
+/** @param {ScoreSheet} sheet @param {SeatPicture[]} seats */
 export function scoreSheet(sheet, seats) {
   const totals = [seats.map(() => 0), ...sheet.rows.map((row) => row.totals)];
   return h(
@@ -37,7 +37,7 @@ export function scoreSheet(sheet, seats) {
   );
 }
 
-/** @param {Seat[]} seats */
+/** @param {SeatPicture[]} seats */
 function head(seats) {
   const names = seats.map(({ name, kind }, seat) =>
     h(
@@ -50,7 +50,7 @@ function head(seats) {
   return h("thead", {}, h("tr", {}, h("th", { scope: "col" }, say("sheet_round")), names));
 }
 
-/** @param {Sheet["rows"][number]} row @param {number} index */
+/** @param {ScoreSheet["rows"][number]} row @param {number} index */
 function round({ scores, winner, hand, burnt }, index) {
   const cells = scores.map((score, seat) =>
     h(
@@ -58,13 +58,13 @@ function round({ scores, winner, hand, burnt }, index) {
       { class: { won: seat === winner } },
       signed(score, seat === winner),
       seat === winner && hand && h("small", {}, say("label_a_hand")),
-      burnt.includes(seat) && h("small.burnt", {}, say("browser_burnt")),
+      burnt.includes(seat) && h("small.burnt", {}, say("label_burnt")),
     ),
   );
   return line(index + 1, cells);
 }
 
-/** @param {Sheet} sheet */
+/** @param {ScoreSheet} sheet */
 function foot({ totals, teams: pairs, points, pot, leaders, rows }) {
   const teams = pairs.length
     ? totals.map((_, seat) => pairs.find((team) => team.seats.includes(seat))?.total ?? 0)

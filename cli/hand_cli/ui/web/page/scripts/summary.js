@@ -7,7 +7,7 @@ import { dismiss, reopen } from "./questions.js";
 import { scoreSheet } from "./sheet.js";
 import { say, signed } from "./words.js";
 
-/** @param {Picture} picture @param {Table} table @param {Summary} summary */
+/** @param {Picture} picture @param {TablePicture} table @param {SummaryPicture} summary */
 export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
   const { title, text, hands, over, tally } = summary;
   const next = button(
@@ -62,11 +62,11 @@ export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
   );
 }
 
-/** The way back to a summary that was closed to look at the table. @param {Summary} summary */
+/** The way back to a summary that was closed to look at the table. @param {SummaryPicture} summary */
 export const summaryBanner = (summary) =>
   h("button.banner", { onclick: () => reopen(summary) }, say("browser_show_result"));
 
-/** @param {Picture} picture @param {Summary} summary */
+/** @param {Picture} picture @param {SummaryPicture} summary */
 function endings({ owner }, { again }) {
   const rematch = { look: "primary", disabled: again.agreed };
   return [

@@ -14,7 +14,7 @@ import { state } from "./state.js";
 import { summaryBanner, summaryDialog } from "./summary.js";
 import { say } from "./words.js";
 
-/** @param {Table} table */
+/** @param {TablePicture} table */
 export function tableScreen(table) {
   const { board, hand, questions, summary } = table;
   const banners = [questions.map(banner), summary && summaryBanner(summary)];
@@ -47,7 +47,7 @@ export function tableScreen(table) {
   );
 }
 
-/** The dialog that opens without being asked for. @param {Picture} picture @param {Table} table */
+/** The dialog that opens without being asked for. @param {Picture} picture @param {TablePicture} table */
 export function tableDialog(picture, table) {
   const open = (/** @type {{ id: string }} */ { id }) => !state.dismissed.includes(id);
   const question = table.questions.find((each) => each.urgent && open(each));
@@ -55,13 +55,13 @@ export function tableDialog(picture, table) {
   return table.summary && open(table.summary) && summaryDialog(picture, table, table.summary);
 }
 
-/** @param {Table} table */
-function bar({ title, setup, proofs }) {
+/** @param {TablePicture} table */
+function bar({ title, variant, proofs }) {
   return h(
     "header.bar",
     {},
     iconButton("menu", say("browser_menu"), opens(menuDialog)),
-    h("h1", {}, title, h("small", {}, say(`variant_${setup.variant}`))),
+    h("h1", {}, title, h("small", {}, variant)),
     iconButton("shield", say("browser_proofs"), opens(proofsDialog), {
       class: { checked: proofs.checked && !proofs.dealing },
     }),
@@ -70,6 +70,6 @@ function bar({ title, setup, proofs }) {
   );
 }
 
-/** @param {Table["clock"]} clock */
+/** @param {TablePicture["clock"]} clock */
 const clock = ({ left }) =>
   left !== null && h("span.clock", { role: "timer", "aria-label": say("browser_clock") }, left);

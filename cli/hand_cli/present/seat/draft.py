@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from hand_cli.present.groups import Group, groups_in
+from hand_cli.present.seat.groups import Group, groups_in
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import Card, sort_cards
 from hand_p2p.rules.melds import MELD_CARDS_MIN, Meld, extensions
@@ -83,8 +83,11 @@ class Draft:
         """Hold the cards in this order. Any that it leaves out follow, and extras are ignored."""
         self.hand = _in_order(self.hand, order)
 
-    def sort(self, by: Literal["suit", "rank"]) -> None:
-        """Sort the hand, and later deals likewise."""
+    def sort(self, by: Literal["suit", "rank"] | None) -> None:
+        """Sort the hand, and later deals likewise. None changes over if it is sorted already."""
+        if by is None:
+            is_sorted = self.hand == sort_cards(self.hand, self._sorted_by)
+            by = "rank" if is_sorted == (self._sorted_by == "suit") else "suit"
         self._sorted_by, self.hand = by, sort_cards(self.hand, by)
 
     def take(self) -> None:

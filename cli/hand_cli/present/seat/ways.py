@@ -1,10 +1,11 @@
-"""What a player may mean by putting some cards down. With several ways, a table asks which."""
+"""What a player may mean by putting some cards down. With several ways, the player is asked."""
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
-from hand_cli.present.draft import Draft
-from hand_cli.present.groups import groups_in, meant
+from hand_cli.present.seat.draft import Draft
+from hand_cli.present.seat.groups import groups_in, meant
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import stands_for
 from hand_p2p.rules.moves import Action, LayOff, Swap
@@ -60,6 +61,14 @@ def ways_to_add(turn: Turn, meld: int, cards: Sequence[Card]) -> list[Way]:
     if set(cards) <= set(stands_for(turn.melds[meld])):
         return [(Swap(tuple(cards), meld),)]
     return [tuple(LayOff(card, meld) for card in cards)]
+
+
+@lru_cache(maxsize=16)
+def fitting(turn: Turn, cards: tuple[Card, ...]) -> tuple[int, ...]:
+    """The melds that these cards can be laid off on, or swapped into."""
+    singles: list[LayOff | Swap] = [each for each in lay_offs(turn) if each.card in cards]
+    singles += [each for each in swaps(turn) if set(cards) <= set(each.cards)]
+    return tuple(sorted({each.meld for each in singles if ways_onto(turn, each.meld, cards)}))
 
 
 def after_way(turn: Turn, way: Way) -> Turn:

@@ -9,7 +9,7 @@ from hand_cli.present.score_sheet import game_result, reseat_notes, round_result
 from hand_cli.present.seats import names_of, seat_label
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Cheat
-from hand_p2p.peer.scene import Scene
+from hand_p2p.peer.scene import Scene, Vote
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Action, LayOff
@@ -65,6 +65,15 @@ def tell_cheat(cheat: Cheat, words: Words) -> str:
     key = "told_cheat" if cheat.in_charter else "told_cheat_seated_later"
     told = words.say(key, name=cheat.name, step=cheat.step, cause=cheat.cause)
     return f"{told} {words.say('told_evidence', file=cheat.file)}" if cheat.file else told
+
+
+def tell_vote(scene: Scene, vote: Vote, words: Words) -> str:
+    """Empty while no person has agreed. A bot's seat only follows its computer."""
+    names = names_of(scene.players, words)
+    bots = {seat for seat, player in enumerate(scene.players) if player and player.kind == "bot"}
+    people = [names[seat] for seat in vote.agreed if seat not in bots]
+    facts = {"names": [names[seat] for seat in vote.seats], "name": vote.name}
+    return words.say(f"told_vote_{vote.about}", agreed=people, **facts) if people else ""
 
 
 def _play(before: Scene | None, after: Scene, words: Words) -> Iterator[StoryLine]:
@@ -134,17 +143,8 @@ def _links(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
 
 
 def _votes(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
-    names = names_of(after.players, words)
-    bots = {seat for seat, player in enumerate(after.players) if player and player.kind == "bot"}
-    for vote in after.votes:
-        people = [names[seat] for seat in vote.agreed if seat not in bots]
-        if people and (before is None or vote not in before.votes):
-            yield words.say(
-                f"told_vote_{vote.about}",
-                agreed=people,
-                names=[names[seat] for seat in vote.seats],
-                name=vote.name,
-            )
+    fresh = (vote for vote in after.votes if before is None or vote not in before.votes)
+    return filter(None, (tell_vote(after, vote, words) for vote in fresh))
 
 
 def _alerts(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:

@@ -1,16 +1,10 @@
-"""Stepping through a saved game, while its proofs are checked behind the screen."""
+"""Stepping through a saved game."""
 
-import threading
-from collections.abc import Callable
-from pathlib import Path
-
-from hand_cli.present.narration import tell_turn
 from hand_cli.present.score_sheet import round_result
+from hand_cli.present.seat.narration import tell_turn
 from hand_cli.present.seats import names_of
-from hand_cli.present.verdict import verdict
 from hand_cli.present.words import Words
 from hand_p2p.game.audit import SavedGame
-from hand_p2p.node.store.saved import open_game
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.replay import Position
 from hand_p2p.rules.round import Round
@@ -20,9 +14,8 @@ from hand_p2p.rules.sheet import Sheet
 class Cursor:
     """A place in a game: a round, and in it the deal (`index` 0) or the turn of that number."""
 
-    def __init__(self, source: Path | bytes | SavedGame) -> None:
-        """Quick, because it checks no proofs. Start a `Verification` beside it."""
-        self.saved = source if isinstance(source, SavedGame) else open_game(source, verify=False)
+    def __init__(self, saved: SavedGame) -> None:
+        self.saved = saved
         self.rounds = len(self.saved.replay.record.rounds)
         if not self.rounds:
             raise Refusal("replay_has_no_rounds")
@@ -87,53 +80,3 @@ class Cursor:
         if cards.phase == "over":
             return f"{told} {round_result(self.sheet.rows[-1], number, names, words)}"
         return told
-
-
-class _Abandoned(Exception):
-    pass
-
-
-class Verification:
-    """Checks a game in a thread. `on_change` is called from that thread, at most once a percent."""
-
-    def __init__(
-        self, source: Path | bytes, saved: SavedGame, on_change: Callable[[], object] = lambda: None
-    ) -> None:
-        self.percent = 0
-        self.refusal: Refusal | None = None
-        self.done = threading.Event()
-        self._saved = saved
-        self._on_change = on_change
-        self._abandoned = False
-        if saved.signed:
-            threading.Thread(target=self._check, args=(source,), daemon=True).start()
-        else:
-            self.done.set()
-
-    def abandon(self) -> None:
-        self._abandoned = True
-
-    def told(self, words: Words) -> str:
-        if self.refusal is not None:
-            return words.say("proofs_refused", cause=self.refusal)
-        if not self.done.is_set():
-            return words.say("proofs_checking", percent=self.percent)
-        return verdict(self._saved, words)
-
-    def _check(self, source: Path | bytes) -> None:
-        try:
-            open_game(source, progress=self._advance)
-        except _Abandoned:
-            return
-        except Refusal as refusal:
-            self.refusal = refusal
-        self.done.set()
-        if not self._abandoned:
-            self._on_change()
-
-    def _advance(self, done: int, total: int) -> None:
-        if self._abandoned:
-            raise _Abandoned
-        if (percent := 100 * done // max(total, 1)) != self.percent:
-            self.percent = percent
-            self._on_change()

@@ -1,0 +1,143 @@
+"""What everyone at the table can see. Live play, watching and replays all draw this."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.seat.narration import tell_turn
+from hand_cli.present.words import Words
+from hand_p2p.game.players import Player
+from hand_p2p.rules.cards import JOKER, Card
+from hand_p2p.rules.melds import Meld, stands_for
+from hand_p2p.rules.turn import Turn
+from hand_p2p.rules.view import View
+
+STORY_TURNS = 15
+
+
+class Company(Struct, frozen=True):
+    """Who is at the table, and who is looking."""
+
+    players: Sequence[Player | None]
+    sheet: ScoreSheet
+    viewer: int | None
+    missing: tuple[int, ...] = ()
+
+
+class Portrait(Struct, frozen=True):
+    name: str
+    kind: str
+    note: str  # A bot's level, or whose computer holds a phone's keys.
+
+
+class SeatPicture(Portrait, frozen=True):
+    count: int
+    opened: bool
+    score: int
+    points: int | None  # Hareega's.
+    dealer: bool
+    partner: bool
+    missing: bool
+
+
+class MeldPicture(Struct, frozen=True):
+    cards: tuple[Card, ...]
+    stands_for: list[tuple[Card, ...]]
+    owner: int
+    fresh: bool  # Laid in this turn, so it can still be undone.
+
+
+class TurnLine(Struct, frozen=True):
+    seat: int
+    taken: Card | None
+    text: str
+
+
+class BoardPicture(Struct, frozen=True):
+    viewer: int | None
+    seats: list[SeatPicture]
+    deal: str = ""  # Differs for each deal.
+    turn: int | None = None
+    minimum: int = 0
+    melds: tuple[MeldPicture, ...] = ()
+    fire: tuple[Card, ...] = ()
+    stock: int = 0
+    turns: int = 0
+    last: TurnLine | None = None
+    story: tuple[TurnLine, ...] = ()  # The latest turns.
+
+
+def board_picture(
+    company: Company, view: View | None, words: Words, draft: Turn | None = None, *, live: bool
+) -> BoardPicture:
+    """`draft` is the viewer's unsent turn. `live` is false once nobody is to move."""
+    seats = [_seat(company, view, seat, draft, words) for seat in range(len(company.players))]
+    if view is None:
+        return BoardPicture(company.viewer, seats)
+    names = list(company.sheet.names)
+    if company.viewer is not None:
+        names[company.viewer] = words.say("you")
+    story = tuple(
+        TurnLine(turn.seat, turn.taken, tell_turn(turn, names[turn.seat], words, first=not at))
+        for at, turn in list(enumerate(view.history))[-STORY_TURNS:]
+    )
+    melds = tuple(
+        MeldPicture(
+            meld.cards,
+            meanings(meld),
+            owner=view.owners[number] if number < len(view.owners) else view.turn,
+            fresh=view.melds[number : number + 1] != (meld,),
+        )
+        for number, meld in enumerate(draft.melds if draft else view.melds)
+    )
+    return BoardPicture(
+        company.viewer,
+        seats,
+        deal=f"{view.round} {view.dealer}",
+        turn=view.turn if live else None,
+        minimum=view.minimum,
+        melds=melds,
+        fire=view.fire[:-1] if draft and draft.taken else view.fire,
+        stock=view.stock,
+        turns=len(view.history),
+        last=story[-1] if story else None,
+        story=story,
+    )
+
+
+def meanings(meld: Meld) -> list[tuple[Card, ...]]:
+    """For each card, what it stands for: nothing, one card, or any of a set's missing suits."""
+    wanted = stands_for(meld)
+    in_order = iter(wanted)
+    return [
+        () if card != JOKER else wanted if meld.kind == "set" else (next(in_order),)
+        for card in meld.cards
+    ]
+
+
+def player_note(player: Player, players: Sequence[Player | None], words: Words) -> str:
+    if player.kind == "phone":
+        server = players[player.served_by] if 0 <= player.served_by < len(players) else None
+        return words.say("seat_keys_with", name=server.name if server else "?")
+    return words.say(f"level_{player.level}") if player.kind == "bot" else ""
+
+
+def _seat(
+    company: Company, view: View | None, seat: int, draft: Turn | None, words: Words
+) -> SeatPicture:
+    player, sheet = company.players[seat], company.sheet
+    assert player is not None
+    drafting = draft if seat == company.viewer else None
+    return SeatPicture(
+        sheet.names[seat],
+        player.kind,
+        player_note(player, company.players, words),
+        count=len(drafting.hand) if drafting else view.counts[seat] if view else 0,
+        opened=bool(view and view.opened[seat]),
+        score=sheet.totals[seat],
+        points=sheet.points[seat] if sheet.points else None,
+        dealer=bool(view and view.dealer == seat),
+        partner=any({seat, company.viewer} == set(team.seats) for team in sheet.teams),
+        missing=seat in company.missing,
+    )

@@ -1,0 +1,72 @@
+"""A player's own cards, with all that a screen needs in order to light up what is legal."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from hand_cli.present.pictures.board import meanings
+from hand_cli.present.seat.draft import Draft
+from hand_p2p.rules.cards import JOKER, Card
+from hand_p2p.rules.options import lay_offs, swaps
+
+
+class Bunch(Struct, frozen=True):
+    """A meld that lies side by side in the hand, or with no points one loose card."""
+
+    cards: tuple[Card, ...]
+    stands_for: list[tuple[Card, ...]]
+    points: int | None
+
+
+class OpeningTotal(Struct, frozen=True):
+    points: int
+    minimum: int
+
+
+class Fit(Struct, frozen=True):
+    cards: tuple[Card, ...]
+    meld: int
+
+
+class HandPicture(Struct, frozen=True):
+    groups: list[Bunch]
+    ask: Literal["draw", "play"] | None
+    question: str
+    drawn: Card | None
+    opening: OpeningTotal | None  # Until the player has opened.
+    fits: list[Fit]  # Every lay-off and swap that is legal now.
+    can_lay: bool
+    can_undo: bool
+    hints: bool
+
+
+def hand_picture(draft: Draft, question: str, *, hints: bool) -> HandPicture:
+    turn, opening = draft.turn, draft.opening
+    fits = [Fit(swap.cards, swap.meld) for swap in swaps(turn)] if turn else []
+    fits += [Fit((each.card,), each.meld) for each in lay_offs(turn)] if turn else []
+    return HandPicture(
+        groups=list(_bunches(draft)),
+        ask=None if turn is None else "draw" if turn.needs_card else "play",
+        question=question,
+        drawn=(turn.taken or draft.view.drawn) if turn and draft.view else None,
+        opening=OpeningTotal(opening[0] + opening[1], opening[2]) if opening else None,
+        fits=fits,
+        can_lay=bool(turn and not turn.needs_card and not turn.discard_only),
+        can_undo=bool(turn and turn.before),
+        hints=hints,
+    )
+
+
+def _bunches(draft: Draft) -> Iterator[Bunch]:
+    groups = {group.places[0]: group for group in draft.groups}
+    at = 0
+    while at < len(draft.hand):
+        group = groups.get(at)
+        cards = draft.hand[at : at + (len(group.places) if group else 1)]
+        meant: list[tuple[Card, ...]] = meanings(group.meld) if group else [()]
+        if group and cards != group.meld.cards:  # A run may be held downward, or in any order.
+            jokers = [each for each in meant if each]
+            meant = [jokers.pop() if card == JOKER else () for card in cards]
+        yield Bunch(cards, meant, group.points if group else None)
+        at += len(cards)

@@ -1,0 +1,49 @@
+"""The first screen."""
+
+from msgspec import Struct
+
+from hand_cli.present.home import HomeModel, Role, roles_at
+from hand_cli.present.listing import GameRow, game_row
+from hand_cli.present.words import Words
+from hand_p2p.peer.advert import Advert
+from hand_p2p.peer.options import Setup
+
+GAMES_SHOWN_MAX = 100
+
+
+class NearbyPicture(Struct, frozen=True):
+    id: str
+    names: tuple[str, ...]
+    advert: Advert
+    roles: tuple[Role, ...]
+
+
+class GamePicture(Struct, frozen=True):
+    id: str
+    row: GameRow
+    readable: bool
+    resumable: bool
+
+
+class HomePicture(Struct, frozen=True):
+    solo: str  # What one click would start.
+    nearby: list[NearbyPicture]
+    roles: tuple[Role, ...]  # At a table that is known only by its address.
+    trouble: str
+    games: list[GamePicture] | None  # None until they have been read.
+
+
+def home_picture(model: HomeModel, last: Setup, words: Words) -> HomePicture:
+    variant, level = words.say(f"variant_{last.rules.variant}"), words.say(f"level_{last.level}")
+    tables, remark = model.sighting.tables, model.sighting.remark
+    games = [
+        GamePicture(game.path.name, game_row(game, words), game.summary is not None, game.resumable)
+        for game in (model.games or ())[:GAMES_SHOWN_MAX]
+    ]
+    return HomePicture(
+        solo=words.say("label_solo_summary", variant=variant, count=last.seats - 1, level=level),
+        nearby=[NearbyPicture(t.id, t.names, t.advert, roles_at(t)) for t in tables],
+        roles=roles_at(None),
+        trouble=words.error(remark) if remark else "",
+        games=None if model.games is None else games,
+    )

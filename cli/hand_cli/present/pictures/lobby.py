@@ -1,0 +1,64 @@
+"""A table that is gathering."""
+
+from msgspec import Struct
+
+from hand_cli.present.pictures.board import Portrait, player_note
+from hand_cli.present.rules_text import RuleLine, rules_in_force
+from hand_cli.present.seat.questions import status
+from hand_cli.present.seats import names_of
+from hand_cli.present.setup import SetupOption, level_options
+from hand_cli.present.words import Words
+from hand_p2p.peer.scene import ChatLine, Invitation, Scene
+from hand_p2p.rules.scoring import partner
+
+
+class LobbySeat(Portrait, frozen=True):
+    ready: bool
+    removable: bool
+
+
+class LobbyPicture(Struct, frozen=True):
+    seat: int | None
+    name: str
+    hosting: bool
+    players: list[LobbySeat | None]
+    teams: list[int] | None
+    invitation: Invitation | None
+    rules: list[RuleLine]
+    levels: tuple[SetupOption, ...]
+    status: str
+    notices: list[str]
+    chat: tuple[ChatLine, ...]
+
+
+def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
+    names, partners = names_of(scene.players, words), scene.sheet.rules.variant == "partners"
+    players = [
+        LobbySeat(
+            names[seat],
+            player.kind,
+            player_note(player, scene.players, words),
+            ready=player.ready,
+            removable=seat != scene.seat and (scene.hosting or player.served_by == scene.seat),
+        )
+        if player
+        else None
+        for seat, player in enumerate(scene.players)
+    ]
+    me = None if scene.seat is None else scene.players[scene.seat]
+    notices = [words.error(notice) for notice in scene.notices]
+    if me and me.kind == "phone":
+        notices.append(words.say("seat_your_keys", name=names[me.served_by]))
+    return LobbyPicture(
+        seat=scene.seat,
+        name=me.name if me else "",
+        hosting=scene.hosting,
+        players=players,
+        teams=[min(seat, partner(seat)) for seat in range(len(players))] if partners else None,
+        invitation=scene.invitation,
+        rules=rules_in_force(scene, words),
+        levels=level_options(words),
+        status=status(scene, words),
+        notices=notices,
+        chat=scene.chat,
+    )

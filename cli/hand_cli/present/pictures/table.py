@@ -1,0 +1,129 @@
+"""A table in play, and between its rounds."""
+
+from msgspec import Struct
+
+from hand_cli.present.pictures.board import BoardPicture, Company, board_picture
+from hand_cli.present.pictures.hand import HandPicture, hand_picture
+from hand_cli.present.rules_text import RuleLine, round_title, rules_in_force
+from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.model import SeatModel
+from hand_cli.present.seat.questions import has_agreed, remarks, votes_told
+from hand_cli.present.seats import seat_label, shown_hand
+from hand_cli.present.words import Words
+from hand_p2p.peer.scene import ChatLine, Invitation
+from hand_p2p.rules.cards import Card
+from hand_p2p.rules.game import Game
+from hand_p2p.rules.view import view_of
+
+
+class ShownHand(Struct, frozen=True):
+    seat: int
+    cards: tuple[Card | None, ...]
+    score: int
+
+
+class Wins(Struct, frozen=True):
+    name: str
+    wins: int
+
+
+class Rematch(Struct, frozen=True):
+    offered: bool
+    agreed: bool
+    text: str
+
+
+class SummaryPicture(Struct, frozen=True):
+    id: str
+    title: str
+    text: str
+    hands: list[ShownHand]
+    over: bool
+    won: bool
+    tally: list[Wins]  # Games won this evening.
+    again: Rematch
+
+
+class DealProofs(Struct, frozen=True):
+    checked: int
+    dealing: bool
+    notes: list[str]
+
+
+class ClockPicture(Struct, frozen=True):
+    seconds: int
+    left: int | None
+
+
+class TablePicture(Struct, frozen=True):
+    title: str
+    variant: str
+    rules: list[RuleLine]
+    board: BoardPicture
+    hand: HandPicture | None
+    prompt: str
+    your_turn: bool
+    sheet: ScoreSheet
+    summary: SummaryPicture | None
+    questions: list[Question]
+    proofs: DealProofs
+    chat: tuple[ChatLine, ...]
+    invitation: Invitation | None
+    autoplay: bool
+    clock: ClockPicture
+
+
+def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
+    scene, draft, sheet = model.scene, model.draft, model.sheet(signs, words)
+    view, hand = scene.view, hand_picture(draft, scene.question, hints=scene.hints)
+    if model.is_summary_unread:
+        view = view_of(Game(scene.sheet, None, scene.last_round), scene.seat)
+        hand = hand_picture(model.last_hand, "", hints=False)
+    live = scene.phase == "playing" and view is not None and view.round == len(sheet.rows)
+    company = Company(scene.players, sheet, scene.seat, scene.missing)
+    phones = [player for player in scene.players if player and player.kind == "phone"]
+    notes = [seat_label(player, scene.players, words) for player in phones]
+    asked = [] if scene.phase == "over" else model.questions(words)  # The summary asks that one.
+    return TablePicture(
+        title=round_title(scene.sheet.rules, view.round if view else len(sheet.rows), words),
+        variant=words.say(f"variant_{scene.sheet.rules.variant}"),
+        rules=rules_in_force(scene, words),
+        board=board_picture(company, view, words, draft.turn if live else None, live=live),
+        hand=None if scene.seat is None else hand,
+        prompt=sheet.rows[-1].result if model.is_summary_unread else model.prompt(words),
+        your_turn=draft.turn is not None and not scene.autoplay,
+        sheet=sheet,
+        summary=_summary(model, sheet, words),
+        questions=[*remarks(scene, words), *asked],
+        proofs=DealProofs(scene.shuffles_checked, scene.dealing, notes),
+        chat=scene.chat,
+        invitation=scene.invitation,
+        autoplay=scene.autoplay is not None,
+        clock=ClockPicture(model.clock.seconds, model.clock.seconds_left),
+    )
+
+
+def _summary(model: SeatModel, sheet: ScoreSheet, words: Words) -> SummaryPicture | None:
+    scene, over = model.scene, model.scene.phase == "over"
+    if not (over or model.is_summary_unread):
+        return None
+    row = sheet.rows[-1] if sheet.rows and not scene.sheet.stopped else None
+    hands = []
+    if row and scene.last_round:
+        for seat in sorted(scene.sheet.playing, key=lambda seat: seat != row.winner):
+            hands.append(
+                ShownHand(seat, shown_hand(scene.last_round.hands[seat]), row.scores[seat])
+            )
+    winners = scene.sheet.winners if over else (row.winner,) if row else ()
+    votes = " ".join(votes_told(scene, "again", words))
+    return SummaryPicture(
+        id=f"summary {scene.table} {len(sheet.rows)} {over}",
+        title=sheet.result if over or not row else row.result,
+        text=row.result if over and row else "",
+        hands=hands,
+        over=over,
+        won=scene.seat is not None and scene.seat in winners,
+        tally=[Wins(*each) for each in model.tally.wins.most_common()] if over else [],
+        again=Rematch(scene.seat is not None, has_agreed(scene, "again"), votes),
+    )

@@ -1,0 +1,1 @@
+"""A saved game, turn by turn, with its verdict and its review."""

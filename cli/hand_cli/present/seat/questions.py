@@ -1,0 +1,172 @@
+"""What the table is waiting for, and what it asks of this player apart from a move."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from hand_cli.present.seat.actions import AnswerAction
+from hand_cli.present.seat.asking import Choice, Question
+from hand_cli.present.seat.narration import tell_cheat, tell_vote
+from hand_cli.present.seats import names_of
+from hand_cli.present.words import Words
+from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.game import Game
+from hand_p2p.rules.intents import Admit, Again, Drop, Intent, Rejoin, Stop
+from hand_p2p.rules.refusal import Refusal
+
+_KEEP_PLAYING = AnswerAction("stopping", "answer_keep_playing")
+
+
+class _Matter(Struct, frozen=True):
+    topic: str
+    text: str
+    answers: dict[str, Intent]  # By the key of each one's label.
+
+    @property
+    def id(self) -> str:
+        """Differs when the same answer would mean something else, such as another seat."""
+        return repr(next(iter(self.answers.values())))
+
+
+def status(scene: Scene, words: Words) -> str:
+    """One sentence on who or what is awaited."""
+    names, view = names_of(scene.players, words), scene.view
+    if scene.phase == "lobby":
+        if empty := scene.players.count(None):
+            return words.say("status_empty_seats", count=empty)
+        seats = [seat for seat, player in enumerate(scene.players) if player and not player.ready]
+        if seats:
+            return words.say("status_not_ready", names=[names[seat] for seat in seats])
+        return words.say("status_starting")
+    if scene.phase != "playing":
+        return words.say(f"status_{scene.phase}")
+    if view is not None and view.start is not None:
+        return words.say("status_discard" if view.start.discard_only else f"status_{view.ask}")
+    if scene.missing:
+        return words.say("status_missing", names=[names[seat] for seat in scene.missing])
+    if scene.wants_seat is not None:
+        return words.say("status_wants_seat")
+    if scene.sheet.over:  # The node is making sure that everyone has the last step.
+        return words.say("status_over")
+    if scene.dealing or view is None or view.round < len(scene.sheet.rows):
+        return words.say("status_dealing")
+    if view.turn == scene.seat:
+        return words.say("status_moving")
+    return words.say("status_turn", name=names[view.turn])
+
+
+def table_questions(scene: Scene, words: Words) -> list[Question]:
+    absent = [names_of(scene.players, words)[seat] for seat in droppable(scene)]
+    is_idle = scene.view is None or scene.view.ask is None
+    return [
+        Question(
+            matter.id,
+            words.say(f"ask_title_{matter.topic}", names=absent),
+            matter.text,
+            tuple(Choice(words.say(key), AnswerAction(matter.id, key)) for key in matter.answers),
+            tuple(votes_told(scene, matter.topic, words)),
+            words.say("answer_keep_waiting" if matter.topic == "drop" else "answer_not_now"),
+            grave=matter.topic in ("drop", "stop"),
+            urgent=is_idle or matter.topic != "drop",  # Nobody is interrupted in mid-move.
+        )
+        for matter in _matters(scene, words)
+    ]
+
+
+def remarks(scene: Scene, words: Words) -> Iterator[Question]:
+    """What stays in sight for as long as it holds: cheats, our own vote to stop, and notices."""
+    for cheat in scene.cheats:
+        title = words.say("ask_title_cheat", name=cheat.name)
+        yield Question(f"cheat {cheat.seat} {cheat.step}", title, tell_cheat(cheat, words))
+    if has_agreed(scene, "stop"):
+        [told] = votes_told(scene, "stop", words)
+        undo = Choice(words.say("answer_keep_playing"), _KEEP_PLAYING)
+        yield Question(
+            "stopping", told, "", (undo,), decline=words.say("label_close"), urgent=False
+        )
+    me = None if scene.seat is None else scene.players[scene.seat]
+    if me and me.kind == "phone" and not scene.sheet.rows and scene.view and not scene.view.melds:
+        told = words.say("seat_your_keys", name=names_of(scene.players, words)[me.served_by])
+        yield Question("keys", told, urgent=False)
+    for notice in scene.notices:
+        yield Question(f"notice {notice.code}", words.error(notice), urgent=False)
+
+
+def intent_of(scene: Scene, given: AnswerAction) -> Intent:
+    """An answer counts only for the question that the player saw, such as who is to be dropped."""
+    if given == _KEEP_PLAYING:
+        return Stop(agree=False)
+    for matter in _matters(scene, Words()):
+        if matter.id == given.about and given.key in matter.answers:
+            return matter.answers[given.key]
+    raise Refusal("question_gone")
+
+
+def has_agreed(scene: Scene, topic: str) -> bool:
+    return any(vote.about == topic and scene.seat in vote.agreed for vote in scene.votes)
+
+
+def votes_told(scene: Scene, topic: str, words: Words) -> list[str]:
+    """Who has said yes so far."""
+    told = (tell_vote(scene, vote, words) for vote in scene.votes if vote.about == topic)
+    return list(filter(None, told))
+
+
+def _matters(scene: Scene, words: Words) -> Iterator[_Matter]:
+    names = names_of(scene.players, words)
+    if others := scene.left_behind_by:
+        answers: dict[str, Intent] = {"answer_rejoin": Rejoin()}
+        if scene.seat is not None:
+            answers["answer_drop_bot"] = Drop(others)
+        text = words.say("ask_left_behind", names=[names[seat] for seat in others])
+        yield _Matter("rejoin", text, answers)
+    elif scene.seat is None or scene.phase in ("lobby", "closed"):
+        return
+    elif scene.phase != "playing":
+        if not has_agreed(scene, "again"):
+            yield _Matter("again", words.say(f"ask_again_{scene.phase}"), {"answer_again": Again()})
+    else:
+        if (absent := droppable(scene)) and not _drop_is_settled(scene, absent):
+            yield _drop_matter(scene, absent, words)
+        for vote in (vote for vote in scene.votes if scene.seat not in vote.agreed):
+            if vote.about == "stop":
+                yield _Matter("stop", words.say("ask_stop"), {"answer_stop": Stop()})
+            elif vote.about == "admit":
+                text = words.say("ask_admit", name=vote.name, bot=names[vote.seats[0]])
+                yield _Matter("admit", text, {"answer_admit": Admit(vote.seats[0])})
+
+
+def droppable(scene: Scene) -> tuple[int, ...]:
+    """The seats that are missing, or that another player wants to go on without."""
+    named = {seat for vote in scene.votes if vote.about == "drop" for seat in vote.seats}
+    return tuple(sorted(named.union(scene.missing) - {scene.seat}))
+
+
+def _drop_is_settled(scene: Scene, absent: tuple[int, ...]) -> bool:
+    staying = set(scene.sheet.playing) - set(absent)
+    return any(
+        vote.about == "drop" and vote.seats == absent and staying <= set(vote.agreed)
+        for vote in scene.votes
+    )
+
+
+def _drop_matter(scene: Scene, seats: tuple[int, ...], words: Words) -> _Matter:
+    names = [names_of(scene.players, words)[seat] for seat in seats]
+    answers: dict[str, Intent] = {"answer_drop_bot": Drop(seats)}
+    if _can_close(scene, seats):
+        answers["answer_drop_close"] = Drop(seats, bot=False)
+    if agreed := has_agreed(scene, "drop"):
+        answers["answer_wait"] = Drop(())
+    return _Matter(
+        "drop", words.say("ask_drop_agreed" if agreed else "ask_drop", names=names), answers
+    )
+
+
+def _can_close(scene: Scene, seats: tuple[int, ...]) -> bool:
+    game = Game(scene.sheet)
+    try:
+        for seat in seats:
+            game = game.vacate(seat, close=True)
+    except Refusal:
+        return False
+    return True

@@ -1,0 +1,188 @@
+"""The setup form: a table's variant, seats, bots and house rules, as a person changes them."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct, structs
+from msgspec.structs import replace
+
+from hand_cli.present.rules_text import house_changes, house_value
+from hand_cli.present.words import Words, phrases
+from hand_p2p.bots.levels import LEVELS
+from hand_p2p.peer.options import Host, Setup, Solo
+from hand_p2p.peer.scene import Scene
+from hand_p2p.peer.typed import bot_level
+from hand_p2p.rules import house as limits
+from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, make_rules
+from hand_p2p.rules.intents import SetRules
+from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_p2p.rules.typed import plain, quote
+
+Purpose = Literal["solo", "host", "rules"]
+SetupValue = bool | int | str | None  # A number may be text, as it was typed.
+Presets = Mapping[str, Mapping[str, object]]
+
+
+class SetupOption(Struct, frozen=True):
+    value: SetupValue
+    label: str
+    about: str = ""
+
+
+class SetupRow(Struct, frozen=True):
+    """One setting. It has `options` to choose from, or else takes a number from `low` to `high`."""
+
+    key: str
+    label: str
+    value: SetupValue
+    options: tuple[SetupOption, ...] = ()
+    low: int = 0
+    high: int = 0
+    about: str = ""
+    is_house_rule: bool = False
+    error: str = ""
+
+
+class SetupPicture(Struct, frozen=True):
+    title: str
+    go: str
+    rows: tuple[SetupRow, ...]
+    presets: tuple[SetupOption, ...]
+
+
+class SetupModel:
+    def __init__(self, purpose: Purpose, setup: Setup, presets: Presets) -> None:
+        self.purpose = purpose
+        self.setup = setup  # Always one that can be played.
+        self._presets = presets
+        self._mistyped: dict[str, tuple[SetupValue, Refusal]] = {}
+
+    def start_from(self, lobby: Scene) -> None:
+        rules, seats = lobby.sheet.rules, len(lobby.players)
+        self.setup = replace(self.setup, rules=rules, seats=seats, bots=0, hints=lobby.hints)
+
+    @property
+    def seat_counts(self) -> Sequence[int]:
+        if self.setup.rules.variant == "partners":
+            return (limits.PARTNERS_SEATS,)
+        return range(limits.SEATS_MIN, limits.SEATS_MAX + 1)
+
+    def change(self, key: str, value: SetupValue) -> None:
+        """Raises a `Refusal`, and changes nothing, if that is not allowed."""
+        setup = self._with(key, value)
+        setup.rules.check(setup.seats)
+        self.setup = replace(setup, bots=min(setup.bots, setup.seats - 1))
+        self._mistyped.pop(key, None)
+
+    def type_in(self, key: str, value: SetupValue) -> None:
+        """As `change`, but a bad value stays in its field, and the form waits until it is fixed."""
+        try:
+            self.change(key, value)
+        except Refusal as refusal:
+            if key not in (*HOUSE_VALUES, "rounds"):
+                raise
+            self._mistyped[key] = (value, refusal)
+
+    def use_preset(self, name: SetupValue) -> None:
+        """None goes back to the variant's own rules."""
+        if name is not None and name not in self._presets:
+            raise Refusal("no_such_preset", presets=list(self._presets))
+        rules, house = self.setup.rules, self._presets[str(name)] if name else {}
+        self.setup = replace(self.setup, rules=make_rules(rules.variant, house, rules.rounds))
+        self._mistyped = {key: each for key, each in self._mistyped.items() if key == "rounds"}
+
+    def entrance(self) -> Solo | Host:
+        setup = self._finished()
+        return Solo(replace(setup, bots=setup.seats - 1)) if self.purpose == "solo" else Host(setup)
+
+    def intent(self) -> SetRules:
+        setup = self._finished()
+        return SetRules(setup.rules, setup.seats, setup.hints)
+
+    def picture(self, words: Words) -> SetupPicture:
+        presets = [SetupOption(None, words.say("label_usual_rules"))]
+        for name in self._presets:
+            is_ours = f"preset_{name}" in phrases()
+            presets.append(SetupOption(name, words.say(f"preset_{name}") if is_ours else name))
+        rows = tuple(self._as_typed(row, words) for row in self._rows(words))
+        title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")
+        return SetupPicture(title, go, rows, tuple(presets))
+
+    def _finished(self) -> Setup:
+        for _, refusal in self._mistyped.values():
+            raise refusal
+        return self.setup
+
+    def _with(self, key: str, value: SetupValue) -> Setup:
+        setup, rules = self.setup, self.setup.rules
+        match key:
+            case "variant":
+                return self._with_variant(str(value))
+            case "seats":
+                return replace(setup, seats=read_number(value, limits.SEATS_MIN, limits.SEATS_MAX))
+            case "bots":
+                return replace(setup, bots=read_number(value, 0, setup.seats - 1))
+            case "level":
+                return replace(setup, level=bot_level(str(value)))
+            case "hints":
+                return replace(setup, hints=bool(value))
+            case "rounds":
+                rounds = None if value is None else read_number(value, 1, limits.ROUNDS_MAX)
+                return replace(setup, rules=make_rules(rules.variant, house_changes(rules), rounds))
+        house = {other: rule for other, rule in house_changes(rules).items() if other != key}
+        if value is not None:
+            house[key] = value
+        return replace(setup, rules=make_rules(rules.variant, house, rules.rounds))
+
+    def _with_variant(self, variant: str) -> Setup:
+        """What the player changed stays, and the rest follows the new variant."""
+        old = self.setup.rules
+        rounds = None if old.rounds == make_rules(old.variant).rounds else old.rounds
+        rules = make_rules(variant, house_changes(old), rounds)
+        seats = limits.PARTNERS_SEATS if rules.variant == "partners" else self.setup.seats
+        return replace(self.setup, rules=rules, seats=seats)
+
+    def _rows(self, words: Words) -> Iterator[SetupRow]:
+        setup, rules, say = self.setup, self.setup.rules, words.say
+
+        def plainly(values: Sequence[SetupValue]) -> tuple[SetupOption, ...]:
+            return tuple(SetupOption(value, house_value(value, words)) for value in values)
+
+        variants = (
+            SetupOption(v, say(f"variant_{v}"), say(f"variant_{v}_about")) for v in VARIANTS
+        )
+        about = say(f"variant_{rules.variant}_about")
+        yield SetupRow("variant", say("label_variant"), rules.variant, (*variants,), about=about)
+        yield SetupRow("seats", say("label_seats"), setup.seats, plainly(self.seat_counts))
+        if self.purpose == "host":
+            yield SetupRow("bots", say("label_bots"), setup.bots, plainly(range(setup.seats)))
+        if self.purpose == "solo" or setup.bots:
+            yield SetupRow("level", say("label_level"), setup.level, level_options(words))
+        about = "" if make_rules(rules.variant).rounds else say("label_rounds_about")
+        yield SetupRow("rounds", say("label_rounds"), rules.rounds, (), 1, limits.ROUNDS_MAX, about)
+        switch, about = plainly((False, True)), say("label_hints_about")
+        yield SetupRow("hints", say("label_hints"), setup.hints, switch, about=about)
+        for key, value in structs.asdict(rules.house).items():
+            allowed, about = HOUSE_VALUES[key], say(f"house_{key}_about")
+            row = SetupRow(key, say(f"house_{key}"), value, about=about, is_house_rule=True)
+            if isinstance(allowed, range):
+                yield replace(row, low=allowed[0], high=allowed[-1])
+            else:
+                yield replace(row, options=plainly(allowed))
+
+    def _as_typed(self, row: SetupRow, words: Words) -> SetupRow:
+        if row.key not in self._mistyped:
+            return row
+        value, refusal = self._mistyped[row.key]
+        return replace(row, value=value, error=words.error(refusal))
+
+
+def level_options(words: Words) -> tuple[SetupOption, ...]:
+    return tuple(SetupOption(level, words.say(f"level_{level}")) for level in LEVELS)
+
+
+def read_number(typed: object, low: int, high: int) -> int:
+    digits = plain(str(typed)).strip("#.")
+    if not (digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high):
+        raise Illegal("number_wanted", text=quote(typed), low=low, high=high)
+    return int(digits)

@@ -1,0 +1,20 @@
+"""Carries a person's action through their seat's model to the node, under trio."""
+
+import trio
+
+from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.model import Reply, SeatModel, Thinking
+from hand_cli.present.words import Words
+from hand_p2p.node.seat_channel import SeatChannel
+
+
+async def carry_out(
+    reply: Reply, model: SeatModel, channel: SeatChannel, words: Words
+) -> Question | None:
+    """Returns what must be asked first, if anything."""
+    while isinstance(reply, Thinking):
+        reply = model.do(await trio.to_thread.run_sync(reply.work), words)
+    if reply is None or isinstance(reply, Question):
+        return reply
+    await channel.send(reply)
+    return None

@@ -1,0 +1,50 @@
+"""A seat as its pages see it. It is kept here, so a reload loses neither the order nor the turn."""
+
+from contextlib import suppress
+
+import trio
+
+from hand_cli.present.seat.actions import SeatAction
+from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.model import SeatModel
+from hand_cli.present.words import Words
+from hand_cli.ui.acting import carry_out
+from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.node.tasks import Signal, background
+from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.refusal import Refusal
+
+
+class PageSeat:
+    def __init__(self, channel: SeatChannel, changed: Signal) -> None:
+        self.channel = channel
+        self.model = SeatModel(channel.scene)
+        self._changed = changed
+
+    @property
+    def scene(self) -> Scene:
+        return self.model.scene
+
+    async def do(self, action: SeatAction, words: Words) -> Question | None:
+        return await carry_out(self.model.do(action, words), self.model, self.channel, words)
+
+    async def follow(self) -> None:
+        """Keep up with the channel until it is closed."""
+        async with background() as nursery:
+            nursery.start_soon(self._run_clock)
+            with self.channel.scenes() as scenes:
+                while self.scene.phase != "closed":
+                    self.model.follow(await scenes.receive())
+                    self._changed.notify()
+
+    async def _run_clock(self) -> None:
+        while True:
+            shown = self.model.clock.seconds_left
+            thinking, pause = self.model.tick(trio.current_time())
+            if self.model.clock.seconds_left != shown:
+                self._changed.notify()
+            seen = self._changed.count
+            with suppress(Refusal):
+                await carry_out(thinking, self.model, self.channel, Words())
+            with trio.move_on_after(pause):
+                await self._changed.since(seen)
