@@ -1,9 +1,14 @@
 """Where a player's games, seat secrets and evidence are kept."""
 
 import os
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+PLAYED_KEPT = 5
+CLOCK_SLACK_SECONDS = 60
 
 
 def default_home() -> Path:
@@ -23,14 +28,51 @@ def game_id(log: Path) -> str:
 
 
 def log_paths(home: Path) -> list[Path]:
-    """The last one played comes first."""
-    dated = []
-    for log in games_folder(home).glob("*.handlog"):
-        try:
-            dated.append((log.stat().st_mtime_ns, log))
-        except OSError:
-            continue
-    return [log for _, log in sorted(dated, reverse=True)]
+    """The last one played comes first. A game whose log is lost is listed while it has a seat."""
+    dated, now = {}, time.time()
+    for path in (*(home / "seats").glob("*.seat"), *games_folder(home).glob("*.handlog")):
+        with suppress(OSError):
+            changed = path.stat().st_mtime
+            log = games_folder(home) / f"{path.stem}.handlog"
+            dated[log] = changed if changed < now + CLOCK_SLACK_SECONDS else 0
+    # A file's time depends on the clock and on sync tools, so our own record comes before it.
+    rank = {name: -place for place, name in enumerate(_played(home))}
+    return sorted(
+        dated, key=lambda log: (rank.get(log.name, -PLAYED_KEPT), dated[log], log), reverse=True
+    )
+
+
+def note_played(home: Path, log: Path) -> None:
+    names = list(dict.fromkeys([log.name, *_played(home)]))[:PLAYED_KEPT]
+    with suppress(OSError):  # It only decides an order.
+        (home / "played.txt").write_text("\n".join(names), encoding="utf-8")
+
+
+def _played(home: Path) -> list[str]:
+    try:
+        return (home / "played.txt").read_text("utf-8", "replace").splitlines()[:PLAYED_KEPT]
+    except OSError:
+        return []
+
+
+def table_id_in(file: Path) -> str:
+    """What `game_id` would be, whatever the file is now called. Empty if it is no log."""
+    from hand_p2p.game.audit import START_BYTES, table_in
+
+    try:
+        with file.open("rb") as opened:
+            return table_in(opened.read(START_BYTES))[:4].hex()
+    except OSError:
+        return ""
+
+
+def surviving_log(home: Path, log: Path) -> bytes:
+    """A game's log, or if that is gone the longest file of the same game in the folder."""
+    if log.exists():
+        return log.read_bytes()
+    files = (file for file in games_folder(home).glob("*") if file.is_file())
+    renamed = (file.read_bytes() for file in files if table_id_in(file) == game_id(log))
+    return max(renamed, key=len, default=b"")
 
 
 def seat_path(home: Path, log: Path) -> Path:

@@ -14,9 +14,11 @@ from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 
 from msgspec.structs import replace
 
+from hand_cli import output
 from hand_cli.present.words import Words
 from hand_cli.settings import Settings, load_last_setup, remember, remember_setup
 from hand_p2p.peer.options import Entrance, Options, Setup
+from hand_p2p.rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from hand_cli.present.setup import Purpose, SetupModel
@@ -101,6 +103,8 @@ class FrontEnd(Protocol):
 
 def front_end_for(launch: Launch) -> FrontEnd:
     name = launch.settings.table or default_table()
+    if name != "browser" and output.is_closed():
+        raise Refusal("output_closed")
     package = "web" if name == "browser" else name
     return cast(FrontEnd, importlib.import_module(f"hand_cli.ui.{package}"))
 

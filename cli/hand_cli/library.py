@@ -8,9 +8,10 @@ from datetime import datetime
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from hand_cli.present.listing import Listed, Summary
-from hand_p2p.home import can_resume, game_id, log_paths, seat_path
+from hand_p2p.home import can_resume, game_id, log_paths, seat_path, table_id_in
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain, quote
 
@@ -32,7 +33,13 @@ def find_unfinished(home: Path, text: str | None = None) -> Path:
     from hand_p2p.node.store.disk import lock_seat
 
     logs = log_paths(home) if text is None else _named(home, text)
+    if text is not None and not any(can_resume(home, log) for log in logs):
+        id = table_id_in(logs[0])  # It may have been renamed.
+        logs = [
+            log for log in log_paths(home) if game_id(log) == id and can_resume(home, log)
+        ] or logs
     unfinished = [log for log in logs if can_resume(home, log)]
+    unfinished.sort(key=lambda log: _has_left(home, log))
     if text is None and not unfinished:
         raise Refusal("no_unfinished_game")
     for log in unfinished:
@@ -83,14 +90,43 @@ def list_games(home: Path, progress: Callable[[int, int], object] | None = None)
 
 
 def _listed(home: Path, log: Path, cached: dict[str, Summary], kept: dict[str, Summary]) -> Listed:
-    stat = log.stat()
+    has_seat = can_resume(home, log)
+    stat = (log if log.exists() else seat_path(home, log)).stat()
     key = f"{_CACHE_VERSION} {log.name!a} {stat.st_size} {stat.st_mtime_ns}"
+    listed = Listed(log, game_id(log), _date(log, stat), None)
     try:
         summary = kept[key] = cached.get(key) or _summarise(log)
     except Refusal as refusal:
-        return Listed(log, game_id(log), _date(log, stat), None, refusal)
-    resumable = not summary.sheet.over and can_resume(home, log)
-    return Listed(log, game_id(log), _date(log, stat), summary, resumable=resumable)
+        if has_seat and (summary_at_start := _summarise_seat(seat_path(home, log))):
+            return replace(listed, summary=summary_at_start, resumable=True, is_lost=True)
+        return replace(listed, error=refusal)
+    resumable = has_seat and not summary.sheet.over
+    has_left = resumable and _has_left(home, log)
+    return replace(listed, summary=summary, resumable=resumable, has_left=has_left)
+
+
+def _has_left(home: Path, log: Path) -> bool:
+    from hand_p2p.peer.seat_file import SeatNotes
+
+    try:
+        return SeatNotes.decode(seat_path(home, log).with_suffix(".notes").read_bytes()).has_left
+    except OSError:
+        return False
+
+
+def _summarise_seat(path: Path) -> Summary | None:
+    from hand_p2p.game.errors import as_refusal
+    from hand_p2p.game.fold import start_chain
+    from hand_p2p.game.naming import marked_players
+    from hand_p2p.peer.seat_file import SeatFile
+
+    try:
+        with as_refusal():
+            chain = start_chain(SeatFile.decode(path.read_bytes(), path).charter)
+    except Refusal:
+        return None
+    sheet = chain.fold.game.sheet
+    return Summary(marked_players(chain.roster, chain.charter), sheet, (), len(sheet.rows))
 
 
 def _summarise(log: Path) -> Summary:

@@ -1,5 +1,6 @@
 """The `hand-p2p` command: its list of commands, and the one edge where errors become words."""
 
+import errno
 import logging
 import os
 import signal
@@ -98,6 +99,11 @@ def _ascii_numbers(args: list[str]) -> list[str]:
     ]
 
 
+def _drop_output() -> None:
+    """Python flushes once more as it exits, and would complain about the same stream."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _report(error: Any) -> int:
     while isinstance(error, BaseExceptionGroup):
         error = error.exceptions[0]
@@ -106,8 +112,7 @@ def _report(error: Any) -> int:
         case KeyboardInterrupt() | typer.Abort():
             return 128 + signal.SIGINT
         case BrokenPipeError():
-            # Python flushes once more as it exits, and would complain about the same pipe.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            _drop_output()
         case typer.TyperException():
             output.warn(f"{error.format_message().rstrip('.')}. {words.say('usage_see_help')}")
             return error.exit_code
@@ -116,6 +121,12 @@ def _report(error: Any) -> int:
             return 2 if isinstance(error, WrongUsage) else 1
         case OSError(filename=path) if path:
             output.warn(words.say("file_error", file=path, reason=error.strerror))
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EIO | errno.EBADF | errno.EFBIG):
+            _drop_output()
+            output.warn(words.say("cannot_write_output", reason=error.strerror))
+        case OSError(strerror=reason) if reason:
+            logging.getLogger(__name__).debug("The command failed", exc_info=error)
+            output.warn(words.say("system_error", reason=reason))
         case _:
             logging.getLogger(__name__).debug("The command failed", exc_info=error)
             output.warn(words.say("unexpected_error", kind=type(error).__name__))

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import shutil
 import sys
@@ -9,6 +10,7 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 
 from hand_cli.present.words import Words
 from hand_cli.settings import system_language
@@ -26,9 +28,17 @@ def spoken() -> Words:
 
 def prepare_streams() -> None:
     """A terminal that cannot show a letter shows a "?", and pipes carry UTF-8 on every system."""
+    # A closed stream's number would go to the next file opened, which could be a game's log.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def is_closed() -> bool:
+    return sys.__stdout__ is None
 
 
 def inert(text: str) -> str:

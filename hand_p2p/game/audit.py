@@ -12,7 +12,7 @@ from hand_p2p.game.fold import GameChain, reseats_in_play, roster_in_play, start
 from hand_p2p.game.naming import cheat_of, marked_players, reseat_notes
 from hand_p2p.game.players import Cheat, Player, ReseatNote
 from hand_p2p.game.recorder import Recorder
-from hand_p2p.rules.notation import parse_json
+from hand_p2p.rules.notation import may_hold_json, parse_json, unwrapped
 from hand_p2p.rules.record_json import replay_from_json
 from hand_p2p.rules.refusal import BadGame, Refusal, as_bad_game
 from hand_p2p.rules.replay import Replay
@@ -21,14 +21,20 @@ from hand_protocol.errors import Invalid, Misconduct
 from hand_protocol.log.encoding import VERSION, unpack, unpack_untyped
 from hand_protocol.log.entry import Step
 from hand_protocol.log.evidence import Case, Conviction, judge
-from hand_protocol.log.files import EVIDENCE_MAGIC, FILE_BYTES_MAX, LOG_MAGIC, read_blocks
+from hand_protocol.log.files import (
+    EVIDENCE_MAGIC,
+    FILE_BYTES_MAX,
+    LOG_MAGIC,
+    read_blocks,
+    salvage_blocks,
+)
 from hand_protocol.log.history import History
 from hand_protocol.log.roster import Charter
 from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 MIB = 1024 * 1024
 RECORD_BYTES_MAX = 16 * MIB
-_BEFORE_JSON = b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"  # Byte-order marks, and spaces in any encoding.
+START_BYTES = 257 * 1024  # Enough for the longest step 0.
 STEPS_IN_HAND_MAX = 256  # How far the fold may run ahead of the checks.
 
 Progress = Callable[[int, int], object]  # Steps done, and steps in all.
@@ -51,7 +57,7 @@ def check_size(start: bytes, size: int) -> int:
     """The limit for a file that starts like this, if it could be a game and is within it."""
     if not size:
         raise BadGame(Refusal("empty_file"))
-    if not is_log(start) and start.lstrip(_BEFORE_JSON)[:1] not in (b"{", b""):
+    if not is_log(start) and not may_hold_json(start):
         raise BadGame(Refusal("not_a_game"))
     limit = FILE_BYTES_MAX if is_log(start) else RECORD_BYTES_MAX
     if size > limit:
@@ -65,7 +71,7 @@ def is_log(data: bytes) -> bool:
 
 def read_record(data: bytes) -> SavedGame:
     with as_bad_game():
-        replay = replay_from_json(parse_json(data))
+        replay = replay_from_json(parse_json(unwrapped(data)))
     names = (clean_text(name, NAME_CHARS_MAX) for name in replay.record.players)
     players = tuple(
         Player(name, "person", "", seat, in_charter=seat not in replay.record.seated_later)
@@ -109,6 +115,15 @@ def read_conviction(data: bytes, charter: Charter) -> Conviction:
     blocks, _ = read_blocks(data, EVIDENCE_MAGIC)
     case = unpack(b"".join(blocks[:1]), Case)
     return judge(History(start_chain(charter), blocks[1:]).chain, case.evidence)
+
+
+def table_in(start: bytes) -> bytes:
+    """The id of the table whose log starts with these bytes, or nothing."""
+    try:
+        blocks, _, _ = salvage_blocks(start, LOG_MAGIC)
+        return unpack(blocks[0], Step)[0].table if blocks else b""
+    except Invalid:
+        return b""
 
 
 def charter_in(first_step: bytes) -> Charter:

@@ -77,6 +77,7 @@ class Node:
             try:
                 nursery.start_soon(self._carry_out, nursery)
                 if network is not None:
+                    nursery.start_soon(self._worker.keep_alive)
                     network.report_to(self._worker.post)
                 self._worker.post(opening)
                 await self._changed.until(lambda: self._channels)

@@ -17,6 +17,7 @@ from hand_p2p.peer.effects import Action
 from hand_p2p.peer.events import Event, Frame, Quit
 from hand_p2p.peer.peer import Peer
 from hand_protocol.crypto.parallel import use_cores
+from hand_protocol.sync.presence import HEARTBEAT_SECONDS
 
 CORES_MAX = 4
 
@@ -48,6 +49,12 @@ class Worker:
         """Only `Quit` ends it, and not cancellation, so that no write is cut short."""
         with trio.CancelScope(shield=True):
             await trio.to_thread.run_sync(self._work, limiter=trio.CapacityLimiter(1))
+
+    async def keep_alive(self) -> None:
+        while True:
+            await trio.sleep(HEARTBEAT_SECONDS)
+            for send in self._driver.keep_alive(time.monotonic()):
+                self._on_output(send)
 
     def _work(self) -> None:
         cores = min(os.cpu_count() or 1, CORES_MAX)

@@ -7,6 +7,7 @@ from typing import Protocol
 from hand_p2p.peer.effects import Action, Store, WakeAt
 from hand_p2p.peer.events import Event, FilesOpened, Tick, WriteFailed
 from hand_p2p.peer.peer import Peer
+from hand_protocol.sync.effects import Send, Standby
 
 
 class Ports(Protocol):
@@ -27,16 +28,27 @@ class Driver:
         self._ports = ports
         self._inbox: deque[tuple[Event, float]] = deque()
         self._is_tick_waiting = False
+        self._is_busy = False
+        self._standby: tuple[Standby, float] | None = None
 
     def post(self, event: Event, now: float) -> None:
-        """The one method that another thread may call."""
+        """Another thread may call this."""
         self._inbox.append((event, now))
+
+    def keep_alive(self, now: float) -> list[Send]:
+        """Heartbeats to send because the peer is late with its own. Call it every second, from any
+        thread: it reads only values that are never changed."""
+        if self._standby is None or not self._is_busy:
+            return []
+        standby, since = self._standby
+        return standby.repeat(late) if (late := int(now - since)) else []
 
     def step(self, now: float) -> Event | None:
         """Deal with the oldest event, and return it. None if there was nothing to do."""
         if now >= self.wake_at and not self._is_tick_waiting:
             self._is_tick_waiting = True
             self.post(Tick(), now)
+        self._is_busy = bool(self._inbox)
         if not self._inbox:
             return None
         event, arrived_at = self._inbox.popleft()
@@ -50,6 +62,8 @@ class Driver:
         for done, effect in enumerate(effects):
             if isinstance(effect, WakeAt):
                 self.wake_at = effect.moment
+            elif isinstance(effect, Standby):
+                self._standby = (effect, now)
             elif not isinstance(effect, Store):
                 self._ports.start(effect)
             else:

@@ -17,7 +17,7 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.view import View
 from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.log.encoding import Hash
-from hand_protocol.sync.effects import Append, Send, SetAside
+from hand_protocol.sync.effects import Append, Send, SetAside, Standby
 
 
 class Create(Struct, frozen=True):
@@ -131,4 +131,4 @@ class WakeAt(Struct, frozen=True):
 
 NetworkEffect = Send | Close | Wasted | Accept | Dial | Visit
 Action = NetworkEffect | Advertise | Think | Show | Answer | Fail
-Effect = Action | Store | WakeAt
+Effect = Action | Store | Standby | WakeAt

@@ -32,7 +32,7 @@ from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid
 from hand_protocol.log.roster import Charter
-from hand_protocol.sync.effects import Send
+from hand_protocol.sync.effects import Send, Standby
 
 WRITE_AGAIN_SECONDS = 1.0
 
@@ -173,7 +173,7 @@ class Peer:
         for effect in failure.undone:
             if isinstance(effect, Store | Send):
                 self._undone.append(effect)
-            elif not isinstance(effect, Show | WakeAt):
+            elif not isinstance(effect, Show | Standby | WakeAt):
                 self._context.emit(effect)
 
     def _advance(self, *, is_tick: bool) -> None:

@@ -71,6 +71,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     reseats: tuple[ReseatNote, ...] = ()
     cheats: tuple[Cheat, ...] = ()
     left_behind_by: tuple[int, ...] = ()  # These went on without us: answer `Rejoin` or `Drop`.
+    is_parted: bool = False  # We went on without them too, so `Drop` only means staying here.
     wants_seat: int | None = None  # The seat asked for, to be given between rounds.
 
     chat: tuple[ChatLine, ...] = ()  # The latest lines.

@@ -46,6 +46,7 @@ class SeatNotes(Struct, frozen=True):
     """What else outlasts a restart. It is JSON beside the seat file, whose format is fixed."""
 
     code_tries: int = 0
+    has_left: bool = False  # For good, and has not sat down again since.
 
     @classmethod
     def decode(cls, data: bytes) -> "SeatNotes":

@@ -1,6 +1,7 @@
 """Actions and intents as JSON, in the shapes that scripts rely on."""
 
 import json
+import re
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,6 +16,7 @@ from hand_p2p.rules.typed import parse_card, plain
 
 _T = TypeVar("_T")
 _REQUIRED: Any = object()
+_OBJECT_START = re.compile(r"^[ \t\ufeff]*(?:```\w*[ \t]*)?\{", re.M)
 _ENDS: dict[str, End] = {"low": "low", "high": "high"}
 _PLAIN_INTENTS: dict[str, type[intents.Intent]] = {
     "draw": Draw,
@@ -47,6 +49,31 @@ def parse_json(text: str | bytes) -> object:
         raise Unreadable("not_unicode") from None
     except (RecursionError, ValueError):
         raise Unreadable("json_too_complex") from None
+
+
+def may_hold_json(start: bytes) -> bool:
+    """Whether a file that starts like this could be an object, perhaps after some other lines."""
+    if not start.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"):
+        return True
+    return bool(_OBJECT_START.search(start.decode(json.detect_encoding(start), "replace")))
+
+
+def unwrapped(data: bytes) -> str | bytes:
+    """JSON as it comes out of a chat or a note: in a code fence, or after lines of other text.
+
+    Those lines are left blank, so that an error still gives the file's own line number.
+    """
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data
+    start = _OBJECT_START.search(text)
+    if start is None:
+        return text
+    before, body = text[: start.end() - 1], text[start.end() - 1 :]
+    if "```" in before and "```" in body:
+        body = body[: body.rindex("```")]
+    return "\n" * before.count("\n") + body if before.strip() else text
 
 
 def shaped(value: object, shape: type[_T], name: str) -> _T:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 
-PATIENCE_SECONDS = 180
+PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 180))
 OURS = (sys.executable, "-m", "hand_cli")
 LOOPBACK = ("--no-mdns", "--interface", "127.0.0.1")
 

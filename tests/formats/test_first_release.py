@@ -37,9 +37,9 @@ def test_a_game_is_played_across_a_restart_and_each_verifies_the_others_log(comm
     with player(homes[0], commands[0], "host", *SHORT_GAME, "--auto", "normal") as ali:
         at = f"127.0.0.1:{ali.event('table')['port']}"
         with player(homes[1], commands[1], "join", CODE, "--at", at) as mona:
+            mona.asked()
             mona.type({"do": "say", "text": "يلا"})
             assert ali.event("chat")["text"] == "يلا"
-            mona.asked()
         with player(homes[1], commands[1], "resume", "--auto", "normal") as mona:
             ends = [ali.event("over"), mona.event("over")]
     assert len({Path(end["file"]).read_bytes() for end in ends}) == 1

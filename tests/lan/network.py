@@ -4,13 +4,14 @@ The namespaces have no names. Each lasts as long as a `cat` that reads from this
 whatever runs in them is killed when this process ends, so nothing outlives even a killed pytest.
 """
 
+import os
 import re
 import shutil
 import subprocess
 import sys
 import time
 
-PATIENCE_SECONDS = 90  # Only a failing test waits this long.
+PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 90))  # Only a failing test waits this long.
 TOOLS = ("unshare", "nsenter", "setpriv", "ip", "bridge", "ss", "nft")
 
 
@@ -23,9 +24,9 @@ def why_unavailable():
     )
 
 
-def eventually(wanted, explain=lambda: ""):
+def eventually(wanted, explain=lambda: "", seconds=PATIENCE_SECONDS):
     """The first true value of `wanted()`."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + seconds
     while not (value := wanted()):
         assert time.monotonic() < deadline, f"gave up waiting\n{explain()}"
         time.sleep(0.02)
@@ -117,6 +118,7 @@ class Lan:
         self.computers = []
         self.switch = self.offline_computer()
         self.switch.ip("link add switch type bridge mcast_snooping 0", "link set switch up")
+        self.switch.ip("link add island type bridge mcast_snooping 0", "link set island up")
 
     def offline_computer(self):
         self.computers.append(Computer(self._folder / f"computer{len(self.computers)}"))
@@ -148,6 +150,13 @@ class Lan:
 
     def plug_in(self, computer):
         self.switch.ip(f"link set {computer.port} master switch")
+
+    def split_off(self, *computers):
+        """These can reach each other, and nobody else."""
+        self.switch.ip(*(f"link set {computer.port} master island" for computer in computers))
+
+    def heal(self):
+        self.switch.ip(*(f"link set {c.port} master switch" for c in self.computers if c.port))
 
     def drop_multicast(self):
         self.switch.filter("bridge", "forward", "udp dport 5353 drop")

@@ -1,4 +1,6 @@
+import re
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -8,7 +10,7 @@ from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import pack, unpack
 from hand_protocol.log.entry import Entry, Step
 from hand_protocol.sync.handshake import Hello, read
-from hand_protocol.sync.messages import Message
+from hand_protocol.sync.messages import Message, Want
 from hand_protocol.text import clean_text
 
 
@@ -64,3 +66,11 @@ def test_names_lose_what_could_disturb_a_screen_and_keep_the_rest():
 @given(st.text(st.characters()))
 def test_cleaning_twice_changes_nothing(text):
     assert clean_text(clean_text(text, 8), 8) == clean_text(text, 8)
+
+
+def test_a_want_may_list_as_many_hashes_as_the_protocol_says():
+    limits = (Path(__file__).parents[2] / "PROTOCOL.md").read_text("utf-8")
+    most = int(re.search(r"\| Hashes in a `want`.*\| (\d+)", limits)[1])
+    assert unpack(pack(Want(bytes(32), (bytes(32),) * most)), Want)
+    with pytest.raises(Invalid):
+        unpack(pack(Want(bytes(32), (bytes(32),) * (most + 1))), Want)

@@ -17,6 +17,7 @@ from hand_protocol.sync.effects import Send
 from tests.simulator.disk import Disk
 
 PORT = 4000
+PROOF_BYTES = 10_000
 
 
 class _PowerCut(Exception):
@@ -33,6 +34,7 @@ class Computer:
         self.disk = Disk(world, self._risk)
         self.entrance = None  # How it sits down, when it has no game to resume.
         self.phones = ()
+        self.proof_seconds = 0
         self.drop_after_seconds = None
         self.is_gone = False  # For good.
         self.fuse = None  # How many more disk and send operations until it crashes.
@@ -82,6 +84,7 @@ class Computer:
         self._driver = Driver(self._peer, self)
         self.post(self.world.surroundings(self))
         self.post(opening)
+        self.after(1, self._keep_alive)
 
     def _random_bytes(self, count):
         """The referee knows every secret, from before it is first used."""
@@ -99,7 +102,8 @@ class Computer:
     def _switch_off(self):
         self._peer = self._driver = self.advert = None
         self.scenes, self.tables, self.ends = {}, {}, {}
-        self._is_running, self._alarm, self._questions = False, math.inf, {}
+        self._alarm, self._questions = math.inf, {}
+        self._busy_until, self._last_proof = 0, None
 
     def after(self, seconds, action):
         """Unless it has been switched off meanwhile."""
@@ -128,6 +132,9 @@ class Computer:
     def _run(self):
         try:
             while self.is_on:
+                if self.world.network.now < self._busy_until:
+                    self._wake_at(self._busy_until)
+                    return
                 if self.match:
                     self.match.replica.agreement.drop_after_seconds = self.drop_after_seconds
                 if not self._driver.step(self.world.network.now):
@@ -154,7 +161,7 @@ class Computer:
             case Send(link, frame) if link in self.ends:
                 self._risk()
                 self.world.referee.note_sent(self, frame)
-                self.send(self.ends[link], frame)
+                self._send_when_proved(self.ends[link], frame)
             case effects.Close(link, refusal) if link in self.ends:
                 self.world.referee.note_close(self.ends[link], refusal)
                 links.close(self.ends[link], refusal)
@@ -174,6 +181,25 @@ class Computer:
                     self._look(salt)
             case effects.Fail(refusal):
                 self.after(0, lambda: self.world.turned_away(self, refusal))
+
+    def _send_when_proved(self, end, frame):
+        """Making or checking a proof takes time, in which the peer hears and says nothing."""
+        now = self.world.network.now
+        if self.proof_seconds and len(frame) > PROOF_BYTES and frame != self._last_proof:
+            self._last_proof = frame
+            self._busy_until = max(self._busy_until, now) + self.proof_seconds
+            self.world.counts["seconds spent on proofs"] += self.proof_seconds
+        if now < self._busy_until:
+            self.after(self._busy_until - now, lambda: self.send(end, frame))
+        else:
+            self.send(end, frame)
+
+    def _keep_alive(self):
+        for spare in self._driver.keep_alive(self.world.network.now):
+            if spare.link in self.ends:
+                self.world.counts["spare heartbeats"] += 1
+                self.send(self.ends[spare.link], spare.frame)
+        self.after(1, self._keep_alive)
 
     def send(self, end, frame):
         self.world.links.send(end, frame)

@@ -21,6 +21,25 @@ def split(world):
     _block(world, {pair for a in side for b in everyone - side for pair in ((a, b), (b, a))})
 
 
+def split_and_go_on(world):
+    """For long enough that each side gives the other's seats to bots."""
+    everyone = {computer.index for computer in world.computers}
+    side = set(world.random.sample(sorted(everyone), len(everyone) // 2))
+    pairs = {pair for a in side for b in everyone - side for pair in ((a, b), (b, a))}
+    _block(world, pairs, world.random.uniform(12, 20))
+
+    def go_on(computer):
+        if computer.scene and computer.scene.missing:
+            _ask(world, computer, Drop(computer.scene.missing))
+
+    for computer in world.computers:
+        computer.after(7.5, lambda computer=computer: go_on(computer))
+
+
+def slow_down(world):
+    world.anyone().proof_seconds = world.random.choice([1, 3, 8])
+
+
 def lag(world):
     pair = tuple(c.index for c in world.random.sample(world.computers, 2))
     world.network.lagging[pair] = world.random.uniform(0.5, 4.5)
@@ -120,6 +139,8 @@ WEIGHTS = {
     cut_one_way: 4,
     cut_both_ways: 4,
     split: 4,
+    split_and_go_on: 3,
+    slow_down: 2,
     lag: 5,
     crash: 6,
     crash_while_moving: 4,
@@ -134,9 +155,9 @@ WEIGHTS = {
 }
 
 
-def _block(world, pairs):
+def _block(world, pairs, seconds=None):
     world.network.blocked |= pairs
-    seconds = world.random.uniform(1, 16)
+    seconds = seconds or world.random.uniform(1, 16)
     world.network.after(seconds, lambda: world.network.blocked.difference_update(pairs))
 
 

@@ -11,6 +11,7 @@ from hand_protocol.sync.presence import SILENCE_SECONDS
 
 CONNECT_SECONDS = 0.03
 GIVE_UP_SECONDS = 3.0
+ANSWERS = (b"\x96\xa5lobby", b"\x93\xa5start")
 
 
 class End:
@@ -112,7 +113,9 @@ class Links:
         if not end.is_open:
             return
         end.heard_at = self._network.now
-        if end.is_visit:
+        if end.is_visit and not frame.startswith(ANSWERS):
+            self.close(end)  # The answer was lost, which on a real link means that the link was.
+        elif end.is_visit:
             end.is_visit = False
             end.computer.post(Visited(end.number, read(frame, Lobby | Start)))
         else:

@@ -1,5 +1,6 @@
 """Knows every secret and sees every frame, and fails the run when a promise is broken."""
 
+import itertools
 from collections import Counter
 
 from hand_p2p.game.audit import read_log
@@ -18,6 +19,7 @@ from hand_protocol.sync.messages import Entries, Message
 from tests.simulator.promises import require
 from tests.simulator.seat_referee import SeatReferee
 
+MEETING_SECONDS_MAX = 20
 RESEATS_MAX = 25
 SIGNATURES_MAX = 1500
 _ENTRIES_FRAME = pack(Entries(()))[:-1]
@@ -28,6 +30,7 @@ class Referee:
         self._world = world
         self.seats = SeatReferee(world)
         self._may_fork = False
+        self._parted = {}  # For each pair, for how many seconds of a sound network.
         self._heads = {}  # Each computer's, when it was last inspected.
         self._counted = set()  # Heads at which the cards have been counted.
         self._signed = {}  # For each computer, what it has sent for each place.
@@ -63,6 +66,27 @@ class Referee:
         if match.chain.head not in self._counted:
             self._counted.add(match.chain.head)
             self._count_cards(match.chain)
+
+    def check_parted(self):
+        """Once the network is sound, two games at one table do not go on with nobody asked."""
+        world = self._world
+        playing = [c for c in world.computers if c.is_honest and c.match and c.match.own_seats]
+        playing = [c for c in playing if c.match.chain.signers and not c.match.replica.is_forked]
+        pairs = {
+            (one, other)
+            for one, other in itertools.combinations(playing, 2)
+            if one.match.chain.table == other.match.chain.table
+            and one.secret.key not in computers(other.match.chain.roster)
+            and other.secret.key not in computers(one.match.chain.roster)
+        }
+        world.counts["pairs parted"] += len(pairs - self._parted.keys())
+        self._parted = {pair: self._parted.get(pair, 0) + world.is_healed for pair in pairs}
+        removals = (c.match.replica.reseating.removals for c in playing)
+        if any(each.declined or each.to_ask_about() for each in removals):
+            self._parted = dict.fromkeys(pairs, 0)
+        is_simple = not world.coalition and all(c.is_honest for c in world.computers)
+        in_time = all(seconds < MEETING_SECONDS_MAX for seconds in self._parted.values())
+        require(in_time or not is_simple, "parted players meet again")
 
     def note_sent(self, computer, frame):
         if not computer.is_honest or not computer.match or not frame.startswith(_ENTRIES_FRAME):

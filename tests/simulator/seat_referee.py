@@ -97,7 +97,9 @@ class SeatReferee:
             return
         table = computers(roster).keys()
         friends = {other for other in table if replica.presence.reachable(other)}
-        outnumbered = any(len(side & table) > len(friends - side) + 1 for side in sides)
+        outnumbered = any(
+            len(side & replica.chain.everyone) > len(friends - side) + 1 for side in sides
+        )
         require(outnumbered, f"{computer} loses a move or a round without its say")
 
     def check_next_table(self, computer):

@@ -1,5 +1,7 @@
 """A quick slice of the simulator, and bugs planted to show that it can fail."""
 
+from collections import Counter
+
 import pytest
 
 from hand_protocol.reseat import rule as reseat_rule
@@ -35,6 +37,19 @@ def hunt(weights):
     with toy_curve():
         for seed in range(60):
             World(seed, weights).run()
+
+
+def test_a_slow_computer_neither_drops_anyone_nor_is_dropped():
+    with toy_curve():
+        counts = sum((World(seed, {faults.slow_down: 1}).run() for seed in range(4)), Counter())
+    assert counts["spare heartbeats"] and not counts["reseats: a bot takes over"]
+
+
+def test_sides_that_went_on_apart_meet_again():
+    with toy_curve():
+        runs = (World(seed, {faults.split_and_go_on: 1}).run() for seed in range(4))
+        counts = sum(runs, Counter())
+    assert counts["pairs parted"] and counts["logs set aside"]
 
 
 def test_sending_before_syncing_is_caught(monkeypatch):

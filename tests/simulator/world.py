@@ -73,6 +73,7 @@ class World:
             network.after(self.random.uniform(0, 0.5), player.launch)
         self._every(lambda: 0.1, self._look_at_lobbies)
         self._every(lambda: 1, self._spread_adverts)
+        self._every(lambda: 1, self.referee.check_parted)
         if not self._has_rough_lobby:
             seated = network.run_until(
                 LOBBY_SECONDS_MAX, lambda: all(p.secret for p in self.players)
@@ -194,6 +195,7 @@ class World:
         self.network.heal()
         for computer in self.computers:
             computer.fuse, computer.drop_after_seconds = None, HEALED_DROP_AFTER_SECONDS
+            computer.proof_seconds = min(computer.proof_seconds, 1)
             computer.intend(Drop(()))
             if computer in self.players or self.host.secret:
                 self.relaunch(computer)
@@ -214,7 +216,7 @@ class World:
         if self.network.now > self._fault_seconds + PATIENCE_SECONDS and cheats:
             # A cheat may stall. Nobody honest is voted out, for that would hide our own bugs.
             yield Drop(tuple(cheats.union(scene.missing)))
-        elif scene.left_behind_by and self.random.random() < (0.1 if self.coalition else 0.7):
+        elif scene.left_behind_by and self.random.random() < (0.1 if self.coalition else 0.6):
             self.referee.seats.note_rejoin(computer)
             yield Rejoin()
         elif scene.left_behind_by:
@@ -261,6 +263,7 @@ class World:
 
     def _check_the_end(self):
         finished = [c for c in self._present() if c.match.is_over and not c.match.replica.is_forked]
+        finished = [computer for computer in finished if computer.match.chain.length]
         for one in finished:
             for other in finished:
                 # A coalition may still be adding reseats that change nothing, after the end.

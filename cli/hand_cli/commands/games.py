@@ -53,5 +53,7 @@ def _as_json(game: "Listed", words: Words) -> dict[str, object]:
         "carried": game.summary.carried,
         "seated_later": [seat for seat, player in enumerate(players) if not player.in_charter],
         "resumable": game.resumable,
+        "you_left": game.has_left,
+        "log_lost": game.is_lost,
         "reseats": list(map(reseat_to_json, game.summary.reseats)),
     }

@@ -17,6 +17,8 @@ from hand_p2p.rules.notation import action_to_json
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_cards
 
+LINE_CHARS_MAX = 4096
+
 # What a spreadsheet or a JSON list puts around cards.
 _PUNCTUATION = str.maketrans(dict.fromkeys(";؛\"'[]", " "))
 
@@ -46,6 +48,8 @@ def solve(
     refused = False
     for number, line in enumerate(_lines(), 1):
         try:
+            if len(line) > LINE_CHARS_MAX:
+                raise Refusal("line_too_long", high=LINE_CHARS_MAX)
             if line.translate(_PUNCTUATION).strip(", \t\n"):
                 _show_best(line, rules, words, json)
         except Refusal as refusal:
@@ -65,7 +69,10 @@ def _lines() -> Iterator[str]:
         wide = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         encoding = "utf-16" if wide else "utf-8-sig"
         sys.stdin.reconfigure(encoding=encoding, errors="replace", newline=None)
-    yield from sys.stdin or ()
+    while line := (rest := sys.stdin.readline(LINE_CHARS_MAX + 1)):
+        yield line
+        while rest and not rest.endswith("\n"):  # Of a line that is too long, only this is kept.
+            rest = sys.stdin.readline(LINE_CHARS_MAX)
 
 
 def _show_best(text: str, house: House, words: Words, json: bool) -> None:

@@ -31,6 +31,8 @@ class Listed(Struct, frozen=True):
     summary: Summary | None
     error: Refusal | None = None
     resumable: bool = False
+    has_left: bool = False  # Its player left for good. Resuming asks for the seat back.
+    is_lost: bool = False  # Only the seat file is left, and the summary is of the start.
 
 
 class GameRow(Struct, frozen=True):
@@ -59,8 +61,11 @@ def game_row(game: Listed, words: Words) -> GameRow:
     sheet, names = game.summary.sheet, names_of(game.summary.players, words)
     if sheet.over:
         result = words.say("games_won", names=[names[seat] for seat in sheet.winners])
+    elif game.is_lost:
+        result = words.say("games_log_lost")
     else:
         key = "games_resumable" if game.resumable else "games_unfinished"
+        key = "games_left" if game.has_left else key
         result = words.say(key, number=len(sheet.rows) + 1)
     if game.summary.carried:
         result += " " + words.say("proofs_carried", count=game.summary.carried)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Player
+from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import Card, sort_cards
 
 
@@ -19,6 +20,13 @@ def names_of(players: Sequence[Player | None], words: Words) -> tuple[str, ...]:
         else name
         for seat, name in enumerate(names)
     )
+
+
+def people_among(scene: Scene, seats: Sequence[int], words: Words) -> list[str]:
+    """A bot goes wherever its computer goes, so it is named only if no person is."""
+    names = names_of(scene.players, words)
+    people = [seat for seat in seats if (player := scene.players[seat]) and player.kind != "bot"]
+    return [names[seat] for seat in people or seats]
 
 
 def shown_hand(hand: Sequence[Card | None]) -> tuple[Card | None, ...]:

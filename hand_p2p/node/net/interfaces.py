@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import socket
+from contextlib import suppress
 
 import ifaddr
 
@@ -11,11 +12,15 @@ from hand_p2p.peer.addresses import Address, Interface
 
 MDNS_GROUP = ("224.0.0.251", 5353)
 
+_adapters: list[ifaddr.Adapter] = []
+
 
 def interfaces() -> list[Interface]:
     """Every address that works now, with the likeliest to reach a friend first."""
+    with suppress(OSError):  # Asking takes a descriptor, and there may be none to spare just now.
+        _adapters[:] = ifaddr.get_adapters()
     found = []
-    for adapter in ifaddr.get_adapters():
+    for adapter in list(_adapters):
         for entry in adapter.ips:
             ip = ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
             network = ipaddress.ip_network((ip, entry.network_prefix), strict=False)

@@ -17,6 +17,7 @@ from hand_p2p.peer.effects import Membership
 from hand_p2p.peer.events import Arrived, LinkOpened, Visited
 from hand_p2p.peer.lobby.messages import Arrive
 from hand_p2p.peer.options import Network
+from hand_p2p.peer.strangers import Strangers
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.guessing import GuardedCode
@@ -29,7 +30,6 @@ from hand_protocol.sync.handshake import (
     Proof,
     transcript,
 )
-from hand_protocol.sync.strangers import Strangers
 
 STRANGERS_MAX = 32
 STRANGER_SECONDS = 10.0

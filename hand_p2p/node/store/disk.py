@@ -30,15 +30,26 @@ def lock_seat(path: Path) -> BaseFileLock:
     return lock
 
 
-def write_privately(path: Path, data: bytes) -> None:
+def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
     """After a crash the file is the old one or the new one, and never part of each."""
     fresh = path.with_suffix(".new")
-    with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+    with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(data)
         file.flush()
-        os.fsync(file.fileno())
+        sync(file.fileno())
     fresh.replace(path)
     sync_folder(path.parent)
+
+
+def sync(descriptor: int) -> None:
+    """On macOS `fsync` leaves the data in the drive's own cache. Not every drive can do better."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
 
 
 def sync_folder(folder: Path) -> None:

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from hand_p2p.game.audit import read_conviction
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
-from hand_p2p.home import can_resume, game_id, games_folder, seat_path
-from hand_p2p.node.store.disk import lock_seat, refusing_disk_errors, sync_folder, write_privately
+from hand_p2p.home import can_resume, game_id, games_folder, note_played, seat_path, surviving_log
+from hand_p2p.node.store.disk import lock_seat, refusing_disk_errors, write_whole
 from hand_p2p.node.store.log_file import LogFile, new_log
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened
@@ -61,8 +61,7 @@ class Shelf:
             undo.callback(log.unlink, missing_ok=True)
             files = _GameFiles(self._home, log)
             undo.callback(files.close, discard=True)
-            files.log.recover()
-            sync_folder(log.parent)
+            files.log.mend()
             files.write(effects.KeepSeat(seat))
             undo.pop_all()
         self._games[table] = files
@@ -75,24 +74,21 @@ class _GameFiles:
         self._log_path = log
         self._seat_path = seat_path(home, log)
         self._notes_path = self._seat_path.with_suffix(".notes")
-        with ExitStack() as opened:
-            opened.callback(lock_seat(self._seat_path).release)
-            self.log = LogFile(home, log)
-            opened.callback(self.log.close)
-            self._opened = opened.pop_all()
+        self._lock = lock_seat(self._seat_path)
+        self.log = LogFile(home, log)
+        note_played(home, log)
 
     def read(self) -> FilesOpened:
         seat, notes, convictions = read_seat_file(self._seat_path), SeatNotes(), []
-        steps = tuple(self.log.recover())
+        was_repaired = self.log.recover(surviving_log(self._home, self._log_path))
         with suppress(OSError):
             notes = SeatNotes.decode(self._notes_path.read_bytes())
         evidence = (self._home / "evidence").glob(f"*_{game_id(self._log_path)}_*.handevidence")
         for path in sorted(evidence):
             with suppress(OSError, Invalid):  # Torn, or from another table with a similar id.
                 convictions.append(read_conviction(path.read_bytes(), seat.charter))
-        return FilesOpened(
-            seat, self._log_path, steps, notes, tuple(convictions), self.log.was_repaired
-        )
+        steps = tuple(self.log.steps)
+        return FilesOpened(seat, self._log_path, steps, notes, tuple(convictions), was_repaired)
 
     def write(self, write: effects.Write) -> None:
         match write:
@@ -101,26 +97,30 @@ class _GameFiles:
             case SetAside(length):
                 self.log.cut(length)
             case effects.KeepSeat(seat):
-                write_privately(self._seat_path, seat.encode())
+                write_whole(self._seat_path, seat.encode())
             case effects.KeepHints(seat, notes):
                 with suppress(OSError):
-                    write_privately(self._seat_path, seat.encode())
-                    write_privately(self._notes_path, notes.encode())
+                    write_whole(self._seat_path, seat.encode())
+                    write_whole(self._notes_path, notes.encode())
             case effects.KeepEvidence(path, data):
                 Path(path).parent.mkdir(exist_ok=True)
-                write_privately(Path(path), data)
+                write_whole(Path(path), data)
             case effects.ForgetSeat():
                 with suppress(OSError):
+                    self.log.mend()  # Or a log that is lost could no longer be fetched.
                     self._seat_path.unlink()
                     self._notes_path.unlink()
 
     def close(self, *, discard: bool) -> None:
-        if discard:
-            self.write(effects.ForgetSeat())
-        self._opened.close()
         with suppress(OSError):
             if discard:
                 self._log_path.unlink()
+                self._seat_path.unlink(missing_ok=True)
+                self._notes_path.unlink(missing_ok=True)
+            elif self.log.steps:
+                self.log.mend()
+        self._lock.release()
+        with suppress(OSError):
             if not self._seat_path.exists():
                 self._seat_path.with_suffix(".lock").unlink()
 

@@ -1,66 +1,69 @@
 """A game's log on the disk. A write that raises `OSError` can be tried again."""
 
 import itertools
-import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.home import game_id
+from hand_p2p.node.store.disk import sync, write_whole
 from hand_protocol.log.files import LOG_MAGIC, block, header, salvage_blocks
-
-_HEADER = header(LOG_MAGIC)
 
 
 class LogFile:
+    """A sync tool or its owner may replace or delete the file at any time. So its steps are kept,
+    and before each write the file is put back if it is not the one that we left."""
+
     def __init__(self, home: Path, path: Path) -> None:
-        self.was_repaired = False
+        self.steps: list[bytes] = []
         self._home = home
         self._path = path
-        self._file = path.open("r+b", buffering=0)
-        self._ends = [len(_HEADER)]  # Where the log ends with no step, with one, and so on.
+        self._end = 0
+        self._inode: int | None = None
 
-    def recover(self) -> list[bytes]:
-        """Its whole steps. What follows them is cut off, and will be fetched from the others."""
+    def recover(self, data: bytes) -> bool:
+        """Keep the whole steps of this, and fetch the rest later. True if it was damaged."""
         with as_refusal():
-            steps, end, self.was_repaired = salvage_blocks(self._file.read(), LOG_MAGIC)
-        if self.was_repaired:
-            self._copy_aside()
-        # This also syncs what an earlier process wrote and was killed before syncing.
-        self._write_at(end, b"" if end else _HEADER)
-        self._note(map(block, steps))
-        return steps
+            self.steps, _, was_damaged = salvage_blocks(data, LOG_MAGIC)
+        self._rewrite(self.steps, keeps_the_rest=was_damaged)
+        return was_damaged
 
-    def append(self, steps: Iterable[bytes]) -> None:
-        blocks = [block(step) for step in steps]
-        self._write_at(self._ends[-1], b"".join(blocks))
-        self._note(blocks)
+    def append(self, steps: Sequence[bytes]) -> None:
+        self.mend()
+        data = b"".join(map(block, steps))
+        with self._path.open("r+b", buffering=0) as file:
+            try:
+                file.seek(self._end)
+                while file.tell() < self._end + len(data):
+                    file.write(data[file.tell() - self._end :])
+                sync(file.fileno())
+            except OSError:
+                file.truncate(self._end)
+                raise
+        self.steps += steps
+        self._end += len(data)
 
     def cut(self, length: int) -> None:
-        self._copy_aside()
-        self._write_at(self._ends[length], b"")
-        del self._ends[length + 1 :]
+        self.mend()
+        self._rewrite(self.steps[:length])
 
-    def close(self) -> None:
-        self._file.close()
+    def mend(self) -> None:
+        with suppress(FileNotFoundError):
+            stat = self._path.stat()
+            if (stat.st_ino, stat.st_size) == (self._inode, self._end):
+                return
+        self._rewrite(self.steps)
 
-    def _note(self, blocks: Iterable[bytes]) -> None:
-        for written in blocks:
-            self._ends.append(self._ends[-1] + len(written))
-
-    def _write_at(self, offset: int, data: bytes) -> None:
-        if self._file.seek(0, os.SEEK_END) != offset:
-            self._file.truncate(offset)
-            self._file.seek(offset)
-        while data:
-            data = data[self._file.write(data) :]
-        os.fsync(self._file.fileno())
-
-    def _copy_aside(self) -> None:
-        self._file.seek(0)
-        new_log(self._home / "set-aside", game_id(self._path)).write_bytes(self._file.read())
+    def _rewrite(self, steps: list[bytes], *, keeps_the_rest: bool = True) -> None:
+        data = header(LOG_MAGIC) + b"".join(map(block, steps))
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        found = self._path.read_bytes() if self._path.exists() else b""
+        if keeps_the_rest and not data.startswith(found):
+            new_log(self._home / "set-aside", game_id(self._path)).write_bytes(found)
+        write_whole(self._path, data, mode=0o666)
+        self.steps, self._end, self._inode = steps, len(data), self._path.stat().st_ino
 
 
 def new_log(folder: Path, id: str) -> Path:

@@ -14,6 +14,7 @@ from hand_p2p.peer.seat_file import SeatFile
 from hand_p2p.peer.stage import Context
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import computers
+from hand_protocol.sync.presence import SILENCE_SECONDS
 
 REDIAL_SECONDS = 1.5
 HEAD_START_SECONDS = 0.4  # For the earlier seat of a pair, so that most pairs need only one link.
@@ -28,6 +29,7 @@ class Dialler:
         self._own_key = match.replica.secret.key
         self._due = context.now
         self._is_visiting = False
+        self._visited_at = context.now
         seats = computers(match.chain.roster)
         self._go_first = [key for key in seats if seats[key] < seats.get(self._own_key, 0)]
 
@@ -50,7 +52,7 @@ class Dialler:
         self._match.replica.disconnect(link)
 
     def end_visit(self) -> None:
-        self._is_visiting = False
+        self._is_visiting, self._visited_at = False, self._context.now
         self._due = self._context.now + REDIAL_SECONDS
 
     def advance(self, seat: SeatFile) -> None:
@@ -65,15 +67,26 @@ class Dialler:
 
     def _dial(self, seat: SeatFile) -> None:
         linked = {self._own_key, *self._go_first, *filter(None, self.links.values())}
-        wanted = [key for key in computers(self._match.chain.roster) if key not in linked]
+        # Players whom we went on without may have gone on without us, and must find that out.
+        chain = self._match.chain
+        known = chain.everyone if chain.signers else computers(chain.roster)
+        wanted = sorted(set(known) - linked - self._match.replica.cheats.keys())
         if self._own_key in self.membership.computers:
             if wanted:
                 self._context.emit(Dial(self.membership, self._addresses(seat, wanted, linked)))
-        elif not self.links and not self._is_visiting:
+        elif self.links and (self._match.hears_table or not chain.signers):
+            self._visited_at = self._context.now
+        elif not self._is_visiting and (not self.links or self._has_waited()):
+            for link in list(self.links):  # They lead only to others who have lost the table.
+                self._context.emit(Close(link))
+                self.remove(link)
             # The table knows no key of ours, so we come with the code.
             self._is_visiting = True
             arrive = Arrive("watch" if seat.watches else "take-seat", (), ())
             self._context.emit(Visit(self._addresses(seat, wanted, linked), arrive))
+
+    def _has_waited(self) -> bool:
+        return self._context.now - self._visited_at > 2 * SILENCE_SECONDS
 
     def _addresses(
         self, seat: SeatFile, wanted: Iterable[Key], linked: Iterable[Key]

@@ -21,13 +21,16 @@ from hand_protocol.log.encoding import pack
 from hand_protocol.log.evidence import Case, Conviction
 from hand_protocol.log.files import EVIDENCE_MAGIC, block, header
 from hand_protocol.log.roster import NO_NUMBER, computers
-from hand_protocol.sync.effects import Promise, SaveEvidence, Send
+from hand_protocol.sync.effects import Promise, SaveEvidence, Send, Standby
+
+ADDRESS_BOOK_MAX = 32
 
 
 class Keeper:
     def __init__(self, context: Context, match: Match, opened: FilesOpened) -> None:
         self.seat = opened.seat
         self.log = opened.log
+        self.has_left = opened.notes.has_left
         self._context = context
         self._match = match
         self._notes = opened.notes
@@ -40,6 +43,9 @@ class Keeper:
             match effect:
                 case Send():
                     self._context.emit(effect)
+                case Standby():
+                    if self._match.next_table.charter is None:  # The next table has its own.
+                        self._context.emit(effect)
                 case Promise(number):
                     self.seat = replace(self.seat, signed=number)
                     if self._keeps_seat:
@@ -81,9 +87,12 @@ class Keeper:
             return
         book = dict(self.seat.addresses) | {replica.secret.key: around.addresses}
         book |= {b.computer: b.addresses for b in replica.presence.fresh_beats() if b.addresses}
-        known = tuple((key, book[key]) for key in computers(replica.chain.roster) if key in book)
+        everyone = dict.fromkeys(
+            [*computers(replica.chain.roster), *sorted(replica.chain.everyone)]
+        )
+        known = tuple((key, book[key]) for key in everyone if key in book)[:ADDRESS_BOOK_MAX]
         seat = replace(self.seat, addresses=known, port=around.port, code=around.code)
-        notes = SeatNotes(around.code_tries)
+        notes = SeatNotes(around.code_tries, self.has_left)
         if self._keeps_seat and (seat, notes) != (self.seat, self._notes):
             self._store(KeepHints(seat, notes))
         self.seat, self._notes = seat, notes

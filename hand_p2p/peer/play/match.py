@@ -57,6 +57,17 @@ class Match:
     def own_seats(self) -> tuple[int, ...]:
         return seats_of(self.chain.roster, self.replica.secret.key)
 
+    @property
+    def is_alone(self) -> bool:
+        return list(computers(self.chain.roster)) == [self.replica.secret.key]
+
+    @property
+    def hears_table(self) -> bool:
+        """Whether we sit at the table, or hear someone who does."""
+        return bool(self.own_seats) or any(
+            map(self.replica.presence.fresh, computers(self.chain.roster))
+        )
+
     def seat_with(self, salt: bytes) -> int | None:
         return next((s for s in self.own_seats if self.chain.roster[s].salt == salt), None)
 
@@ -87,16 +98,18 @@ class Match:
         """Do what the player in one of our seats asks, or raise a `Refusal` and change nothing."""
         agreement = self.replica.agreement
         if isinstance(intent, intents.Rejoin):
-            removal = self.replica.reseating.removal("ask")
+            removal = self.replica.reseating.removals.to_ask_about()
             if removal is None:
                 raise Illegal("nobody_to_rejoin")
-            self.replica.reseating.chosen_removal = removal.head
+            self.replica.reseating.removals.chosen = removal.head
             return
         if seat is None:
             raise Illegal("you_have_no_seat")
         match intent:
             case Draw() | Play():
                 self._move(seat, intent)
+            case intents.Drop(seats) if seats and seats == self.parted_from:
+                self._decline_parting()
             case intents.Drop():
                 agreement.drop(self._computers_to_drop(intent))
             case intents.Stop(agree):
@@ -117,11 +130,25 @@ class Match:
                 with as_refusal():
                     self.replica.say(seat, chat_text(text))
 
+    @property
+    def parted_from(self) -> tuple[int, ...]:
+        """The seats, in their own game, of players whom our player is asked about going over to."""
+        removals = self.replica.reseating.removals
+        theirs = removals.to_ask_about()
+        if theirs is None or not removals.is_parting(theirs):
+            return ()
+        return tuple(computers(theirs.roster).values())
+
     def own_seat(self, seat: int) -> OwnSeat:
         holder = self.chain.roster[seat]
         if (seat, holder.key) not in self._seats:
             self._seats[seat, holder.key] = OwnSeat(seat, self.replica.secret.for_seat(holder.salt))
         return self._seats[seat, holder.key]
+
+    def _decline_parting(self) -> None:
+        removals = self.replica.reseating.removals
+        while self.parted_from and (theirs := removals.to_ask_about()):
+            removals.declined.add(theirs.head)
 
     def _next_entry(self, chain: GameChain, seat: int) -> tuple[str, bytes] | None:
         return self.own_seat(seat).next_entry(chain.fold, chain.place(seat))

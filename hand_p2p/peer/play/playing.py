@@ -57,6 +57,7 @@ class Playing(Stage):
         self.serve()
         if self._has_moved_on:
             return
+        self._note_return()
         self._show()
         self.bots.ask()
         if self._goodbye_ends is not None:
@@ -95,6 +96,8 @@ class Playing(Stage):
         chain = self.match.chain
         if arrive.purpose == "play":
             raise Invalid("table_started")
+        if not self.match.hears_table:  # Or two who are both lost would settle for each other.
+            raise Invalid("not_the_host")
         if list(self.dialler.links.values()).count(None) >= WATCHERS_MAX:
             raise Invalid("too_many_watchers")
         if arrive.purpose == "take-seat" and all(holder.kind != "bot" for holder in chain.roster):
@@ -140,7 +143,10 @@ class Playing(Stage):
             self._screens.autoplay[salt] = STAND_IN_LEVEL
             self._screens.close(Refusal("you_left"), salt)
             return None
-        self.match.replica.leaving = True
+        if self.match.is_alone:
+            self.match.replica.agreement.stop = True  # Nobody is left to play it.
+        else:
+            self.match.replica.leaving = self._keeper.has_left = True
         self._goodbye_ends = self._goodbye_ends or self._context.now + GOODBYE_SECONDS
         return Wait(lambda: False, 2 * GOODBYE_SECONDS)  # Until the screen closes.
 
@@ -148,10 +154,19 @@ class Playing(Stage):
         """Stay until the others have gone on without us, so that we know that they heard."""
         scene = self._screens.table_scenes[OWNER]
         is_expected = scene.phase == "playing" and scene.seat is not None
-        if self.links and is_expected and not scene.left_behind_by and self._context.now < ends:
+        is_heard = self.match.is_alone or (self.links and not scene.left_behind_by)
+        if is_expected and is_heard and self._context.now < ends:
             self._context.wake_at(ends)
         else:
             self._screens.close(Refusal("you_left"))
+
+    def _note_return(self) -> None:
+        """Someone who resumes a game that they left is told why nothing may happen."""
+        replica, keeper = self.match.replica, self._keeper
+        if replica.reseating.may_play and not replica.leaving:
+            keeper.has_left = False
+        is_alone = keeper.has_left and not replica.leaving and not replica.presence.fresh_beats()
+        self._screens.notice("left", Refusal("left_and_waiting") if is_alone else None)
 
     def _move_on(self, start: Start) -> None:
         seat, own_key = self._keeper.seat, self.match.replica.secret.key

@@ -9,6 +9,7 @@ from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.scene import Phase, Scene, Vote
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import Roster, computers
+from hand_protocol.reseat.agreement import former_seats
 
 
 def scene_of(match: Match, seat: int | None) -> Scene:
@@ -17,7 +18,9 @@ def scene_of(match: Match, seat: int | None) -> Scene:
     table, view, phase = chain.fold, match.view(seat), _phase(match)
     playing = phase == "playing" and not table.game.sheet.over
     missing = filter(replica.is_missing, computers(chain.roster)) if playing else ()
-    removal = replica.reseating.removal("ask")
+    removal = replica.reseating.removals.to_ask_about()
+    parted, signers = match.parted_from, computers(removal.roster) if removal else ()
+    were_ours = dict(former_seats(chain, replica.secret.key)) if not match.own_seats else {}
     claims = replica.agreement.claims(chain) if playing else ()
     stages = {stage.kind for stage in table.deck.todo}
     return Scene(
@@ -35,10 +38,11 @@ def scene_of(match: Match, seat: int | None) -> Scene:
         dealing=playing and (table.between_rounds or not stages.isdisjoint(("prove", "tags"))),
         shuffles_checked=0 if "prove" in stages else len(table.deck.shuffles),
         awaited=replica.awaited if playing else (),
-        missing=_seats_run_by(chain.roster, missing),
+        missing=tuple(at for at in _seats_run_by(chain.roster, missing) if at not in were_ours),
         votes=tuple(_votes(match) if playing else _votes_to_play_again(match)),
         reseats=reseat_notes(chain),
-        left_behind_by=_seats_of_signers(chain.roster, removal.roster) if removal else (),
+        left_behind_by=parted or _seats_run_by(chain.roster, signers),
+        is_parted=bool(parted),
         wants_seat=next((at for at, holder in claims if holder.kind == "person"), None),
     )
 
@@ -66,14 +70,12 @@ def _votes(match: Match) -> Iterator[Vote]:
 
 
 def _votes_to_play_again(match: Match) -> Iterator[Vote]:
-    keys = [*match.next_table.offers(), *[match.replica.secret.key] * bool(match.replica.offer)]
+    keys = [
+        *match.next_table.offers(),
+        *([match.replica.secret.key] if match.replica.offer else []),
+    ]
     if agreed := _seats_run_by(match.chain.roster, keys):
         yield Vote("again", agreed)
-
-
-def _seats_of_signers(ours: Roster, theirs: Roster) -> tuple[int, ...]:
-    """At our table, or at theirs if ours has since replaced them all."""
-    return _seats_run_by(ours, computers(theirs)) or tuple(computers(theirs).values())
 
 
 def _seats_run_by(roster: Roster, keys: Iterable[Key]) -> tuple[int, ...]:

@@ -67,6 +67,8 @@ def salvage_blocks(data: bytes, magic: bytes) -> tuple[list[bytes], int, bool]:
     try:
         return *read_blocks(data, magic), False
     except Invalid as invalid:
+        if invalid.code == "not_a_game":
+            return [], 0, True
         if invalid.code != "damaged_file":
             raise
         return *read_blocks(data[: invalid.facts["offset"]], magic), True

@@ -93,10 +93,9 @@ class History(Generic[F]):
         return [side.chain for side in self._side.values()]
 
     def side_reseats(self) -> list[Chain[F]]:
-        """Those above the log's last reseat, highest first."""
+        """Highest first."""
         chains = (side.chain for side in self._side.values() if side.step[0].kind == RESEAT)
-        later = (chain for chain in chains if chain.number > self.chain.number)
-        return sorted(later, key=lambda chain: chain.number, reverse=True)
+        return sorted(chains, key=lambda chain: chain.number, reverse=True)
 
     def loss(self, head: Hash) -> Loss:
         """What moving to this head would cut."""
@@ -107,6 +106,10 @@ class History(Generic[F]):
         appended = (step for at, step in enumerate(cut) if at or len(step.signers) == 1)
         played_on = {key for step in appended if not step.is_reseat for key in step.signers}
         return Loss(frozenset(losers), frozenset(played_on))
+
+    def roster_where_it_parts(self, head: Hash) -> Roster:
+        """Who sat at the last step that the way to this head shares with the log."""
+        return self.roster_at(self._hashes[self._route(head)[0]])
 
     def leads_to(self, head: Hash) -> bool:
         """Whether this head is ours or extends it."""

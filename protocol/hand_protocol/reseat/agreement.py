@@ -42,6 +42,9 @@ class Agreement(Generic[F]):
         """It has signed something, so whatever it was to be dropped for is over."""
         self._drops.pop(computer, None)
 
+    def is_cheat(self, computer: Key) -> bool:
+        return computer in self._cheats
+
     def spurn(self, guests: tuple[Key, ...]) -> None:
         self._spurned.update(guests)
 

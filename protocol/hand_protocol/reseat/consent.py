@@ -1,4 +1,4 @@
-"""Whether this computer signs or follows a change of seats. PROTOCOL.md has the same two tables.
+"""Whether this computer signs or follows a change of seats. PROTOCOL.md has the same tables.
 
 The proofs keep a hand secret only for as long as the seats stay as they are. Each change of seats
 deals fresh cards to somebody, and a removal can replace the end of a log. So every reseat, our own
@@ -44,7 +44,25 @@ class Removal(Struct, frozen=True, kw_only=True):
     is_chosen: bool  # Our player was asked about it, and said to follow.
 
 
-def decide(stance: Stance, change: Proposed | Removal) -> Verdict:
+class Parting(Struct, frozen=True, kw_only=True):
+    """A removal by players whom we had gone on without, so that there are now two games."""
+
+    there: frozenset[Key]  # Its signers whom we hear, and who say that they still sit there.
+    here: frozenset[Key]  # Those who still sit at the table in our log, ourselves included.
+    played_on: bool
+    costs_us: bool
+    is_chosen: bool
+    partner_went: bool  # One of our table has gone over to them.
+
+    @property
+    def is_ours_first(self) -> bool:
+        """A way to tell equal sides apart that both of them can work out."""
+        return min(self.here, default=b"") < min(self.there, default=b"")
+
+
+def decide(stance: Stance, change: Proposed | Removal | Parting) -> Verdict:
+    if isinstance(change, Parting):
+        return _about_parting(stance, change)
     if isinstance(change, Removal):
         return _about_removal(stance, change)
     if stance.computer in computers(change.before):
@@ -90,7 +108,7 @@ def _about_removal(stance: Stance, removal: Removal) -> Verdict:
     known = removal.signers & stance.table
     trusted = known - dict(stance.wish.drop).keys()
     company = stance.company - removal.signers
-    if removal.played_on or (is_seated and not known):
+    if removal.played_on or not known:
         return "refuse"
     if removal.is_chosen or len(trusted) > len(company) + 1:
         return "follow"
@@ -101,3 +119,19 @@ def _about_removal(stance: Stance, removal: Removal) -> Verdict:
     if stance.goes_along and not company and (trusted or not is_seated):
         return "follow"
     return "ask" if is_seated or not company else "refuse"
+
+
+def _about_parting(stance: Stance, parting: Parting) -> Verdict:
+    """We chose to go on without these players, so their numbers alone do not bring us back."""
+    lead = len(parting.there) - len(parting.here)
+    if parting.played_on or not parting.there:
+        return "refuse"
+    if parting.is_chosen:
+        return "follow"
+    if stance.computer not in stance.table:
+        return "refuse" if lead <= 0 else "ask" if parting.costs_us else "follow"
+    if lead > 0 and (parting.partner_went or stance.goes_along):
+        return "follow"
+    if lead == 0 and stance.goes_along and not parting.is_ours_first:
+        return "follow"
+    return "ask" if lead >= 0 else "refuse"

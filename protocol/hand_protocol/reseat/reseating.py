@@ -21,13 +21,15 @@ from hand_protocol.log.roster import (
 )
 from hand_protocol.reseat import rule
 from hand_protocol.reseat.agreement import Agreement
-from hand_protocol.reseat.consent import Proposed, Removal, Stance, Verdict, decide
+from hand_protocol.reseat.consent import Proposed, decide
 from hand_protocol.reseat.proposals import Proposal, Proposals
+from hand_protocol.reseat.removals import Removals
 from hand_protocol.sync.messages import Wish
 from hand_protocol.sync.presence import Presence
 
 STALL_SECONDS = 3.0
 STALL_DOUBLINGS_MAX = 3
+ADMISSION_SECONDS = 10.0  # Whoever is sitting down may still be checking the round that ended.
 OUTBID_PAUSE_SECONDS = 1.0  # Or one who keeps to a wrong head would be outbid at full speed.
 
 Reason = Literal["agree", "lead", "outbid", "stalled"]
@@ -54,7 +56,7 @@ class Reseating(Generic[F]):
     ) -> None:
         self.proposals = Proposals(history, secret.key, signed, presence.now)
         self.signed = signed
-        self.chosen_removal: Hash | None = None  # The one that our player said to follow.
+        self.removals = Removals(history, secret.key, presence, agreement)
         self._history = history
         self._secret = secret
         self._presence = presence
@@ -97,21 +99,14 @@ class Reseating(Generic[F]):
     def next_head(self) -> Hash | None:
         """A side step that the log may move to now."""
         for chain in self._history.side_reseats():
-            if self._has_us(chain.roster) and self._may_append(chain):
+            is_later = chain.number > self._history.chain.number
+            if is_later and self._has_us(chain.roster) and self._may_append(chain):
                 return chain.head
         if self.is_seated and (head := self._next_ordinary_head()):
             return head
-        if removal := self.removal("follow"):
+        if removal := self.removals.to_follow():
             return removal.head
         return None if self.is_seated else self._next_ordinary_head()
-
-    def removal(self, verdict: Verdict) -> Chain[F] | None:
-        """The highest reseat without us that we would follow, or would ask our player about."""
-        removals = [c for c in self._history.side_reseats() if not self._has_us(c.roster)]
-        if not removals:
-            return None
-        stance = self._stance()
-        return next((c for c in removals if decide(stance, self._as_removal(c)) == verdict), None)
 
     def next_signature(self) -> Signing | None:
         log, best = self._history.chain, self.best()
@@ -150,12 +145,25 @@ class Reseating(Generic[F]):
             for seat in seats
         ]
 
+    def give_up_branch(self, head: Hash) -> bool:
+        """Before the log moves to this head. True if `self.signed` has changed, and must be kept.
+
+        If we leave our own reseats for a lower one, they would later look like a way back to our
+        seat. We would then play again from a log that has forgotten moves that we signed.
+        """
+        log = self._history.chain
+        if self._history.chain_at(head).number >= log.number or self.signed < log.number:
+            return False
+        self.signed = (self.signed[0] + 1, 0)
+        return True
+
     def note_progress(self) -> None:
         self._progress_at = self._presence.now
 
     def review(self) -> None:
         """Keep the timers. A stall is counted from when there was last nothing to propose."""
         self.proposals.tick(self._presence.now, self.signed)
+        self.removals.review()
         if not self.is_bound:
             self._stalls = 0
         if self._wish_to_propose() is None:
@@ -197,28 +205,6 @@ class Reseating(Generic[F]):
         sides = self._history.next_steps(log.head)
         return next((side.chain.head for side in sides if side.step[0].kind != RESEAT), None)
 
-    def _stance(self) -> Stance:
-        return self._agreement.stance(self._history.chain, self._company())
-
-    def _as_removal(self, chain: Chain[F]) -> Removal:
-        signers, loss = frozenset(computers(chain.roster)), self._history.loss(chain.head)
-        return Removal(
-            signers=signers,
-            played_on=not loss.played_on.isdisjoint(signers),
-            costs_us=self._secret.key in loss.losers,
-            is_chosen=chain.head == self.chosen_removal,
-        )
-
-    def _company(self) -> frozenset[Key]:
-        """The other computers of our table that are still with us."""
-        history, presence = self._history, self._presence
-        others = computers(history.chain.roster).keys() - {self._secret.key}
-        if self.is_seated:
-            return frozenset(key for key in others if not presence.is_lost(key))
-        # Nobody answers a watcher. And one who is catching up hears players who are far ahead.
-        beats = filter(None, map(presence.fresh, others))
-        return frozenset(b.computer for b in beats if b.seated and history.holds(b.head))
-
     def _agrees_to(self, proposal: Proposal) -> bool:
         extends = self._history.leads_to(proposal.head)
         if not rule.may_sign(proposal.reseat.number, self.signed, extends):
@@ -240,7 +226,7 @@ class Reseating(Generic[F]):
         except Invalid:
             return False
         proposed = Proposed(chain.roster, reseat, chain.fold.takes_players)
-        return decide(self._stance(), proposed) == "sign"
+        return decide(self.removals.stance(), proposed) == "sign"
 
     def _wish_to_propose(self) -> Wish | None:
         """What a proposal of ours would do, if the table needs one."""
@@ -266,6 +252,8 @@ class Reseating(Generic[F]):
             return "lead"
         # Later seats wait longer, so that two seldom outbid each other.
         patience = STALL_SECONDS * (1 + rank) * 2 ** min(self._stalls, STALL_DOUBLINGS_MAX)
+        if wish.admit and self.is_bound:
+            patience = max(patience, ADMISSION_SECONDS)
         if self._lags_behind(wish):
             patience = STALL_SECONDS
         return "stalled" if now - self._progress_at >= patience else None

@@ -4,14 +4,38 @@ That order is what makes a crash harmless: a choice is on disk before it is on t
 """
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from hand_protocol.crypto.secret import Secret
+from hand_protocol.log.encoding import pack
 from hand_protocol.log.evidence import Conviction
 from hand_protocol.log.roster import Number
+from hand_protocol.sync.messages import Beat, SignedBeat, Status
+
+SPARE_BEATS_MAX = 120
 
 
 class Send(Struct, frozen=True):
     link: int
     frame: bytes
+
+
+class Standby(Struct, frozen=True):
+    """Our latest heartbeat. While we are too busy with proofs to make the next, repeat this one."""
+
+    links: tuple[int, ...]
+    have: tuple[int, ...]
+    beat: Beat
+    secret: Secret
+
+    def repeat(self, times: int) -> list[Send]:
+        """Nothing once we have been busy for so long that the others should give up on us."""
+        if times > SPARE_BEATS_MAX:
+            return []
+        body = pack(replace(self.beat, count=self.beat.count + times))
+        signed = SignedBeat(body, self.secret.sign("beat", body))
+        frame = pack(Status(self.beat.head, self.have, (signed,)))
+        return [Send(link, frame) for link in self.links]
 
 
 class Append(Struct, frozen=True):
@@ -37,4 +61,4 @@ class SaveEvidence(Struct, frozen=True):
     steps: tuple[bytes, ...]  # The log that it is judged against.
 
 
-Effect = Send | Append | SetAside | Promise | SaveEvidence
+Effect = Send | Standby | Append | SetAside | Promise | SaveEvidence

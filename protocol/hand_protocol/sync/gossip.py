@@ -153,7 +153,13 @@ class Gossip(Generic[F]):
         signers = computers(reseat.roster).keys()
         if self._own_key in signers:
             return False
-        theirs = [c for c in self._history.side_reseats() if signers & computers(c.roster).keys()]
+        is_above = reseat.number > self._history.chain.number
+        theirs = [
+            chain
+            for chain in self._history.side_reseats()
+            if signers & computers(chain.roster).keys()
+            and (chain.number > self._history.chain.number) == is_above
+        ]
         return len(theirs) >= REMOVALS_PER_COMPUTER_MAX
 
     def _is_old_or_forks(self, entry: Entry) -> bool:

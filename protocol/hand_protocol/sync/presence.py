@@ -39,9 +39,13 @@ class Presence:
 
     def tick(self, now: float) -> None:
         # After a sleep it is we who were away. Counting it would have us drop all the others.
+        away = now - self.now - HEARTBEAT_SECONDS
         if now - self.now > SILENCE_SECONDS:
             self._started_at = now
             self._reached_at.clear()
+        elif away > HEARTBEAT_SECONDS:
+            self._started_at += away
+            self._reached_at = {key: at + away for key, at in self._reached_at.items()}
         self.now = now
 
     def seat(self, members: Iterable[Key], last_reseat: Number) -> None:
@@ -61,7 +65,8 @@ class Presence:
     def hear(self, signed: SignedBeat, members: Container[Key], former: Container[Key]) -> bool:
         """Take in a beat. True if it brings news that should be passed on at once.
 
-        `former` are the computers that have had a seat, whom strangers must not crowd out.
+        `former` are the computers that have had a seat, whom strangers must not crowd out. They
+        may be playing on without us, and their beats say so.
         """
         if any(heard.signed == signed for heard in self._heard.values()):
             return False
@@ -136,7 +141,7 @@ class Presence:
         return [heard.signed for heard in self._heard.values() if matters(heard.beat)]
 
     def _make_room_for(self, guest: Beat, members: Container[Key], former: Container[Key]) -> bool:
-        if not _asks_for_seats(guest):
+        if not _asks_for_seats(guest) and guest.computer not in former:
             return False
         for key in [key for key in self._heard if key not in members and not self.fresh(key)]:
             del self._heard[key]

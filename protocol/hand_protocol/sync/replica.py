@@ -18,7 +18,7 @@ from hand_protocol.log.roster import NO_NUMBER, Number, computers, seats_of
 from hand_protocol.reseat.agreement import Agreement
 from hand_protocol.reseat.reseating import Reseating
 from hand_protocol.sync.chat import ChatRoom
-from hand_protocol.sync.effects import Effect, Promise
+from hand_protocol.sync.effects import SPARE_BEATS_MAX, Effect, Promise, Standby
 from hand_protocol.sync.gossip import Gossip
 from hand_protocol.sync.messages import (
     Accuse,
@@ -37,6 +37,7 @@ from hand_protocol.sync.presence import HEARTBEAT_SECONDS, Presence
 STEPS_BYTES_MAX = FRAME_BYTES_MAX - 1024
 STEPS_PER_FRAME_MAX = 100  # So that checking one frame never keeps a heartbeat waiting for long.
 WANT_AGAIN_SECONDS = 3.0
+WANT_IN_VAIN_SECONDS = 10.0  # After an answer that was all from a game that goes on without us.
 
 # The kind and payload that one of our seats signs next, or None while its player is thinking.
 Author = Callable[[Chain[F], int], tuple[str, bytes] | None]
@@ -75,6 +76,7 @@ class Replica(Generic[F]):
         )
         self._wanted_at: dict[int, float] = {}
         self._beats = 0
+        self._own_beat: Beat | None = None
         self._announced: object = None
 
     @property
@@ -164,12 +166,20 @@ class Replica(Generic[F]):
         news = self._news()
         if news != self._announced or now >= self.beat_due:
             self._announced, self.beat_due = news, now + HEARTBEAT_SECONDS
-            self._gossip.broadcast(self._status())
+            status = self._status()
+            self._gossip.broadcast(status)
+            if self._own_beat is not None and self._gossip.links:
+                links = tuple(sorted(self._gossip.links))
+                self._effects.append(Standby(links, status.have, self._own_beat, self.secret))
         return signed
 
     def _extend_log(self) -> None:
         self._take_stock()
         while not self.is_forked and (head := self.reseating.next_head()):
+            if self.reseating.give_up_branch(head):
+                self._effects.append(Promise(self.reseating.signed))
+            if not self.history.leads_to(head) or not self.reseating.is_seated:
+                self._wanted_at.clear()  # What was of no use to us may now be the way on.
             self._effects.extend(self.history.move_to(head))
             self._take_stock()
 
@@ -267,6 +277,8 @@ class Replica(Generic[F]):
             self._wanted_at.pop(link, None)
         elif message.steps and self.history.knows(last := step_hash(message.steps[-1])):
             self._want(message.target, link, (last,))
+        elif message.steps and self.reseating.is_seated and not useful:
+            self._wanted_at[link] = self.presence.now + WANT_IN_VAIN_SECONDS
         if useful:
             self._announced = None  # Fetched steps are not passed on, so tell the others of them.
         return useful
@@ -277,14 +289,15 @@ class Replica(Generic[F]):
         wish = self.agreement.wish(chain)
         # At the end everyone waits to hear that the others have the last step, perhaps through us.
         ending = None if chain.signers else self.laggards()
-        return (chain.number, ending, wish, self.leaving, self.offer, self.addresses)
+        standing = (chain.number, self.reseating.removals.is_hesitating)
+        return (standing, ending, wish, self.leaving, self.offer, self.addresses)
 
     def _status(self) -> Status:
         chain, best = self.chain, self.reseating.best()
         claims = () if self.leaving else self.agreement.claims(chain)
-        beats = self.presence.to_pass_on(computers(chain.roster))
+        beats, self._own_beat = self.presence.to_pass_on(computers(chain.roster)), None
         if self.reseating.is_seated or claims:
-            self._beats += 1
+            self._beats += 1 + SPARE_BEATS_MAX
             members = [self.presence.fresh(key) for key in computers(chain.roster)]
             members += self.agreement.applicants(chain)  # After a restart they must catch up too.
             beat = Beat(
@@ -295,7 +308,7 @@ class Replica(Generic[F]):
                 head=chain.head,
                 tip=best.head if best else chain.head,
                 seen=max(self.reseating.proposals.seen, self.reseating.signed),
-                seated=self.reseating.is_seated,
+                seated=self.reseating.is_seated and not self.reseating.removals.is_hesitating,
                 heard=tuple(member.launch for member in members if member),
                 wish=self.agreement.wish(chain),
                 moves_to_stop=self.agreement.stop,
@@ -304,5 +317,6 @@ class Replica(Generic[F]):
                 offer=self.offer,
                 addresses=self.addresses,
             )
+            self._own_beat = beat
             beats.insert(0, self.presence.sign(beat))
         return Status(chain.head, tuple(self._gossip.pending), tuple(beats))

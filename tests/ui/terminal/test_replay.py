@@ -1,11 +1,11 @@
 import json
 import threading
+from importlib import import_module
 
 import pytest
 import trio
 
 from hand_cli.present import advice
-from hand_cli.ui.terminal import replay
 from hand_cli.ui.terminal.ink import TerminalWords, face
 from hand_cli.ui.terminal.replay import ReplayApp
 from hand_p2p import saved
@@ -65,7 +65,7 @@ def spelled(hand):
 
 @piloted
 async def test_stepping_jumping_and_autoplay(record, monkeypatch):
-    monkeypatch.setattr(replay, "AUTOPLAY_SECONDS", 0.01)
+    monkeypatch.setattr(import_module(ReplayApp.__module__), "AUTOPLAY_SECONDS", 0.01)
     path, played = record
     first, second = played.record.rounds
     async with running(replaying_app(path)) as terminal:
@@ -73,7 +73,7 @@ async def test_stepping_jumping_and_autoplay(record, monkeypatch):
         await terminal.press("right", "right", "left")
         await terminal.shows("Turn 1 of", f"discarded {face(first.turns[0].play.discard)}")
         await terminal.press("g", "3", "enter")
-        await terminal.shows("not a number from 1 to 2")
+        await terminal.shows("Type a number from 1 to 2")
         await terminal.press("backspace", "2", "enter")
         await terminal.shows("Round 2 of 2 · Turn 0", spelled(second.hands[0]))
         await terminal.press("left")

@@ -37,7 +37,9 @@ def home_picture(model: HomeModel, last: Setup, words: Words) -> HomePicture:
     variant, level = words.say(f"variant_{last.rules.variant}"), words.say(f"level_{last.level}")
     tables, remark = model.sighting.tables, model.sighting.remark
     games = [
-        GamePicture(game.path.name, game_row(game, words), game.summary is not None, game.resumable)
+        GamePicture(
+            game.path.name, game_row(game, words), not (game.error or game.is_lost), game.resumable
+        )
         for game in (model.games or ())[:GAMES_SHOWN_MAX]
     ]
     return HomePicture(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from hand_cli.present.seat.actions import AnswerAction
 from hand_cli.present.seat.asking import Choice, Question
 from hand_cli.present.seat.narration import tell_cheat, tell_vote
-from hand_cli.present.seats import names_of
+from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
@@ -43,7 +43,7 @@ def status(scene: Scene, words: Words) -> str:
     if view is not None and view.start is not None:
         return words.say("status_discard" if view.start.discard_only else f"status_{view.ask}")
     if scene.missing:
-        return words.say("status_missing", names=[names[seat] for seat in scene.missing])
+        return words.say("status_missing", names=people_among(scene, scene.missing, words))
     if scene.wants_seat is not None:
         return words.say("status_wants_seat")
     if scene.sheet.over:  # The node is making sure that everyone has the last step.
@@ -117,8 +117,11 @@ def _matters(scene: Scene, words: Words) -> Iterator[_Matter]:
     if others := scene.left_behind_by:
         answers: dict[str, Intent] = {"answer_rejoin": Rejoin()}
         if scene.seat is not None:
-            answers["answer_drop_bot"] = Drop(others)
-        text = words.say("ask_left_behind", names=[names[seat] for seat in others])
+            answers["answer_stay_here" if scene.is_parted else "answer_drop_bot"] = Drop(others)
+        if scene.is_parted:  # Bots of ours now sit under their names.
+            names = tuple(player.name if player else "" for player in scene.players)
+        key = "ask_parted" if scene.is_parted else "ask_left_behind"
+        text = words.say(key, names=[names[seat] for seat in others])
         yield _Matter("rejoin", text, answers)
     elif scene.seat is None or scene.phase in ("lobby", "closed"):
         return

@@ -93,7 +93,7 @@ class HomePage(Leaf):
             return [MenuItem(""), MenuItem(ink.said(self.say(key), ink.GOLD))]
 
         games = self._model.games or ()
-        latest = [game for game in games if game.resumable][:1]
+        latest = [game for game in games if game.resumable and not game.has_left][:1]
         saved = [
             MenuItem(self._told(game), partial(self._open, game), str(game.path))
             for game in games[:GAMES_LISTED_MAX]

@@ -33,6 +33,7 @@ async def converse(app: WebApp, socket: WebSocket) -> None:
             why = "browser_too_many_pages" if visitor else "browser_link_unknown"
             await _send(socket, PageMessage(ended=Words(hello.lang).say(why), lang=hello.lang))
         else:
+            socket.scope["state"]["trust"]()
             if visitor.role == "owner" and hello.setup and not app.launch.last_setup:
                 adopt_setup(app, hello.setup)
             with app.visitors.visiting(visitor, hello.lang):

@@ -50,6 +50,7 @@ def make_app(app: WebApp) -> ASGIApp:
         token = request.headers.get("authorization", "").removeprefix("Bearer ")
         if app.visitors.find(token, request.scope["server"][0]) is not app.visitors.owner:
             return Response(status_code=403)
+        request.scope["state"]["trust"]()
         try:
             await app.open_saved(await _body(request), quote(request.query_params.get("name", "")))
         except Refusal as refusal:

@@ -1,15 +1,15 @@
 """Where the page listens: on loopback, and on the Wi-Fi only while a phone is invited."""
 
-import os
 import socket
 
 import trio
 from starlette.types import ASGIApp
 
-from hand_cli.ui.web.connection import Connection
+from hand_cli.ui.web.connection import STRANGERS_MAX, Connection
 from hand_cli.ui.web.guards import LOOPBACK
 from hand_p2p.node.net.interfaces import own_addresses
 from hand_p2p.peer.addresses import format_address
+from hand_p2p.peer.strangers import Strangers
 from hand_p2p.rules.refusal import Refusal
 
 
@@ -18,6 +18,7 @@ class WebServer:
         self.phones_url = ""  # Empty while no phone is invited.
         self._nursery = nursery
         self._port = port
+        self._strangers = Strangers[Connection](STRANGERS_MAX)
         self._phones_host = ""
         self._phones_scope = trio.CancelScope()
 
@@ -47,7 +48,7 @@ class WebServer:
 
     async def _serve(self, listener: socket.socket, scope: trio.CancelScope) -> None:
         async def answer(tcp: trio.SocketStream) -> None:
-            await Connection(tcp, self._app).serve()
+            await Connection(tcp, self._app, self._strangers).serve()
 
         with scope, listener:
             listening = trio.SocketListener(trio.socket.from_stdlib_socket(listener))
@@ -59,7 +60,10 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family)
     except OSError as error:
-        address, reason = format_address((host, port)), os.strerror(error.errno or 0)
+        address, reason = (
+            format_address((host, port)),
+            (error.strerror or str(error)).partition(" (")[0],
+        )
         raise Refusal("browser_cannot_listen", address=address, reason=reason) from None
 
 

@@ -1,0 +1,68 @@
+"""The network splits a table, both sides go on, and it heals. And a computer that is very slow."""
+
+import signal
+import threading
+import time
+
+import pytest
+
+from tests.lan.network import eventually
+from tests.lan.players import AUTO, finish, host, join, let_bots_play, play_into_round, sit_down
+
+
+def go_on_apart(lan, count, *flags):
+    """Nobody is a bot's to play yet, so neither game gets far."""
+    players = sit_down([lan.computer() for _ in range(count)], "--drop-after", 1, *flags, rounds=2)
+    play_into_round(players)
+    lan.split_off(*(player.computer for player in players[2:]))
+    for player in players:
+        player.until(lambda player=player: any(e["changes"] for e in player.events("reseat")))
+    lan.heal()
+    return players
+
+
+@pytest.mark.parametrize("first", [0, 2])
+def test_equal_sides_are_both_asked_and_one_yes_brings_them_to_one_table(lan, first):
+    players = go_on_apart(lan, 4)
+    for player in players:
+        player.expect("left_behind")
+    players[first].send("rejoin")
+    for follower in players[first : first + 2]:
+        follower.expect("view", seat=None)
+    let_bots_play(players)
+    finish(players)
+    assert all(player.seat is not None for player in players)
+
+
+def test_the_smaller_side_is_asked_and_the_larger_is_not(lan):
+    ali, mona, omar = players = go_on_apart(lan, 3)
+    assert omar.expect("left_behind")["seats"] == sorted([ali.seat, mona.seat])
+    omar.send("rejoin")
+    omar.expect("view", seat=None)
+    let_bots_play(players)
+    finish(players)
+    assert not ali.events("left_behind") and not mona.events("left_behind")
+
+
+def starve(process, until):
+    """A tenth of a core, in pauses of under 0.2 s."""
+    while not until.is_set():
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(0.18)
+        process.send_signal(signal.SIGCONT)
+        time.sleep(0.02)
+
+
+def test_a_host_with_a_tenth_of_a_core_deals_slowly_and_drops_nobody(lan):
+    ali = host(lan.computer(), 5, "--bots", 3, "--drop-after", 2, *AUTO)
+    dealt = threading.Event()
+    starving = threading.Thread(target=starve, args=(ali.process, dealt))
+    starving.start()
+    try:
+        mona = join(lan.computer(), "--drop-after", 2, *AUTO)
+        eventually(lambda: ali.events("view") or ali.events("waiting"), seconds=300)
+    finally:
+        dealt.set()
+        starving.join()
+    finish([ali, mona])
+    assert not any(each.events(kind) for each in (ali, mona) for kind in ("waiting", "reseat"))
