@@ -7,6 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
+EVENING_SECONDS = 8 * 60 * 60
 PLAYED_KEPT = 5
 CLOCK_SLACK_SECONDS = 60
 
@@ -73,6 +74,13 @@ def surviving_log(home: Path, log: Path) -> bytes:
     files = (file for file in games_folder(home).glob("*") if file.is_file())
     renamed = (file.read_bytes() for file in files if table_id_in(file) == game_id(log))
     return max(renamed, key=len, default=b"")
+
+
+def read_if_from_this_evening(path: Path) -> bytes:
+    with suppress(OSError):
+        if abs(time.time() - path.stat().st_mtime) < EVENING_SECONDS:
+            return path.read_bytes()
+    return b""
 
 
 def seat_path(home: Path, log: Path) -> Path:

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from hand_cli import output
 from hand_cli.present.words import Words
-from hand_cli.settings import Settings, load_last_setup, remember, remember_setup
+from hand_cli.settings import Settings, load_last_setup, remember, remember_setup, save_preset
 from hand_p2p.peer.options import Entrance, Options, Setup
 from hand_p2p.rules.refusal import Refusal
 
@@ -48,7 +48,8 @@ class Launch:
 
     def remember(self, **changes: str) -> None:
         """Change settings, now and for later launches."""
-        self.settings = replace(self.settings, **changes)
+        is_chosen = self.settings.is_language_chosen or "language" in changes
+        self.settings = replace(self.settings, **changes, is_language_chosen=is_chosen)
         self.options = replace(self.options, name=self.settings.name)
         remember(**changes)
 
@@ -69,6 +70,14 @@ class Launch:
     def remember_setup(self, setup: Setup) -> None:
         self.last_setup = setup
         remember_setup(setup)
+
+    def save_preset(self, typed_name: str, form: "SetupModel") -> str:
+        """Returns what to tell the player."""
+        name, table = form.as_preset(typed_name)
+        save_preset(name, table)
+        self.settings = replace(self.settings, presets=self.settings.presets | {name: table})
+        form.presets = self.settings.presets
+        return self.words.say("label_preset_saved", name=name.replace("_", " "))
 
     @asynccontextmanager
     async def sit(self, start: Entrance) -> AsyncIterator["Node"]:

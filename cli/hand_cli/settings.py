@@ -7,6 +7,7 @@ import logging
 import os
 import re
 import tomllib
+from collections.abc import Callable, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hand_cli.present.presets import Preset
 from hand_cli.present.words import LANGUAGES
 from hand_p2p.home import default_home
+from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.typed import bot_level
-from hand_p2p.rules.house import PRESETS, choose, make_rules
+from hand_p2p.rules.house import PRESETS, choose
 from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.typed import quote, spelled
 
@@ -33,6 +36,7 @@ _CHOICES = {
     "score_signs": SCORE_SIGNS,
     "card_names": CARD_NAMES,
 }
+KEYS = ("name", "presets", *_CHOICES)
 _LANGUAGE_NAMES = {"english": "en", "arabic": "ar", "عربي": "ar", "العربية": "ar"}
 _BARE_VALUE = re.compile(r"""^([^#=\n]+=)[ \t]*([^\s"'{\[#][^#\n]*?)(?=[ \t]*(#|$))""", re.M)
 
@@ -44,6 +48,7 @@ class Settings(Struct, frozen=True):
     score_signs: str = "usual"  # As tables usually write the variant in play.
     presets: dict[str, dict[str, object]] = {}  # The built-in ones and the player's own.
     card_names: str = "short"  # In the plain table: "AS", or "ace of spades".
+    is_language_chosen: bool = True  # Otherwise it is the system's, and a browser may know better.
 
 
 def settings_path() -> Path:
@@ -65,26 +70,47 @@ def load_settings() -> Settings:
             stored[key] = value
     except Refusal as refusal:
         raise Unreadable("settings_refused", file=settings_path(), cause=refusal) from None
-    return Settings(**(defaults | stored))
+    return Settings(**(defaults | stored), is_language_chosen="language" in stored)
 
 
 def remember(**changes: str) -> None:
-    """Write settings into the file, and keep the player's own comments and layout."""
+    try:
+        _rewrite(lambda document: _assign(document, changes))
+    except Refusal as refusal:
+        # A read-only folder is no reason to refuse a game.
+        logging.getLogger(__name__).info("The settings were not saved: %s", refusal)
+
+
+def save_preset(name: str, table: dict[str, object]) -> None:
+    def add(document: MutableMapping[str, Any]) -> None:
+        as_typed = next((key for key in document if spelled(key) == "presets"), None)
+        if as_typed is None:
+            document["presets"] = {name: table}
+        else:
+            _assign(document[as_typed], {name: table})
+
+    _rewrite(add)
+
+
+def _assign(table: MutableMapping[str, Any], changes: Mapping[str, object]) -> None:
+    as_typed = {spelled(key): key for key in table}
+    for key, value in changes.items():
+        table[as_typed.get(key, key)] = value
+
+
+def _rewrite(change: Callable[[MutableMapping[str, Any]], None]) -> None:
+    """The player's own comments and layout are kept."""
     import tomlkit
 
     path = settings_path()
     fresh = path.with_suffix(f".{os.getpid()}.new")
     try:
-        document = tomlkit.parse(_read())
-        as_typed = {spelled(key): key for key in document}
-        for key, value in changes.items():
-            document[as_typed.get(key, key)] = value
+        change(document := tomlkit.parse(_read()))
         path.parent.mkdir(parents=True, exist_ok=True)
         fresh.write_text(tomlkit.dumps(document), encoding="utf-8", errors="replace")
         fresh.replace(path.resolve())
-    except (OSError, Refusal) as error:
-        # A read-only folder is no reason to refuse a game.
-        logging.getLogger(__name__).info("The settings were not saved: %s", error)
+    except OSError as error:
+        raise Refusal("settings_not_saved", file=path, reason=error.strerror) from None
 
 
 def load_last_setup() -> Setup | None:
@@ -92,6 +118,7 @@ def load_last_setup() -> Setup | None:
         setup = msgspec.json.decode(_last_setup_path().read_bytes(), type=Setup)
         setup.rules.check(setup.seats)
         bot_level(setup.level)
+        HostTerms(turn_seconds=setup.turn_seconds).check()
     except (OSError, msgspec.DecodeError, Refusal):
         return None
     return setup if 0 <= setup.bots < setup.seats else None
@@ -152,7 +179,7 @@ def _read() -> str:
 
 
 def _setting(typed_key: str, value: object) -> tuple[str, Any]:
-    key = choose(typed_key, Settings.__struct_fields__, "unknown_setting")
+    key = choose(typed_key, KEYS, "unknown_setting")
     if key == "presets":
         return key, PRESETS | _presets(value)
     if not isinstance(value, str):
@@ -171,8 +198,8 @@ def setting_choice(key: str, text: str) -> str:
 def _presets(value: object) -> dict[str, dict[str, object]]:
     if not isinstance(value, dict) or not all(isinstance(each, dict) for each in value.values()):
         raise Unreadable("presets_not_tables")
-    for house in value.values():
-        make_rules(house=house)
+    for table in value.values():
+        Preset.read(table)
     return {
         spelled(name): {spelled(key): rule for key, rule in house.items()}
         for name, house in value.items()

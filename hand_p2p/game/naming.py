@@ -1,6 +1,7 @@
 """The protocol's holders, reseats and convictions as a screen shows them: names, and no keys."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -19,10 +20,12 @@ def player_of(holders: Sequence[Holder | None], seat: int, *, ready: bool = True
     return Player(holder.name, holder.kind, holder.level, served_by, ready)
 
 
+@lru_cache(maxsize=32)
 def players_of(roster: Roster) -> tuple[Player, ...]:
     return tuple(player_of(roster, seat) for seat in range(len(roster)))
 
 
+@lru_cache(maxsize=128)
 def marked_players(roster: Roster, charter: Charter) -> tuple[Player, ...]:
     """For a reader who was not there. A reseat can put any name on a new key."""
     return tuple(

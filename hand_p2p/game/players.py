@@ -13,9 +13,11 @@ class Player(Struct, frozen=True):
     level: str  # A bot's level, else empty.
     served_by: int  # The seat whose computer holds this seat's keys, and so could read its cards.
     ready: bool = True  # In the lobby.
-    in_charter: bool = (
-        True  # False for a later holder, whose name nobody in the charter vouches for.
-    )
+    in_charter: bool = True  # False for a later holder, whose name the charter does not vouch for.
+
+    @property
+    def is_human(self) -> bool:
+        return self.kind in ("person", "phone")
 
 
 class SeatChange(Struct, frozen=True):

@@ -10,6 +10,7 @@ from functools import partial
 import trio
 
 from hand_p2p.bots.levels import choose_move
+from hand_p2p.game.errors import as_refusal
 from hand_p2p.node.net.listener import draw_code
 from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
@@ -19,23 +20,28 @@ from hand_p2p.node.worker import FrameRead, Worker
 from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
 from hand_p2p.peer.events import (
     AddPhone,
+    Attendance,
     BotMoved,
+    ClaimSeat,
+    EveningRecalled,
     Event,
     Intended,
     Opening,
+    OpenPublic,
     Quit,
     way_in,
 )
 from hand_p2p.peer.options import Entrance, Options, Resume
 from hand_p2p.peer.peer import Peer
-from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.screens import OWNER, PUBLIC
 from hand_p2p.rules.intents import Intent
 from hand_p2p.rules.refusal import Illegal
 from hand_protocol.sync.guessing import GuardedCode
 
 
 class Node:
-    def __init__(self, peer: Peer, shelf: Shelf) -> None:
+    def __init__(self, peer: Peer, shelf: Shelf, guard: GuardedCode) -> None:
+        self._guard = guard
         self._channels: dict[bytes, SeatChannel] = {}
         self._answers: dict[int, Answer] = {}
         self._requests = itertools.count()
@@ -44,18 +50,43 @@ class Node:
         self._network: NodeNetwork | None = None
         send, self._outputs = trio.open_memory_channel[Action | FrameRead](math.inf)
         self._worker = Worker(peer, shelf, send.send_nowait)
+        self._worker.post(EveningRecalled(shelf.evening()))
 
     @property
     def channel(self) -> SeatChannel:
         return self._channels[OWNER]
 
     @property
-    def phones(self) -> tuple[SeatChannel, ...]:
-        channels = (channel for salt, channel in self._channels.items() if salt != OWNER)
-        return tuple(channel for channel in channels if channel.scene.phase != "closed")
+    def code(self) -> str:
+        """A solo game has one too, for its player's own phone."""
+        return self._guard.code
 
-    async def add_phone(self, name: str) -> SeatChannel:
-        return self._channels[await self._ask(lambda request: AddPhone(request, name))]
+    @property
+    def phones(self) -> dict[bytes, SeatChannel]:
+        """By salt, those that are still at the table."""
+        channels = self._channels.items()
+        return {s: c for s, c in channels if s not in (OWNER, PUBLIC) and c.scene.phase != "closed"}
+
+    async def add_phone(self, name: str) -> bytes:
+        return await self._ask(lambda request: AddPhone(request, name))
+
+    async def claim_seat(self, salt: bytes) -> None:
+        await self._ask(lambda request: ClaimSeat(request, salt))
+
+    async def public(self) -> SeatChannel:
+        return self._channels[await self._ask(OpenPublic)]
+
+    def attend(self, salt: bytes, *, is_here: bool) -> None:
+        self._worker.post(Attendance(salt, is_here))
+
+    def check_code(self, typed: str, address: str) -> None:
+        """Raises a `Refusal` unless it is the table's. Guesses count as a computer's do."""
+        try:
+            with as_refusal():
+                self._guard.check(typed, address, trio.current_time())
+        finally:
+            if self._network is not None:
+                self._network.look_around()
 
     async def _intend(self, salt: bytes, intent: Intent) -> None:
         await self._ask(lambda request: Intended(request, salt, intent))
@@ -123,10 +154,9 @@ async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]
         shelf = stack.enter_context(closing(Shelf(options.home)))
         opening = shelf.reopen(entrance) if isinstance(entrance, Resume) else entrance
         code, port, tries = way_in(opening, draw_code)
-        network = None
+        guard, network = GuardedCode(code or draw_code(), draw_code, tries), None
         if code:
-            guard = GuardedCode(code, draw_code, tries)
             network = await stack.enter_async_context(open_network(options, guard, port))
-        node = Node(peer, shelf)
+        node = Node(peer, shelf, guard)
         await stack.enter_async_context(node._running(opening, network))
         yield node

@@ -21,10 +21,11 @@ _VPN = re.compile(
     r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|tailscale|wireguard|zerotier|nordlynx|warp", re.I
 )
 _VIRTUAL = re.compile(
-    r"^(br-|veth|virbr|vmnet|lx[cd]br|cni|awdl|llw)|docker|podman|vbox|virtualbox|vmware|hyper-v",
+    r"^(br-|veth|virbr|vmnet|lx[cd]br|bridge\d|cni|awdl|llw)|docker|podman|vbox|virtualbox|vmware|hyper-v",
     re.I,
 )
-_HOME_ROUTERS = IPv4Network("192.168.0.0/16")  # VPNs keep out of it, to avoid a clash.
+# Home routers and an iPhone's hotspot. VPNs keep out of them, to avoid a clash.
+_HOMES = (IPv4Network("192.168.0.0/16"), IPv4Network("172.20.10.0/28"))
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.){0,8}[a-z][a-z0-9_-]{0,62}\.?", re.I)
 
 
@@ -45,13 +46,15 @@ class Interface(Struct, frozen=True):
         return self.vpn or bool(_VIRTUAL.search(self.name))
 
     @property
-    def rank(self) -> tuple[bool, bool, bool, int, bool, str]:
+    def rank(self) -> tuple[bool, bool, bool, int, tuple[bool, bool], str]:
         """Lowest for the one that is likeliest to reach a friend.
 
         The default route is no guide: a VPN takes it, and a hotspot may have none.
         """
         ip = self.ip
-        unusual = ip not in _HOME_ROUTERS
+        # An adapter that shares this computer's connection gives it the router's address.
+        is_router = ip.packed[-1] == 1
+        unusual = (is_router, all(ip not in home for home in _HOMES))
         return ip.is_loopback, self.virtual, ip.is_link_local, ip.version, unusual, str(ip)
 
 
@@ -95,6 +98,16 @@ def outward(interface: str | None, ours: Sequence[Interface]) -> list[str]:
         return [interface.partition("%")[0]]
     hosts = (str(each.ip) for each in ours if not each.ip.is_loopback)
     return list(dict.fromkeys(hosts)) or ["127.0.0.1"]
+
+
+def for_phones(interface: str | None, ours: Sequence[Interface]) -> list[str]:
+    """Every address that a phone's browser might reach, likeliest first. No adapter's name tells
+    for sure which leads to the Wi-Fi."""
+    if interface is not None:
+        return outward(interface, ours)
+    usable = [each.ip for each in ours if not each.ip.is_loopback and not needs_scope(str(each.ip))]
+    private = [ip for ip in usable if ip.version == 4 and not ip.is_global]
+    return list(dict.fromkeys(map(str, private or usable)))[:ADDRESSES_MAX]
 
 
 def why_offline(interface: str | None, ours: Sequence[Interface]) -> Refusal | None:

@@ -53,9 +53,15 @@ class CloseFiles(Struct, frozen=True):
 Write = Create | Append | SetAside | KeepSeat | KeepHints | KeepEvidence | ForgetSeat | CloseFiles
 
 
+class KeepEvening(Struct, frozen=True):
+    """The tally, which belongs to no one table. Play goes on if it cannot be written."""
+
+    data: bytes
+
+
 class Store(Struct, frozen=True):
     table: Hash
-    write: Write
+    write: Write | KeepEvening
 
 
 class Close(Struct, frozen=True):
@@ -96,6 +102,7 @@ class Visit(Struct, frozen=True):
 
     addresses: tuple[Address, ...]
     arrive: Arrive
+    code: str = ""  # Empty for the one that we have.
 
 
 class Advertise(Struct, frozen=True):

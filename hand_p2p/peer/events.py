@@ -19,6 +19,7 @@ from hand_p2p.rules.view import View
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import Hash
 from hand_protocol.log.evidence import Conviction
+from hand_protocol.sync.handshake import LEVEL
 
 
 class Tick(Struct, frozen=True):
@@ -57,6 +58,30 @@ class AddPhone(Struct, frozen=True):
     name: str
 
 
+class ClaimSeat(Struct, frozen=True):
+    """Another phone asks for the seat of one of our people, which it gets if they are away."""
+
+    request: int
+    salt: bytes
+
+
+class OpenPublic(Struct, frozen=True):
+    """From now on, also show what everyone may see."""
+
+    request: int
+
+
+class Attendance(Struct, frozen=True):
+    """A person's screen has opened or closed."""
+
+    salt: bytes
+    is_here: bool
+
+
+class EveningRecalled(Struct, frozen=True):
+    data: bytes  # From the last `KeepEvening`, if that was this evening.
+
+
 class BotMoved(Struct, frozen=True):
     view: View
     move: Move
@@ -68,6 +93,7 @@ class LinkOpened(Struct, frozen=True):
     link: int
     table: Hash
     computer: Key
+    level: int = LEVEL  # What the other end understands.
 
 
 class Arrived(Struct, frozen=True):
@@ -75,6 +101,7 @@ class Arrived(Struct, frozen=True):
 
     link: int
     arrive: Arrive
+    level: int = LEVEL
 
 
 class Visited(Struct, frozen=True):
@@ -82,6 +109,7 @@ class Visited(Struct, frozen=True):
 
     link: int
     answer: Lobby | Start
+    level: int = LEVEL
 
 
 class VisitFailed(Struct, frozen=True):
@@ -115,9 +143,9 @@ class WriteFailed(Struct, frozen=True):
 
 Opening = Host | Solo | Join | Watch | FilesOpened
 LinkEvent = LinkOpened | Arrived | Visited | VisitFailed | Frame | LinkClosed
-Event = (
-    Opening | LinkEvent | Tick | Quit | Surroundings | Intended | AddPhone | BotMoved | WriteFailed
-)
+Request = Intended | AddPhone | ClaimSeat | OpenPublic
+NodeEvent = Tick | Quit | Surroundings | EveningRecalled | BotMoved | WriteFailed
+Event = Opening | LinkEvent | Request | Attendance | NodeEvent
 
 
 def way_in(opening: Opening, draw_code: Callable[[], str]) -> tuple[str, int, int]:

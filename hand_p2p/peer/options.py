@@ -22,7 +22,7 @@ class Options(Struct, frozen=True, kw_only=True):
     always_ready: bool = False
     drop_after_seconds: float | None = None
     bot_pause_seconds: float = 0.0  # So that people can follow what the bots do.
-    phones: tuple[str, ...] = ()  # The names of the phone seats to bring.
+    phones: tuple[str, ...] = ()  # What to call the seats that are kept for phones.
 
 
 class Setup(Struct, frozen=True, kw_only=True):
@@ -31,6 +31,8 @@ class Setup(Struct, frozen=True, kw_only=True):
     bots: int = 0
     level: str = "normal"
     hints: bool = True
+    arrange: bool = False  # Allowed even without hints.
+    turn_seconds: int = 0  # 0 is no clock.
     code: str | None = None  # None draws one.
 
 

@@ -13,6 +13,7 @@ from hand_p2p.peer.effects import (
     Advertise,
     Close,
     Effect,
+    KeepEvening,
     Show,
     Store,
     WakeAt,
@@ -45,6 +46,7 @@ class Peer:
         self._stage = Stage(self._context)
         self._earlier: list[Playing] = []  # Tables that others may still be leaving.
         self._announced: dict[type, Effect] = {Accept: Accept(()), Advertise: Advertise(None)}
+        self._tally_kept = self._screens.tally.results
         self._scenes_on_disk: dict[bytes, Scene] = {}
         # After a write fails, play is paused until it and the sends behind it have been done.
         self._undone: list[Effect] = []
@@ -88,8 +90,13 @@ class Peer:
                 self._pause(event)
             case events.Surroundings():
                 self._look_around(event)
-            case events.Intended() | events.AddPhone():
+            case events.Intended() | events.AddPhone() | events.ClaimSeat() | events.OpenPublic():
                 self._requests.take(event, self._stage, self._disk_trouble)
+            case events.Attendance(salt, is_here):
+                self._screens.person(salt).attend(is_here=is_here)
+            case events.EveningRecalled(data):
+                self._screens.tally.recall(data)
+                self._tally_kept = self._screens.tally.results
             case events.BotMoved():
                 if isinstance(self._stage, Playing):
                     self._stage.bots.hear(event)
@@ -112,17 +119,18 @@ class Peer:
                 charter = Charter(lobby.nonce, lobby.holders, lobby.terms)
                 context.go_to_table(party.secret, Start(charter, ()))
             case Join(_, addresses, take_seat):
-                self._stage = Joining(context, "take-seat" if take_seat else "play", addresses)
+                self._stage = Joining(
+                    context, Party(context), "take-seat" if take_seat else "play", addresses
+                )
             case Watch(_, addresses):
-                self._stage = Joining(context, "watch", addresses)
+                self._stage = Joining(context, Party(context), "watch", addresses)
 
     def _begin_play(self, opened: events.FilesOpened) -> None:
         before, self._earlier = self._stage, self._tables
         self._stage = Playing(self._context, opened)
         self._announce_once(Accept(tuple(table.dialler.membership for table in self._tables)))
         before.hand_over()
-        if isinstance(before, Playing) and not before.match.own_seats:
-            self._earlier.pop().end()  # Nobody there waits to hear from a watcher.
+        self._leave_if_only_watching()
         if opened.was_repaired:
             self._screens.notice("log", Refusal("log_repaired"))
 
@@ -133,13 +141,13 @@ class Peer:
         owner = next((s for s in (self._stage, *self._earlier) if link in s.links), None)
         try:
             match event:
-                case events.Arrived(_, arrive):
-                    self._stage.welcome(link, arrive)
-                case events.LinkOpened(_, table, computer):
+                case events.Arrived():
+                    self._stage.welcome(event)
+                case events.LinkOpened(_, table, computer, level):
                     playing = next((p for p in self._tables if p.match.chain.table == table), None)
                     if playing is None:
                         raise Invalid("not_at_this_table")
-                    playing.link_to(link, computer)
+                    playing.link_to(link, computer, level)
                 case events.LinkClosed() if owner is not None:
                     owner.lose(link)
                 case events.Frame(_, data):
@@ -181,8 +189,13 @@ class Peer:
         if not self._undone:
             self._disk_trouble = None
         self._screens.notice("disk", self._disk_trouble)
-        if not self._is_paused(self._stage):
-            self._stage.advance()
+        if not self._is_paused(self._stage) and (following := self._stage.advance()):
+            self._earlier, self._stage = self._tables, following
+            self._leave_if_only_watching()
+            following.advance()
+        if self._screens.tally.results != self._tally_kept and not self._undone:
+            self._tally_kept = self._screens.tally.results
+            context.emit(Store(b"", KeepEvening(self._screens.tally.encode())))
         if self._screens.table_scenes and not self._screens.is_open(OWNER):
             self._end()
         elif self._undone and is_tick:
@@ -196,6 +209,11 @@ class Peer:
         else:
             for table in self._earlier:
                 table.serve()
+
+    def _leave_if_only_watching(self) -> None:
+        """Nobody at the last table waits to hear from a watcher."""
+        if self._earlier and not self._earlier[-1].match.own_seats:
+            self._earlier.pop().end()
 
     def _end_earlier_tables(self) -> None:
         while self._earlier:

@@ -1,14 +1,15 @@
 """What the people at this computer ask for. Each request is answered once, after its result
 is on their screen."""
 
+import math
 from collections.abc import Callable
 
 from msgspec import Struct
 
 from hand_p2p.peer.effects import Answer
-from hand_p2p.peer.events import AddPhone, Intended
+from hand_p2p.peer.events import AddPhone, ClaimSeat, Intended, OpenPublic, Request
 from hand_p2p.peer.lobby.party import SALT_BYTES
-from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.screens import OWNER, PUBLIC
 from hand_p2p.peer.stage import Context, Stage, Wait
 from hand_p2p.peer.typed import bot_level
 from hand_p2p.rules.intents import Autoplay, Leave
@@ -27,14 +28,22 @@ class Requests:
         self._screens = context.screens
         self._pending: list[_Pending] = []
 
-    def take(self, event: Intended | AddPhone, stage: Stage, paused_by: Refusal | None) -> None:
-        context = self._context
-        salt = event.salt if isinstance(event, Intended) else context.random_bytes(SALT_BYTES)
+    def take(self, event: Request, stage: Stage, paused_by: Refusal | None) -> None:
+        context, screens, salt = self._context, self._screens, PUBLIC
+        wait: Wait | None = None
         try:
-            if isinstance(event, AddPhone):
-                wait = stage.add_phone(event.name, salt)
-            else:
-                wait = self._act(event, stage, paused_by)
+            match event:
+                case OpenPublic():
+                    screens.is_public_wanted = True
+                    wait = Wait(lambda: PUBLIC in screens.table_scenes, math.inf)
+                case AddPhone(_, name):
+                    salt = stage.kept_salt or context.random_bytes(SALT_BYTES)
+                    wait = stage.add_phone(name, salt)
+                    screens.person(salt).attend(is_here=True)
+                case ClaimSeat(_, salt):
+                    screens.claim(salt)
+                case Intended(_, salt):
+                    wait = self._act(event, stage, paused_by)
         except Refusal as refusal:
             context.emit(Answer(event.request, salt, refusal))
             return
@@ -57,11 +66,12 @@ class Requests:
         salt, intent = event.salt, event.intent
         if not self._screens.is_open(salt):
             raise Illegal("table_is_closed")
+        if salt == PUBLIC:
+            raise Illegal("you_have_no_seat")
         if isinstance(intent, Autoplay):
-            if intent.level is None:
-                self._screens.autoplay.pop(salt, None)
-            else:
-                self._screens.autoplay[salt] = bot_level(intent.level)
+            person = self._screens.person(salt)
+            person.autoplay = None if intent.level is None else bot_level(intent.level)
+            person.is_covered = False
         elif paused_by is None or (intent == Leave() and salt != OWNER):
             return stage.act(salt, intent)
         elif intent == Leave():

@@ -1,4 +1,4 @@
-"""Everything that one player's screen may show at one moment. Every table draws from this."""
+"""Everything that one player's screen may show at one moment. Every front end draws from this."""
 
 from typing import Literal
 
@@ -35,10 +35,11 @@ class Vote(Struct, frozen=True):
     seats: tuple[int, ...] = ()  # The seats to drop, or the one that a newcomer asks for.
     bot: bool = True  # Whether a bot takes a dropped seat; otherwise it is closed.
     name: str = ""  # The newcomer.
+    refused: tuple[int, ...] = ()
 
 
 class ChatLine(Struct, frozen=True):
-    number: int  # Counts up, so that a table can tell which lines it has shown.
+    number: int  # Counts up, so that a front end can tell which lines it has shown.
     seat: int
     name: str
     text: str
@@ -50,6 +51,8 @@ class Scene(Struct, frozen=True, kw_only=True):
     players: tuple[Player | None, ...]  # None is an empty seat in the lobby.
     sheet: Sheet  # Holds the rules too.
     hints: bool  # Whether the host allows hints.
+    arrange: bool = False  # Whether they allow arranging even so.
+    turn_seconds: int = 0  # 0 is no clock.
     hosting: bool = False
     invitation: Invitation | None = None  # None in a solo game.
 
@@ -67,6 +70,12 @@ class Scene(Struct, frozen=True, kw_only=True):
 
     awaited: tuple[int, ...] = ()  # The seats that must sign the next step.
     missing: tuple[int, ...] = ()  # The seats that cannot be reached.
+    away: tuple[int, ...] = ()  # People whose computer is there, and whose screen is closed.
+    gone: tuple[int, ...] = ()  # People on phones who have left for good.
+    covered: tuple[int, ...] = ()  # People for whom a bot is playing.
+    new_phones: tuple[tuple[int, int], ...] = ()  # Seats claimed from another phone, and how often.
+    kept: tuple[int, ...] = ()  # In the lobby, seats that wait for a phone.
+    older: tuple[int, ...] = ()  # In the lobby, people whose computer runs the first release.
     votes: tuple[Vote, ...] = ()
     reseats: tuple[ReseatNote, ...] = ()
     cheats: tuple[Cheat, ...] = ()
@@ -74,5 +83,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     is_parted: bool = False  # We went on without them too, so `Drop` only means staying here.
     wants_seat: int | None = None  # The seat asked for, to be given between rounds.
 
+    games: int = 0  # Finished by this company this evening.
+    tally: tuple[tuple[str, int], ...] = ()  # Each name and its wins, the most first.
     chat: tuple[ChatLine, ...] = ()  # The latest lines.
     notices: tuple[Refusal, ...] = ()  # What is worth saying now, such as a full disk.

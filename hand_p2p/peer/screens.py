@@ -1,29 +1,74 @@
-"""What the people at this computer are shown. It lasts from the lobby to the last game."""
+"""The people at this computer, and what they are shown. It lasts the whole evening."""
 
 from collections import deque
+from dataclasses import dataclass
+from typing import Literal
 
 from msgspec.structs import replace
 
+from hand_p2p.peer.lobby.messages import COUNT_MAX
 from hand_p2p.peer.scene import ChatLine, Invitation, Scene
-from hand_p2p.rules.refusal import Refusal
+from hand_p2p.peer.tally import Tally
+from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.sync.chat import LINES_KEPT
 
 OWNER = b""  # A person goes by the salt of their seat's key, and the computer's owner has none.
+PUBLIC = b"*"  # The screen that shows only what everyone may see. Nobody acts from it.
+
+
+@dataclass
+class Person:
+    is_here: bool = False  # Their screen is open.
+    has_come: bool = False  # It has been, so this is not just a seat that is kept for someone.
+    has_left: bool = False
+    autoplay: str | None = None  # The level of the bot that plays for them.
+    is_covered: bool = False  # The others asked for that bot, so it stops when they are back.
+    new_phones: int = 0  # How often their seat has been claimed from another phone.
+
+    @property
+    def has_a_say(self) -> bool:
+        """Whether the table's questions wait for their answer."""
+        return self.is_here and not self.has_left and self.autoplay is None
+
+    @property
+    def lobby_state(self) -> Literal["here", "away", "kept"]:
+        return "here" if self.is_here else "away" if self.has_come else "kept"
+
+    def attend(self, *, is_here: bool) -> None:
+        self.is_here, self.has_come = is_here, self.has_come or is_here
+        if is_here and self.is_covered:
+            self.autoplay, self.is_covered = None, False
 
 
 class Screens:
     def __init__(self, auto: str | None) -> None:
-        self.autoplay: dict[bytes, str] = {OWNER: auto} if auto else {}
         self.invitation: Invitation | None = None
+        self.hosts_addresses: tuple[str, ...] = ()  # A guest's lobby gives these, not its own.
+        self.tally = Tally()
+        self.is_public_wanted = False
         self.table_scenes: dict[bytes, Scene] = {}  # As the lobby or the game gave them.
+        self._people = {OWNER: Person(is_here=True, has_come=True, autoplay=auto)}
         self._closed: dict[bytes, Refusal] = {}
         self._chat: deque[ChatLine] = deque(maxlen=LINES_KEPT)
         self._notices: dict[str, Refusal] = {}
 
+    def person(self, salt: bytes) -> Person:
+        return self._people.setdefault(salt, Person())
+
     def is_open(self, salt: bytes) -> bool:
         return salt in self.table_scenes and salt not in self._closed
 
+    def claim(self, salt: bytes) -> None:
+        person = self.person(salt)
+        if salt == PUBLIC or not self.is_open(salt) or person.is_here:
+            raise Illegal("seat_not_away")
+        person.attend(is_here=True)
+        person.new_phones = person.new_phones % COUNT_MAX + 1
+
     def show(self, scenes: dict[bytes, Scene]) -> None:
+        """Anyone who is left out has no place at this table, and their screen closes."""
+        for salt in self.table_scenes.keys() - scenes.keys():
+            self.close(Refusal("unseated"), salt)
         still_open = {salt: scene for salt, scene in scenes.items() if salt not in self._closed}
         self.table_scenes = self.table_scenes | still_open
 
@@ -46,12 +91,18 @@ class Screens:
         return {salt: self._scene(salt) for salt in self.table_scenes}
 
     def _scene(self, salt: bytes) -> Scene:
+        scene, invitation = self.table_scenes[salt], self.invitation
+        if invitation and scene.phase == "lobby" and self.hosts_addresses:
+            invitation = replace(invitation, addresses=self.hosts_addresses)
+        games, tally = self.tally.among(scene.players)
         scene = replace(
-            self.table_scenes[salt],
-            invitation=self.invitation,
-            autoplay=self.autoplay.get(salt),
+            scene,
+            invitation=invitation,
+            autoplay=self.person(salt).autoplay,
+            games=games,
+            tally=tally,
             chat=tuple(self._chat),
-            notices=tuple(self._notices.values()),
+            notices=(*scene.notices, *self._notices.values()),
         )
         if salt not in self._closed:
             return scene

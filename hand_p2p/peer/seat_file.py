@@ -47,6 +47,8 @@ class SeatNotes(Struct, frozen=True):
 
     code_tries: int = 0
     has_left: bool = False  # For good, and has not sat down again since.
+    phones_left: tuple[bytes, ...] = ()  # By their salts.
+    was_host: bool = False
 
     @classmethod
     def decode(cls, data: bytes) -> "SeatNotes":

@@ -9,8 +9,8 @@ from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close, Create, Effect, Fail, Store
-from hand_p2p.peer.events import Surroundings, Visited
-from hand_p2p.peer.lobby.messages import Arrive, Start
+from hand_p2p.peer.events import Arrived, Surroundings, Visited
+from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.screens import Screens
 from hand_p2p.peer.seat_file import SeatFile, storable
@@ -31,6 +31,7 @@ class Context:
         self.options = options
         self.random_bytes = random_bytes
         self.screens = Screens(options.auto)
+        self.was_host = False
         self.now = -math.inf
         self.surroundings: Surroundings | None = None
         self.effects: list[Effect] = []
@@ -101,8 +102,14 @@ class Stage:
         """That of the table at which others should find us."""
         return None
 
-    def advance(self) -> None:
-        """Do what is due, and say when to be called next."""
+    @property
+    def kept_salt(self) -> bytes | None:
+        """That of a seat which is kept for the next phone to come."""
+        return None
+
+    def advance(self) -> "Stage | None":
+        """Do what is due, and say when to be called next. Returns the next stage, if it is time."""
+        return None
 
     def act(self, salt: bytes, intent: Intent) -> Wait | None:
         """Do what a person asks, or raise a `Refusal` and change nothing."""
@@ -111,7 +118,7 @@ class Stage:
     def add_phone(self, name: str, salt: bytes) -> Wait | None:
         raise Illegal("table_started")
 
-    def welcome(self, link: int, arrive: Arrive) -> None:
+    def welcome(self, arrived: Arrived) -> None:
         """Take in someone who has come with the code, or raise `Invalid`."""
         raise Invalid("not_the_host")
 

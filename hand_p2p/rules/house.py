@@ -97,6 +97,12 @@ def make_rules(
     return Rules(VARIANTS[VARIANTS.index(name)], House(**chosen), rounds)
 
 
+def house_changes(rules: Rules) -> dict[str, object]:
+    """The house rules that differ from the variant's own."""
+    usual = structs.asdict(make_rules(rules.variant).house)
+    return {key: value for key, value in structs.asdict(rules.house).items() if value != usual[key]}
+
+
 def choose(text: str, names: Iterable[str], code: str, **facts: object) -> str:
     """The name that was typed, or a refusal that offers the nearest one."""
     word = spelled(text)

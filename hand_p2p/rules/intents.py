@@ -1,4 +1,6 @@
-"""Everything that a table can ask its node to do."""
+"""Everything that a person can ask their peer to do."""
+
+from typing import Literal
 
 from msgspec import Struct
 
@@ -18,6 +20,8 @@ class SetRules(Struct, frozen=True):
     rules: Rules
     seats: int
     hints: bool = True
+    arrange: bool = False  # Allowed even without hints.
+    turn_seconds: int = 0
 
 
 class AddBot(Struct, frozen=True):
@@ -68,6 +72,19 @@ class Again(Struct, frozen=True):
     """Agree to a new table: a rematch after the end, or the same score sheet after a fork."""
 
 
+class Decline(Struct, frozen=True):
+    """Say no, for now, to a question that is open. It also takes back a yes."""
+
+    about: Literal["drop", "stop", "admit", "again"]
+    seat: int | None = None  # The one that a newcomer asks for.
+
+
+class Cover(Struct, frozen=True):
+    """Have a bot play for the absent person in this seat until they are back."""
+
+    seat: int
+
+
 class Autoplay(Struct, frozen=True):
     """Let a bot of this level play your seat, or with None take it back."""
 
@@ -84,4 +101,4 @@ class Leave(Struct, frozen=True):
 
 LobbyIntent = Ready | SetRules | AddBot | Unseat | SwapSeats | Rename
 TableIntent = Draw | Play | Drop | Stop | Admit | Rejoin | Again
-Intent = LobbyIntent | TableIntent | Autoplay | Say | Leave
+Intent = LobbyIntent | TableIntent | Decline | Cover | Autoplay | Say | Leave

@@ -26,6 +26,8 @@ _PLAIN_INTENTS: dict[str, type[intents.Intent]] = {
     "admit": intents.Admit,
     "rejoin": intents.Rejoin,
     "again": intents.Again,
+    "decline": intents.Decline,
+    "cover": intents.Cover,
     "autoplay": intents.Autoplay,
     "say": intents.Say,
     "ready": intents.Ready,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from hand_p2p.rules.cards import FACES, JOKER, Card
-from hand_p2p.rules.refusal import Unreadable
+from hand_p2p.rules.refusal import Illegal, Unreadable
 
 _SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
 _RANK_ALIASES = {"T": "10", "1": "A"}
@@ -49,6 +49,13 @@ def parse_card(text: str) -> Card:
 
 def parse_cards(text: str) -> tuple[Card, ...]:
     return tuple(parse_card(word) for word in _SEPARATORS.split(plain(text)) if word)
+
+
+def parse_number(typed: object, low: int, high: int) -> int:
+    digits = plain(str(typed)).strip("#.")
+    if not (digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high):
+        raise Illegal("number_wanted", text=quote(typed), low=low, high=high)
+    return int(digits)
 
 
 def parse_code(text: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from hand_cli.settings import Settings, load_settings
+from hand_cli.settings import KEYS, load_settings
 from hand_cli.ui.json.requests import read_request
 from hand_p2p.rules.house import House
 from tests.commands.programs import PATIENCE_SECONDS
@@ -33,14 +33,14 @@ def test_the_example_player_finishes_a_game(monkeypatch):
 
 def test_every_listed_request_is_read():
     assert (
-        len({type(read_request(line)) for line in re.findall('`({"do".*?})`', page("json"))}) == 16
+        len({type(read_request(line)) for line in re.findall('`({"do".*?})`', page("json"))}) == 18
     )
 
 
 def test_the_example_settings_load_and_show_every_key(home):
     (home / "settings.toml").write_text(example("commands", "toml"))
     assert load_settings().presets["family"] == {"minimum": 61, "joker_in_hand": 25}
-    assert all(key in example("commands", "toml") for key in Settings.__struct_fields__)
+    assert all(key in example("commands", "toml") for key in KEYS)
 
 
 def test_the_rules_page_gives_each_house_rules_default():

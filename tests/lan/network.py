@@ -11,7 +11,9 @@ import subprocess
 import sys
 import time
 
-PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 90))  # Only a failing test waits this long.
+PATIENCE_SECONDS = int(
+    os.environ.get("HAND_P2P_PATIENCE", 90)
+)  # Only a failing test waits this long.
 TOOLS = ("unshare", "nsenter", "setpriv", "ip", "bridge", "ss", "nft")
 
 
@@ -49,9 +51,13 @@ class Computer:
         self._processes = [self._holder]
         self.ip("link set lo up")
 
+    @property
+    def inside(self):
+        """Put before a command, this runs it on this computer."""
+        return ["setpriv", "--pdeathsig", "KILL", "nsenter", f"--net=/proc/{self.pid}/ns/net"]
+
     def start(self, *command, **options):
-        inside = ["setpriv", "--pdeathsig", "KILL", "nsenter", f"--net=/proc/{self.pid}/ns/net"]
-        process = subprocess.Popen([*inside, *map(str, command)], encoding="utf-8", **options)
+        process = subprocess.Popen([*self.inside, *map(str, command)], encoding="utf-8", **options)
         self._processes.append(process)
         return process
 

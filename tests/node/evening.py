@@ -35,6 +35,10 @@ class Player:
     async def send(self, intent):
         await self.node.channel.send(intent)
 
+    async def add_phone(self, name):
+        salt = await self.node.add_phone(name)
+        return Phone(self.node, salt)
+
     async def until(self, wanted):
         return await until(self.node.channel, wanted)
 
@@ -49,6 +53,25 @@ class Player:
         self._stopped.set()
 
 
+class Phone:
+    def __init__(self, node, salt):
+        self.node, self.salt, self.channel = node, salt, node.phones[salt]
+        self.send = self.channel.send
+
+    @property
+    def scene(self):
+        return self.channel.scene
+
+    async def until(self, wanted):
+        return await until(self.channel, wanted)
+
+    def lock(self):
+        self.node.attend(self.salt, is_here=False)
+
+    def unlock(self):
+        self.node.attend(self.salt, is_here=True)
+
+
 class Evening:
     def __init__(self, folder, nursery):
         self._folder = folder
@@ -58,9 +81,9 @@ class Evening:
         network = Network(mdns=False, interface="127.0.0.1")
         return Options(**{"home": self._folder / name, "name": name, "network": network} | changes)
 
-    async def host(self, name="Ali", seats=2, bots=0, rounds=1, **changes):
+    async def host(self, name="Ali", seats=2, bots=0, rounds=1, terms=(), **changes):
         options = self.options(name, **changes)
-        setup = Setup(rules=quick_rules(rounds), seats=seats, bots=bots, code=CODE)
+        setup = Setup(rules=quick_rules(rounds), seats=seats, bots=bots, code=CODE, **dict(terms))
         return await self._start(options, Host(setup))
 
     async def solo(self, **changes):

@@ -19,7 +19,7 @@ from hand_p2p.rules.intents import (
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.saved import open_game
 from hand_protocol.log.encoding import pack
-from tests.node.evening import is_over, until
+from tests.node.evening import is_over
 
 
 def names(scene):
@@ -92,17 +92,18 @@ async def test_a_guest_who_leaves_frees_their_seats_and_a_host_who_leaves_says_s
 async def test_a_phone_plays_its_own_cards_and_chat_lasts_into_the_game(evening):
     ali = await evening.host(seats=3, auto="normal")
     mona = await evening.join(ali, "Mona")
-    phone = await mona.node.add_phone("Huda")
+    phone = await mona.add_phone("Huda")
     with pytest.raises(Refusal, match="table_full"):
         await mona.node.add_phone("Omar")
     await phone.send(Say("\x1b[2Jيلا"))
-    await mona.send(Ready())
-    scene = await until(phone, lambda scene: scene.view)
+    for person in (mona, phone):
+        await person.send(Ready())
+    scene = await phone.until(lambda scene: scene.view)
     assert (scene.seat, scene.players[2].kind, scene.players[2].served_by) == (2, "phone", 1)
     assert scene.view.hand != (await mona.until(lambda scene: scene.view)).view.hand
     await mona.send(Say("go"))
-    for channel in (phone, mona.node.channel):
-        await channel.send(Autoplay("easy"))
+    for person in (phone, mona):
+        await person.send(Autoplay("easy"))
     scene = await ali.until(lambda scene: is_over(scene) and len(scene.chat) == 2)
     assert [(line.name, line.text) for line in scene.chat] == [("Huda", "[2Jيلا"), ("Mona", "go")]
     assert open_game(ali.log).players[2].kind == "phone"

@@ -1,5 +1,7 @@
 """Whatever a peer sends, a match answers with a named error or not at all."""
 
+import itertools
+import json
 from contextlib import suppress
 from functools import cache
 
@@ -8,7 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hand_cli.present.pictures.table import table_picture
+from hand_cli.present.seat.model import SeatModel
+from hand_cli.present.seat.narration import narrate
+from hand_cli.present.words import Words
+from hand_cli.ui.json.events import Events
+from hand_p2p.peer.effects import Show
+from hand_p2p.peer.events import Tick
+from hand_p2p.peer.play.notes import Ballot, ComputerNote, People, PersonNote, SignedNote
 from hand_p2p.peer.play.scene_building import scene_of
+from hand_p2p.peer.tally import GameResult
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, pack, unpack
 from hand_protocol.log.entry import Entry, Step
@@ -16,6 +27,8 @@ from hand_protocol.log.roster import Holder, Reseat
 from hand_protocol.sync.messages import Accuse, Entries, SignedBeat, Status, Steps, Want
 from tests.game.circle import Circle
 from tests.mutations import mutated
+from tests.simulator import faults
+from tests.simulator.world import World
 
 pytestmark = pytest.mark.usefixtures("remembered_arithmetic")
 
@@ -50,6 +63,7 @@ def status_of(match):
 
 
 MID_ROUND = 12
+COUNTS = itertools.count(1000)
 
 
 @given(st.binary(max_size=200))
@@ -125,6 +139,37 @@ def test_a_signed_reseat_of_any_shape_at_any_head_cuts_nothing(data):
     feed(match, pack(data.draw(st.sampled_from([Entries(step), Steps(at.head, (step,))]))))
     assert match.replica.history.holds(circle.chain.head)
     assert match.replica.cheats.keys() <= {secret.key}
+
+
+@cache
+def evening():
+    """Real peers, just after the deal."""
+    world = World(7, {faults.lock_a_phone: 1})
+    world.gather()
+    world.network.run_until(30, lambda: all(c.scene and c.scene.view for c in world.players))
+    return world
+
+
+@given(st.data())
+def test_a_signed_note_of_any_shape_leaves_screens_that_can_be_shown(data):
+    victim, liar = evening().players[:2]
+    seat, table = liar.scene.seat, liar.match.chain.table
+    topics = ("drop", "stop", "admit", "again", "rejoin")
+    ballots = tuple(Ballot(topic, "yes", (data.draw(st.integers(0, 15)),)) for topic in topics)
+    result = GameResult(b"table", ("Ali",), ("Ali",))
+    note = ComputerNote((PersonNote(seat, "away", True, 1, ballots),), (0, 9), True, "", (result,))
+    body = msgpack.packb(data.draw(mutated(msgpack.unpackb(pack(note)))))
+    said = (liar.match.replica.presence.launch, next(COUNTS), body)
+    signed = SignedNote(liar.secret.key, *said, liar.secret.sign("people", table, *said))
+    peer, roster = victim._peer, victim.match.chain.roster
+    with suppress(Invalid):
+        peer._stage.receive(0, pack(People((signed,))))
+    shown = [e for e in peer.handle(Tick(), evening().network.now) if isinstance(e, Show)]
+    for scene in (scene for show in shown for scene in show.scenes.values()):
+        assert len(json.dumps(Events(Words(), hosting=False).of(scene))) < 100_000
+        assert table_picture(SeatModel(scene), "usual", Words()) and scene.phase == "playing"
+        narrate(victim.scene, scene, Words())
+    assert victim.match.chain.roster == roster
 
 
 @given(st.data())

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from hand_p2p.peer.play import notes
 from hand_protocol.log.encoding import pack, unpack
 from hand_protocol.log.entry import Entry
 from hand_protocol.log.roster import computers
@@ -23,7 +24,10 @@ class Cheat(Computer):
             trick()
 
     def send(self, end, frame):
-        match unpack(frame, Message) if self._spoils_next_entry and end.table else None:
+        may_spoil = (
+            self._spoils_next_entry and end.table and not frame.startswith(notes.FRAME_START)
+        )
+        match unpack(frame, Message) if may_spoil else None:
             case Entries([entry]) if self._is_ours(entry) and len(entry.payload) > 32:
                 self._spoils_next_entry = False
                 self.world.counts["cheats: entry spoilt"] += 1

@@ -6,17 +6,20 @@ from pathlib import Path
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer import effects
 from hand_p2p.peer.driver import Driver
-from hand_p2p.peer.events import BotMoved, Intended
+from hand_p2p.peer.events import Attendance, BotMoved, Intended
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.peer import Peer
+from hand_p2p.peer.play.ballots import Voting
 from hand_p2p.peer.play.playing import Playing
 from hand_p2p.peer.screens import OWNER
+from hand_p2p.rules.intents import Ready
 from hand_p2p.rules.moves import Draw, Play
 from hand_protocol.crypto.secret import SECRET_BYTES, Secret
 from hand_protocol.sync.effects import Send
 from tests.simulator.disk import Disk
 
 PORT = 4000
+REACTION_SECONDS = 0.02  # Frames that come meanwhile queue up, as they do at a real node.
 PROOF_BYTES = 10_000
 
 
@@ -34,6 +37,7 @@ class Computer:
         self.disk = Disk(world, self._risk)
         self.entrance = None  # How it sits down, when it has no game to resume.
         self.phones = ()
+        self.asleep = set()  # The salts of phones that are locked.
         self.proof_seconds = 0
         self.drop_after_seconds = None
         self.is_gone = False  # For good.
@@ -60,6 +64,11 @@ class Computer:
     @property
     def scene(self):
         return self.scenes.get(OWNER)
+
+    @property
+    def people(self):
+        """The salts of those who are looking at a screen."""
+        return [s for s in self.scenes if s in self._attending and self.scenes[s].phase != "closed"]
 
     @property
     def files(self):
@@ -102,7 +111,7 @@ class Computer:
     def _switch_off(self):
         self._peer = self._driver = self.advert = None
         self.scenes, self.tables, self.ends = {}, {}, {}
-        self._alarm, self._questions = math.inf, {}
+        self._alarm, self._questions, self._attending = math.inf, {}, {OWNER}
         self._busy_until, self._last_proof = 0, None
 
     def after(self, seconds, action):
@@ -111,13 +120,25 @@ class Computer:
         self.world.network.after(seconds, lambda: peer and peer is self._peer and action())
 
     def intend(self, intent, salt=OWNER):
-        """As a person would, who shrugs at a refusal."""
-        self.post(Intended(0, salt, intent))
+        """As a person would, who shrugs at a refusal. The people at one computer vote alike."""
+        for each in self.people if isinstance(intent, Voting) else [salt]:
+            self.post(Intended(0, each, intent))
+
+    def mind_phones(self):
+        for salt, scene in self.scenes.items():
+            is_here = salt not in self.asleep
+            if is_here != (salt in self._attending):
+                self._attending ^= {salt}
+                self.post(Attendance(salt, is_here))
+                self._look(salt)
+            is_seated = scene.phase == "lobby" and scene.seat is not None
+            if is_here and is_seated and not scene.players[scene.seat].ready and salt != OWNER:
+                self.intend(Ready(), salt)
 
     def post(self, event):
         if self.is_on:
             self._driver.post(event, self.world.network.now)
-            self._wake_at(self.world.network.now)
+            self._wake_at(self.world.network.now + REACTION_SECONDS)
 
     def _wake_at(self, moment):
         def ring():
@@ -221,7 +242,7 @@ class Computer:
             else:
                 self._look(salt)
 
-        if self.scenes[salt].question and salt not in self._questions:
+        if self.scenes[salt].question and salt not in self._questions and salt not in self.asleep:
             self._questions[salt] = self.scenes[salt].question
             self._think(move)
 

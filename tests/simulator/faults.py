@@ -1,5 +1,7 @@
 """What goes wrong during an evening. Each fault picks its victim, and arranges its own end."""
 
+from hand_p2p.peer.events import AddPhone
+from hand_p2p.peer.screens import OWNER
 from hand_p2p.rules.intents import Drop, Leave, Stop
 from hand_protocol.log.roster import computers
 
@@ -72,7 +74,7 @@ def stale_backup(world):
         # Two stale copies could between them forget a step that a third player has built on.
         if computer.match is None or world.has_restored or world.is_healed:
             return
-        if computer.match.chain.table != table:
+        if computer.match.chain.table != table or computer.match.is_alone:
             return
         computer.switch_off()
         computer.disk.games, world.has_restored = backup, True
@@ -90,6 +92,25 @@ def leave_politely(world):
 
 def vanish(world):
     _leave(world, politely=False)
+
+
+def lock_a_phone(world):
+    for computer, salt in _any_phone(world):
+        computer.asleep.add(salt)
+        seconds = world.random.uniform(1, 25) if computer.match else 1
+        world.network.after(seconds, lambda c=computer, salt=salt: c.asleep.discard(salt))
+
+
+def take_a_phone_home(world):
+    for computer, salt in _any_phone(world):
+        if computer.match:
+            computer.intend(Leave(), salt)
+
+
+def bring_a_phone(world):
+    computer = world.anyone()
+    if computer.match and computer.is_honest:
+        computer.post(AddPhone(0, "Latecomer"))
 
 
 def vote_someone_out(world):
@@ -148,11 +169,19 @@ WEIGHTS = {
     stale_backup: 2,
     leave_politely: 1,
     vanish: 1,
+    lock_a_phone: 3,
+    take_a_phone_home: 1,
+    bring_a_phone: 2,
     vote_someone_out: 2,
     race_a_late_move: 3,
     agree_to_stop: 0.15,
     cheat: 5,
 }
+
+
+def _any_phone(world):
+    phones = [(c, salt) for c in world.computers for salt in c.people if salt != OWNER]
+    return world.random.sample(phones, min(len(phones), 1))
 
 
 def _block(world, pairs, seconds=None):

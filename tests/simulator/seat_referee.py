@@ -44,7 +44,9 @@ class SeatReferee:
         if key in come:
             require(before.fold.between_rounds, "a seat is taken back only between rounds")
         if key in computers(before.roster) and key in computers(after.roster) and after.signers:
-            given = [s for s in changed if after.roster[s].computer in come and not is_dealt]
+            # Before a deal nobody holds a card, so a bot's seat or a phone's may change hands.
+            given = [s for s in changed if _may_be_given(before.roster[s], after.roster[s])]
+            given = [] if is_dealt else given
             whole = all(before.roster[s].computer in gone or s in given for s in changed)
             require(whole, "a computer goes with all its seats, or not at all")
             require(not come & left, "a leaver stays out until a round has been scored")
@@ -125,6 +127,10 @@ class SeatReferee:
         terms = read_terms(charter.terms)
         require(terms.carried in played, "the next table carries rounds that were verified")
         require(terms.hints == chain.fold.terms.hints, "the next table keeps the terms")
+
+
+def _may_be_given(old, new):
+    return old.kind == "bot" or (old.kind, old.computer) == ("phone", new.computer)
 
 
 def _roster_after(step, before):

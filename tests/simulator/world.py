@@ -8,7 +8,7 @@ from hand_p2p.peer.advert import Nearby
 from hand_p2p.peer.events import Surroundings
 from hand_p2p.peer.options import Host, Join, Setup, Watch
 from hand_p2p.rules.house import VARIANTS, make_rules
-from hand_p2p.rules.intents import Admit, Again, Drop, Rejoin, SwapSeats
+from hand_p2p.rules.intents import AddBot, Admit, Again, Cover, Drop, Rejoin, SwapSeats
 from hand_p2p.rules.moves import Play
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.log.roster import computers
@@ -22,6 +22,7 @@ from tests.simulator.promises import require
 from tests.simulator.referee import Referee, sit_together
 
 CODE = "482193"
+TOO_LATE = ("lobby_gone", "no_bot_seat", "table_unreachable")
 LOBBY_SECONDS_MAX = 10
 ENDING_SECONDS_MAX = 600
 PATIENCE_SECONDS = 60
@@ -64,8 +65,7 @@ class World:
         self.coalition = Coalition(self, rogues) if rogues else None
         self._lay_plans(rogues)
 
-    def run(self):
-        """The counts of what happened. Raises `BrokenPromise`."""
+    def gather(self):
         network = self.network
         network.mischief = self.random.choice([0, 0.02, 0.1])
         self.host.launch()
@@ -74,6 +74,11 @@ class World:
         self._every(lambda: 0.1, self._look_at_lobbies)
         self._every(lambda: 1, self._spread_adverts)
         self._every(lambda: 1, self.referee.check_parted)
+
+    def run(self):
+        """The counts of what happened. Raises `BrokenPromise`."""
+        network = self.network
+        self.gather()
         if not self._has_rough_lobby:
             seated = network.run_until(
                 LOBBY_SECONDS_MAX, lambda: all(p.secret for p in self.players)
@@ -146,7 +151,7 @@ class World:
     def _lay_plans(self, rogues):
         random, at = self.random, (self.host.address,)
         seats, bots = len(self.players), 0
-        if seats < 5 and random.random() < (0.8 if rogues else 0.3):
+        if seats < 5 and random.random() < (0.8 if rogues else 0.4):
             seats += 1
             if random.random() < 0.4:
                 bots = 1
@@ -170,8 +175,14 @@ class World:
         """A guest whose lobby has gone joins again, and the host moves people about."""
         for computer in self.computers:
             scene = computer.scene
+            if scene and scene.phase == "lobby" and self.is_healed:
+                computer.asleep.clear()
+            computer.mind_phones()
             if scene and scene.phase == "closed" and computer.secret is None:
                 self.turned_away(computer, scene.notices[0])
+            elif scene and scene.hosting and computer.secret and self.random.random() < 0.02:
+                self.counts["seats given to bots between games"] += None in scene.players
+                computer.intend(AddBot())
             elif scene and scene.hosting and self.random.random() < 0.3:
                 computer.intend(SwapSeats(*self.random.sample(range(len(scene.players)), 2)))
 
@@ -197,6 +208,8 @@ class World:
             computer.fuse, computer.drop_after_seconds = None, HEALED_DROP_AFTER_SECONDS
             computer.proof_seconds = min(computer.proof_seconds, 1)
             computer.intend(Drop(()))
+            if self.random.random() < 0.7:
+                computer.asleep.clear()
             if computer in self.players or self.host.secret:
                 self.relaunch(computer)
 
@@ -223,8 +236,11 @@ class World:
             yield Drop(scene.left_behind_by)
         elif self.is_healed and scene.missing:
             yield Drop(scene.missing)
+        if scene.view and scene.view.turn in set(scene.away) - set(scene.covered):
+            self.counts["bots asked to play for a phone"] += 1
+            yield Cover(scene.view.turn)
         for vote in scene.votes:
-            if vote.about == "admit" and scene.seat not in vote.agreed:
+            if vote.about == "admit":
                 yield Admit(vote.seats[0])
 
     def _play_to_the_end(self):
@@ -235,8 +251,10 @@ class World:
         self._check_the_end()
 
     def _play_again(self):
-        seated = [c for c in self._present() if c.scene.seat is not None and c.match.is_over]
+        seated = [c for c in self._present() if c.match and c.match.own_seats and c.match.is_over]
         self._tables_to_leave = {computer.scene.table for computer in seated}
+        for computer in seated:
+            computer.asleep.clear()
         self.counts["rematches"] += bool(seated)
         self._play_to_the_end()
 
@@ -245,8 +263,9 @@ class World:
 
     def _is_done(self, computer):
         match = computer.match
-        if match is None:
-            return False
+        if match is None:  # It may have come too late to the next game's lobby.
+            scene = computer.secret and computer.scene
+            return bool(scene and scene.phase == "closed" and scene.notices[0].code in TOO_LATE)
         if self.coalition and match.chain.table != self.coalition.table:
             return True  # The coalition does not follow to the next table.
         is_seated = match.replica.reseating.is_seated
@@ -262,8 +281,8 @@ class World:
         )
 
     def _check_the_end(self):
-        finished = [c for c in self._present() if c.match.is_over and not c.match.replica.is_forked]
-        finished = [computer for computer in finished if computer.match.chain.length]
+        finished = [c for c in self._present() if c.match and c.match.is_over]
+        finished = [c for c in finished if c.match.chain.length and not c.match.replica.is_forked]
         for one in finished:
             for other in finished:
                 # A coalition may still be adding reseats that change nothing, after the end.
@@ -287,5 +306,6 @@ def _reseats_in(chain):
         counts["reseats: no change"] += not changes and not past.reseat.stop
         counts["reseats: a bot takes over"] += any(new.kind == "bot" for new in changes)
         counts["reseats: a seat is closed"] += any(new.kind == "closed" for new in changes)
+        counts["reseats: a phone sits down"] += any(new.kind == "phone" for new in changes)
         counts["reseats: a person sits down"] += any(new.kind == "person" for new in changes)
     return counts

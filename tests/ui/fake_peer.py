@@ -91,11 +91,11 @@ class FakePeer:
     draw. It also stands in for the node and the launch.
     """
 
-    phones = ()
+    code = "482193"
 
     def __init__(self, game, *, draws="KD", others_draw="", names=None, **changes):
         self.game, self.sent, self.refusal = game, [], None
-        self.entrance = None
+        self.entrance, self.phones = None, {}
         self.draws = draws
         self._others_draw = list(hand(others_draw))
         self._changes = changes | ({"players": people(names)} if names else {})
@@ -105,6 +105,12 @@ class FakePeer:
     async def sit(self, entrance):
         self.entrance = entrance
         yield self
+
+    def attend(self, salt, *, is_here):
+        pass
+
+    async def public(self):
+        return SeatChannel(scene_of(self.game, **self._changes | {"seat": None}), self._act)
 
     def change(self, **changes):
         self._changes |= changes

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
+from hand_cli.present.presets import Preset
 from hand_cli.present.words import Words
 from hand_cli.settings import Settings, load_settings, setting_choice
 from hand_p2p.home import default_home
@@ -107,7 +108,8 @@ def _settings(lang: Lang = None, verbose: _Verbose = False) -> Settings:
     settings = load_settings()
     language = output.LANGUAGE.get() or settings.language
     output.LANGUAGE.set(language)
-    return replace(settings, language=language)
+    is_chosen = settings.is_language_chosen or lang is not None
+    return replace(settings, language=language, is_language_chosen=is_chosen)
 
 
 SettingsFlags = Annotated[Settings, Gathered(_settings)]
@@ -121,17 +123,27 @@ def rules_flag(help: str, metavar: str) -> Any:
     return Option(help=help, metavar=metavar, rich_help_panel="Rules")
 
 
-def _house(
+def _preset(
     settings: SettingsFlags,
     preset: Annotated[str | None, rules_flag("online, or one from your settings.", "NAME")] = None,
+) -> Preset:
+    if preset is None:
+        return Preset()
+    with usage():
+        return Preset.read(settings.presets[choose(preset, settings.presets, "unknown_preset")])
+
+
+PresetFlags = Annotated[Preset, Gathered(_preset)]
+
+
+def _house(
+    preset: PresetFlags,
     house: Annotated[
         list[str] | None, rules_flag("A house rule; repeat it for more.", "KEY=VALUE")
     ] = None,
 ) -> dict[str, object]:
-    chosen: dict[str, object] = {}
+    chosen = dict(preset.house)
     with usage():
-        if preset is not None:
-            chosen |= settings.presets[choose(preset, settings.presets, "unknown_preset")]
         for rule in house or ():
             key, equals, value = rule.partition("=")
             if not equals:
@@ -146,12 +158,16 @@ HouseFlags = Annotated[dict[str, object], Gathered(_house)]  # Checked, and fit 
 
 def _rules(
     *,
-    variant: Annotated[str, rules_flag(", ".join(VARIANTS) + ".", "NAME")] = "classic",
+    variant: Annotated[str | None, rules_flag(", ".join(VARIANTS) + ".", "NAME")] = None,
     rounds: Annotated[int | None, rules_flag("1 to 500; 5, or no limit in hareega.", "N")] = None,
     house: HouseFlags,
+    preset: PresetFlags,
 ) -> Rules:
+    rounds = preset.rounds if rounds is None else rounds
     with usage():
-        return make_rules(variant, house, rounds)
+        return make_rules(
+            (preset.variant or "classic") if variant is None else variant, house, rounds
+        )
 
 
 GAME_HELP = "A .handlog file, a JSON record, an id from `games`, or `last`."

@@ -6,7 +6,15 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 from typer import Option
 
-from hand_cli.commands.flags import Gathered, Lang, RulesFlags, SettingsFlags, rules_flag, usage
+from hand_cli.commands.flags import (
+    Gathered,
+    Lang,
+    PresetFlags,
+    RulesFlags,
+    SettingsFlags,
+    rules_flag,
+    usage,
+)
 from hand_cli.launch import BOT_PAUSE_SECONDS, Launch
 from hand_cli.settings import TABLES, setting_choice
 from hand_p2p.home import default_home
@@ -104,7 +112,7 @@ NetworkFlags = Annotated[Launch, Gathered(_networked)]
 def _with_phones(
     launch: NetworkFlags,
     phones: Annotated[
-        int, _flag("You", "Also seat friends who have only a phone.", metavar="N", min=0, max=4)
+        int, _flag("You", "Keep this many seats for friends' phones.", metavar="N", min=0, max=4)
     ] = 0,
 ) -> Launch:
     if phones:
@@ -126,20 +134,30 @@ _Bots = Annotated[int | None, rules_flag("How many of the seats are bots.", "N")
 
 def _setup(
     rules: RulesFlags,
+    preset: PresetFlags,
     seats: _Seats = None,
     bots: _Bots = None,
     level: Annotated[str, rules_flag("How well the bots play.", _LEVELS)] = "normal",
-    no_hints: Annotated[bool, _flag("Rules", "Allow no hints.", "--no-hints")] = False,
+    hints: Annotated[
+        str, rules_flag("The help that players may have.", "all|arrange|none")
+    ] = "all",
+    no_hints: Annotated[bool, _flag("Rules", "The same as --hints none.", "--no-hints")] = False,
+    turn_seconds: Annotated[
+        int, rules_flag("A bot plays a turn that takes longer; 0 is no clock.", "N")
+    ] = 0,
 ) -> Setup:
+    from hand_cli.present.setup import with_hints
+    from hand_p2p.peer.host_terms import HostTerms
+
     with usage():
         if seats is None:
-            seats = max(Setup().seats, (bots or 0) + 1)
+            seats = max(preset.seats or Setup().seats, (bots or 0) + 1)
         rules.check(seats)
         if not 0 <= (bots or 0) < seats:
             raise Refusal("bots_flag_out_of_range", seats=seats, high=seats - 1)
-        return Setup(
-            rules=rules, seats=seats, bots=bots or 0, level=_level(level), hints=not no_hints
-        )
+        HostTerms(turn_seconds=turn_seconds).check()
+        setup = Setup(rules=rules, seats=seats, bots=bots or 0, level=_level(level))
+        return with_hints(replace(setup, turn_seconds=turn_seconds), "none" if no_hints else hints)
 
 
 SetupFlags = Annotated[Setup, Gathered(_setup)]

@@ -28,10 +28,10 @@ class Note(Struct, frozen=True):
     text: str  # What was missed, and the better turn. It names no player.
 
 
-def hinted_view(scene: Scene) -> View:
+def hinted_view(scene: Scene, *, to_arrange: bool = False) -> View:
     """The view to give a hint on, or the reason why there is none."""
-    if not scene.hints:
-        raise Illegal("hints_turned_off")
+    if not scene.hints and not (to_arrange and scene.arrange):
+        raise Illegal("hints_only_arrange" if scene.arrange else "hints_turned_off")
     if scene.view is None or not scene.view.hand:
         raise Illegal("hint_needs_cards")
     return scene.view

@@ -3,8 +3,9 @@
 from msgspec import Struct, structs
 
 from hand_cli.present.words import Words
+from hand_p2p.peer.options import Setup
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.house import Rules, make_rules
+from hand_p2p.rules.house import Rules, house_changes, make_rules
 
 
 class Section(Struct, frozen=True):
@@ -22,12 +23,6 @@ def house_value(value: object, words: Words) -> str:
     return str(value) if type(value) is int else words.say(f"value_{str(value).lower()}")
 
 
-def house_changes(rules: Rules) -> dict[str, object]:
-    """The house rules that differ from the variant's own."""
-    usual = structs.asdict(make_rules(rules.variant).house)
-    return {key: value for key, value in structs.asdict(rules.house).items() if value != usual[key]}
-
-
 def round_title(rules: Rules, round: int, words: Words) -> str:
     key = "label_round_of" if rules.rounds else "label_round_number"
     return words.say(key, number=round + 1, rounds=rules.rounds)
@@ -39,9 +34,32 @@ def rules_summary(rules: Rules, words: Words) -> list[str]:
     return [title.value, *(f"{line.name}: {line.value}" for line in changes)]
 
 
+def differences(setup: Setup, words: Words) -> list[str]:
+    """All that someone who is told only the variant's name would not expect."""
+    _, *changes = rules_summary(setup.rules, words)
+    is_usual_length = setup.rules.rounds == make_rules(setup.rules.variant).rounds
+    length = [] if is_usual_length else [words.say("rules_rounds", count=setup.rules.rounds)]
+    return [*length, *changes, *host_terms(setup, words)]
+
+
 def rules_in_force(scene: Scene, words: Words) -> list[RuleLine]:
-    no_hints = [] if scene.hints else [RuleLine("", words.say("hints_turned_off"))]
-    return [*_rule_lines(scene.sheet.rules, words), *no_hints]
+    terms = (RuleLine("", term) for term in host_terms(scene, words))
+    return [*_rule_lines(scene.sheet.rules, words), *terms]
+
+
+def hints_allowed(table: Scene | Setup) -> str:
+    return "all" if table.hints else "arrange" if table.arrange else "none"
+
+
+def host_terms(table: Scene | Setup, words: Words) -> list[str]:
+    """What the host has set besides the rules."""
+    terms = []
+    if not table.hints:
+        terms.append(words.say("hints_only_arrange" if table.arrange else "hints_turned_off"))
+    if table.turn_seconds:
+        seconds = words.say("label_seconds", count=table.turn_seconds)
+        terms.append(words.say("told_clock", seconds=seconds))
+    return terms
 
 
 def _rule_lines(rules: Rules, words: Words) -> list[RuleLine]:

@@ -1,11 +1,10 @@
 """The score sheet as it is shown: signed the way the player likes, with its notes in words."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 from msgspec import Struct
 
-from hand_cli.present.seats import name_of, names_of
+from hand_cli.present.seats import bot_name, name_of, names_of
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Player, ReseatNote
 from hand_p2p.peer.scene import Scene
@@ -23,6 +22,11 @@ class ScoreRow(Struct, frozen=True):
     pot: int | None
     burnt: tuple[int, ...]
     result: str
+
+
+class Wins(Struct, frozen=True):
+    name: str
+    wins: int
 
 
 class Team(Struct, frozen=True):
@@ -134,35 +138,24 @@ def _reseat_note(note: ReseatNote, seated: Sequence[Player | None], words: Words
     if note.stop:
         changes.append(words.say("reseat_stop"))
     # A bot keeps the name of the player whose seat it took, and must not pass for their consent.
-    # Its key is on the computer of one of the people named.
+    # A phone's key, like a bot's, is on a computer, and only that computer's word is in the log.
     names = names_of(seated, words)
-    people = {seat for seat, player in enumerate(seated) if player and player.kind != "bot"}
+    people = {seat for seat, player in enumerate(seated) if player and player.kind == "person"}
     signers = [names[seat] for seat in note.agreed if seat in people]
     return words.say(
         "reseat_note",
         number=note.round + 1,
         changes=changes or [words.say("reseat_resumed")],
         signers=signers or [words.say("reseat_only_bots")],
+        count=len(signers),
     )
 
 
-class Tally:
-    """The evening's games won, by name, over a table and its rematches."""
+def wins_of(scene: Scene, words: Words) -> list[Wins]:
+    """The evening's games won, by name."""
+    return [Wins(bot_name(name, words), wins) for name, wins in scene.tally]
 
-    def __init__(self) -> None:
-        self.wins: Counter[str] = Counter()
-        self._tables: set[str] = set()
 
-    @property
-    def games(self) -> int:
-        return len(self._tables)
-
-    def follow(self, scene: Scene) -> None:
-        if scene.phase == "over" and scene.table not in self._tables:
-            self._tables.add(scene.table)
-            for seat, name in enumerate(names_of(scene.players, Words())):
-                self.wins[name] += seat in scene.sheet.winners
-
-    def told(self, words: Words) -> str:
-        wins = [words.say("tally_wins", name=name, count=n) for name, n in self.wins.most_common()]
-        return words.say("tally", wins=wins, games=self.games)
+def tell_tally(scene: Scene, words: Words) -> str:
+    wins = [words.say("tally_wins", name=w.name, count=w.wins) for w in wins_of(scene, words)]
+    return words.say("tally", wins=wins, games=scene.games)

@@ -34,10 +34,15 @@ def shown_hand(hand: Sequence[Card | None]) -> tuple[Card | None, ...]:
     return (*sort_cards(filter(None, hand)), *(card for card in hand if card is None))
 
 
+def bot_name(name: str, words: Words) -> str:
+    """The log names a bot in English."""
+    numbered = re.fullmatch(r"Bot ([0-9]+)", name)
+    return words.say("seat_bot_name", number=int(numbered[1])) if numbered else name
+
+
 def name_of(player: Player, words: Words) -> str:
-    """The log names a bot in English. A later holder is marked, or could pass for the first."""
-    numbered = re.fullmatch(r"Bot ([0-9]+)", player.name) if player.kind == "bot" else None
-    name = words.say("seat_bot_name", number=int(numbered[1])) if numbered else player.name
+    """A later holder is marked, or could pass for the first."""
+    name = bot_name(player.name, words) if player.kind == "bot" else player.name
     if player.in_charter:
         return name
     return words.say("seat_later_bot" if player.kind == "bot" else "seat_later", name=name)
@@ -46,7 +51,8 @@ def name_of(player: Player, words: Words) -> str:
 def seat_label(player: Player, players: Sequence[Player | None], words: Words) -> str:
     """The name, with whose computer could read this seat's cards where it is not their own."""
     server = players[player.served_by] if 0 <= player.served_by < len(players) else None
-    name = player.name if player.in_charter else words.say("seat_later", name=player.name)
+    name = bot_name(player.name, words) if player.kind == "bot" else player.name
+    name = name if player.in_charter else words.say("seat_later", name=name)
     if player.kind == "bot":
         return words.say("seat_bot", name=name, level=words.say(f"level_{player.level}"))
     if player.kind == "phone":

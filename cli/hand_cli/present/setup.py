@@ -1,26 +1,30 @@
 """The setup form: a table's variant, seats, bots and house rules, as a person changes them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct, structs
 from msgspec.structs import replace
 
-from hand_cli.present.rules_text import house_changes, house_value
+from hand_cli.present.presets import Preset, Presets, preset_table
+from hand_cli.present.rules_text import hints_allowed, house_value
 from hand_cli.present.words import Words, phrases
 from hand_p2p.bots.levels import LEVELS
+from hand_p2p.peer.host_terms import TURN_SECONDS_MAX, HostTerms
 from hand_p2p.peer.options import Host, Setup, Solo
 from hand_p2p.peer.scene import Scene
-from hand_p2p.peer.typed import bot_level
+from hand_p2p.peer.typed import bot_level, player_name
 from hand_p2p.rules import house as limits
-from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, make_rules
+from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, choose, house_changes, make_rules
 from hand_p2p.rules.intents import SetRules
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.rules.typed import plain, quote
+from hand_p2p.rules.typed import parse_number, spelled
 
 Purpose = Literal["solo", "host", "rules"]
 SetupValue = bool | int | str | None  # A number may be text, as it was typed.
-Presets = Mapping[str, Mapping[str, object]]
+
+HINTS = ("all", "arrange", "none")
+TURN_SECONDS_OFFERED = (0, 15, 30, 60, 120)
 
 
 class SetupOption(Struct, frozen=True):
@@ -54,12 +58,13 @@ class SetupModel:
     def __init__(self, purpose: Purpose, setup: Setup, presets: Presets) -> None:
         self.purpose = purpose
         self.setup = setup  # Always one that can be played.
-        self._presets = presets
+        self.presets = presets
         self._mistyped: dict[str, tuple[SetupValue, Refusal]] = {}
 
     def start_from(self, lobby: Scene) -> None:
         rules, seats = lobby.sheet.rules, len(lobby.players)
-        self.setup = replace(self.setup, rules=rules, seats=seats, bots=0, hints=lobby.hints)
+        terms = {"hints": lobby.hints, "arrange": lobby.arrange, "turn_seconds": lobby.turn_seconds}
+        self.setup = replace(self.setup, rules=rules, seats=seats, bots=0, **terms)
 
     @property
     def seat_counts(self) -> Sequence[int]:
@@ -85,11 +90,20 @@ class SetupModel:
 
     def use_preset(self, name: SetupValue) -> None:
         """None goes back to the variant's own rules."""
-        if name is not None and name not in self._presets:
-            raise Refusal("no_such_preset", presets=list(self._presets))
-        rules, house = self.setup.rules, self._presets[str(name)] if name else {}
-        self.setup = replace(self.setup, rules=make_rules(rules.variant, house, rules.rounds))
-        self._mistyped = {key: each for key, each in self._mistyped.items() if key == "rounds"}
+        if name is not None and name not in self.presets:
+            raise Refusal("no_such_preset", presets=list(self.presets))
+        old, preset = self.setup.rules, Preset.read(self.presets[str(name)] if name else {})
+        rounds = preset.rounds or (None if preset.variant else old.rounds)
+        rules = make_rules(preset.variant or old.variant, preset.house, rounds)
+        self.setup = replace(self.setup, rules=rules)
+        self.change("seats", self._seats_for(rules.variant, preset.seats))
+        self._mistyped.clear()
+
+    def as_preset(self, typed_name: str) -> tuple[str, dict[str, object]]:
+        setup, name = self._finished(), spelled(player_name(typed_name))
+        if name in limits.PRESETS:
+            raise Illegal("preset_name_is_ours", name=name)
+        return name, preset_table(setup.rules, setup.seats)
 
     def entrance(self) -> Solo | Host:
         setup = self._finished()
@@ -97,13 +111,17 @@ class SetupModel:
 
     def intent(self) -> SetRules:
         setup = self._finished()
-        return SetRules(setup.rules, setup.seats, setup.hints)
+        return SetRules(setup.rules, setup.seats, setup.hints, setup.arrange, setup.turn_seconds)
 
     def picture(self, words: Words) -> SetupPicture:
         presets = [SetupOption(None, words.say("label_usual_rules"))]
-        for name in self._presets:
+        for name in self.presets:
             is_ours = f"preset_{name}" in phrases()
-            presets.append(SetupOption(name, words.say(f"preset_{name}") if is_ours else name))
+            presets.append(
+                SetupOption(
+                    name, words.say(f"preset_{name}") if is_ours else name.replace("_", " ")
+                )
+            )
         rows = tuple(self._as_typed(row, words) for row in self._rows(words))
         title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")
         return SetupPicture(title, go, rows, tuple(presets))
@@ -119,15 +137,19 @@ class SetupModel:
             case "variant":
                 return self._with_variant(str(value))
             case "seats":
-                return replace(setup, seats=read_number(value, limits.SEATS_MIN, limits.SEATS_MAX))
+                return replace(setup, seats=parse_number(value, limits.SEATS_MIN, limits.SEATS_MAX))
             case "bots":
-                return replace(setup, bots=read_number(value, 0, setup.seats - 1))
+                return replace(setup, bots=parse_number(value, 0, setup.seats - 1))
             case "level":
                 return replace(setup, level=bot_level(str(value)))
             case "hints":
-                return replace(setup, hints=bool(value))
+                return with_hints(setup, str(value))
+            case "turn_seconds":
+                seconds = parse_number(value, 0, TURN_SECONDS_MAX)
+                HostTerms(turn_seconds=seconds).check()
+                return replace(setup, turn_seconds=seconds)
             case "rounds":
-                rounds = None if value is None else read_number(value, 1, limits.ROUNDS_MAX)
+                rounds = None if value is None else parse_number(value, 1, limits.ROUNDS_MAX)
                 return replace(setup, rules=make_rules(rules.variant, house_changes(rules), rounds))
         house = {other: rule for other, rule in house_changes(rules).items() if other != key}
         if value is not None:
@@ -139,8 +161,10 @@ class SetupModel:
         old = self.setup.rules
         rounds = None if old.rounds == make_rules(old.variant).rounds else old.rounds
         rules = make_rules(variant, house_changes(old), rounds)
-        seats = limits.PARTNERS_SEATS if rules.variant == "partners" else self.setup.seats
-        return replace(self.setup, rules=rules, seats=seats)
+        return replace(self.setup, rules=rules, seats=self._seats_for(rules.variant))
+
+    def _seats_for(self, variant: str, wanted: int | None = None) -> int:
+        return limits.PARTNERS_SEATS if variant == "partners" else wanted or self.setup.seats
 
     def _rows(self, words: Words) -> Iterator[SetupRow]:
         setup, rules, say = self.setup, self.setup.rules, words.say
@@ -160,8 +184,13 @@ class SetupModel:
             yield SetupRow("level", say("label_level"), setup.level, level_options(words))
         about = "" if make_rules(rules.variant).rounds else say("label_rounds_about")
         yield SetupRow("rounds", say("label_rounds"), rules.rounds, (), 1, limits.ROUNDS_MAX, about)
-        switch, about = plainly((False, True)), say("label_hints_about")
-        yield SetupRow("hints", say("label_hints"), setup.hints, switch, about=about)
+        hints = hints_allowed(setup)
+        options = tuple(SetupOption(each, say(f"label_hints_{each}")) for each in HINTS)
+        yield SetupRow("hints", say("label_hints"), hints, options, about=say("label_hints_about"))
+        seconds = sorted({*TURN_SECONDS_OFFERED, setup.turn_seconds})
+        options = tuple(SetupOption(each, clock_label(each, words)) for each in seconds)
+        about = say("label_clock_about")
+        yield SetupRow("turn_seconds", say("label_clock"), setup.turn_seconds, options, about=about)
         for key, value in structs.asdict(rules.house).items():
             allowed, about = HOUSE_VALUES[key], say(f"house_{key}_about")
             row = SetupRow(key, say(f"house_{key}"), value, about=about, is_house_rule=True)
@@ -177,12 +206,14 @@ class SetupModel:
         return replace(row, value=value, error=words.error(refusal))
 
 
+def with_hints(setup: Setup, typed: str) -> Setup:
+    hints = choose(typed, HINTS, "unknown_value", key="hints")
+    return replace(setup, hints=hints == "all", arrange=hints == "arrange")
+
+
+def clock_label(seconds: int, words: Words) -> str:
+    return words.say("label_seconds", count=seconds) if seconds else words.say("label_no_clock")
+
+
 def level_options(words: Words) -> tuple[SetupOption, ...]:
     return tuple(SetupOption(level, words.say(f"level_{level}")) for level in LEVELS)
-
-
-def read_number(typed: object, low: int, high: int) -> int:
-    digits = plain(str(typed)).strip("#.")
-    if not (digits.isdecimal() and len(digits) < 10 and low <= int(digits) <= high):
-        raise Illegal("number_wanted", text=quote(typed), low=low, high=high)
-    return int(digits)

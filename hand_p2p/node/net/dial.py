@@ -20,7 +20,16 @@ from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import VERSION
 from hand_protocol.sync.guessing import GuardedCode
-from hand_protocol.sync.handshake import ByCode, Challenge, Credential, Hello, Proof, transcript
+from hand_protocol.sync.handshake import (
+    ByCode,
+    Challenge,
+    Credential,
+    Hello,
+    Proof,
+    level_in,
+    marked_nonce,
+    transcript,
+)
 
 CONNECT_SECONDS = 5.0
 HANDSHAKE_SECONDS = 10.0
@@ -53,7 +62,7 @@ async def greet(
     proving: AbstractContextManager[None] | None = None,
 ) -> None:
     """`proving` is entered before our proof goes out, and left once theirs has been checked."""
-    hello = Hello(VERSION, table, secrets.token_bytes(32), credential.opening)
+    hello = Hello(VERSION, table, marked_nonce(secrets.token_bytes(32)), credential.opening)
     link.silence_seconds = HANDSHAKE_SECONDS
     link.send(hello)
     challenge = await link.expect(Challenge)
@@ -62,7 +71,7 @@ async def greet(
     with proving or nullcontext():
         link.send(Proof(credential.prove("dialer", said)))
         credential.check("listener", said, (await link.expect(Proof)).proof)
-    link.authenticated()
+    link.authenticated(level_in(challenge.nonce))
 
 
 async def visit(

@@ -30,6 +30,7 @@ class Link:
     def __init__(self, stream: trio.abc.Stream, nursery: trio.Nursery) -> None:
         self.frame_bytes_max = UNAUTHENTICATED_FRAME_BYTES_MAX
         self.silence_seconds = math.inf  # The handshake has a deadline of its own.
+        self.level = 0  # What the other end understands.
         self.closed = trio.Event()
         self._stream = stream
         self._received = bytearray()
@@ -39,7 +40,8 @@ class Link:
         self._writing = trio.CancelScope()
         nursery.start_soon(self._write)
 
-    def authenticated(self) -> None:
+    def authenticated(self, level: int) -> None:
+        self.level = level
         self.frame_bytes_max, self.silence_seconds = FRAME_BYTES_MAX, SILENCE_SECONDS
 
     def send(self, message: object) -> None:

@@ -103,12 +103,13 @@ class Links:
 
     async def visit(self, order: Visit) -> None:
         guard, own = self._listener.guard, self._listener.certificate
+        guard.adopt(order.code or guard.code)
         try:
             link, answer = await dial.visit(order, guard, own, self._nursery)
         except Refusal as refusal:
             self.post(VisitFailed(refusal))
         else:
-            await self.serve(link, lambda number: Visited(number, answer))
+            await self.serve(link, lambda number: Visited(number, answer, link.level))
 
     async def _call(self, ours: Membership, address: Address) -> None:
         with suppress(LinkLost):
@@ -130,4 +131,6 @@ class Links:
             log.debug("a node would not have us: %r", error)
             return
         if credential.peer in ours.computers:
-            await self.serve(link, lambda number: LinkOpened(number, ours.table, credential.peer))
+            await self.serve(
+                link, lambda number: LinkOpened(number, ours.table, credential.peer, link.level)
+            )

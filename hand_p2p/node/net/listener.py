@@ -28,6 +28,8 @@ from hand_protocol.sync.handshake import (
     Credential,
     Hello,
     Proof,
+    level_in,
+    marked_nonce,
     transcript,
 )
 
@@ -123,16 +125,16 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
         if not hello.table:
             await self._check_code(link, hello, address)
             arrive = await link.expect(Arrive)
-            link.authenticated()
-            return lambda number: Arrived(number, arrive)
+            link.authenticated(level_in(hello.nonce))
+            return lambda number: Arrived(number, arrive, link.level)
         ours = self.tables.get(hello.table)
         if ours is None or hello.opening not in ours.computers:
             raise Invalid("not_at_this_table")
         credential = BySeat(ours.secret)
         credential.meet(hello.opening)
         await self._challenge(link, hello, credential)
-        link.authenticated()
-        return lambda number: LinkOpened(number, ours.table, credential.peer)
+        link.authenticated(level_in(hello.nonce))
+        return lambda number: LinkOpened(number, ours.table, credential.peer, link.level)
 
     async def _check_code(self, link: Link, hello: Hello, address: str) -> None:
         while not self.guard.begin(address, trio.current_time()):
@@ -147,7 +149,7 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
             self._on_guess()
 
     async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> None:
-        challenge = Challenge(secrets.token_bytes(32), credential.opening)
+        challenge = Challenge(marked_nonce(secrets.token_bytes(32)), credential.opening)
         said = transcript(hello, challenge, self.certificate)
         link.send(challenge)
         credential.check("dialer", said, (await link.expect(Proof)).proof)

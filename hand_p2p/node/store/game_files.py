@@ -8,7 +8,15 @@ from msgspec.structs import replace
 from hand_p2p.game.audit import read_conviction
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
-from hand_p2p.home import can_resume, game_id, games_folder, note_played, seat_path, surviving_log
+from hand_p2p.home import (
+    can_resume,
+    game_id,
+    games_folder,
+    note_played,
+    read_if_from_this_evening,
+    seat_path,
+    surviving_log,
+)
 from hand_p2p.node.store.disk import lock_seat, refusing_disk_errors, write_whole
 from hand_p2p.node.store.log_file import LogFile, new_log
 from hand_p2p.peer import effects
@@ -42,10 +50,16 @@ class Shelf:
         at = storable((*resume.at, *opened.seat.at))
         return replace(opened, seat=replace(opened.seat, at=at))
 
+    def evening(self) -> bytes:
+        return read_if_from_this_evening(self._home / "evening")
+
     def store(self, order: effects.Store) -> FilesOpened | None:
         if isinstance(order.write, effects.Create):
             return self._create(order.table, order.write.seat)
-        if isinstance(order.write, effects.CloseFiles):
+        if isinstance(order.write, effects.KeepEvening):
+            with suppress(OSError):
+                (self._home / "evening").write_bytes(order.write.data)
+        elif isinstance(order.write, effects.CloseFiles):
             self._games.pop(order.table).close(discard=order.write.discard)
         else:
             self._games[order.table].write(order.write)

@@ -1,15 +1,19 @@
 """A guest's side of a lobby, or a watcher's, from the first call to the start of play."""
 
+import math
 from collections.abc import Collection
 
+from msgspec.structs import replace
+
 from hand_p2p.game.errors import as_refusal
-from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Close, Visit
 from hand_p2p.peer.events import Visited
 from hand_p2p.peer.lobby.gathering import Gathering
 from hand_p2p.peer.lobby.messages import (
     Agree,
     Arrive,
+    Attending,
     FromGuest,
     FromHost,
     Purpose,
@@ -26,42 +30,77 @@ from hand_protocol.errors import Invalid
 from hand_protocol.sync.handshake import read
 
 ANSWER_SECONDS = 3.0
+REGROUP_SECONDS = 30.0
+CALL_AGAIN_SECONDS = 1.0
+_NEXT_BEST: dict[str, Purpose] = {
+    "table_full": "watch",
+    "table_started": "take-seat",
+    "no_bot_seat": "watch",
+}
 
 
 class Joining(Stage):
     """We have called with the code, and do not yet know whether the table has started."""
 
-    def __init__(self, context: Context, purpose: Purpose, at: tuple[Address, ...]) -> None:
+    def __init__(
+        self,
+        context: Context,
+        party: Party,
+        purpose: Purpose,
+        at: tuple[Address, ...],
+        code: str = "",
+    ) -> None:
         super().__init__(context)
-        self._party = Party(context)
-        self._watches = purpose == "watch"
+        self._party = party
+        self._purpose = purpose
         self._at = at
-        people = () if self._watches else self._party.people()
-        context.emit(Visit(at, Arrive(purpose, people, context.addresses)))
+        self._code = code
+        self._call_at = context.now
+        # Between games the host has told us that it is there, so it is worth calling again.
+        self._give_up_at = context.now + (REGROUP_SECONDS if party.rematch else 0)
+
+    def advance(self) -> None:
+        context = self._context
+        if context.now >= self._call_at:
+            self._call_at = math.inf
+            people = () if self._purpose == "watch" else self._party.people()
+            arrive = Arrive(self._purpose, people, context.addresses)
+            context.emit(Visit(self._at, arrive, self._code))
+        context.wake_at(self._call_at)
 
     def visited(self, visit: Visited) -> Stage | None:
-        context, answer = self._context, visit.answer
+        context, answer, rematch = self._context, visit.answer, self._party.rematch
         if isinstance(answer, Lobby):
-            return GuestLobby(context, self._party, answer, visit.link, self._at)
+            return GuestLobby(context, self._party, answer, visit, self._at)
         context.emit(Close(visit.link))  # The game makes and mends its own links.
-        context.go_to_table(self._party.secret, answer, self._at, watches=self._watches)
+        if rematch and answer.charter == rematch.last:
+            self.visit_failed(Refusal("lobby_gone"))
+        else:
+            watches = self._purpose == "watch"
+            context.go_to_table(self._party.secret, answer, self._at, watches=watches)
         return None
 
     def visit_failed(self, refusal: Refusal) -> None:
-        raise refusal
+        if self._context.now >= self._give_up_at:
+            raise refusal
+        self._purpose = _NEXT_BEST.get(refusal.code, self._purpose)
+        self._call_at = self._context.now + CALL_AGAIN_SECONDS
 
 
 class GuestLobby(Gathering):
     def __init__(
-        self, context: Context, party: Party, lobby: Lobby, link: int, at: tuple[Address, ...]
+        self, context: Context, party: Party, lobby: Lobby, visit: Visited, at: tuple[Address, ...]
     ) -> None:
         with as_refusal():
             lobby.check()
         super().__init__(context, party, lobby)
-        self._link = link
+        context.was_host, context.screens.hosts_addresses = False, tuple(map(format_address, at))
+        self._link = visit.link
+        self._host_knows_people = visit.level > 1
         self._at = at
         self._plays = lobby.seat_of(self._key) is not None
         self._last_agreed: int | None = None
+        self._heard = Attending(())
 
     @property
     def links(self) -> Collection[int]:
@@ -74,6 +113,9 @@ class GuestLobby(Gathering):
                 self._start(message)
             elif isinstance(message, Talk):
                 self._hear(message)
+            elif isinstance(message, Attending):
+                self._heard = message
+                self._screens.tally.add(message.results)
             elif message != self._lobby:
                 self._see(message)
         return False
@@ -96,7 +138,10 @@ class GuestLobby(Gathering):
         old, secret = self._lobby, self._party.secret
         ours = [holder for holder in lobby.holders if holder.computer == self._key]
         if (
-            (lobby.terms != old.terms and lobby.revision <= old.revision)
+            (
+                (lobby.terms, lobby.nonce) != (old.terms, old.nonce)
+                and lobby.revision <= old.revision
+            )
             or (lobby.seat_of(self._key) is not None) != self._plays
             or any(h.kind == "bot" or h.key != secret.for_seat(h.salt).key for h in ours)
         ):
@@ -106,7 +151,19 @@ class GuestLobby(Gathering):
             self._beat()
 
     def _beat(self) -> None:
-        self._context.send(self._link, Agree(self._readiness()))
+        self._tell_host(Agree(self._readiness()))
+        if self._host_knows_people:
+            results = self._screens.tally.results
+            self._context.send(self._link, Attending(self._own_people(), (), results))
+
+    def _attending(self) -> Attending:
+        if self._host_knows_people:
+            ours = {person.key for person in self._own_people()}
+            return replace(
+                self._heard, people=tuple(p for p in self._heard.people if p.key not in ours)
+            )
+        # The first release seats its host first, and we cannot tell which guests run it too.
+        return Attending((), tuple(holder.key for holder in self._lobby.holders[:1]))
 
     def _tell_host(self, message: FromGuest) -> Wait:
         if isinstance(message, Agree) and message.revision is not None:

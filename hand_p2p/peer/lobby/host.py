@@ -11,8 +11,20 @@ from hand_p2p.game.errors import as_invalid
 from hand_p2p.game.terms import RULES_VERSION, Terms
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
+from hand_p2p.peer.events import Arrived
+from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.gathering import Gathering
-from hand_p2p.peer.lobby.messages import Agree, Arrive, FromGuest, Sit, Stand, Start, Talk
+from hand_p2p.peer.lobby.messages import (
+    Agree,
+    Arrive,
+    Attendee,
+    Attending,
+    FromGuest,
+    Sit,
+    Stand,
+    Start,
+    Talk,
+)
 from hand_p2p.peer.lobby.party import Party
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.stage import WATCHERS_MAX, Context
@@ -28,8 +40,14 @@ from hand_protocol.sync.rate_limit import RateLimit
 class HostLobby(Gathering):
     hosting = True
 
-    def __init__(self, context: Context, party: Party, lobby: Lobby) -> None:
+    def __init__(
+        self, context: Context, party: Party, lobby: Lobby, places: dict[str, int] | None = None
+    ) -> None:
+        """`places` are where people sat in the last game, by name."""
         super().__init__(context, party, lobby)
+        context.was_host, context.screens.hosts_addresses = True, ()
+        self._places = places or {}
+        self._people: dict[int, tuple[Attendee, ...]] = {}  # By link, where it can say.
         self._guests: dict[int, Key | None] = {}  # By link. A watcher has no key.
         self._addresses: dict[Key, tuple[Address, ...]] = {}
         self._talk_limits: dict[Key, RateLimit] = defaultdict(lambda: RateLimit(BURST_LINES))
@@ -44,6 +62,8 @@ class HostLobby(Gathering):
         return self._lobby.nonce
 
     def advance(self) -> None:
+        if not self._has_started:
+            self._change(self._lobby)  # One of our people may have come or gone.
         super().advance()
         if self._lobby.charter is not None and not self._has_started:
             self._has_started = True
@@ -53,8 +73,10 @@ class HostLobby(Gathering):
         """The guests are told only now, when their keys will be accepted. They then hang up."""
         self._broadcast(self._start())
         self._guests.clear()
+        self._people.clear()
 
-    def welcome(self, link: int, arrive: Arrive) -> None:
+    def welcome(self, arrived: Arrived) -> None:
+        link, arrive = arrived.link, arrived.arrive
         if self._has_started:
             raise Invalid("table_started")
         if arrive.purpose != "watch":
@@ -63,11 +85,20 @@ class HostLobby(Gathering):
             self._guests[link] = None
         else:
             raise Invalid("too_many_watchers")
+        if arrived.level > 1:
+            self._people[link] = ()
         self._context.send(link, self._lobby)
 
     def receive(self, link: int, frame: bytes) -> bool:
         message: FromGuest = read(frame, FromGuest)  # type: ignore[arg-type]
-        if (key := self._guests[link]) is not None and not self._has_started:
+        key = self._guests[link]
+        if isinstance(message, Attending):
+            theirs = {holder.key for holder in self._lobby.holders if holder.computer == key}
+            self._people[link] = tuple(
+                {p.key: p for p in message.people if p.key in theirs}.values()
+            )
+            self._screens.tally.add(message.results if key else ())
+        elif key is not None and not self._has_started:
             with suppress(Refusal):  # It crossed a change, which the guest will see.
                 self._take(key, message)
             if not isinstance(message, Agree):
@@ -76,6 +107,7 @@ class HostLobby(Gathering):
 
     def lose(self, link: int) -> None:
         key = self._guests.pop(link)
+        self._people.pop(link, None)
         if key is not None and not self._has_started:
             del self._addresses[key]
             self._talk_limits.pop(key, None)
@@ -88,14 +120,25 @@ class HostLobby(Gathering):
 
     def _beat(self) -> None:
         self._broadcast(self._lobby)
+        for link in self._people:
+            self._context.send(link, self._everyone())
+
+    def _attending(self) -> Attending:
+        older = (key for link, key in self._guests.items() if key and link not in self._people)
+        people = (person for theirs in self._people.values() for person in theirs)
+        return Attending(tuple(people), tuple(older), self._screens.tally.results)
 
     def _tell_host(self, message: FromGuest) -> None:
         self._take(self._key, message)
 
     def _arrange(self, intent: intents.LobbyIntent) -> None:
         match intent:
-            case intents.SetRules(rules, seats, hints):
-                self._change(self._lobby.with_terms(Terms(RULES_VERSION, rules, hints), seats))
+            case intents.SetRules(rules, seats, hints, arrange, turn_seconds):
+                terms, host_terms = (
+                    Terms(RULES_VERSION, rules, hints),
+                    HostTerms(arrange, turn_seconds),
+                )
+                self._change(self._lobby.with_terms(terms, seats, host_terms))
             case intents.SwapSeats(first, second):
                 self._change(self._lobby.swap(first, second))
             case intents.AddBot(level):
@@ -120,7 +163,7 @@ class HostLobby(Gathering):
             raise Invalid("bad_roster")
         with as_invalid():
             for holder in holders:
-                lobby = lobby.sit(holder)
+                lobby = lobby.sit(holder, self._places.get(holder.name))
         self._addresses[holders[0].key] = arrive.addresses
         self._change(lobby)
         return holders[0].key
@@ -138,7 +181,7 @@ class HostLobby(Gathering):
                 self._change(lobby.sit(replace(theirs[holder.key], name=holder.name)))
             case Sit(holder) if (holder.kind, holder.computer) == ("phone", computer):
                 if lobby.seat_of(holder.key) is None:
-                    self._change(lobby.sit(holder))
+                    self._change(lobby.sit_phone(holder))
             case Talk(seat) if lobby.at(seat) in theirs.values():
                 if not self._talk_limits[computer].use(self._context.now, BURST_SECONDS):
                     raise Illegal("chat_too_fast")

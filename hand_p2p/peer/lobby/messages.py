@@ -1,14 +1,19 @@
 """What is said on a link that the table's code opened, before the log takes over."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.tally import GameResult
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import Packed, Seat
 from hand_protocol.log.roster import Charter, Holder
 from hand_protocol.sync.messages import Address, Few
 
 Purpose = Literal["play", "watch", "take-seat"]
+COUNT_MAX = 99
+Count = Annotated[int, Meta(ge=0, le=COUNT_MAX)]
 AddressBook = Few[tuple[Key, Few[Address]]]
 
 
@@ -44,5 +49,20 @@ class Start(Packed, frozen=True, tag="start"):
     addresses: AddressBook
 
 
-FromGuest = Sit | Stand | Agree | Talk
-FromHost = Lobby | Talk | Start
+class Attendee(Packed, frozen=True):
+    key: Key
+    state: Literal["here", "away", "kept"]
+    ready_for: int | None  # A revision.
+    new_phones: Count
+
+
+class Attending(Packed, frozen=True, tag="attending"):
+    """From a guest, its own people. From the host, everyone that it knows of, and the tally."""
+
+    people: Few[Attendee]
+    older: Few[Key] = ()  # The computers that would not understand this.
+    results: Few[GameResult] = ()
+
+
+FromGuest = Sit | Stand | Agree | Talk | Attending
+FromHost = Lobby | Talk | Start | Attending

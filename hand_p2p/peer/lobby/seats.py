@@ -6,6 +6,7 @@ signs that charter as step 0.
 
 from __future__ import annotations
 
+from collections.abc import Container
 from typing import Annotated
 
 from msgspec import Meta
@@ -14,6 +15,7 @@ from msgspec.structs import replace
 from hand_p2p.game.errors import as_invalid, as_refusal
 from hand_p2p.game.naming import player_of
 from hand_p2p.game.terms import Terms, read_terms
+from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import SEATS_MAX
 from hand_p2p.rules.refusal import Illegal
@@ -33,8 +35,8 @@ class Lobby(Packed, frozen=True, tag="lobby"):
     ready: Few[Key] = ()
 
     @classmethod
-    def open(cls, nonce: bytes, terms: Terms, seats: int) -> Lobby:
-        return cls(nonce, b"", ()).with_terms(terms, seats)
+    def open(cls, nonce: bytes, terms: Terms, seats: int, host_terms: HostTerms) -> Lobby:
+        return cls(nonce, b"", ()).with_terms(terms, seats, host_terms)
 
     @property
     def holders(self) -> tuple[Holder, ...]:
@@ -56,6 +58,11 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             terms.rules.check(len(self.seats))
         check_roster(self.holders)
 
+    def is_same_game_as(self, charter: Charter) -> bool:
+        last, terms = read_terms(charter.terms), read_terms(self.terms)
+        is_same_clock = HostTerms.in_nonce(charter.nonce) == HostTerms.in_nonce(self.nonce)
+        return is_same_clock and (last.rules, last.hints) == (terms.rules, terms.hints)
+
     def seat_of(self, key: Key) -> int | None:
         return next((at for at, h in enumerate(self.seats) if h and h.key == key), None)
 
@@ -64,8 +71,9 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             raise Illegal("no_such_seat")
         return self.seats[seat]
 
-    def with_terms(self, terms: Terms, count: int) -> Lobby:
+    def with_terms(self, terms: Terms, count: int, host_terms: HostTerms) -> Lobby:
         terms.rules.check(count)
+        host_terms.check()
         seats: list[Holder | None] = [*self.seats, *[None] * (count - len(self.seats))]
         while len(seats) > count:
             empty = [at for at, holder in enumerate(seats) if holder is None]
@@ -73,18 +81,28 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             if not empty and not bots:
                 raise Illegal("more_players_than_seats", count=len(seats))
             del seats[(empty or bots)[-1]]
-        return replace(self, terms=pack(terms), seats=tuple(seats))._revised()
+        nonce = host_terms.into_nonce(self.nonce)
+        return replace(self, nonce=nonce, terms=pack(terms), seats=tuple(seats))._revised()
 
-    def sit(self, holder: Holder) -> Lobby:
+    def sit(self, holder: Holder, wanted: int | None = None) -> Lobby:
         """Seat someone new, or rename someone who sits. Bots fill the table from its far end."""
         empty = [at for at, other in enumerate(self.seats) if other is None]
         seat = self.seat_of(holder.key)
         if seat is None and not empty:
             raise Illegal("table_full")
-        lobby = self._with(empty[-(holder.kind == "bot")] if seat is None else seat, holder)
+        if seat is None:
+            seat = empty[-1] if holder.kind == "bot" else empty[0]
+            seat = wanted if wanted is not None and wanted in empty else seat
+        lobby = self._with(seat, holder)
         with as_refusal():
             check_roster(lobby.holders)
         return lobby
+
+    def sit_phone(self, holder: Holder) -> Lobby:
+        """At a full table a friend takes the place of a bot."""
+        bots = [other for other in self.holders if other.kind == "bot"]
+        has_room = None in self.seats or self.seat_of(holder.key) is not None
+        return (self if has_room or not bots else self.stand(bots[-1].key)).sit(holder)
 
     def stand(self, key: Key) -> Lobby:
         """A person takes along every seat that their computer runs."""
@@ -101,10 +119,13 @@ class Lobby(Packed, frozen=True, tag="lobby"):
         ready = others | {computer} if revision == self.revision else others
         return replace(self, ready=tuple(sorted(ready)))
 
-    def scene(self, key: Key | None) -> Scene:
-        terms = read_terms(self.terms)
+    def scene(self, key: Key | None, ready: Container[Key]) -> Scene:
+        """`ready` are the people who are, even if others at their computer are not."""
+        terms, host_terms = read_terms(self.terms), HostTerms.in_nonce(self.nonce)
         players = tuple(
-            player_of(self.seats, at, ready=h.kind != "person" or h.key in self.ready)
+            player_of(
+                self.seats, at, ready=h.kind == "bot" or h.computer in self.ready or h.key in ready
+            )
             if h
             else None
             for at, h in enumerate(self.seats)
@@ -115,6 +136,8 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             players=players,
             sheet=Sheet(terms.rules, len(self.seats)),
             hints=terms.hints,
+            arrange=host_terms.arrange,
+            turn_seconds=host_terms.turn_seconds,
         )
 
     def _with(self, seat: int, holder: Holder | None) -> Lobby:

@@ -1,10 +1,14 @@
 """Moves for the seats that a bot plays on this computer: its own, and those of absent people."""
 
+import math
+
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.peer.effects import Think
 from hand_p2p.peer.events import BotMoved
+from hand_p2p.peer.host_terms import HostTerms, allowance
 from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.stage import Context
+from hand_protocol.log.roster import computers
 from hand_protocol.reseat.agreement import STAND_IN_LEVEL
 
 
@@ -15,6 +19,31 @@ class BotSeats:
         self._asked: Think | None = None
         self._answer: BotMoved | None = None
         self._due = context.now
+        self._turn_seconds = HostTerms.in_nonce(match.chain.charter.nonce).turn_seconds
+        self._timed_turn: object = None
+        self._time_up_at = math.inf
+
+    @property
+    def timed_out(self) -> int | None:
+        """The person's seat of ours whose turn has run past the table's clock."""
+        round = self._match.chain.fold.game.round
+        return round.turn if round and self._context.now >= self._time_up_at else None
+
+    def wind_clock(self) -> None:
+        """One allowance covers the draw and the play. It starts afresh after any hold-up."""
+        match, now = self._match, self._context.now
+        game, roster = match.chain.fold.game, match.chain.roster
+        round, turn = game.round, None
+        if self._turn_seconds and round and round.turn in match.own_seats:
+            is_held_up = any(map(match.replica.is_missing, computers(roster)))
+            if roster[round.turn].kind != "bot" and not is_held_up:
+                turn = (len(game.sheet.rows), len(round.history), match.chain.number)
+        if turn != self._timed_turn:
+            self._timed_turn, self._time_up_at = turn, math.inf
+            if turn and round:
+                self._time_up_at = now + allowance(self._turn_seconds, game.sheet, round.history)
+        if now < self._time_up_at:
+            self._context.wake_at(self._time_up_at)
 
     def hear(self, answer: BotMoved) -> None:
         if self._asked is not None and answer.view == self._asked.view:
@@ -45,7 +74,9 @@ class BotSeats:
         if round is None or round.turn not in self._match.own_seats:
             return None
         holder = chain.roster[round.turn]
-        level = self._context.screens.autoplay.get(holder.salt)
+        level = self._context.screens.person(holder.salt).autoplay
+        if self.timed_out is not None:
+            level = level or STAND_IN_LEVEL
         if holder.kind == "bot":
             level = holder.level if holder.level in LEVELS else STAND_IN_LEVEL
         view = self._match.view(round.turn) if level else None

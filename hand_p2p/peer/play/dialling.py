@@ -85,6 +85,10 @@ class Dialler:
             arrive = Arrive("watch" if seat.watches else "take-seat", (), ())
             self._context.emit(Visit(self._addresses(seat, wanted, linked), arrive))
 
+    def addresses_of(self, seat: SeatFile, computer: Key) -> tuple[Address, ...]:
+        others = (key for key, _ in seat.addresses if key != computer)
+        return self._addresses(seat, [computer], others)
+
     def _has_waited(self) -> bool:
         return self._context.now - self._visited_at > 2 * SILENCE_SECONDS
 

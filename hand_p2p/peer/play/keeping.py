@@ -31,6 +31,7 @@ class Keeper:
         self.seat = opened.seat
         self.log = opened.log
         self.has_left = opened.notes.has_left
+        self.phones_left = opened.notes.phones_left
         self._context = context
         self._match = match
         self._notes = opened.notes
@@ -44,7 +45,7 @@ class Keeper:
                 case Send():
                     self._context.emit(effect)
                 case Standby():
-                    if self._match.next_table.charter is None:  # The next table has its own.
+                    if self._match.chain.signers:  # After the end, the next table has its own.
                         self._context.emit(effect)
                 case Promise(number):
                     self.seat = replace(self.seat, signed=number)
@@ -92,7 +93,9 @@ class Keeper:
         )
         known = tuple((key, book[key]) for key in everyone if key in book)[:ADDRESS_BOOK_MAX]
         seat = replace(self.seat, addresses=known, port=around.port, code=around.code)
-        notes = SeatNotes(around.code_tries, self.has_left)
+        notes = SeatNotes(
+            around.code_tries, self.has_left, self.phones_left, self._context.was_host
+        )
         if self._keeps_seat and (seat, notes) != (self.seat, self._notes):
             self._store(KeepHints(seat, notes))
         self.seat, self._notes = seat, notes

@@ -15,7 +15,7 @@ from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.log.evidence import Conviction
 from hand_protocol.log.history import History
 from hand_protocol.log.roster import NO_NUMBER, Number, computers, open_seats, seats_of
-from hand_protocol.sync.messages import Launch
+from hand_protocol.sync.messages import Claims, Launch
 from hand_protocol.sync.replica import Replica
 
 # How long the end waits for a player who answers heartbeats and still lacks the last step.
@@ -94,41 +94,58 @@ class Match:
             self.is_over = not expected or now - self._ended_at > LAST_STEP_SECONDS
         return signed
 
-    def act(self, seat: int | None, intent: intents.TableIntent | intents.Say) -> None:
-        """Do what the player in one of our seats asks, or raise a `Refusal` and change nothing."""
-        agreement = self.replica.agreement
+    def check(self, seat: int | None, intent: intents.TableIntent | intents.Say) -> None:
+        """Raise the `Refusal` that `act` would, for anything but a move or chat."""
         if isinstance(intent, intents.Rejoin):
-            removal = self.replica.reseating.removals.to_ask_about()
-            if removal is None:
+            if self.replica.reseating.removals.to_ask_about() is None:
                 raise Illegal("nobody_to_rejoin")
-            self.replica.reseating.removals.chosen = removal.head
-            return
-        if seat is None:
+        elif seat is None:
             raise Illegal("you_have_no_seat")
+        elif isinstance(intent, intents.Drop) and intent.seats != self.parted_from:
+            self._computers_to_drop(intent)
+        elif isinstance(intent, intents.Stop) and self.chain.fold.game.sheet.over:
+            raise Illegal("game_is_over")
+        elif isinstance(intent, intents.Admit) and not self.claims_on(intent.seat):
+            raise Illegal("nobody_asks_for_seat")
+        elif isinstance(intent, intents.Again) and not self.next_table.is_possible:
+            raise Illegal("game_not_over")
+
+    def act(self, seat: int | None, intent: intents.TableIntent | intents.Say) -> None:
+        """Do this for one of our seats, or raise a `Refusal` and change nothing."""
+        self.check(seat, intent)
+        agreement, removals = self.replica.agreement, self.replica.reseating.removals
         match intent:
-            case Draw() | Play():
+            case intents.Rejoin() if removal := removals.to_ask_about():
+                removals.chosen = removal.head
+            case Draw() | Play() if seat is not None:
                 self._move(seat, intent)
             case intents.Drop(seats) if seats and seats == self.parted_from:
                 self._decline_parting()
             case intents.Drop():
                 agreement.drop(self._computers_to_drop(intent))
             case intents.Stop(agree):
-                if self.chain.fold.game.sheet.over:
-                    raise Illegal("game_is_over")
                 agreement.stop = agree
             case intents.Admit(wanted):
-                beats = agreement.applicants(self.chain)
-                asked = [beat.claims for beat in beats if wanted in dict(beat.claims)]
-                if not asked:
-                    raise Illegal("nobody_asks_for_seat")
-                agreement.admitted.add(asked[0])
+                agreement.admitted.add(self.claims_on(wanted))
             case intents.Again():
-                if not self.next_table.is_possible:
-                    raise Illegal("game_not_over")
                 self.next_table.wanted = True
-            case intents.Say(text):
+            case intents.Say(text) if seat is not None:
                 with as_refusal():
                     self.replica.say(seat, chat_text(text))
+
+    def withdraw(self, intent: intents.TableIntent) -> None:
+        agreement = self.replica.agreement
+        match intent:
+            case intents.Drop():
+                agreement.drop({})
+            case intents.Stop():
+                agreement.stop = False
+            case intents.Admit(seat):
+                agreement.admitted = {c for c in agreement.admitted if seat not in dict(c)}
+
+    def claims_on(self, seat: int) -> Claims:
+        requests = self.replica.agreement.requests(self.chain).values()
+        return next((c for c in requests if seat in dict(c) and c[0][1].kind != "bot"), ())
 
     @property
     def parted_from(self) -> tuple[int, ...]:

@@ -1,12 +1,14 @@
 """Agreeing on a next table, in the heartbeats of this one.
 
-It serves a rematch, a new start after a fork, and a table that someone left before step 0. Each
-computer offers new keys for its seats, and the first of them in seat order writes the charter.
+It serves a new start after a fork, a table that someone left before step 0, and a rematch where
+there can be no lobby. Each computer
+offers new keys for its seats, and the first of them in seat order writes the charter.
 """
 
 from msgspec.structs import replace
 
 from hand_p2p.game.fold import GameFold, start_chain
+from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.rules.sheet import Row, Sheet
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
@@ -124,7 +126,10 @@ class NextTable:
             for seat, old in enumerate(chain.roster)
         )
         terms = replace(chain.fold.terms, carried=_carried(self._checked_sheets()[-1]))
-        charter = Charter(digest("sequel", self.secret.key), roster, pack(terms))
+        nonce = HostTerms.in_nonce(chain.charter.nonce).into_nonce(
+            digest("sequel", self.secret.key)
+        )
+        charter = Charter(nonce, roster, pack(terms))
         return charter if _is_sound(charter) else None
 
     def _stand_in(self, seat: int) -> Holder:
@@ -138,6 +143,9 @@ class NextTable:
         if not _is_sound(charter) or len(charter.roster) != len(chain.roster):
             return False
         terms = (replace(chain.fold.terms, carried=_carried(s)) for s in self._checked_sheets())
+        host_terms = HostTerms.in_nonce(charter.nonce)  # The first release leaves them out.
+        if host_terms not in (HostTerms(), HostTerms.in_nonce(chain.charter.nonce)):
+            return False
         if charter.terms not in map(pack, terms):
             return False
         seats = dict(enumerate(charter.roster))

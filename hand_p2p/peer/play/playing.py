@@ -9,22 +9,33 @@ from hand_p2p.game.fold import start_chain
 from hand_p2p.game.naming import cheat_of
 from hand_p2p.game.players import Cheat
 from hand_p2p.peer.effects import Close
-from hand_p2p.peer.events import FilesOpened, Visited
-from hand_p2p.peer.lobby.messages import Arrive, Start
+from hand_p2p.peer.events import Arrived, FilesOpened, Visited
+from hand_p2p.peer.lobby.messages import Start
+from hand_p2p.peer.play import notes, regrouping
+from hand_p2p.peer.play.ballots import Voting
 from hand_p2p.peer.play.bot_seats import BotSeats
+from hand_p2p.peer.play.company import Company
 from hand_p2p.peer.play.dialling import Dialler
 from hand_p2p.peer.play.keeping import Keeper
 from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.peer.screens import OWNER
 from hand_p2p.peer.stage import WATCHERS_MAX, Context, Stage, Wait
-from hand_p2p.rules.intents import Autoplay, Intent, Leave, LobbyIntent, Ready
+from hand_p2p.rules.intents import (
+    Again,
+    Autoplay,
+    Cover,
+    Decline,
+    Intent,
+    Leave,
+    LobbyIntent,
+    Ready,
+)
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.log.evidence import Evidence
 from hand_protocol.log.history import History
-from hand_protocol.reseat.agreement import STAND_IN_LEVEL, former_seats
+from hand_protocol.reseat.agreement import former_seats
 
 GOODBYE_SECONDS = 3.0
 
@@ -40,9 +51,9 @@ class Playing(Stage):
         self._cheats: dict[Evidence, Cheat] = {}
         self._goodbye_ends: float | None = None
         self._has_moved_on = False
-        former = former_seats(match.chain, match.replica.secret.key)
-        holders = [match.chain.roster[seat] for seat in match.own_seats] or dict(former).values()
-        self._salts = [OWNER, *(holder.salt for holder in holders if holder.kind == "phone")]
+        self._company = Company(context, match, opened.notes.phones_left)
+        if opened.steps is not None:
+            context.was_host = opened.notes.was_host
 
     @property
     def links(self) -> Collection[int]:
@@ -52,11 +63,11 @@ class Playing(Stage):
     def advertised_nonce(self) -> bytes | None:
         return self.match.chain.charter.nonce if self.match.own_seats else None
 
-    def advance(self) -> None:
+    def advance(self) -> Stage | None:
         self.bots.move()
         self.serve()
         if self._has_moved_on:
-            return
+            return None
         self._note_return()
         self._show()
         self.bots.ask()
@@ -64,14 +75,24 @@ class Playing(Stage):
             self._say_goodbye(self._goodbye_ends)
         elif (charter := self.match.next_table.charter) is not None:
             self._move_on(Start(charter, ()))
+        elif (host := regrouping.next_host(self.match, self._company)) is not None:
+            return self._regroup(host)
+        return None
 
     def serve(self) -> None:
         """All that the other players need of us. It goes on for a while after we have moved on,
         since they learn of the next table from our heartbeats at this one."""
-        context, replica = self._context, self.match.replica
+        context, replica, company = self._context, self.match.replica, self._company
         replica.addresses = context.addresses
+        replica.presence.tick(context.now)
+        company.notes.links &= self.dialler.links.keys()
+        company.update()
         has_signed = self.match.work(context.now)
         self._keeper.pass_on_effects()
+        self.bots.wind_clock()
+        company.timed_out = self.bots.timed_out
+        company.tell()
+        self._keeper.phones_left = company.left
         self._keeper.update()
         self.dialler.advance(self._keeper.seat)
         # One signature at a time: a proof is slow, and what came meanwhile is read first.
@@ -79,37 +100,53 @@ class Playing(Stage):
 
     def act(self, salt: bytes, intent: Intent) -> Wait | None:
         assert not isinstance(intent, Autoplay)
+        seat = self.match.seat_with(salt)
+        self.match.replica.presence.tick(self._context.now)
         if isinstance(intent, Leave):
             return self._leave(salt)
-        if not isinstance(intent, LobbyIntent):
-            self.match.replica.presence.tick(self._context.now)
-            self.match.act(self.match.seat_with(salt), intent)
+        if isinstance(intent, Voting | Decline):
+            if salt not in self._company.salts:
+                raise Illegal("you_have_no_seat")
+            self._company.ballots.cast(salt, intent)
+            if isinstance(intent, Again) and not self._context.options.auto:
+                self._screens.person(salt).autoplay = None  # They are evidently back.
+        elif isinstance(intent, Cover):
+            if seat is None:
+                raise Illegal("you_have_no_seat")
+            self._company.cover(intent.seat)
+        elif not isinstance(intent, LobbyIntent):
+            self.match.act(seat, intent)
         elif intent != Ready():  # That one can cross the start on its way.
             raise Illegal("table_started")
         return None
 
-    def link_to(self, link: int, computer: Key | None) -> None:
+    def add_phone(self, name: str, salt: bytes) -> None:
+        self._company.ask_for_seat(name, salt)
+
+    def link_to(self, link: int, computer: Key | None, level: int) -> None:
         self.match.replica.presence.tick(self._context.now)
         self.dialler.add(link, computer)
+        if level > 1:
+            self._company.notes.add_link(link)
 
-    def welcome(self, link: int, arrive: Arrive) -> None:
-        chain = self.match.chain
-        if arrive.purpose == "play":
+    def welcome(self, arrived: Arrived) -> None:
+        chain, purpose = self.match.chain, arrived.arrive.purpose
+        if purpose == "play":
             raise Invalid("table_started")
         if not self.match.hears_table:  # Or two who are both lost would settle for each other.
             raise Invalid("not_the_host")
         if list(self.dialler.links.values()).count(None) >= WATCHERS_MAX:
             raise Invalid("too_many_watchers")
-        if arrive.purpose == "take-seat" and all(holder.kind != "bot" for holder in chain.roster):
+        if purpose == "take-seat" and all(holder.kind != "bot" for holder in chain.roster):
             raise Invalid("no_bot_seat")
-        self._context.send(link, Start(chain.charter, self._keeper.seat.addresses))
-        self.link_to(link, None)
+        self._context.send(arrived.link, Start(chain.charter, self._keeper.seat.addresses))
+        self.link_to(arrived.link, None, arrived.level)
 
     def visited(self, visit: Visited) -> None:
         self.dialler.end_visit()
         answer = visit.answer
         if isinstance(answer, Start) and answer.charter == self.match.chain.charter:
-            self.link_to(visit.link, None)
+            self.link_to(visit.link, None, visit.level)
             return
         self._context.emit(Close(visit.link))
         if isinstance(answer, Start) and not self._has_moved_on:
@@ -122,6 +159,9 @@ class Playing(Stage):
 
     def receive(self, link: int, frame: bytes) -> bool:
         self.match.replica.presence.tick(self._context.now)
+        if frame.startswith(notes.FRAME_START):
+            self._company.notes.hear(frame, link)
+            return False
         try:
             return self.match.replica.receive(link, frame)
         finally:
@@ -139,9 +179,7 @@ class Playing(Stage):
 
     def _leave(self, salt: bytes) -> Wait | None:
         if salt != OWNER:
-            # Its keys are ours, so nobody else has to know. A bot plays on from its cards.
-            self._screens.autoplay[salt] = STAND_IN_LEVEL
-            self._screens.close(Refusal("you_left"), salt)
+            self._company.let_go(salt)
             return None
         if self.match.is_alone:
             self.match.replica.agreement.stop = True  # Nobody is left to play it.
@@ -167,6 +205,22 @@ class Playing(Stage):
             keeper.has_left = False
         is_alone = keeper.has_left and not replica.leaving and not replica.presence.fresh_beats()
         self._screens.notice("left", Refusal("left_and_waiting") if is_alone else None)
+        chain, former = replica.chain, former_seats(replica.chain, replica.secret.key)
+        taken = [chain.roster[seat] for seat, holder in former if holder.kind == "person"]
+        is_taken = not self.match.own_seats and taken and taken[0].kind in ("person", "phone")
+        notice = Refusal("your_seat_was_given", name=taken[0].name) if is_taken else None
+        self._screens.notice("seat", notice)
+
+    def _regroup(self, host: Key) -> Stage:
+        context, match, company, seat = self._context, self.match, self._company, self._keeper.seat
+        self._has_moved_on = True
+        self._screens.notice("seat", None)
+        self._keeper.forget_seat()
+        if host != match.replica.secret.key:
+            at = self.dialler.addresses_of(seat, host)
+            return regrouping.go_to_lobby(context, match, company, at, watches=seat.watches)
+        company.lobby_code = seat.code
+        return regrouping.open_lobby(context, match, company)
 
     def _move_on(self, start: Start) -> None:
         seat, own_key = self._keeper.seat, self.match.replica.secret.key
@@ -186,12 +240,8 @@ class Playing(Stage):
                 self._lines_shown = number
                 self._screens.hear(seat, match.chain.roster[seat].name, text)
         log, cheats = str(self._keeper.log), tuple(self._cheats.values())
-        self._screens.show(
-            {
-                salt: replace(scene_of(match, match.seat_with(salt)), file=log, cheats=cheats)
-                for salt in self._salts
-            }
-        )
+        scenes = self._company.scenes().items()
+        self._screens.show({salt: replace(s, file=log, cheats=cheats) for salt, s in scenes})
 
 
 def _match_from(context: Context, opened: FilesOpened) -> Match:

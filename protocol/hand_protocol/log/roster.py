@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -103,10 +105,12 @@ def staying(before: Roster, after: Roster) -> tuple[int, ...]:
     return tuple(seat for seat in open_seats(after) if after[seat] == before[seat])
 
 
-def computers(roster: Roster) -> dict[Key, int]:
+@lru_cache(maxsize=64)
+def computers(roster: Roster) -> Mapping[Key, int]:
     """Each computer, with the seat of the person at it, in seat order."""
     return {holder.key: seat for seat, holder in enumerate(roster) if holder.kind == "person"}
 
 
+@lru_cache(maxsize=64)
 def seats_of(roster: Roster, computer: Key) -> tuple[int, ...]:
     return tuple(seat for seat, holder in enumerate(roster) if holder.computer == computer)

@@ -3,6 +3,7 @@
 Wishes travel in heartbeats, outside the log. They only decide when to propose and what to sign.
 """
 
+from collections import Counter
 from collections.abc import Container
 from functools import lru_cache
 from typing import Generic
@@ -25,7 +26,10 @@ class Agreement(Generic[F]):
         self.admitted: set[Claims] = set()  # What our player said yes to: the seat and the name.
         self.drop_after_seconds: float | None = None
         self.goes_along = False  # Agree with the others wherever that harms nobody present.
+        self.is_unattended = False  # Go along in votes alone, since nobody here can be asked.
         self.newcomer_name: str | None = None  # Set to ask for a bot's seat under this name.
+        self.own_request: Claims = ()  # For one of this computer's phones, while it is seated.
+        self.activity: Counter[Key] = Counter()  # How many entries each has been seen to sign.
         self._secret = secret
         self._presence = presence
         self._cheats = cheats
@@ -41,6 +45,7 @@ class Agreement(Generic[F]):
     def note_activity(self, computer: Key) -> None:
         """It has signed something, so whatever it was to be dropped for is over."""
         self._drops.pop(computer, None)
+        self.activity[computer] += 1
 
     def is_cheat(self, computer: Key) -> bool:
         return computer in self._cheats
@@ -58,20 +63,17 @@ class Agreement(Generic[F]):
                     self._thrown_out.add(key)
             elif away and self._presence.reachable(key):
                 del self._drops[key]
-        self.admitted = {
-            claims
-            for claims in self.admitted
-            if claims[0][1].computer not in computers(chain.roster)
-        }
+        self.admitted = {claims for claims in self.admitted if claims[0][1] not in chain.roster}
         if not chain.fold.between_rounds:
             self._spurned.clear()
 
     def wish(self, chain: Chain[F]) -> Wish:
         others = [key for key in computers(chain.roster) if key != self._secret.key]
         beats = [beat for key in others if (beat := self._presence.reachable(key))]
-        theirs = [beat.wish for beat in beats] if self.goes_along else []
+        goes_along = self.goes_along or self.is_unattended
+        theirs = [beat.wish for beat in beats] if goes_along else []
         # Two who go along would otherwise keep up a wish that its owner has taken back.
-        stop = self.stop or (self.goes_along and any(beat.moves_to_stop for beat in beats))
+        stop = self.stop or (goes_along and any(beat.moves_to_stop for beat in beats))
         drops: dict[Key, bool] = {}
         for key in others:
             missing = self._presence.missing_seconds(key)
@@ -87,7 +89,8 @@ class Agreement(Generic[F]):
                 or (missing and (stop or (limit is not None and missing >= limit)))
             ):
                 drops[key] = True
-        admit = (beat.computer for beat in self.applicants(chain) if self._welcomes(chain, beat))
+        requests = self.requests(chain).items()
+        admit = (key for key, claims in requests if self._welcomes(chain, key, claims))
         return Wish(tuple(drops.items()), stop, tuple(sorted(admit)))
 
     def applicants(self, chain: Chain[F]) -> list[Beat]:
@@ -100,23 +103,36 @@ class Agreement(Generic[F]):
             and beat.computer not in self._cheats
             and all(holder.computer == beat.computer for _, holder in beat.claims)
             and (len(beat.claims) == 1 or _returns(chain, beat))
+            and all(seat in _bot_seats(chain.roster) for seat, _ in beat.claims)
             and _can_be_seated(chain.roster, beat.claims)
         ]
 
+    def requests(self, chain: Chain[F]) -> dict[Key, Claims]:
+        """The seats asked for: by returning players, by newcomers, and by computers at the table
+        for a phone that comes or goes."""
+        outsiders = sorted(self.applicants(chain), key=lambda beat: not _returns(chain, beat))
+        requests = {beat.computer: beat.claims for beat in outsiders}
+        for key in computers(chain.roster):
+            beat = self._presence.fresh(key)
+            claims = self.own_request if key == self._secret.key else beat and beat.claims
+            if claims and key not in self._cheats and _changes_a_phone(chain.roster, key, claims):
+                requests[key] = claims
+        return requests
+
     def claims(self, chain: Chain[F]) -> Claims:
-        """The seats that this computer asks for, when it has none."""
+        """The seats that this computer asks for."""
         if self._secret.key in computers(chain.roster):
+            return self.own_request
+        bots = _bot_seats(chain.roster)
+        former = former_seats(chain, self._secret.key)
+        if any(seat in bots and holder.kind == "person" for seat, holder in former):
+            return tuple((seat, holder) for seat, holder in former if seat in bots)
+        free = [seat for seat in bots if seat not in self._seats_of_returners(chain)]
+        if self.newcomer_name is None or not free:
             return ()
-        bots = [seat for seat, holder in enumerate(chain.roster) if holder.kind == "bot"]
-        if former := former_seats(chain, self._secret.key):
-            claims = tuple((seat, holder) for seat, holder in former if seat in bots)
-            return claims if any(holder.kind == "person" for _, holder in claims) else ()
-        if self.newcomer_name is None or not bots:
-            return ()
-        stand_ins = [seat for seat in bots if chain.charter.roster[seat].kind != "bot"]
-        return (
-            ((stand_ins or bots)[0], Holder.run_by(self._secret, self.newcomer_name, "person")),
-        )
+        stand_ins = [seat for seat in free if chain.charter.roster[seat].kind != "bot"]
+        holder = Holder.run_by(self._secret, self.newcomer_name, "person")
+        return (((stand_ins or free)[0], holder),)
 
     def common_wish(self, chain: Chain[F]) -> Wish | None:
         """What all who would stay agree to, perhaps nothing. None if one of them is not there."""
@@ -135,6 +151,7 @@ class Agreement(Generic[F]):
             return None
         stop = all(wish.stop for wish in wishes)
         admit = [key for key in mine.admit if all(key in wish.admit for wish in wishes)]
+        admit = [key for key in admit if key not in dict(drop)]
         # One at a time, since two may want one seat.
         return Wish(drop, stop, tuple(admit[:1]) if chain.fold.takes_players and not stop else ())
 
@@ -163,17 +180,33 @@ class Agreement(Generic[F]):
             roster[seat] = holder
         return Reseat(number, tuple(roster), wish.stop)
 
-    def _welcomes(self, chain: Chain[F], beat: Beat) -> bool:
-        if beat.computer in self._spurned:
+    def _welcomes(self, chain: Chain[F], computer: Key, claims: Claims) -> bool:
+        if computer in self._spurned:
             return False
-        if _returns(chain, beat) and beat.computer not in self._thrown_out:
+        if claims[0][1].kind == "bot":  # Its own phone has left.
             return True
+        if set(claims) <= set(former_seats(chain, computer)):
+            if computer not in self._thrown_out:
+                return True
+        elif claims[0][0] in self._seats_of_returners(chain):
+            return False
         # New keys cost nothing, so a stream of them could stall a player who admits everyone.
-        return beat.claims in self.admitted or (self.goes_along and not self._spurned)
+        goes_along = self.goes_along or (
+            self.is_unattended and self._is_welcome_elsewhere(chain, computer)
+        )
+        return claims in self.admitted or (goes_along and not self._spurned)
+
+    def _is_welcome_elsewhere(self, chain: Chain[F], computer: Key) -> bool:
+        beats = filter(None, map(self._presence.reachable, computers(chain.roster)))
+        return any(computer in beat.wish.admit for beat in beats)
+
+    def _seats_of_returners(self, chain: Chain[F]) -> set[int]:
+        beats = (beat for beat in self.applicants(chain) if beat.computer not in self._thrown_out)
+        return {seat for beat in beats if _returns(chain, beat) for seat, _ in beat.claims}
 
     def _admitted_claims(self, chain: Chain[F], wish: Wish) -> Claims:
-        beats = (beat for beat in self.applicants(chain) if beat.computer in wish.admit)
-        return tuple(claim for beat in beats for claim in beat.claims)
+        requests = self.requests(chain)
+        return tuple(claim for key in wish.admit for claim in requests.get(key, ()))
 
 
 def former_seats(chain: Chain[F], computer: Key) -> Claims:
@@ -189,12 +222,29 @@ def _returns(chain: Chain[F], beat: Beat) -> bool:
     return set(beat.claims) <= set(former_seats(chain, beat.computer))
 
 
+def _bot_seats(roster: Roster) -> list[int]:
+    return [seat for seat, holder in enumerate(roster) if holder.kind == "bot"]
+
+
+def _changes_a_phone(roster: Roster, computer: Key, claims: Claims) -> bool:
+    """A computer at the table may put a new phone in a bot's seat or its own phone's, and a bot of
+    the same name in its own phone's."""
+    seat, new = claims[0]
+    if len(claims) > 1 or seat >= len(roster) or new.computer != computer:
+        return False
+    old = roster[seat]
+    is_own_phone = (old.kind, old.computer) == ("phone", computer)
+    if new.kind == "bot":
+        return is_own_phone and new.name == old.name and _can_be_seated(roster, claims)
+    is_free = is_own_phone or old.kind == "bot"
+    return new.kind == "phone" and is_free and _can_be_seated(roster, claims)
+
+
 @lru_cache(maxsize=64)
 def _can_be_seated(roster: Roster, claims: Claims) -> bool:
-    """Whether these are bots' seats, and would make a sound roster."""
+    """Whether these would make a sound roster."""
     claimed, keys = dict(claims), {holder.key for holder in roster}
-    bots = {seat for seat, holder in enumerate(roster) if holder.kind == "bot"}
-    if len(claimed) < len(claims) or not claimed.keys() <= bots:
+    if len(claimed) < len(claims):
         return False
     try:
         check_roster(tuple(claimed.get(seat, holder) for seat, holder in enumerate(roster)))

@@ -81,7 +81,8 @@ def _is_wished_for(stance: Stance, change: Proposed) -> bool:
         if new == old:
             return True
         if (seat, new) in stance.claims:
-            return old.kind == "bot" and change.takes_players
+            is_own_phone = (old.kind, old.computer) == ("phone", new.computer)
+            return (old.kind == "bot" or is_own_phone) and change.takes_players
         if old.computer not in dropped:
             return False
         if old.kind != "bot" and not dropped[old.computer]:

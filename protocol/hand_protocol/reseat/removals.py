@@ -40,6 +40,8 @@ class Removals(Generic[F]):
         return found[0] if found else None
 
     def to_follow(self) -> Chain[F] | None:
+        if self.chosen is not None and self._history.holds(self.chosen):
+            self.chosen = None  # Said once, it is no reason to come back here from a larger side.
         found, since = self._highest("follow"), self._hesitating_since
         has_waited = since is not None and self._presence.now - since >= HESITATION_SECONDS
         return found[0] if found and (has_waited or not self._must_hesitate(found[1])) else None

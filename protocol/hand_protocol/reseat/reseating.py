@@ -172,6 +172,9 @@ class Reseating(Generic[F]):
     def catch_up(self) -> None:
         """Our files may be an old backup. So until each peer has shown us its head we sign and
         append nothing, and we take any reseat that it has seen as one that we may have signed."""
+        for chain in self._history.side_reseats():
+            if chain.number > self.signed and self._has_us(chain.roster):
+                self.signed = chain.number  # It is whole, so it bears our signature.
         if self._caught_up_with is None:
             return
         roster = self._history.chain.roster

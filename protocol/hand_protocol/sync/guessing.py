@@ -1,5 +1,6 @@
 """The table's code, and the limits that make guessing it hopeless."""
 
+import hmac
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -32,6 +33,19 @@ class GuardedCode:
     def spent(self) -> int:
         """The tries at this code, to be remembered across a restart."""
         return self._wrong_in_all + self._open.total()
+
+    def adopt(self, code: str) -> None:
+        """The next table's code, which its host has told us."""
+        if code != self.code:
+            self.code, self.was_replaced, self._wrong_in_all = code, False, 0
+
+    def check(self, typed: str, address: str, now: float) -> None:
+        """A guess that was sent as it is, as a phone's is. Raises `Invalid` unless it is right."""
+        if not self.begin(address, now):
+            raise Invalid("too_many_wrong_codes")
+        with self.attempt(address, lambda: now):
+            if not hmac.compare_digest(typed.encode(), self.code.encode()):
+                raise Invalid("wrong_code")
 
     def begin(self, address: str, now: float) -> bool:
         """False if the attempt must wait for others to end. Raises `Invalid` past the limit."""

@@ -28,6 +28,9 @@ from hand_protocol.log.encoding import (
 
 UNAUTHENTICATED_FRAME_BYTES_MAX = 4096
 
+LEVEL = 2  # From 2, a node knows the frames about people.
+_MARK = b"hand-p2p"
+
 Role = Literal["dialer", "listener"]
 Short = Annotated[bytes, Meta(max_length=64)]
 _T = TypeVar("_T")
@@ -113,6 +116,15 @@ class BySeat:
     def check(self, role: Role, transcript: Hash, proof: bytes) -> None:
         if not is_signed(self.peer, proof, "link", role, transcript):
             raise Invalid("not_at_this_table")
+
+
+def marked_nonce(random: bytes) -> Hash:
+    """A nonce that also says what we understand. The first release's are random throughout."""
+    return _MARK + bytes([LEVEL]) + random[len(_MARK) + 1 :]
+
+
+def level_in(nonce: Hash) -> int:
+    return nonce[len(_MARK)] if nonce.startswith(_MARK) else 1
 
 
 def transcript(hello: Hello, challenge: Challenge, certificate_hash: Hash) -> Hash:

@@ -40,7 +40,7 @@ class Beat(Packed, frozen=True):
     wish: Wish
     moves_to_stop: bool  # Its player wants to stop, and is not just going along.
     leaving: bool
-    claims: Claims  # From a computer without a seat.
+    claims: Claims  # From a computer without a seat, or for a phone of its own.
     offer: Annotated[bytes, Meta(max_length=36 * 1024)]  # Its part in setting up a next table.
     addresses: Few[Address]
 

@@ -289,7 +289,7 @@ class Replica(Generic[F]):
         wish = self.agreement.wish(chain)
         # At the end everyone waits to hear that the others have the last step, perhaps through us.
         ending = None if chain.signers else self.laggards()
-        standing = (chain.number, self.reseating.removals.is_hesitating)
+        standing = (chain.number, self.reseating.removals.is_hesitating, self.agreement.own_request)
         return (standing, ending, wish, self.leaving, self.offer, self.addresses)
 
     def _status(self) -> Status:

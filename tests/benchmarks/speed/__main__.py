@@ -2,12 +2,13 @@
 
 import sys
 
-from tests.benchmarks.speed import dealing, logs, processes
+from tests.benchmarks.speed import dealing, logs, phones, processes
 
 PARTS = [
     dealing.deal,
     dealing.cores,
     processes.draw,
+    phones.tap,
     processes.evening,
     logs.verify,
     logs.long_game,

@@ -22,9 +22,9 @@ FORK = Cheat(2, "Omar", 9, "play", Refusal("fork"), "proof.handevidence")
         ({"missing": (2,)}, "2: Go on with the seat closed", "2", intents.Drop((2,), bot=False)),
         (
             {"missing": (2,), "votes": (Vote("drop", (0,), (2,)),)},
-            "3: Wait after all",
-            "3",
-            intents.Drop(()),
+            "Type no: Keep waiting",
+            "no",
+            intents.Decline("drop"),
         ),
         ({"votes": (Vote("stop", (1,)),)}, "ending the game now: Mona", "yes", intents.Stop()),
         (
@@ -33,10 +33,11 @@ FORK = Cheat(2, "Omar", 9, "play", Refusal("fork"), "proof.handevidence")
             "1",
             intents.Admit(2),
         ),
+        ({"votes": (Vote("stop", (1,)),)}, "Type no: Not now", "لا", intents.Decline("stop")),
         ({"left_behind_by": (1, 2)}, "went on without you", "1", intents.Rejoin()),
         ({"phase": "forked", "cheats": (FORK,)}, "Omar signed", "1", intents.Again()),
         ({"phase": "forked", "cheats": (FORK,)}, "in proof.handevidence", "y", intents.Again()),
-        ({"phase": "over"}, "Play again at the same table?", "yes", intents.Again()),
+        ({"phase": "over"}, "Play again with the same company?", "yes", intents.Again()),
     ],
 )
 async def test_each_question_is_asked_and_its_answer_sent(capsys, change, said, typed, intent):
@@ -65,7 +66,7 @@ async def test_nothing_is_asked_once_everyone_has_agreed(capsys):
     )
     async with talking(peer, capsys) as talk:
         said = await talk.heard()
-    assert "For going on without Omar: Ali, Mona." in said and "Type 1" not in said
+    assert "For a bot in place of Omar: Ali, Mona." in said and "Type 1" not in said
 
 
 async def test_partners_cannot_be_offered_a_closed_seat(capsys):

@@ -43,11 +43,11 @@ def test_a_guest_joins_by_address_and_the_host_goes_on_once_they_vanish(home, tm
             mona.says("يدك (1")
         ali.says("The game needs منى")
         ali.type("1")
-        ali.says("a bot took the seat of منى. Signed by Ali.")
+        ali.says("a bot took the seat of منى. Signed by the computer of Ali.")
         ali.type("quit")
         assert ali.ended()[0] == 0
     report = finished(home, "verify", "last").stdout
-    assert "a bot took the seat of منى. Signed by Ali." in report
+    assert "a bot took the seat of منى. Signed by the computer of Ali." in report
     assert "proves nothing about a player after their removal" in report
 
 

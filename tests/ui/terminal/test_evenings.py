@@ -32,7 +32,7 @@ async def test_a_round_by_keys_alone_from_the_first_page_to_a_rematch(tmp_path):
         await terminal.shows("Players ‹ 2 ›", "Rounds ‹ 1 ›")
         await terminal.press("s")
         turns = await play_round(terminal)
-        await terminal.shows("The game is over.", "Play again at the same table?")
+        await terminal.shows("The game is over.", "Play again with the same company?")
         scene = terminal.app.visit.scene
         saved = open_game(log_paths(tmp_path)[0])
         assert saved.replay.game.sheet == scene.sheet

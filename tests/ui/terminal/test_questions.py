@@ -23,9 +23,9 @@ async def test_a_missing_player_is_named_and_dropped_only_on_purpose(tmp_path):
         await terminal.press("v", "3")
         await terminal.until(lambda: peer.sent == [Drop((1,), bot=False)])
         terminal.change(votes=(Vote("drop", (0,), (1,), bot=False),))
-        await terminal.shows("You agreed to go on without Mona.", "Wait after all")
+        await terminal.shows("You agreed to go on without Mona.", "Keep waiting")
         terminal.change(missing=(), votes=())
-        await terminal.hides("Wait after all")
+        await terminal.hides("Keep waiting")
         await terminal.shows("Back at the table: Mona.")
 
 

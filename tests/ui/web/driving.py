@@ -2,9 +2,12 @@
 
 import json
 import os
+import shlex
 import shutil
+import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -15,26 +18,44 @@ from hand_p2p.rules.house import House
 from tests.ui.web.serving import PATIENCE_SECONDS
 
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1366, 768), (390, 844), (844, 390)
+SMALL_PHONE = (360, 640)
 FINGER_REST_MILLISECONDS = 200
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 
 
 @contextmanager
-def chromium():
-    """Playwright's event loop holds this thread meanwhile, so `asyncio.run` needs another."""
+def chromiums():
+    """Gives a function that starts one, perhaps by way of a command such as `nsenter`.
+
+    Playwright's event loop holds this thread meanwhile, so `asyncio.run` needs another.
+    """
     path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if path is None:
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop("Chromium is not on PATH.")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+
+    def start(*prefix):
+        script = Path(tempfile.mkdtemp(dir=folder), "chromium")
+        script.write_text(f'#!/bin/sh\nexec {shlex.join([*prefix, path])} "$@"\n')
+        script.chmod(0o700)
+        program = script if prefix else path
+        return playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        yield start
+
+
+@contextmanager
+def chromium():
+    with chromiums() as start:
+        yield start()
 
 
 class Player:
     """One browser, with all that it was sent and everything that went wrong in it."""
 
-    def __init__(self, browser, url, size=DESKTOP, *, motion="reduce", **options):
+    def __init__(self, browser, url, size=DESKTOP, *, motion="reduce", script="", **options):
         self.touch = size != DESKTOP
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
@@ -44,6 +65,8 @@ class Player:
             **options,
         )
         self.context.set_default_timeout(PATIENCE_SECONDS * 1000)
+        if script:
+            self.context.add_init_script(script)
         self.page = self.context.new_page()
         self.errors, self.messages = [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -67,17 +90,20 @@ class Player:
         return self.page.locator(selector)
 
     def until(self, wanted):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        self.patience_starts_again()
         while not (found := wanted()):
-            assert time.monotonic() < deadline, self["body"].inner_text()
+            assert time.monotonic() < self._deadline, self["body"].inner_text()
             self.page.wait_for_timeout(40)
         return found
+
+    def patience_starts_again(self):
+        self._deadline = time.monotonic() + PATIENCE_SECONDS
 
     @property
     def picture(self):
         """The one on the screen."""
         script = "import('/scripts/state.js').then(({ state }) => JSON.stringify(state.picture))"
-        return json.loads(self.page.evaluate(script))
+        return json.loads(self.page.evaluate(script)) or {}
 
     @property
     def hand(self):
@@ -91,12 +117,32 @@ class Player:
 
     def press(self, label):
         """A button, by what a screen reader calls it."""
-        area = self["dialog"] if self["dialog"].count() else self.page
-        self.tap(area.get_by_role("button", name=label, exact=True).first)
+        in_reach = self["dialog, #page:not(:has(dialog))"]
+        self.tap(in_reach.get_by_role("button", name=label, exact=True).first)
 
     def tap(self, target, **where):
         target = self[target] if isinstance(target, str) else target
         (target.tap if self.touch else target.click)(**where)
+
+    @property
+    def qr_link(self):
+        return self[".qr"].first.get_attribute("data-url")
+
+    def sit_down(self, name):
+        self["[name=name]"].fill(name)
+        self.tap("form .primary")
+        self.until(lambda: "door" not in self.picture)
+        return self
+
+    def lock(self, is_locked=True):
+        """What a phone tells its page as the screen goes dark."""
+        self.page.evaluate(
+            """(hidden) => {
+                Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            is_locked,
+        )
 
     def held(self, card):
         return self[f'.held[id^="{card}."]'].last
@@ -137,6 +183,11 @@ class Player:
     def asked(self):
         table = self.picture.get("table")
         return bool(table and table["hand"] and table["hand"]["ask"])
+
+    def send(self, *requests):
+        """As the page's own buttons would, for when a game only needs to get somewhere."""
+        script = "(all) => import('/scripts/link.js').then(({ send }) => all.forEach(send))"
+        self.page.evaluate(script, requests)
 
     def play_turn(self):
         """Draw, lay all that can be laid, and throw the loneliest card, all by pointer."""

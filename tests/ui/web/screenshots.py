@@ -1,19 +1,22 @@
 """Every screen at three sizes in both languages: `python -m tests.ui.web.screenshots FOLDER`.
 
-Name some of the screens' functions after the folder to take only those.
+Name some of the screens' functions, sizes or languages after the folder to take only those.
 """
 
+import itertools
 import os
 import sys
 import tempfile
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.house import make_rules
-from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS, Player, chromium
+from tests.ui.web.driving import DESKTOP, PHONE_SIDEWAYS, SMALL_PHONE, Player, chromium
 from tests.ui.web.scenery import NAMES, at_table, crowded, played
 from tests.ui.web.serving import serving
+
+SIZES = {"desktop": DESKTOP, "phone": SMALL_PHONE, "sideways": PHONE_SIDEWAYS}
 
 
 def home(show, names):
@@ -31,12 +34,31 @@ def home(show, names):
 
 def lobby(show, names):
     player = yield {"first": Host(Setup(rules=make_rules("partners"), bots=1, code="482193"))}
-    player.tap(".guests > .button >> nth=1")
-    player.page.wait_for_selector(".qr")
-    show("phone")
-    player.page.keyboard.press("Escape")
-    player.page.evaluate("scrollTo(0, 0)")
+    link = player.qr_link
+    with show.on_phone(link.partition("#")[0]):
+        show("code")
+    with show.on_phone(link) as phone:
+        show("door")
+        phone.sit_down(names[1])
+        show("phone-lobby")
     show("lobby")
+
+
+def shared(show, names):
+    player = yield {"first": Host(Setup(seats=4, bots=2, turn_seconds=60))}
+    with show.on_phone(player.qr_link) as phone:
+        phone.sit_down(names[1]).tap(".ready")
+        player.tap(".ready")
+        phone.page.wait_for_selector(".held")
+        player.send({"do": "stop"}, {"do": "share", "wanted": True})
+        phone.page.wait_for_selector("dialog")
+        show("vote")
+    player.page.wait_for_selector("#invitation")
+    show("invitation")
+    with show.on_phone(player.qr_link):
+        show("claim")
+    player.page.keyboard.press("Escape")
+    show("shared")
 
 
 def table(show, names):
@@ -97,7 +119,17 @@ def replay(show, names):
 
 class Camera:
     def __init__(self, folder, lang, size):
+        self.lang = lang
         self.path = lambda name: folder / f"{name}-{lang}-{size[0]}x{size[1]}.png"
+
+    @contextmanager
+    def on_phone(self, url):
+        own = self.player
+        with closing(
+            Player(own.context.browser, url, SMALL_PHONE, locale=self.lang)
+        ) as self.player:
+            yield self.player
+        self.player = own
 
     def __call__(self, name):
         self.player.page.wait_for_load_state("networkidle")
@@ -116,12 +148,13 @@ def shoot(browser, screen, camera, lang, size):
 
 
 def main(folder, *names):
-    screens = (home, lobby, start, table, summary, watching, replay)
+    screens = (home, lobby, shared, start, table, summary, watching, replay)
+    languages = [lang for lang in NAMES if lang in names] or NAMES
+    sizes = [size for name, size in SIZES.items() if name in names] or SIZES.values()
+    chosen = [screen for screen in screens if screen.__name__ in names] or screens
     with chromium() as browser:
-        for screen in (each for each in screens if each.__name__ in names or not names):
-            for lang in NAMES:
-                for size in (DESKTOP, PHONE, PHONE_SIDEWAYS):
-                    shoot(browser, screen, Camera(Path(folder), lang, size), lang, size)
+        for screen, lang, size in itertools.product(chosen, languages, sizes):
+            shoot(browser, screen, Camera(Path(folder), lang, size), lang, size)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """What the table asks and tells, names that look like markup, and the layout."""
 
 import re
+import tomllib
 
 import pytest
 from msgspec.structs import replace
@@ -13,8 +14,9 @@ from hand_p2p.peer.scene import ChatLine, Vote
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS
-from tests.ui.web.scenery import NAMES, at_table, crowded
+from tests.ui.web.scenery import NAMES, at_table, crowded, played
 
+WORDS = PAGE.parents[2] / "present" / "words"
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
@@ -36,15 +38,19 @@ def test_each_question_is_a_dialog_whose_answer_reaches_the_node(serve, visit):
 
     show(missing=(2,))
     expect(ali["dialog h2"]).to_have_text("Waiting for Omar")
-    ali.press("Keep waiting")
+    answer("go on without", "Keep waiting", intents.Decline("drop"))
     expect(ali['.seat[data-seat="2"]']).to_contain_text("out of reach")
     ali.press("Waiting for Omar")
     answer("go on without", "Go on with the seat closed", intents.Drop((2,), bot=False))
     show(missing=(2,), votes=(Vote("drop", (0,), (2,)),))
-    ali.press("Waiting for Omar")
-    answer("You agreed", "Wait after all", intents.Drop(()))
+    ali.tap(".banner:has-text('For a bot in place of Omar: Ali')")
+    answer("You agreed", "Keep waiting", intents.Decline("drop"))
     show(votes=(Vote("stop", (1,)),))
     answer("For ending the game now: Mona", "End the game", intents.Stop())
+    show(votes=(Vote("admit", (), (1,), name="Huda"),))
+    answer("Huda asks", "Not now", intents.Decline("admit", 1))
+    show()
+    expect(ali[".banner"]).to_have_count(0)
     show(votes=(Vote("admit", (), (1,), name="Layla"),))
     answer("Layla asks for the seat of Mona", "Give the seat", intents.Admit(1))
     show(left_behind_by=(1, 2))
@@ -64,6 +70,35 @@ def test_each_question_is_a_dialog_whose_answer_reaches_the_node(serve, visit):
     ali.press("Leave for good")
     answer("give up your seat", "Leave for good", intents.Leave())
     assert table.sent[-2] == intents.Autoplay(None)
+
+
+def test_what_is_being_typed_in_the_chat_outlasts_the_round(serve, visit):
+    table = crowded(NAMES["en"])
+    served = serve(peer=table)
+    ali = visit(served.url)
+    ali.press("Chat")
+    ali["#chat input"].fill("well pla")
+    table.game = played(NAMES["en"], 3)[0]
+    served.call(table.change)
+    ali.until(lambda: ali.picture["table"]["summary"])
+    ali.page.keyboard.type("yed\n")
+    ali.until(lambda: table.sent == [intents.Say("well played")])
+
+
+def test_a_socket_that_never_opens_gets_a_sentence(serve, visit):
+    stub = "window.WebSocket = class { close() {} };"
+    page = visit(serve().url, script=stub)
+    expect(page["h1"]).to_contain_text("cannot keep a line open")
+
+
+def test_no_refusal_on_the_page_names_a_command():
+    files = ("node", "tabletop", "refusals", "questions")
+    keys = [
+        key for name in files for key in tomllib.loads((WORDS / f"{name}.toml").read_text("utf-8"))
+    ]
+    shown = (phrases().get(f"page_{key}", phrases()[key]) for key in keys)
+    commands = re.findall(r"hand-p2p (?:doctor|watch|join|resume)|HAND_P2P", str(list(shown)))
+    assert commands == []
 
 
 def test_markup_stays_text_and_the_policy_would_stop_it_anyway(serve, visit):

@@ -37,7 +37,7 @@ def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
     ali.tap("dialog summary")
     ali.page.get_by_label("Opening minimum").fill("30")  # For a shorter round.
     ali.press("Open the table")
-    code, address = ali[".code"].inner_text(), ali[".address"].inner_text()
+    code, address = ali[".code"].inner_text(), ali.picture["owner"]["welcome"]["computers"][0]
 
     mona.press("Join by address")
     mona["[name=address]"].fill(address)
@@ -74,6 +74,10 @@ def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
         expect(shown).to_have_text([re.compile(rf"\D{abs(total)}\D") for total in sheet.totals])
         expect(player[".tally"]).to_contain_text("1 win")
         player.press("Rematch")
+    for player in (ali, mona):
+        expect(player[".lobby .list .name"]).to_have_text(["Ali", "Mona"])
+        expect(player[".tally"]).to_contain_text("1 win")
+    ali.press("I'm ready")
     expect(ali["#summary"]).to_have_count(0)
     ali.until(lambda: ali.asked() or mona.asked())
     assert len(log_paths(served.options.home)) == 2
@@ -82,14 +86,16 @@ def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
 def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
     served = serve(Host(Setup(seats=2)))
     ali = visit(served.url)
-    ali.press("Seat a friend's phone")
-    expect(ali[".qr"]).to_be_visible()
-    mona = visit(ali[".link"].inner_text(), PHONE, locale="ar")
-    expect(mona[".banner"]).to_contain_text(re.compile("مفاتيح.*Ali"))
+    mona = visit(ali.qr_link, PHONE, locale="ar").sit_down("مون")
+    expect(mona[".banner"]).to_contain_text("Ali")
     mona["input"].fill("منى")
-    mona["input"].blur()
+    # As on an iPhone, where the field keeps the focus.
+    mona[".ready"].dispatch_event("click")
     expect(ali[".lobby .list li"].last).to_contain_text(re.compile("منى.*computer of Ali"))
-    expect(ali["dialog"]).to_have_count(0)
+    expect(ali["#announcer"]).to_contain_text("مون is now called منى")
+    ali.press("Home")
+    expect(ali["dialog"]).to_contain_text("closes for everyone at it: منى")
+    ali.press("Cancel")
     ali.press("I'm ready")
     for player in (ali, mona):
         expect(player[".held"].first).to_be_visible()
@@ -102,10 +108,15 @@ def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
     mona.until(lambda: mona.hand == held)
     expect(mona["html"]).to_have_attribute("lang", "ar")
 
-    ali.press("Menu")
-    ali.press("Play on my phone")
-    own = visit(ali[".link"].inner_text(), PHONE)
-    own.until(lambda: own.hand == ali.hand)
+    held = ali.hand
+    for label in ("Menu", "Play on my phone", "Play on my phone"):
+        ali.press(label)
+    expect(ali[".held"]).to_have_count(0)
+    own = visit(ali.qr_link, PHONE)
+    for _ in range(2):
+        own.press("I am Ali")
+    own.until(lambda: own.hand == held)
+    expect(ali["dialog"]).to_have_count(0)
 
 
 def run(stack, *args):
@@ -140,5 +151,5 @@ def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, 
     expect(ali[".proofs"]).to_contain_text("has been checked")
     ali.press("Home")
     ali.press("Quit")
-    expect(ali["h1"]).to_contain_text("The table is closed")
+    expect(ali["h1"]).to_contain_text("The game is closed")
     assert process.wait(PATIENCE_SECONDS) == 0

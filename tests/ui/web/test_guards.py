@@ -10,9 +10,11 @@ from urllib.parse import urlsplit
 import pytest
 from wsproto import ConnectionType, WSConnection, events
 
-from hand_cli.ui.web import guards, routes
+from hand_cli.ui.web import guards, routes, served_table
+from hand_cli.ui.web.phone_book import phone_id
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.refusal import Refusal
+from tests.lan.network import eventually
 from tests.ui.web.scenery import at_table
 from tests.ui.web.serving import PATIENCE_SECONDS, WIFI, serving
 
@@ -28,7 +30,7 @@ def fetch(url, path="/", method="GET", body=None, **headers):
 class Socket:
     """A page's socket, with the headers and the token that the test chooses."""
 
-    def __init__(self, url, *, host=None, origin=None, token=None):
+    def __init__(self, url, *, host=None, origin=None, token=None, **phone):
         url = urlsplit(url)
         self._socket = socket.create_connection((url.hostname, url.port), PATIENCE_SECONDS)
         self._protocol = WSConnection(ConnectionType.CLIENT)
@@ -37,7 +39,7 @@ class Socket:
         self.write(events.Request(host or url.netloc, "/socket", extra_headers=headers))
         self.accepted = isinstance(self._event(), events.AcceptConnection)
         if self.accepted:
-            self.send({"token": url.fragment if token is None else token})
+            self.send(phone or {"token": url.fragment if token is None else token})
 
     def send(self, message):
         self.write(events.TextMessage(message if isinstance(message, str) else json.dumps(message)))
@@ -84,7 +86,7 @@ def test_only_the_right_token_gets_a_picture(url, connect):
     assert connect(url).next("picture")["table"]["hand"]["ask"] == "draw"
     for token in ("", urlsplit(url).fragment[:-1], "كلمة"):
         assert connect(url, token=token).next("picture") == 1000
-    assert "opens no seat" in connect(url, token="guess").next("ended")
+    assert "opens nothing" in connect(url, token="guess").next("ended")
     assert fetch(url, "/game", "POST", b"{}", Origin=url.rpartition("/")[0])[0] == 403
 
 
@@ -163,31 +165,74 @@ def test_an_upload_past_the_limit_is_refused(url, monkeypatch):
     assert "at most 1 MiB" in fetch(url, "/game", "POST", bytes(1024**2 + 1), **headers)[2]
 
 
-def test_the_wifi_is_served_only_while_a_phone_is_invited(serve, connect):
-    url = serve(Host(Setup(seats=2))).url
-    owner = connect(url)
-    owner.next("picture")
-    assert not listens(WIFI, url)
-    owner.send({"do": "add_phone"})
-    [invited] = owner.next("picture", lambda picture: picture["owner"]["phones"])["owner"]["phones"]
-    assert urlsplit(invited["url"]).hostname == WIFI
-    assert connect(invited["url"], token=urlsplit(url).fragment).next("picture") == 1000
+@pytest.fixture
+def lobby(serve, connect):
+    """The owner's socket, the link in the QR code, and the server."""
+    served = serve(Host(Setup(seats=3, code="482193")))
+    owner = connect(served.url)
+    welcome = owner.next("picture", lambda p: p["owner"]["welcome"]["links"])["owner"]["welcome"]
+    return owner, welcome["links"][0]["url"], served
 
-    phone = connect(invited["url"])
-    assert "owner" not in phone.next("picture")
-    for request in ("quit", "home", "invite", "add_phone", "review"):
+
+def secret(name):
+    return name.ljust(32, "-")
+
+
+def seat_phone(connect, link, name):
+    phone = connect(link, phone=secret(name), code="482193")
+    phone.send({"do": "sit", "name": name})
+    phone.next("picture", lambda picture: "lobby" in picture)
+    return phone
+
+
+def test_the_wifi_is_served_only_while_there_is_a_table(lobby, connect):
+    owner, link, served = lobby
+    assert (urlsplit(link).hostname, urlsplit(link).fragment) == (WIFI, "482193")
+    assert connect(link, token=urlsplit(served.url).fragment).next("picture") == 1000
+
+    phone = seat_phone(connect, link, "Mona")
+    for request in ("quit", "home", "review"):
         phone.send({"do": request})
         assert "computer's own page" in phone.next("refused")
-    assert owner.next("picture", lambda picture: picture["owner"]["phones"][0]["connected"])[
-        "owner"
-    ]["phones"] == [invited | {"connected": True, "url": "", "qr": ""}]
+    phone.send({"do": "add_bot", "level": "easy"})
+    assert "Only the host" in phone.next("refused")
 
-    owner.send({"do": "unseat", "seat": invited["seat"]})
-    assert "no longer" in phone.next("ended")
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while listens(WIFI, url):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+    owner.send({"do": "unseat", "seat": 1})
+    assert phone.next("picture", lambda picture: "taken off" in str(picture.get("door")))["door"]
+    owner.send({"do": "home"})
+    assert "comes back by itself" in phone.next("ended")
+    eventually(lambda: not listens(WIFI, link))
+
+
+def test_a_phone_needs_the_code_once_and_its_guesses_are_limited(lobby, connect):
+    _, link, _ = lobby
+    assert connect(link, phone=secret("Mona")).next("knock") == {"refused": ""}
+    assert connect(link, phone=secret("Mona"), code="٤٨٢ ١٩٣").next("picture")["door"]
+    assert connect(link, phone=secret("Mona")).next("picture")["door"]
+    guesses = [*"01234", "482193"]
+    told = [connect(link, phone=secret("?"), code=code.zfill(6)).next("knock") for code in guesses]
+    assert ["Too many" in knock["refused"] for knock in told] == [False] * 5 + [True]
+
+
+def test_a_seat_is_claimed_only_while_it_is_away_and_then_opens_on_one_phone(
+    lobby, connect, monkeypatch
+):
+    monkeypatch.setattr(served_table, "AWAY_SECONDS", 0)
+    owner, link, served = lobby
+    old = seat_phone(connect, link, "Mona")
+    new = connect(link, phone=secret("new"), code="482193")
+    for seat in (0, 1):
+        new.send({"do": "claim", "seat": seat})
+        assert "open on another screen" in new.next("refused")
+    old.send({"do": "visible", "visible": False})
+    door = new.next("picture", lambda picture: picture["door"]["claims"])["door"]
+    assert door["claims"] == [{"seat": 1, "label": "I am Mona"}]
+    new.send({"do": "claim", "seat": 1})
+    assert new.next("picture", lambda picture: "lobby" in picture)["lobby"]["seat"] == 1
+    assert "another screen" in old.next("picture", lambda p: "door" in p)["door"]["notice"]
+    assert owner.next("news", lambda news: "Mona has been opened on another phone" in str(news))
+    kept = (served.options.home / "phones.json").read_text()
+    assert phone_id(secret("new")) in kept and secret("new") not in kept
 
 
 def test_a_first_table_that_is_refused_is_the_commands_error(tmp_path):

@@ -22,7 +22,7 @@ class Company(Struct, frozen=True):
     players: Sequence[Player | None]
     sheet: ScoreSheet
     viewer: int | None
-    missing: tuple[int, ...] = ()
+    absences: Sequence[str] = ()  # For each seat.
 
 
 class Portrait(Struct, frozen=True):
@@ -38,7 +38,7 @@ class SeatPicture(Portrait, frozen=True):
     points: int | None  # Hareega's.
     dealer: bool
     partner: bool
-    missing: bool
+    absence: str
 
 
 class MeldPicture(Struct, frozen=True):
@@ -139,5 +139,5 @@ def _seat(
         points=sheet.points[seat] if sheet.points else None,
         dealer=bool(view and view.dealer == seat),
         partner=any({seat, company.viewer} == set(team.seats) for team in sheet.teams),
-        missing=seat in company.missing,
+        absence=company.absences[seat] if company.absences else "",
     )

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from hand_cli.present.pictures.board import meanings
 from hand_cli.present.seat.draft import Draft
+from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.options import lay_offs, swaps
 
@@ -39,22 +40,25 @@ class HandPicture(Struct, frozen=True):
     can_lay: bool
     can_undo: bool
     hints: bool
+    can_arrange: bool
 
 
-def hand_picture(draft: Draft, question: str, *, hints: bool) -> HandPicture:
+def hand_picture(draft: Draft, scene: Scene | None) -> HandPicture:
+    """With no scene, the hand is only there to be looked at."""
     turn, opening = draft.turn, draft.opening
     fits = [Fit(swap.cards, swap.meld) for swap in swaps(turn)] if turn else []
     fits += [Fit((each.card,), each.meld) for each in lay_offs(turn)] if turn else []
     return HandPicture(
         groups=list(_bunches(draft)),
         ask=None if turn is None else "draw" if turn.needs_card else "play",
-        question=question,
+        question=scene.question if scene else "",
         drawn=(turn.taken or draft.view.drawn) if turn and draft.view else None,
         opening=OpeningTotal(opening[0] + opening[1], opening[2]) if opening else None,
         fits=fits,
         can_lay=bool(turn and not turn.needs_card and not turn.discard_only),
         can_undo=bool(turn and turn.before),
-        hints=hints,
+        hints=bool(scene and scene.hints),
+        can_arrange=bool(scene and (scene.hints or scene.arrange)),
     )
 
 

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from hand_cli.present.home import HomeModel, Role, roles_at
 from hand_cli.present.listing import GameRow, game_row
+from hand_cli.present.rules_text import differences
 from hand_cli.present.words import Words
 from hand_p2p.peer.advert import Advert
 from hand_p2p.peer.options import Setup
@@ -27,6 +28,7 @@ class GamePicture(Struct, frozen=True):
 
 class HomePicture(Struct, frozen=True):
     solo: str  # What one click would start.
+    differences: list[str]  # Between that and the usual game.
     nearby: list[NearbyPicture]
     roles: tuple[Role, ...]  # At a table that is known only by its address.
     trouble: str
@@ -44,6 +46,7 @@ def home_picture(model: HomeModel, last: Setup, words: Words) -> HomePicture:
     ]
     return HomePicture(
         solo=words.say("label_solo_summary", variant=variant, count=last.seats - 1, level=level),
+        differences=differences(last, words),
         nearby=[NearbyPicture(t.id, t.names, t.advert, roles_at(t)) for t in tables],
         roles=roles_at(None),
         trouble=words.error(remark) if remark else "",

@@ -4,16 +4,19 @@ from msgspec import Struct
 
 from hand_cli.present.pictures.board import Portrait, player_note
 from hand_cli.present.rules_text import RuleLine, rules_in_force
-from hand_cli.present.seat.questions import status
+from hand_cli.present.score_sheet import Wins, wins_of
+from hand_cli.present.seat.presence import absence, leaving_warning
+from hand_cli.present.seat.questions import lobby_notices, status
 from hand_cli.present.seats import names_of
 from hand_cli.present.setup import SetupOption, level_options
 from hand_cli.present.words import Words
-from hand_p2p.peer.scene import ChatLine, Invitation, Scene
+from hand_p2p.peer.scene import ChatLine, Scene
 from hand_p2p.rules.scoring import partner
 
 
 class LobbySeat(Portrait, frozen=True):
     ready: bool
+    absence: str
     removable: bool
 
 
@@ -23,12 +26,13 @@ class LobbyPicture(Struct, frozen=True):
     hosting: bool
     players: list[LobbySeat | None]
     teams: list[int] | None
-    invitation: Invitation | None
     rules: list[RuleLine]
     levels: tuple[SetupOption, ...]
     status: str
     notices: list[str]
     chat: tuple[ChatLine, ...]
+    tally: list[Wins]
+    leaving: str  # Whom else it would affect.
 
 
 def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
@@ -39,6 +43,7 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
             player.kind,
             player_note(player, scene.players, words),
             ready=player.ready,
+            absence=absence(scene, seat, words),
             removable=seat != scene.seat and (scene.hosting or player.served_by == scene.seat),
         )
         if player
@@ -46,7 +51,7 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
         for seat, player in enumerate(scene.players)
     ]
     me = None if scene.seat is None else scene.players[scene.seat]
-    notices = [words.error(notice) for notice in scene.notices]
+    notices = lobby_notices(scene, words)
     if me and me.kind == "phone":
         notices.append(words.say("seat_your_keys", name=names[me.served_by]))
     return LobbyPicture(
@@ -55,10 +60,11 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
         hosting=scene.hosting,
         players=players,
         teams=[min(seat, partner(seat)) for seat in range(len(players))] if partners else None,
-        invitation=scene.invitation,
         rules=rules_in_force(scene, words),
         levels=level_options(words),
         status=status(scene, words),
         notices=notices,
         chat=scene.chat,
+        tally=wins_of(scene, words),
+        leaving=leaving_warning(scene, words),
     )

@@ -5,13 +5,16 @@ from msgspec import Struct
 from hand_cli.present.pictures.board import BoardPicture, Company, board_picture
 from hand_cli.present.pictures.hand import HandPicture, hand_picture
 from hand_cli.present.rules_text import RuleLine, round_title, rules_in_force
-from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.score_sheet import ScoreSheet, Wins, wins_of
 from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.clock import may_set_own
 from hand_cli.present.seat.model import SeatModel
-from hand_cli.present.seat.questions import has_agreed, remarks, votes_told
+from hand_cli.present.seat.presence import absence, leaving_warning, new_phones_told
+from hand_cli.present.seat.questions import remarks
+from hand_cli.present.seat.votes import has_agreed, votes_told
 from hand_cli.present.seats import seat_label, shown_hand
 from hand_cli.present.words import Words
-from hand_p2p.peer.scene import ChatLine, Invitation
+from hand_p2p.peer.scene import ChatLine
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.view import view_of
@@ -21,11 +24,6 @@ class ShownHand(Struct, frozen=True):
     seat: int
     cards: tuple[Card | None, ...]
     score: int
-
-
-class Wins(Struct, frozen=True):
-    name: str
-    wins: int
 
 
 class Rematch(Struct, frozen=True):
@@ -52,7 +50,7 @@ class DealProofs(Struct, frozen=True):
 
 
 class ClockPicture(Struct, frozen=True):
-    seconds: int
+    own: int | None  # The seconds that the player allows themselves, where they may choose.
     left: int | None
 
 
@@ -69,21 +67,24 @@ class TablePicture(Struct, frozen=True):
     questions: list[Question]
     proofs: DealProofs
     chat: tuple[ChatLine, ...]
-    invitation: Invitation | None
     autoplay: bool
     clock: ClockPicture
+    leaving: str  # Whom else it would affect.
 
 
 def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
     scene, draft, sheet = model.scene, model.draft, model.sheet(signs, words)
-    view, hand = scene.view, hand_picture(draft, scene.question, hints=scene.hints)
+    clock = model.clock
+    view, hand = scene.view, hand_picture(draft, scene)
     if model.is_summary_unread:
         view = view_of(Game(scene.sheet, None, scene.last_round), scene.seat)
-        hand = hand_picture(model.last_hand, "", hints=False)
+        hand = hand_picture(model.last_hand, None)
     live = scene.phase == "playing" and view is not None and view.round == len(sheet.rows)
-    company = Company(scene.players, sheet, scene.seat, scene.missing)
+    absences = [absence(scene, seat, words) for seat in range(len(scene.players))]
+    company = Company(scene.players, sheet, scene.seat, absences)
     phones = [player for player in scene.players if player and player.kind == "phone"]
     notes = [seat_label(player, scene.players, words) for player in phones]
+    notes += new_phones_told(scene, words)
     asked = [] if scene.phase == "over" else model.questions(words)  # The summary asks that one.
     return TablePicture(
         title=round_title(scene.sheet.rules, view.round if view else len(sheet.rows), words),
@@ -98,9 +99,9 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
         questions=[*remarks(scene, words), *asked],
         proofs=DealProofs(scene.shuffles_checked, scene.dealing, notes),
         chat=scene.chat,
-        invitation=scene.invitation,
         autoplay=scene.autoplay is not None,
-        clock=ClockPicture(model.clock.seconds, model.clock.seconds_left),
+        clock=ClockPicture(clock.seconds if may_set_own(scene) else None, clock.seconds_left),
+        leaving=leaving_warning(scene, words),
     )
 
 
@@ -124,6 +125,6 @@ def _summary(model: SeatModel, sheet: ScoreSheet, words: Words) -> SummaryPictur
         hands=hands,
         over=over,
         won=scene.seat is not None and scene.seat in winners,
-        tally=[Wins(*each) for each in model.tally.wins.most_common()] if over else [],
+        tally=wins_of(scene, words) if over else [],
         again=Rematch(scene.seat is not None, has_agreed(scene, "again"), votes),
     )

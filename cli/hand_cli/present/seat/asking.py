@@ -14,7 +14,7 @@ class Choice(Struct, frozen=True):
 
 
 class Question(Struct, frozen=True):
-    """Saying nothing is always allowed: it means waiting, or no."""
+    """Saying nothing is always allowed."""
 
     id: str
     title: str
@@ -22,6 +22,7 @@ class Question(Struct, frozen=True):
     answers: tuple[Choice, ...] = ()
     votes: tuple[str, ...] = ()  # Who has said what so far.
     decline: str = ""  # What closing it is called, where that is more than "Cancel".
+    declining: SeatAction | None = None  # What choosing that tells the table.
     grave: bool = False  # Declining is then the first choice, and a stray tap does not count.
     urgent: bool = True  # Otherwise it waits in a banner.
 

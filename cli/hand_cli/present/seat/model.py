@@ -6,10 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_cli.present import advice
-from hand_cli.present.score_sheet import ScoreSheet, Tally, score_sheet
+from hand_cli.present.score_sheet import ScoreSheet, score_sheet
 from hand_cli.present.seat import actions, laying, questions
 from hand_cli.present.seat.asking import Choice, Question
-from hand_cli.present.seat.clock import TurnClock
+from hand_cli.present.seat.clock import TurnClock, may_set_own
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.narration import StoryLine, narrate
 from hand_cli.present.words import Words
@@ -49,14 +49,12 @@ class SeatModel:
         self.scene = scene
         self.draft = Draft()
         self.last_hand = Draft()  # What was left of the last round, in the player's order.
-        self.tally = Tally()
         self.clock = TurnClock()
         self._before: Scene | None = None
         self._hint: Thought | None = None
         self._timed_out = ""  # The last question that the clock answered.
         self._read_summary()
         self.draft.follow(scene)
-        self.tally.follow(scene)
 
     def follow(self, scene: Scene) -> bool:
         """True when the scene asks a new question."""
@@ -67,7 +65,6 @@ class SeatModel:
         self._before, self.scene = self.scene, scene
         if scene.table != self._before.table:
             self._read_summary()
-        self.tally.follow(scene)
         return self.draft.follow(scene)
 
     @property
@@ -113,8 +110,9 @@ class SeatModel:
     def tick(self, now: float) -> tuple[Thinking | None, float]:
         """The move to make if the clock has run out, and the seconds until the next tick."""
         scene = self.scene
-        pause = self.clock.tick(scene, now, is_behind_summary=self.is_summary_unread)
-        if self.clock.seconds_left != 0 or self._timed_out == scene.question or not scene.view:
+        pause = self.clock.tick(scene, now)
+        is_up = self.clock.seconds_left == 0 and may_set_own(scene)
+        if not is_up or scene.question in ("", self._timed_out) or not scene.view:
             return None, pause
         view, self._timed_out = scene.view, scene.question
         return Thinking(lambda: Thought(scene.question, choose_move(view, CLOCK_LEVEL))), pause
@@ -153,11 +151,14 @@ class SeatModel:
             case actions.SortAction(by):
                 draft.sort(by)
             case actions.ArrangeAction():
-                groups = advice.arrange(replace(advice.hinted_view(self.scene), hand=draft.hand))
+                view = advice.hinted_view(self.scene, to_arrange=True)
+                groups = advice.arrange(replace(view, hand=draft.hand))
                 draft.arrange(card for group in groups for card in group)
             case actions.ContinueAction():
                 self._read_summary()
             case actions.ClockAction(seconds):
+                if not may_set_own(self.scene):
+                    raise Illegal("own_clock_not_allowed")
                 self.clock.set(seconds)
         return None
 

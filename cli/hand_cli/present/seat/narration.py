@@ -5,17 +5,33 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hand_cli.present.rules_text import rules_in_force
 from hand_cli.present.score_sheet import game_result, reseat_notes, round_result
-from hand_cli.present.seats import names_of, seat_label
+from hand_cli.present.seat import presence
+from hand_cli.present.seat.votes import tell_agreed, tell_refused
+from hand_cli.present.seats import bot_name, names_of, seat_label
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Cheat
-from hand_p2p.peer.scene import Scene, Vote
+from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Action, LayOff
 from hand_p2p.rules.round import PastTurn
 
-Kind = Literal["lobby", "deal", "move", "round", "over", "link", "vote", "seats", "alert", "chat"]
+Kind = Literal[
+    "lobby",
+    "deal",
+    "move",
+    "round",
+    "over",
+    "link",
+    "presence",
+    "vote",
+    "refusal",
+    "seats",
+    "alert",
+    "chat",
+]
 
 
 class StoryLine(Struct, frozen=True):
@@ -29,8 +45,11 @@ def narrate(before: Scene | None, after: Scene, words: Words) -> list[StoryLine]
     told: list[tuple[Kind, Iterator[str]]] = [
         ("lobby", _lobby(before, after, words)),
         ("seats", _seats(same_table, after, words)),
+        ("seats", _stand_ins(before, after, words)),
+        ("presence", presence.tell_comings(same_table, after, words)),
         ("link", _links(same_table, after, words)),
         ("vote", _votes(same_table, after, words)),
+        ("refusal", _refusals(same_table, after, words)),
         ("alert", _alerts(before, after, words)),
         ("chat", _chat(before, after, words)),
     ]
@@ -67,15 +86,6 @@ def tell_cheat(cheat: Cheat, words: Words) -> str:
     return f"{told} {words.say('told_evidence', file=cheat.file)}" if cheat.file else told
 
 
-def tell_vote(scene: Scene, vote: Vote, words: Words) -> str:
-    """Empty while no person has agreed. A bot's seat only follows its computer."""
-    names = names_of(scene.players, words)
-    bots = {seat for seat, player in enumerate(scene.players) if player and player.kind == "bot"}
-    people = [names[seat] for seat in vote.agreed if seat not in bots]
-    facts = {"names": [names[seat] for seat in vote.seats], "name": vote.name}
-    return words.say(f"told_vote_{vote.about}", agreed=people, **facts) if people else ""
-
-
 def _play(before: Scene | None, after: Scene, words: Words) -> Iterator[StoryLine]:
     names, view = names_of(after.players, words), after.view
     seen = before.view if before else None
@@ -105,18 +115,28 @@ def _play(before: Scene | None, after: Scene, words: Words) -> Iterator[StoryLin
 def _lobby(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
     if before is None or before.phase != "lobby" or after.phase != "lobby":
         return
-    was = {(player.name, player.kind): player for player in before.players if player}
-    now = {(player.name, player.kind): player for player in after.players if player}
-    for who, player in was.items():
-        if who not in now:
-            yield words.say("told_stood_up", name=player.name)
-    for who, player in now.items():
-        if who not in was:
+    was, now = _seated(before), _seated(after)
+    gone = {seat: who for who, seat in was.items() if who not in now}
+    for (name, kind), seat in now.items():
+        player, old = after.players[seat], gone.get(seat)
+        assert player is not None
+        if (name, kind) in was:
+            earlier = before.players[was[name, kind]]
+            if player.ready and earlier and not earlier.ready:
+                yield words.say("told_ready", name=name)
+        elif old and old[1] == kind != "bot":
+            yield words.say("told_renamed", old=gone.pop(seat)[0], name=name)
+        else:
             yield words.say("told_sat_down", name=seat_label(player, after.players, words))
-        elif player.ready and not was[who].ready:
-            yield words.say("told_ready", name=player.name)
-    if (before.sheet.rules, before.hints) != (after.sheet.rules, after.hints):
+    for name, _ in gone.values():
+        yield words.say("told_stood_up", name=bot_name(name, words))
+    if rules_in_force(before, words) != rules_in_force(after, words):
         yield words.say("told_rules_changed")
+
+
+def _seated(lobby: Scene) -> dict[tuple[str, str], int]:
+    players = enumerate(lobby.players)
+    return {(p.name, p.kind): seat for seat, p in players if p and seat not in lobby.kept}
 
 
 def _seats(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
@@ -124,6 +144,15 @@ def _seats(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
         yield from reseat_notes(after.reseats, after.players, words)[len(before.reseats) :]
     if after.autoplay != (before.autoplay if before else None):
         yield words.say("told_autoplay_on" if after.autoplay else "told_autoplay_off")
+    yield from presence.tell_changes(before, after, words)
+
+
+def _stand_ins(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    """At a next table that had no lobby, a bot keeps the name of a player who did not come."""
+    if before is not None and "" != before.table != after.table != "":
+        for old, new in zip(before.players, after.players, strict=False):
+            if old and new and old.is_human and new.kind == "bot":
+                yield words.say("told_stand_in", name=old.name)
 
 
 def _links(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
@@ -143,8 +172,17 @@ def _links(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
 
 
 def _votes(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
-    fresh = (vote for vote in after.votes if before is None or vote not in before.votes)
-    return filter(None, (tell_vote(after, vote, words) for vote in fresh))
+    told = [tell_agreed(before, vote, words) for vote in before.votes] if before else []
+    lines = (tell_agreed(after, vote, words) for vote in after.votes)
+    return (line for line in lines if line and line not in told)
+
+
+def _refusals(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    known = {(v.about, seat) for v in before.votes for seat in v.refused} if before else set()
+    refused = {(vote.about, seat) for vote in after.votes for seat in vote.refused}
+    for topic, seat in sorted(refused - known):
+        if seat != after.seat:
+            yield tell_refused(after, topic, [seat], words)
 
 
 def _alerts(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:

@@ -6,21 +6,25 @@ from msgspec import Struct
 
 from hand_cli.present.seat.actions import AnswerAction
 from hand_cli.present.seat.asking import Choice, Question
-from hand_cli.present.seat.narration import tell_cheat, tell_vote
+from hand_cli.present.seat.narration import tell_cheat
+from hand_cli.present.seat.votes import has_agreed, has_refused, votes_told
 from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
-from hand_p2p.rules.intents import Admit, Again, Drop, Intent, Rejoin, Stop
+from hand_p2p.rules.intents import Admit, Again, Cover, Decline, Drop, Intent, Rejoin, Stop
 from hand_p2p.rules.refusal import Refusal
 
 _KEEP_PLAYING = AnswerAction("stopping", "answer_keep_playing")
+_NO = "no"
 
 
 class _Matter(Struct, frozen=True):
     topic: str
     text: str
     answers: dict[str, Intent]  # By the key of each one's label.
+    no: Decline | None = None  # Tells the others, and takes back a yes.
+    seats: tuple[int, ...] = ()  # Whom it is about.
 
     @property
     def id(self) -> str:
@@ -32,9 +36,11 @@ def status(scene: Scene, words: Words) -> str:
     """One sentence on who or what is awaited."""
     names, view = names_of(scene.players, words), scene.view
     if scene.phase == "lobby":
-        if empty := scene.players.count(None):
+        if empty := scene.players.count(None) + len(scene.kept):
             return words.say("status_empty_seats", count=empty)
         seats = [seat for seat, player in enumerate(scene.players) if player and not player.ready]
+        if scene.away:
+            return words.say("status_away", names=[names[seat] for seat in scene.away])
         if seats:
             return words.say("status_not_ready", names=[names[seat] for seat in seats])
         return words.say("status_starting")
@@ -52,25 +58,21 @@ def status(scene: Scene, words: Words) -> str:
         return words.say("status_dealing")
     if view.turn == scene.seat:
         return words.say("status_moving")
-    return words.say("status_turn", name=names[view.turn])
+    key = "status_turn_away" if _absent_mover(scene) else "status_turn"
+    return words.say(key, name=names[view.turn])
 
 
 def table_questions(scene: Scene, words: Words) -> list[Question]:
-    absent = [names_of(scene.players, words)[seat] for seat in droppable(scene)]
-    is_idle = scene.view is None or scene.view.ask is None
-    return [
-        Question(
-            matter.id,
-            words.say(f"ask_title_{matter.topic}", names=absent),
-            matter.text,
-            tuple(Choice(words.say(key), AnswerAction(matter.id, key)) for key in matter.answers),
-            tuple(votes_told(scene, matter.topic, words)),
-            words.say("answer_keep_waiting" if matter.topic == "drop" else "answer_not_now"),
-            grave=matter.topic in ("drop", "stop"),
-            urgent=is_idle or matter.topic != "drop",  # Nobody is interrupted in mid-move.
-        )
-        for matter in _matters(scene, words)
-    ]
+    return [_question(scene, matter, words) for matter in _matters(scene, words)]
+
+
+def lobby_notices(scene: Scene, words: Words) -> list[str]:
+    return [*map(words.error, scene.notices), *older_release(scene, words)]
+
+
+def older_release(scene: Scene, words: Words) -> list[str]:
+    names = [names_of(scene.players, words)[seat] for seat in scene.older]
+    return [words.say("lobby_older_release", names=names)] if names else []
 
 
 def remarks(scene: Scene, words: Words) -> Iterator[Question]:
@@ -79,11 +81,10 @@ def remarks(scene: Scene, words: Words) -> Iterator[Question]:
         title = words.say("ask_title_cheat", name=cheat.name)
         yield Question(f"cheat {cheat.seat} {cheat.step}", title, tell_cheat(cheat, words))
     if has_agreed(scene, "stop"):
-        [told] = votes_told(scene, "stop", words)
+        told, *others = votes_told(scene, "stop", words)
         undo = Choice(words.say("answer_keep_playing"), _KEEP_PLAYING)
-        yield Question(
-            "stopping", told, "", (undo,), decline=words.say("label_close"), urgent=False
-        )
+        close = words.say("label_close")
+        yield Question("stopping", told, "", (undo,), tuple(others), decline=close, urgent=False)
     me = None if scene.seat is None else scene.players[scene.seat]
     if me and me.kind == "phone" and not scene.sheet.rows and scene.view and not scene.view.melds:
         told = words.say("seat_your_keys", name=names_of(scene.players, words)[me.served_by])
@@ -97,19 +98,28 @@ def intent_of(scene: Scene, given: AnswerAction) -> Intent:
     if given == _KEEP_PLAYING:
         return Stop(agree=False)
     for matter in _matters(scene, Words()):
-        if matter.id == given.about and given.key in matter.answers:
-            return matter.answers[given.key]
+        intent = matter.no if given.key == _NO else matter.answers.get(given.key)
+        if matter.id == given.about and intent is not None:
+            return intent
     raise Refusal("question_gone")
 
 
-def has_agreed(scene: Scene, topic: str) -> bool:
-    return any(vote.about == topic and scene.seat in vote.agreed for vote in scene.votes)
-
-
-def votes_told(scene: Scene, topic: str, words: Words) -> list[str]:
-    """Who has said yes so far."""
-    told = (tell_vote(scene, vote, words) for vote in scene.votes if vote.about == topic)
-    return list(filter(None, told))
+def _question(scene: Scene, matter: _Matter, words: Words) -> Question:
+    topic, names = matter.topic, names_of(scene.players, words)
+    is_idle = scene.view is None or scene.view.ask is None
+    # Nobody is interrupted in mid-move for someone who is missing, or at all for a locked phone.
+    interrupts = is_idle if topic == "drop" else topic != "cover"
+    return Question(
+        matter.id,
+        words.say(f"ask_title_{topic}", names=[names[seat] for seat in matter.seats]),
+        matter.text,
+        tuple(Choice(words.say(key), AnswerAction(matter.id, key)) for key in matter.answers),
+        tuple(votes_told(scene, topic, words)),
+        words.say("answer_keep_waiting" if topic in ("drop", "cover") else "answer_not_now"),
+        declining=AnswerAction(matter.id, _NO) if matter.no else None,
+        grave=topic in ("drop", "stop"),
+        urgent=interrupts and not has_refused(scene, topic),
+    )
 
 
 def _matters(scene: Scene, words: Words) -> Iterator[_Matter]:
@@ -133,10 +143,23 @@ def _matters(scene: Scene, words: Words) -> Iterator[_Matter]:
             yield _drop_matter(scene, absent, words)
         for vote in (vote for vote in scene.votes if scene.seat not in vote.agreed):
             if vote.about == "stop":
-                yield _Matter("stop", words.say("ask_stop"), {"answer_stop": Stop()})
+                yield _Matter(
+                    "stop", words.say("ask_stop"), {"answer_stop": Stop()}, Decline("stop")
+                )
             elif vote.about == "admit":
                 text = words.say("ask_admit", name=vote.name, bot=names[vote.seats[0]])
-                yield _Matter("admit", text, {"answer_admit": Admit(vote.seats[0])})
+                no = Decline("admit", vote.seats[0])
+                yield _Matter("admit", text, {"answer_admit": Admit(vote.seats[0])}, no)
+        for seat in _absent_mover(scene):
+            text = words.say("ask_cover", name=names[seat])
+            yield _Matter("cover", text, {"answer_cover": Cover(seat)}, seats=(seat,))
+
+
+def _absent_mover(scene: Scene) -> tuple[int, ...]:
+    view = scene.view
+    if view is None or view.round < len(scene.sheet.rows) or view.turn == scene.seat:
+        return ()
+    return (view.turn,) if view.turn in scene.away and view.turn not in scene.covered else ()
 
 
 def droppable(scene: Scene) -> tuple[int, ...]:
@@ -158,11 +181,8 @@ def _drop_matter(scene: Scene, seats: tuple[int, ...], words: Words) -> _Matter:
     answers: dict[str, Intent] = {"answer_drop_bot": Drop(seats)}
     if _can_close(scene, seats):
         answers["answer_drop_close"] = Drop(seats, bot=False)
-    if agreed := has_agreed(scene, "drop"):
-        answers["answer_wait"] = Drop(())
-    return _Matter(
-        "drop", words.say("ask_drop_agreed" if agreed else "ask_drop", names=names), answers
-    )
+    key = "ask_drop_agreed" if has_agreed(scene, "drop") else "ask_drop"
+    return _Matter("drop", words.say(key, names=names), answers, Decline("drop"), seats)
 
 
 def _can_close(scene: Scene, seats: tuple[int, ...]) -> bool:

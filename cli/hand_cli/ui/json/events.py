@@ -5,6 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
+from hand_cli.present.rules_text import hints_allowed
 from hand_cli.present.seat.narration import tell_cheat
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Cheat, ReseatNote
@@ -99,6 +100,8 @@ def _seen(view: View, scene: Scene) -> Event:
         "dealer": view.dealer,
         "variant": view.rules.variant,
         "house": structs.asdict(view.house),
+        "hints": hints_allowed(scene),
+        "turn_seconds": scene.turn_seconds,
     }
 
 
@@ -121,11 +124,19 @@ def _company(before: Scene, scene: Scene) -> Iterator[Event]:
         yield {"event": "back", "seats": back}
     if scene.missing and scene.missing != before.missing:
         yield {"event": "waiting", "seats": scene.missing}
+    if _presence(scene) != _presence(before):
+        yield {"event": "presence", **_presence(scene)}
     for vote in scene.votes:
         if vote not in before.votes:
             yield {"event": "vote", **structs.asdict(vote)}
     if scene.left_behind_by and scene.left_behind_by != before.left_behind_by:
         yield {"event": "left_behind", "seats": scene.left_behind_by}
+
+
+def _presence(scene: Scene) -> Event:
+    covered = tuple(seat for seat in scene.covered if seat != scene.seat)
+    seats = {"away": scene.away, "gone": scene.gone, "covered": covered}
+    return {**seats, "new_phones": [seat for seat, count in scene.new_phones for _ in range(count)]}
 
 
 def cheat_to_json(cheat: Cheat, words: Words) -> Event:
@@ -153,4 +164,5 @@ def _ending(before: Scene, scene: Scene) -> Iterator[Event]:
         yield {"event": "forked"}
     if scene.phase == "over":
         scores = {key: value for key, value in standing(scene.sheet).items() if key != "over"}
-        yield {"event": "over", "head": scene.head, "file": scene.file, **scores}
+        tally = {"games": scene.games, "tally": dict(scene.tally)}
+        yield {"event": "over", "head": scene.head, "file": scene.file, **scores, **tally}

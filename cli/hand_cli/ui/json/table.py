@@ -95,9 +95,10 @@ class JsonTable:
             await self._channel.send(request)
 
     def _hint(self) -> Event:
-        view = hinted_view(self._channel.scene)
+        scene = self._channel.scene
+        view = hinted_view(scene, to_arrange=True)
         *melds, left = arrange(view)
-        move, reason = suggest(view, self._words) if view.ask else (None, None)
+        move, reason = suggest(view, self._words) if view.ask and scene.hints else (None, None)
         answer = None if move is None else move_to_json(move)
         return {"event": "hint", "move": answer, "reason": reason, "groups": melds, "left": left}
 

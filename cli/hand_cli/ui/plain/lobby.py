@@ -8,6 +8,7 @@ import trio
 from hand_cli.library import find_game, find_unfinished, list_games
 from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.present.listing import standings
+from hand_cli.present.rules_text import differences
 from hand_cli.present.setup import Purpose
 from hand_cli.searching import search
 from hand_cli.ui.plain.console import Command, Console
@@ -143,6 +144,8 @@ class HomeMenu:
             await console.ask(question, lambda line: form.change("seats", line or form.setup.seats))
         if purpose == "solo":
             form.change("level", await self._pick("level", LEVELS, form.setup.level))
+        if unusual := differences(form.setup, console.words):
+            console.say("plain_last_setup", differences=unusual)
         console.launch.remember_setup(form.setup)
         self._go(form.entrance())
 

@@ -55,6 +55,10 @@ class MoveCommands:
     def offers_of(self, question: Question) -> list[Offer]:
         return [(c.in_words or c.label, partial(self._do, c.request)) for c in question.answers]
 
+    def refusal_of(self, question: Question) -> Offer:
+        assert question.declining is not None
+        return question.decline, partial(self._do, question.declining)
+
     async def _do(self, action: actions.SeatAction) -> None:
         words = self._console.words
         question = await carry_out(self.model.do(action, words), self.model, self._channel, words)

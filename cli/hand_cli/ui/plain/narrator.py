@@ -1,8 +1,10 @@
 """Tells the game as it goes: what has happened, who is awaited, and what is asked of us."""
 
-from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.rules_text import host_terms
+from hand_cli.present.score_sheet import ScoreSheet, tell_tally
 from hand_cli.present.seat.asking import Question, gist
 from hand_cli.present.seat.narration import narrate
+from hand_cli.present.seat.questions import older_release
 from hand_cli.present.seats import names_of
 from hand_cli.ui.plain.console import Console
 from hand_cli.ui.plain.moves import MoveCommands
@@ -56,10 +58,10 @@ class Narrator:
             self._model.follow(scene)
         if self._asked != asked_before:
             self._offers.withdraw()
-        if before is None:
+        if before is None or (scene.phase == "lobby" and before.phase != "lobby"):
             self._tell_setting(scene)
         self._tell_news(before, scene, asked)
-        if before is not None and scene.phase == "lobby":
+        if before is not None and before.phase == scene.phase == "lobby":
             self._tell_new_setting(before, scene)
         if asked:
             self._tell_turn(scene)
@@ -91,6 +93,7 @@ class Narrator:
         if scene.phase == "lobby":
             console.show(*invitation_lines(scene, words))
         console.show(*terms_lines(scene, words), *seats_lines(scene, words))
+        console.show(*older_release(scene, words))
         if scene.phase == "lobby" and scene.seat is not None:
             console.say("plain_welcome_host" if scene.hosting else "plain_welcome_guest")
         else:
@@ -102,6 +105,8 @@ class Narrator:
             console.show(*terms_lines(scene, words))
         if _seating(before) != _seating(scene):
             console.show(*seats_lines(scene, words))
+        if scene.older != before.older:
+            console.show(*older_release(scene, words))
         if _unready(scene) and not _unready(before):
             console.say("plain_welcome_guest")
 
@@ -129,8 +134,8 @@ class Narrator:
         console = self._console
         if scene.sheet.stopped:
             console.show(*sheet_lines(self.sheet, console.words, SHEET_ROUNDS_SHOWN))
-        if self._model.tally.games > 1:
-            console.show(self._model.tally.told(console.words))
+        if scene.games > 1:
+            console.show(tell_tally(scene, console.words))
         if scene.file:
             console.say("plain_saved", file=scene.file)
 
@@ -142,6 +147,8 @@ class Narrator:
         else:
             self._turns += 1
             console.show("", *table_lines(scene, self._moves.draft, console.words))
+            if scene.turn_seconds:
+                console.show(host_terms(scene, console.words)[-1])
         self._moves.show_hand()
         console.show(self._said())
         if self._turns <= TURNS_WITH_HELP and view.start is not None:
@@ -169,12 +176,13 @@ class Narrator:
     def _ask(self, asked: list[Question]) -> None:
         self._questions = list(map(gist, asked))
         self._offers.stand([(each.text, self._moves.offers_of(each)) for each in asked])
+        self._offers.on_no([self._moves.refusal_of(each) for each in asked if each.declining])
         if asked and self.scene.phase == "over":
             self._console.say("plain_or_quit")
 
 
 def _terms(scene: Scene) -> object:
-    return scene.sheet.rules, scene.hints
+    return scene.sheet.rules, scene.hints, scene.arrange, scene.turn_seconds
 
 
 def _seating(scene: Scene) -> object:

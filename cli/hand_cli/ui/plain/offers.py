@@ -19,11 +19,18 @@ class Offers:
         self._standing: list[Deed] = []
         self._choices: list[Deed] = []
         self._confirmable: Deed | None = None
+        self._refusals: list[Deed] = []
 
     def stand(self, questions: Sequence[tuple[str, Sequence[Offer]]]) -> None:
         self._standing, self._choices = [], []
         for text, choices in questions:
             self._list(text, choices, self._standing)
+
+    def on_no(self, refusals: Sequence[Offer]) -> None:
+        """What "no" says to the standing questions."""
+        self._refusals = [deed for _, deed in refusals]
+        for label in dict(refusals):
+            self._console.say("plain_no_choice", label=label)
 
     def choose(self, text: str, choices: Sequence[Offer]) -> None:
         self._choices = []
@@ -44,8 +51,13 @@ class Offers:
     async def answer(self, line: str) -> bool:
         """False if the line is no answer, but a command."""
         deeds, confirmable = self._choices or self._standing, self._confirmable
+        refusals = [] if self._choices or confirmable else self._refusals
         self.withdraw()
-        if is_word(line, "no"):
+        if is_word(line, "no") and refusals:
+            for refuse in refusals:
+                await refuse()
+            self._console.say("plain_no_sent")
+        elif is_word(line, "no"):
             self._console.say("plain_never_mind")
         elif is_word(line, "yes") and confirmable:
             await confirmable()

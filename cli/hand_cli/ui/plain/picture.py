@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hand_cli.present.rules_text import rules_summary
+from hand_cli.present.rules_text import host_terms, rules_summary
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.laying import meld_text
+from hand_cli.present.seat.presence import absence
 from hand_cli.present.seats import names_of, seat_label, shown_hand
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import Scene
@@ -24,7 +25,7 @@ def invitation_lines(scene: Scene, words: Words) -> Iterator[str]:
         yield words.say(
             "plain_code", code=code, digits=" ".join(code) if words.spell_cards else code
         )
-        if addresses and (scene.hosting or scene.phase != "lobby"):
+        if addresses:
             yield words.say("plain_addresses", addresses=addresses)
 
 
@@ -37,19 +38,17 @@ def seats_lines(scene: Scene, words: Words) -> Iterator[str]:
             facts.append(words.say("plain_is_you"))
         if scene.sheet.rules.variant == "partners":
             facts.append(words.say("plain_partner", number=partner(seat) + 1))
-        if player and player.kind == "person" and scene.phase == "lobby":
+        if player and player.is_human and scene.phase == "lobby":
             facts.append(words.say("plain_ready" if player.ready else "plain_not_ready"))
-        if seat in scene.missing:
-            facts.append(words.say("label_out_of_reach"))
+        if absent := absence(scene, seat, words):
+            facts.append(absent)
         yield f"  {seat + 1}. {words.listing(facts)}"
 
 
 def terms_lines(scene: Scene, words: Words) -> Iterator[str]:
     title, *house = rules_summary(scene.sheet.rules, words)
     yield words.say("plain_rules", rules=title)
-    yield from (f"  {rule}" for rule in house)
-    if not scene.hints:
-        yield f"  {words.say('hints_turned_off')}"
+    yield from (f"  {rule}" for rule in (*house, *host_terms(scene, words)))
 
 
 def table_lines(scene: Scene, draft: Draft, words: Words) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """The commands for a table that has not started."""
 
-from hand_cli.present.setup import SetupModel, SetupValue
+from hand_cli.present.setup import HINTS, SetupModel, SetupValue
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.rules_page import house_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_choice, read_number, words_of
@@ -31,6 +31,8 @@ class Seating:
             "rounds": self._rounds,
             "house": self._house,
             "hints": self._hints,
+            "clock": self._clock,
+            "save": self._save,
         }
 
     async def _ready(self, rest: str) -> None:
@@ -74,8 +76,16 @@ class Seating:
         else:
             raise Refusal("plain_house_how", presets=list(launch.settings.presets))
 
-    async def _hints(self, _: str) -> None:
-        await self._set("hints", not self._channel.scene.hints)
+    async def _hints(self, rest: str) -> None:
+        other = "none" if self._channel.scene.hints else "all"
+        await self._set("hints", read_choice(rest or other, HINTS, "label_hints"))
+
+    async def _clock(self, rest: str) -> None:
+        await self._set("turn_seconds", 0 if is_word(rest, "no") else rest)
+
+    async def _save(self, rest: str) -> None:
+        launch = self._console.launch
+        self._console.show(launch.save_preset(rest, launch.rules_form(self._channel.scene)))
 
     async def _set(self, key: str, value: SetupValue) -> None:
         form = self._console.launch.rules_form(self._channel.scene)

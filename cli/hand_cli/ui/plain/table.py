@@ -6,6 +6,7 @@ from functools import partial
 import trio
 
 from hand_cli.present.seat.narration import tell_turn
+from hand_cli.present.seat.presence import leaving_warning
 from hand_cli.present.seats import names_of
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.moves import MoveCommands
@@ -209,7 +210,14 @@ class PlainTable:
             await self._quit(rest)
 
     async def _quit(self, _: str) -> None:
-        self._sitting.cancel()
+        async def get_up() -> None:
+            self._sitting.cancel()
+
+        words = self._console.words
+        if warning := leaving_warning(self._narrator.scene, words):
+            self._offers.confirm(words.say("plain_quit_sure", warning=warning), get_up)
+        else:
+            await get_up()
 
 
 def _drawing(scene: Scene) -> bool:

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from hand_cli.present import setup
 from hand_cli.present.words import LANGUAGES, Words
 from hand_p2p.rules.cards import RANKS, SUITS, Card
 from hand_p2p.rules.refusal import Unreadable
-from hand_p2p.rules.typed import parse_card, plain, quote
+from hand_p2p.rules.typed import parse_card, parse_number, plain, quote
 
 NUMBER_MAX = 999
 LINE_CARDS_MAX = 16
@@ -67,7 +66,7 @@ def read_cards(words: Sequence[str]) -> tuple[Card, ...]:
 
 
 def read_number(text: str, high: int = NUMBER_MAX, low: int = 1) -> int:
-    return setup.read_number(text, low, high)
+    return parse_number(text, low, high)
 
 
 def read_choice(text: str, choices: Sequence[str], kind: str) -> str:
@@ -87,4 +86,5 @@ def _named(word: str, keys: Iterable[str], kind: str) -> str | None:
 
 def _names(key: str) -> list[str]:
     names = [Words(lang).say(key) for lang in LANGUAGES]
-    return [*names, *(name.removesuffix("s").removeprefix("ال") for name in names)]
+    firsts = (name.split()[0] for name in names)
+    return [*names, *firsts, *(name.removesuffix("s").removeprefix("ال") for name in names)]

@@ -3,7 +3,7 @@
 from functools import partial
 
 from hand_cli.present.seat.asking import Question, gist
-from hand_cli.present.seat.questions import has_agreed
+from hand_cli.present.seat.votes import has_agreed
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.visit import Visit
@@ -19,8 +19,10 @@ def question_dialog(shell: Shell, visit: Visit, question: Question) -> ChoiceDia
     def stands() -> bool:
         return gist(question) in map(gist, visit.model.questions(shell.words))
 
-    text = " ".join([question.text, *question.votes])
-    return ChoiceDialog(text, answers + visit.answers_to(question), stands)
+    answers += visit.answers_to(question)
+    if question.declining:
+        answers.append((question.decline, partial(visit.do, question.declining)))
+    return ChoiceDialog(" ".join([question.text, *question.votes]), answers, stands)
 
 
 def open_table_menu(shell: Shell, visit: Visit) -> None:

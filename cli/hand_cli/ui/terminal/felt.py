@@ -6,6 +6,7 @@ from rich.text import Text
 
 from hand_cli.present.rules_text import round_title
 from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.seat.presence import absence
 from hand_cli.present.words import Words
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import PAPER, PAPER_LIT, back, tile
@@ -45,8 +46,8 @@ def _seat(scene: Scene, seat: int, sheet: ScoreSheet, width: int, words: Words) 
     holding = Text()
     if seat in sheet.left:
         holding = said(words.say("label_left"), ink.SOFT)
-    elif seat in scene.missing:
-        holding = said(words.say("label_out_of_reach"), ink.ALERT)
+    elif absent := absence(scene, seat, words):
+        holding = said(absent, ink.ALERT)
     elif view:
         holding = said(words.say("label_cards", count=view.counts[seat]))
         if view.opened[seat]:

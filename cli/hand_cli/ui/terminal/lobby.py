@@ -5,8 +5,10 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.present.rules_text import rules_summary
-from hand_cli.present.seat.questions import status
+from hand_cli.present.rules_text import host_terms, rules_summary
+from hand_cli.present.score_sheet import tell_tally
+from hand_cli.present.seat.presence import absence
+from hand_cli.present.seat.questions import lobby_notices, status
 from hand_cli.present.seats import names_of, seat_label
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.asking import open_table_menu
@@ -54,8 +56,9 @@ class LobbyPage(Leaf):
             lines.append(Text.assemble(ink.said(self.say("terminal_table_code")), " ", code))
             addresses = self.say("terminal_addresses", addresses=invitation.addresses[:3])
             lines += ink.wrapped(addresses, width, indent=2)
-        rules = rules_summary(scene.sheet.rules, self.words)
-        rules += [self.say("hints_turned_off")] * (not scene.hints)
+        if scene.games:
+            lines += ink.wrapped(tell_tally(scene, self.words), width)
+        rules = [*rules_summary(scene.sheet.rules, self.words), *host_terms(scene, self.words)]
         return [*lines, *ink.wrapped(" · ".join(rules), width, ink.SOFT), ink.rule(width)]
 
     def _entries(self) -> list[MenuItem]:
@@ -68,7 +71,8 @@ class LobbyPage(Leaf):
             who, notes = self.say("seat_empty"), []
             if player:
                 who = seat_label(player, scene.players, self.words)
-                notes = [self.say("terminal_seat_you")] * (seat == scene.seat)
+                you = self.say("terminal_seat_you") if seat == scene.seat else ""
+                notes = list(filter(None, (you, absence(scene, seat, self.words))))
             if scene.sheet.rules.variant == "partners":
                 notes.append(self.say("label_team", number=seat % 2 + 1))
             ready = Text("✓", ink.GOOD) if player and player.ready else " "
@@ -81,7 +85,7 @@ class LobbyPage(Leaf):
 
     def _draw_status(self, width: int) -> list[Text]:
         scene = self._visit.scene
-        notices = [self.words.error(notice) for notice in scene.notices]
+        notices = lobby_notices(scene, self.words)
         alerts = [line for text in notices for line in ink.wrapped(text, width, ink.ALERT)]
         told = ink.wrapped(status(scene, self.words), width, ink.GOLD)
         return alerts + (self.draw_refused(width) or told)

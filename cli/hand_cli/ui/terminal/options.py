@@ -19,6 +19,7 @@ class OptionsPage(Leaf):
     def __init__(self, form: SetupModel, accept: Callable[[], object]) -> None:
         super().__init__()
         self._form, self._accept = form, accept
+        self._saved = ""
 
     def compose(self) -> ComposeResult:
         yield Canvas(lambda width: [ink.rule(width, self.say("terminal_options"))])
@@ -50,11 +51,11 @@ class OptionsPage(Leaf):
             value = next((each.label for each in row.options if each.value == row.value), number)
             label = ink.cell(ink.said(row.label), _LABEL_CELLS) + Text(f"‹ {value} ›")
             entries.append(MenuItem(label, partial(self._edit, row), row.key))
-        return entries
+        return [*entries, MenuItem(self.say("label_save_preset") + "…", self._ask_preset_name)]
 
     def _draw_about(self, width: int) -> list[Text]:
         row = self._current
-        about = self.draw_refused(width) or ink.wrapped(row.about if row else "", width)
+        about = self.draw_refused(width) or ink.wrapped(row.about if row else self._saved, width)
         return [ink.rule(width), *about, *[Text()] * (2 - len(about))]
 
     def _step(self, by: int) -> None:
@@ -75,6 +76,12 @@ class OptionsPage(Leaf):
         presets = self._form.picture(self.words).presets
         answers = [(each.label, partial(self._form.use_preset, each.value)) for each in presets]
         self.shell.open(ChoiceDialog(self.say("terminal_presets"), answers))
+
+    def _ask_preset_name(self) -> None:
+        def save(name: str) -> None:
+            self._saved = self.shell.launch.save_preset(name, self._form)
+
+        self.shell.open(Prompt(self.say("label_preset_name"), save))
 
     def _submit(self) -> None:
         self.shell.close(self)

@@ -11,7 +11,6 @@ from hand_cli.checked import OpenReplay
 from hand_cli.launch import Launch
 from hand_cli.present.replay.model import RoundReview
 from hand_cli.present.score_sheet import ScoreSheet
-from hand_cli.present.setup import read_number
 from hand_cli.ui.terminal import felt, ink
 from hand_cli.ui.terminal.dialogs import Prompt, help_key, rules_reader
 from hand_cli.ui.terminal.keys import Key
@@ -21,6 +20,7 @@ from hand_cli.ui.terminal.sheet import SheetPage
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Pane
 from hand_p2p.rules.melds import Meld
+from hand_p2p.rules.typed import parse_number
 
 AUTOPLAY_SECONDS = 1.2
 
@@ -102,7 +102,7 @@ class ReplayPage(Page):
 
     def _ask_round(self) -> None:
         def accept(text: str) -> None:
-            self._cursor.jump(read_number(text, 1, rounds) - 1)
+            self._cursor.jump(parse_number(text, 1, rounds) - 1)
 
         rounds = self._cursor.rounds
         self.shell.open(Prompt(f"{self.say('sheet_round')} (1–{rounds})", accept))

@@ -4,8 +4,10 @@ from functools import partial
 
 from rich.text import Text
 
+from hand_cli.present.score_sheet import tell_tally
 from hand_cli.present.seat.narration import tell_cheat
-from hand_cli.present.seat.questions import status, votes_told
+from hand_cli.present.seat.questions import status
+from hand_cli.present.seat.votes import votes_told
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.chat import chat_key
 from hand_cli.ui.terminal.keys import Key
@@ -51,8 +53,8 @@ class StandingPage(SheetPage):
         told = [(tell_cheat(cheat, words), ink.ALERT) for cheat in scene.cheats]
         if scene.phase != "over":
             told.append((status(scene, words), ink.GOLD if self._visit.draft.turn else ink.PLAIN))
-        elif self._visit.model.tally.games > 1:
-            told.append((self._visit.model.tally.told(words), ink.PLAIN))
+        elif scene.games > 1:
+            told.append((tell_tally(scene, words), ink.PLAIN))
         if scene.phase != "playing":
             told += [(vote, ink.PLAIN) for vote in votes_told(scene, "again", words)]
             told += [(question.text, ink.BOLD) for question in self._visit.model.questions(words)]

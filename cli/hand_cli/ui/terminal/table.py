@@ -45,6 +45,13 @@ class TablePage(Page):
         yield Canvas(self._draw_hand)
         yield Canvas(self.draw_keys, id="keys")
 
+    def on_mount(self) -> None:
+        self.set_interval(1, self._tick)
+
+    def _tick(self) -> None:
+        if self._visit.scene.turn_seconds:
+            self.shell.soon(self._visit.tick)
+
     def follow(self) -> None:
         """Put the score sheet, a cheat or a question to the player, each once."""
         self._hand.follow()
@@ -92,7 +99,8 @@ class TablePage(Page):
         drawing = turn is not None and turn.needs_card
         playing = turn is not None and not drawing
         laying = turn is not None and playing and not turn.discard_only
-        hints = self._visit.scene.hints
+        scene = self._visit.scene
+        hints = scene.hints
         return [
             Key("d", partial(do, actions.DrawAction()), "draw", drawing),
             Key("t", partial(do, actions.TakeAction()), "take", drawing),
@@ -117,7 +125,7 @@ class TablePage(Page):
             Key(". > shift+right", partial(hand.carry, 1)),
             Key("g", hand.gather, "gather", len(hand.chosen) > 1),
             Key("s", partial(do, actions.SortAction()), "sort", len(hand.chosen) <= 1),
-            Key("a", partial(do, actions.ArrangeAction()), "arrange", hints),
+            Key("a", partial(do, actions.ArrangeAction()), "arrange", hints or scene.arrange),
             Key("h", partial(do, actions.SuggestAction()), "hint", hints and turn is not None),
         ]
 
@@ -207,6 +215,8 @@ class TablePage(Page):
         if awaited and not scene.missing and not (scene.view and awaited == (scene.view.turn,)):
             names = [self._visit.sheet.names[seat] for seat in awaited]
             told += " " + self.say("terminal_awaited", names=names)
+        if (seconds := self._visit.model.clock.seconds_left) is not None:
+            told += f" ({self.say('label_seconds', count=seconds)})"
         style = ink.ALERT if scene.missing else ink.LIT if self._draft.turn else ink.BOLD
         return alerts + (self.draw_refused(width) or ink.wrapped(told, width, style))
 

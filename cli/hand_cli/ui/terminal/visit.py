@@ -1,6 +1,7 @@
 """One stay at a table: scenes come over from the node's thread, and intents go back."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Callable
 from functools import partial
@@ -75,6 +76,9 @@ class Visit:
         elif reply is not None:
             self.send(reply)
 
+    def tick(self) -> None:
+        self.model.clock.tick(self.scene, time.monotonic())
+
     def answers_to(self, question: Question) -> list[Answer]:
         return [(c.in_words or c.label, partial(self.do, c.request)) for c in question.answers]
 
@@ -100,6 +104,7 @@ class Visit:
             self.hand = Hand(self.draft)
         is_asked = self.model.follow(scene) if self._seen else self.draft.turn is not None
         self._seen = scene
+        self.tick()
         self.lines += self.model.news(self._shell.words)
         if is_asked and not self._shell.app_focus:
             self._shell.bell()  # It is their turn, and they are in another window.

@@ -33,10 +33,10 @@ async def serve(launch: Launch, first: Activity, announce: Callable[[str], objec
         server = WebServer(nursery, launch.web_port)
         app = WebApp(launch, server)
         url = server.open_to_this_computer(make_app(app))
-        nursery.start_soon(app.shut_out_phones_when_none_is_left)
-        await app.run(first, lambda: announce(f"{url}#{app.visitors.owner.token}"))
+        nursery.start_soon(app.serve_phones)
+        await app.run(first, lambda: announce(f"{url}#{app.owner.token}"))
         with trio.move_on_after(FAREWELL_SECONDS):
-            await app.changed.until(lambda: not app.visitors.anyone_connected)
+            await app.changed.until(lambda: not app.open_pages)
 
 
 def _announce(launch: Launch, url: str) -> None:

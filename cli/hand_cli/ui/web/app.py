@@ -13,18 +13,21 @@ from hand_cli.present.home import HomeModel, Sighting
 from hand_cli.present.replay.model import ReplayModel
 from hand_cli.present.setup import SetupModel
 from hand_cli.searching import search
+from hand_cli.ui.web.phone_book import PhoneBook
 from hand_cli.ui.web.replay_viewer import check_and_review
 from hand_cli.ui.web.seat import PageSeat
+from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.server import WebServer
-from hand_cli.ui.web.visitors import Visitor, Visitors
-from hand_p2p.node.runner import Node
-from hand_p2p.node.seat_channel import SeatChannel
+from hand_cli.ui.web.visitors import Owner, Visitor
+from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.node.tasks import Signal, background
+from hand_p2p.peer.addresses import for_phones
 from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.refusal import Refusal
 
 Activity = Entrance | Path | OpenReplay | None  # None is the home screen.
 
+ADDRESS_SECONDS = 1.0  # Between looks at this computer's addresses.
 FAREWELL_SECONDS = 1.0  # For a page to hear why its socket is about to close.
 
 
@@ -33,16 +36,15 @@ class WebApp:
         self.launch = launch
         self.server = server
         self.changed = Signal()  # Whenever a page may need a new picture.
-        self.visitors = Visitors(
-            launch.settings.language, launch.settings.score_signs, self.changed
-        )
+        self.owner = Owner(launch.settings.language, launch.settings.score_signs)
+        self.open_pages = 0
         self.home = HomeModel()
         self.form: SetupModel | None = None
         self.notices: tuple[Refusal, ...] = ()  # Why the last table was refused, or closed.
         self.starting: Entrance | None = None  # The home screen stays until the node has started.
-        self.seat: PageSeat | None = None
+        self.table: ServedTable | None = None
         self.replay: ReplayModel | None = None
-        self._table: tuple[Node, trio.Nursery] | None = None
+        self._book = PhoneBook(launch.options.home)
         self._scope = trio.CancelScope()
         self._next: Activity = None
         self._quitting = False
@@ -60,16 +62,27 @@ class WebApp:
                     if self._on_shown is not None:
                         raise
                     self.notices = (_as_refusal(error),)
-        for visitor in [self.visitors.owner, *self.visitors.phones]:
-            visitor.ended = "browser_goodbye"
+        self.owner.ended = "browser_goodbye"
         self.changed.notify()
 
-    async def shut_out_phones_when_none_is_left(self) -> None:
+    async def serve_phones(self) -> None:
+        """Keep a port open on each of this computer's addresses, while phones are welcome."""
+        interface, server = self.launch.options.network.interface, self.server
         while True:
-            await self.changed.until(lambda: self.server.phones_url and not self.visitors.phones)
-            await trio.sleep(FAREWELL_SECONDS)
-            if not self.visitors.phones:
-                self.server.close_to_phones()
+            await self.changed.until(lambda: self.table and self.table.is_open_to_phones)
+            while self.table and self.table.is_open_to_phones:
+                before = server.for_phones
+                server.open_to_phones(for_phones(interface, interfaces()), self._book.port)
+                if server.for_phones != before:
+                    self.changed.notify()
+                await trio.sleep(ADDRESS_SECONDS)
+            server.open_to_phones([], 0)
+
+    async def _keep_book(self, table: ServedTable) -> None:
+        while True:
+            port = next((port for _, port in self.server.for_phones), self._book.port)
+            self._book.note(port, table.owners_seat.scene.table if table.shared else "")
+            await self.changed.wait()
 
     def go(self, activity: Activity) -> None:
         self._next, self.notices, self.form = activity, (), None
@@ -84,20 +97,7 @@ class WebApp:
         self.go(await _opened(source, file_name))
 
     def seat_of(self, visitor: Visitor) -> PageSeat | None:
-        return visitor.seat if visitor.role == "friend" else self.seat
-
-    def invite_own_phone(self) -> None:
-        self._open_to_phones()
-        if not any(phone.role == "own_phone" for phone in self.visitors.phones):
-            self.visitors.invite(None)
-
-    async def add_phone(self) -> None:
-        if self._table is None:
-            raise Refusal("browser_no_table")
-        node, nursery = self._table
-        self._open_to_phones()  # First, so that no seat is taken if there is no Wi-Fi.
-        name = self.launch.words.say("phone_name", number=len(node.phones) + 1)
-        self._seat_friend(await node.add_phone(name), nursery)
+        return self.table.seat_of(visitor) if self.table else None
 
     async def _do(self, activity: Activity) -> None:
         if activity is None:
@@ -143,31 +143,19 @@ class WebApp:
         self.changed.notify()
         try:
             async with self.launch.sit(start) as node, background() as nursery:
-                self._table, self.seat = (node, nursery), PageSeat(node.channel, self.changed)
-                self.starting = None
-                for channel in node.phones:
-                    self._seat_friend(channel, nursery)
+                table = ServedTable(node, self.owner, self._book, self.changed, nursery)
+                if self._book.is_shared(node.channel.scene.table):
+                    await table.show_no_hand()  # A restart must not put a hand on the television.
+                self.table, self.starting = table, None
+                nursery.start_soon(self._keep_book, table)
                 self._shown()
-                await self.seat.follow()
-                self.notices = self.seat.scene.notices
+                await table.owners_seat.follow()
+                self.notices = table.owners_seat.scene.notices
         finally:
-            self._table = self.seat = self.starting = None
-            for phone in [phone for phone in self.visitors.phones if phone.role == "friend"]:
-                self.visitors.dismiss(phone, "browser_table_closed")
-
-    def _open_to_phones(self) -> None:
-        self.server.open_to_phones(self.launch.options.network.interface)
-
-    def _seat_friend(self, channel: SeatChannel, nursery: trio.Nursery) -> None:
-        self._open_to_phones()
-        seat = PageSeat(channel, self.changed)
-        phone = self.visitors.invite(seat)
-
-        async def follow() -> None:
-            await seat.follow()
-            self.visitors.dismiss(phone, "status_closed")
-
-        nursery.start_soon(follow)
+            for phone in self.table.phones.values() if self.table else ():
+                phone.ended = "browser_table_closed"
+            self.table = self.starting = None
+            self.changed.notify()
 
 
 async def _opened(source: Path | bytes, file_name: str = "") -> OpenReplay:

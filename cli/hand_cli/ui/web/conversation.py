@@ -1,26 +1,28 @@
-"""One page's socket: a token comes in, then requests; pictures and answers go out."""
+"""One page's socket: a token or a code comes in, then requests; pictures and answers go out."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import msgspec
 import trio
+from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from hand_cli.present.seat.narration import narrate
-from hand_cli.present.words import Words
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
-from hand_cli.ui.web.handling import adopt_setup, handle
-from hand_cli.ui.web.picture import PageMessage, picture
-from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest
+from hand_cli.ui.web.handling import greet_owner, handle
+from hand_cli.ui.web.picture import Knock, PageMessage, picture
+from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest, VisibleRequest
 from hand_cli.ui.web.visitors import Visitor
+from hand_cli.ui.web.wording import PageWords
 from hand_p2p.node.tasks import Pace
 from hand_p2p.rules.refusal import Refusal
 
 HELLO_SECONDS = 10.0
 PULSE_SECONDS = 5.0
 SILENCE_SECONDS = 30.0  # A locked phone says no goodbye.
-PAGES_MAX = 8  # For one token.
+PAGES_MAX = 8  # For one visitor.
 
 
 async def converse(app: WebApp, socket: WebSocket) -> None:
@@ -28,15 +30,9 @@ async def converse(app: WebApp, socket: WebSocket) -> None:
     try:
         with trio.fail_after(HELLO_SECONDS):
             hello = msgspec.json.decode(await _receive(socket), type=PageHello)
-        visitor = app.visitors.find(hello.token, socket.scope["server"][0])
-        if visitor is None or visitor.pages >= PAGES_MAX:
-            why = "browser_too_many_pages" if visitor else "browser_link_unknown"
-            await _send(socket, PageMessage(ended=Words(hello.lang).say(why), lang=hello.lang))
-        else:
+        if visitor := await _let_in(app, hello, socket):
             socket.scope["state"]["trust"]()
-            if visitor.role == "owner" and hello.setup and not app.launch.last_setup:
-                adopt_setup(app, hello.setup)
-            with app.visitors.visiting(visitor, hello.lang):
+            with _visiting(app, visitor, socket, is_visible=hello.visible):
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(_listen, app, visitor, socket)
                     await _show(app, visitor, socket)
@@ -46,13 +42,54 @@ async def converse(app: WebApp, socket: WebSocket) -> None:
     await _hang_up(socket)
 
 
+async def _let_in(app: WebApp, hello: PageHello, socket: WebSocket) -> Visitor | None:
+    """Whose page this is. Anyone else is told what is missing."""
+    words, table = PageWords(hello.lang), app.table
+    visitor: Visitor | None = None
+    answer = PageMessage(ended=words.say("browser_link_unknown"))
+    if app.owner.is_proved_by(hello.token, socket.scope["server"][0]):
+        visitor = app.owner
+        greet_owner(app, hello)
+    elif hello.phone and table and table.is_open_to_phones:
+        try:
+            visitor = table.admit(hello.phone, hello.code, socket.scope["client"][0])
+            answer = PageMessage(knock=Knock(""))
+        except Refusal as refusal:
+            answer = PageMessage(knock=Knock(words.error(refusal)))
+        if visitor:
+            visitor.lang, visitor.signs = hello.lang, hello.signs or visitor.signs
+    elif hello.phone and socket.scope["server"] in app.server.for_phones:
+        answer = PageMessage(ended=words.say("browser_table_closed"), returns=True)
+    if visitor and len(visitor.pages) < PAGES_MAX:
+        return visitor
+    if visitor:
+        answer = PageMessage(ended=words.say("browser_too_many_pages"))
+    await _send(socket, replace(answer, lang=hello.lang))
+    return None
+
+
+@contextmanager
+def _visiting(app: WebApp, visitor: Visitor, page: object, *, is_visible: bool) -> Iterator[None]:
+    visitor.pages[id(page)] = is_visible
+    app.open_pages += 1
+    app.changed.notify()
+    try:
+        yield
+    finally:
+        del visitor.pages[id(page)]
+        app.open_pages -= 1
+        app.changed.notify()
+
+
 async def _show(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
     shown, told = None, None
     while not visitor.ended:
         seen, seat = app.changed.count, app.seat_of(visitor)
         now, scene = picture(app, visitor), seat.scene if seat else None
         # These lines are read aloud, so they spell the cards out.
-        news = narrate(told, scene, Words(visitor.lang, spell_cards=True)) if scene else []
+        is_news = scene is not None and scene is not told
+        spoken = PageWords(visitor.lang, spell_cards=True)
+        news = narrate(told, scene, spoken) if scene and is_news else []
         if news or now != shown:
             await _send(socket, PageMessage(picture=now, news=news))
         shown, told = now, scene
@@ -61,7 +98,8 @@ async def _show(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
                 await app.changed.wait()
             if quiet.cancelled_caught:
                 await _send(socket, PageMessage())
-    await _send(socket, PageMessage(ended=visitor.words.say(visitor.ended), lang=visitor.lang))
+    why, returns = visitor.words.say(visitor.ended), visitor is not app.owner
+    await _send(socket, PageMessage(ended=why, returns=returns, lang=visitor.lang))
 
 
 async def _listen(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
@@ -74,7 +112,9 @@ async def _listen(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
             request = _read(text)
             if isinstance(request, PulseRequest):
                 continue
-            if question := await handle(app, visitor, request):
+            if isinstance(request, VisibleRequest):
+                visitor.pages[id(socket)] = request.visible
+            elif question := await handle(app, visitor, request):
                 await _send(socket, PageMessage(question=question))
         except Refusal as refusal:
             await _send(socket, PageMessage(refused=visitor.words.error(refusal)))

@@ -12,7 +12,8 @@ from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.replay_viewer import move_through
 from hand_cli.ui.web.seat import PageSeat
-from hand_cli.ui.web.visitors import Visitor
+from hand_cli.ui.web.served_table import ServedTable
+from hand_cli.ui.web.visitors import Phone, Visitor
 from hand_p2p.peer.addresses import parse_address
 from hand_p2p.peer.options import Resume, Setup
 from hand_p2p.peer.typed import player_name
@@ -22,12 +23,15 @@ from hand_p2p.rules.refusal import Refusal
 
 async def handle(app: WebApp, visitor: Visitor, request: ask.PageRequest) -> Question | None:
     """Do it, or return what must be asked first, or raise a `Refusal` and change nothing."""
-    if isinstance(request, ask.OwnerRequest) and visitor.role != "owner":
+    if isinstance(request, ask.OwnerRequest) and visitor is not app.owner:
         raise Refusal("browser_owner_only")
     if isinstance(request, ask.AppRequest):
         await _steer(app, request)
     elif isinstance(request, ask.FormRequest):
-        await _fill_in(app, request)
+        return await _fill_in(app, request)
+    elif isinstance(request, ask.DoorRequest):
+        if isinstance(visitor, Phone):
+            await _come_in(_at_table(app), visitor, request)
     elif isinstance(request, ask.ViewerRequest):
         if app.replay:
             move_through(app.replay, request)
@@ -36,14 +40,24 @@ async def handle(app: WebApp, visitor: Visitor, request: ask.PageRequest) -> Que
     elif isinstance(request, ask.IntentRequest):
         intent = getattr(intents, type(request).__name__.removesuffix("Request"))
         await _seated(app.seat_of(visitor)).channel.send(intent(*structs.astuple(request)))
-    elif not isinstance(request, ask.PulseRequest):
+    elif not isinstance(request, ask.LinkRequest):
         return await _seated(app.seat_of(visitor)).do(request, visitor.words)
     return None
 
 
-def adopt_setup(app: WebApp, kept: ask.CookieSetup) -> None:
+def greet_owner(app: WebApp, hello: ask.PageHello) -> None:
+    launch = app.launch
+    if not launch.settings.is_language_chosen:
+        app.owner.lang = hello.lang
+        launch.settings = structs.replace(launch.settings, language=hello.lang)
+    if hello.setup and not launch.last_setup:
+        _adopt_setup(app, hello.setup)
+
+
+def _adopt_setup(app: WebApp, kept: ask.CookieSetup) -> None:
     form = SetupModel("solo", Setup(), {})
     fields = structs.asdict(kept)
+    fields["hints"] = "all" if kept.hints else "none"
     for key, value in (fields | fields.pop("house")).items():
         with suppress(Refusal):
             form.change(key, value)
@@ -54,6 +68,24 @@ def _seated(seat: PageSeat | None) -> PageSeat:
     if seat is None:
         raise Refusal("browser_no_table")
     return seat
+
+
+def _at_table(app: WebApp) -> ServedTable:
+    if app.table is None:
+        raise Refusal("browser_no_table")
+    return app.table
+
+
+async def _come_in(table: ServedTable, phone: Phone, request: ask.DoorRequest) -> None:
+    match request:
+        case ask.SitRequest(name):
+            await table.sit(phone, name)
+        case ask.ClaimRequest(seat):
+            await table.claim(phone, seat)
+        case ask.WatchRequest(True):
+            await table.watch(phone)
+        case ask.WatchRequest():
+            phone.watching = None
 
 
 async def _steer(app: WebApp, request: ask.AppRequest) -> None:
@@ -72,17 +104,15 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
         case ask.ReplayRequest(game):
             await app.open_saved(app.home.game(game).path)
         case ask.ReviewRequest():
-            await app.open_saved(Path(_seated(app.seat).scene.file))
-        case ask.InviteRequest():
-            app.invite_own_phone()
-        case ask.AddPhoneRequest():
-            await app.add_phone()
+            await app.open_saved(Path(_at_table(app).owners_seat.scene.file))
+        case ask.ShareRequest(wanted):
+            await _at_table(app).share(is_wanted=wanted)
 
 
-async def _fill_in(app: WebApp, request: ask.FormRequest) -> None:
+async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
     match request:
         case ask.OpenSetupRequest("rules"):
-            app.form = app.launch.rules_form(_seated(app.seat).scene)
+            app.form = app.launch.rules_form(_at_table(app).owners_seat.scene)
         case ask.OpenSetupRequest(purpose):
             app.form = app.launch.setup_form(purpose)
         case ask.CloseSetupRequest():
@@ -93,11 +123,14 @@ async def _fill_in(app: WebApp, request: ask.FormRequest) -> None:
             app.form.use_preset(name)
         case ask.SubmitSetupRequest() if app.form:
             await _submit(app, app.form)
+        case ask.SavePresetRequest(name) if app.form:
+            return Question("saved", app.launch.save_preset(name, app.form))
+    return None
 
 
 async def _submit(app: WebApp, form: SetupModel) -> None:
     if form.purpose == "rules":
-        await _seated(app.seat).channel.send(form.intent())
+        await _at_table(app).owners_seat.channel.send(form.intent())
     else:
         app.go(form.entrance())
     app.launch.remember_setup(form.setup)
@@ -115,5 +148,5 @@ async def _personal(app: WebApp, visitor: Visitor, request: ask.PersonalRequest)
             setting = {"name": player_name(typed)}
             if seat := app.seat_of(visitor):
                 await seat.channel.send(intents.Rename(typed))
-    if visitor.role == "owner":
+    if visitor is app.owner:
         app.launch.remember(**setting)

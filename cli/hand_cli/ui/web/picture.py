@@ -8,6 +8,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hand_cli.present.pictures.door import DoorPicture, door_picture
 from hand_cli.present.pictures.home import HomePicture, home_picture
 from hand_cli.present.pictures.lobby import LobbyPicture, lobby_picture
 from hand_cli.present.pictures.replay import ReplayPicture, replay_picture
@@ -15,22 +16,37 @@ from hand_cli.present.pictures.table import TablePicture, table_picture
 from hand_cli.present.rules_text import Section, explain
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.narration import StoryLine
+from hand_cli.present.seat.presence import leaving_warning
 from hand_cli.present.setup import SetupPicture
 from hand_cli.present.words import Words
 from hand_cli.ui.web.app import WebApp
-from hand_cli.ui.web.visitors import Visitor
+from hand_cli.ui.web.server import url_of
+from hand_cli.ui.web.visitors import Phone, Visitor
+from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.options import Join, Watch
 from hand_p2p.rules.house import Rules
 
+ADDRESSES_SHOWN = 2
 
-class PhonePicture(Struct, frozen=True):
-    id: int
-    seat: int | None
-    name: str
-    own: bool
-    connected: bool
-    url: str  # Empty while a friend's phone is connected.
+
+class PhoneLink(Struct, frozen=True):
+    address: str
+    url: str
     qr: str
+
+
+class Welcome(Struct, frozen=True):
+    """How friends get in. It names no seat, so it is safe for all to see."""
+
+    code: str
+    links: list[PhoneLink]
+    computers: tuple[str, ...]  # The addresses for joining from another computer.
+
+
+class Knock(Struct, frozen=True):
+    """A phone must give the table's code."""
+
+    refused: str
 
 
 class OwnerPicture(Struct, frozen=True):
@@ -40,8 +56,12 @@ class OwnerPicture(Struct, frozen=True):
     searching: bool
     busy: str
     notice: str  # Why the last table was refused, or closed.
-    phones: list[PhonePicture]
     form: SetupPicture | None
+    welcome: Welcome | None = None
+    can_share: bool = False
+    is_shared: bool = False  # This screen shows only what everyone may see.
+    is_waiting_for_phone: bool = False
+    leaving: str = ""  # Whom else it would affect.
 
 
 class Picture(Struct, frozen=True, omit_defaults=True):
@@ -51,10 +71,11 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     lessons: list[Section]
     owner: OwnerPicture | None = None
     home: HomePicture | None = None
-    idle: str | None = None
+    door: DoorPicture | None = None
     lobby: LobbyPicture | None = None
     table: TablePicture | None = None
     replay: ReplayPicture | None = None
+    is_watching: bool = False  # On a phone, which may go back to ask for a seat.
 
 
 class PageMessage(Struct, frozen=True, omit_defaults=True):
@@ -65,19 +86,31 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
     refused: str | None = None
     question: Question | None = None
     ended: str | None = None  # Why no more will come, in the language `lang`.
+    returns: bool = False  # It is worth calling again.
+    knock: Knock | None = None
     lang: str | None = None
 
 
 def picture(app: WebApp, visitor: Visitor) -> Picture:
-    seat, words = app.seat_of(visitor), visitor.words
+    seat, table, words = app.seat_of(visitor), app.table, visitor.words
     lessons = _lessons(seat.scene.sheet.rules if seat else Rules(), visitor.lang)
-    frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor.role == "owner" else None)
+    frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor is app.owner else None)
+    if isinstance(visitor, Phone):
+        frame = replace(frame, is_watching=visitor.watching is not None)
     if seat and seat.scene.phase == "lobby":
         return replace(frame, lobby=lobby_picture(seat.scene, words))
     if seat and seat.scene.phase != "closed":
         return replace(frame, table=table_picture(seat.model, visitor.signs, words))
-    if frame.owner is None:
-        return replace(frame, idle=words.say("browser_idle"))
+    if isinstance(visitor, Phone):
+        if table is None:
+            return frame
+        notice, is_shared = (
+            words.error(visitor.notice) if visitor.notice else "",
+            bool(table.shared),
+        )
+        return replace(
+            frame, door=door_picture(table.owners_seat.scene, notice, words, is_shared=is_shared)
+        )
     if app.replay:
         return replace(frame, replay=replay_picture(app.replay, visitor.signs, words))
     return replace(frame, home=home_picture(app.home, app.launch.setup_form("solo").setup, words))
@@ -85,38 +118,35 @@ def picture(app: WebApp, visitor: Visitor) -> Picture:
 
 def _owner(app: WebApp, words: Words) -> OwnerPicture:
     busy = "label_joining" if isinstance(app.starting, Join | Watch) else "label_starting"
-    return OwnerPicture(
+    owner = OwnerPicture(
         name=app.launch.settings.name,
         searching=app.launch.options.network.mdns,
         busy=words.say(busy) if app.starting else "",
         notice=" ".join(map(words.error, app.notices)),
-        phones=[_phone(app, phone) for phone in app.visitors.phones],
         form=app.form.picture(words) if app.form else None,
     )
-
-
-def _phone(app: WebApp, phone: Visitor) -> PhonePicture:
-    scene = phone.seat.scene if phone.seat else None
-    player = scene.players[scene.seat] if scene and scene.seat is not None else None
-    # A friend's link opens their cards, so it leaves this screen once their phone has used it.
-    hidden = phone.role == "friend" and phone.pages > 0
-    url = "" if hidden else f"{app.server.phones_url}#{phone.token}"
-    return PhonePicture(
-        id=phone.number,
-        seat=scene.seat if scene else None,
-        name=player.name if player else "",
-        own=phone.role == "own_phone",
-        connected=phone.pages > 0,
-        url=url,
-        qr=url and _qr(url),
+    if (table := app.table) is None:
+        return owner
+    scene = table.owners_seat.scene
+    links = [_link(address, table.code) for address in app.server.for_phones]
+    computers = scene.invitation.addresses[:ADDRESSES_SHOWN] if scene.invitation else ()
+    return replace(
+        owner,
+        welcome=Welcome(table.code, links, computers) if table.is_open_to_phones else None,
+        can_share=scene.seat is not None or table.shared is not None,
+        is_shared=table.shared is not None,
+        is_waiting_for_phone=table.shared is not None and scene.seat in scene.away,
+        leaving=leaving_warning(scene, words),
     )
 
 
-@lru_cache(maxsize=8)
-def _qr(url: str) -> str:
-    import segno  # Slow to import, and seldom needed.
+@lru_cache(maxsize=16)
+def _link(address: Address, code: str) -> PhoneLink:
+    import segno  # Slow to import, and of no use in a solo game.
 
-    return segno.make_qr(url).svg_data_uri(border=3, omitsize=True)
+    url = f"{url_of(address)}#{code}"
+    qr = segno.make_qr(url, error="m").svg_data_uri(border=3, omitsize=True)
+    return PhoneLink(format_address(address), url, qr)
 
 
 @lru_cache(maxsize=8)

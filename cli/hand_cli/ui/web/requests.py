@@ -1,14 +1,15 @@
 """What a page may ask, besides its seat's actions. `{"do": "add_bot"}` is an `AddBotRequest`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from hand_cli.present.home import Role
 from hand_cli.present.seat.actions import Number, SeatAction, Tagged
 from hand_cli.present.setup import Purpose, SetupValue
 
 Lang = Literal["en", "ar"]
+Signs = Literal["highest_wins", "lowest_wins"]
 
 
 class CookieSetup(Struct, frozen=True):
@@ -25,8 +26,12 @@ class CookieSetup(Struct, frozen=True):
 class PageHello(Struct, frozen=True):
     """A socket's first message."""
 
-    token: str
+    token: str = ""  # The owner's. A phone has its own secret, and at first the table's code.
+    phone: Annotated[str, Meta(pattern=r"\A(.{32,128})?\Z")] = ""
+    code: str = ""
     lang: Lang = "en"
+    signs: Signs | None = None
+    visible: bool = True
     setup: CookieSetup | None = None
 
 
@@ -36,9 +41,15 @@ class PageHello(Struct, frozen=True):
 
 # Anyone may ask these.
 class PulseRequest(Tagged, frozen=True): ...
+class VisibleRequest(Tagged, frozen=True): visible: bool
 class LanguageRequest(Tagged, frozen=True): lang: Lang
-class SignsRequest(Tagged, frozen=True): signs: Literal["highest_wins", "lowest_wins"]
+class SignsRequest(Tagged, frozen=True): signs: Signs
 class RenameRequest(Tagged, frozen=True): name: str
+
+# A phone with no seat may ask these.
+class SitRequest(Tagged, frozen=True): name: str
+class ClaimRequest(Tagged, frozen=True): seat: Number
+class WatchRequest(Tagged, frozen=True): wanted: bool = True
 
 # Only the computer's own page may ask these.
 class HomeRequest(Tagged, frozen=True): ...
@@ -47,8 +58,7 @@ class SoloRequest(Tagged, frozen=True): ...
 class ResumeRequest(Tagged, frozen=True): id: str
 class ReplayRequest(Tagged, frozen=True): id: str
 class ReviewRequest(Tagged, frozen=True): ...
-class InviteRequest(Tagged, frozen=True): ...
-class AddPhoneRequest(Tagged, frozen=True): ...
+class ShareRequest(Tagged, frozen=True): wanted: bool
 class JoinRequest(Tagged, frozen=True):
     code: str
     role: Role = "join"
@@ -60,6 +70,7 @@ class OpenSetupRequest(Tagged, frozen=True): purpose: Purpose
 class CloseSetupRequest(Tagged, frozen=True): ...
 class SubmitSetupRequest(Tagged, frozen=True): ...
 class PresetRequest(Tagged, frozen=True): name: str | None
+class SavePresetRequest(Tagged, frozen=True): name: str
 class EditSetupRequest(Tagged, frozen=True):
     key: str
     value: SetupValue
@@ -88,14 +99,17 @@ class SwapSeatsRequest(Tagged, frozen=True):
 
 PersonalRequest = LanguageRequest | SignsRequest | RenameRequest
 GoRequest = HomeRequest | QuitRequest | SoloRequest | JoinRequest | ResumeRequest | ReplayRequest
-AppRequest = GoRequest | ReviewRequest | InviteRequest | AddPhoneRequest
-FormRequest = (
-    OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | PresetRequest | EditSetupRequest
-)
+AppRequest = GoRequest | ReviewRequest | ShareRequest
+FieldRequest = PresetRequest | SavePresetRequest | EditSetupRequest
+FormRequest = OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | FieldRequest
+DoorRequest = SitRequest | ClaimRequest | WatchRequest
 ViewerRequest = StepRequest | EyesRequest | SeekRequest
 OwnerRequest = AppRequest | FormRequest | ViewerRequest
 LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
 IntentRequest = (
     LobbyRequest | SayRequest | AutoplayRequest | StopRequest | LeaveRequest | AgainRequest
 )
-PageRequest = PulseRequest | PersonalRequest | OwnerRequest | IntentRequest | SeatAction
+LinkRequest = PulseRequest | VisibleRequest
+PageRequest = (
+    LinkRequest | PersonalRequest | DoorRequest | OwnerRequest | IntentRequest | SeatAction
+)

@@ -48,13 +48,13 @@ def make_app(app: WebApp) -> ASGIApp:
     async def game(request: Request) -> Response:
         """Open a dropped file in the replay viewer. The answer is empty, or says why not."""
         token = request.headers.get("authorization", "").removeprefix("Bearer ")
-        if app.visitors.find(token, request.scope["server"][0]) is not app.visitors.owner:
+        if not app.owner.is_proved_by(token, request.scope["server"][0]):
             return Response(status_code=403)
         request.scope["state"]["trust"]()
         try:
             await app.open_saved(await _body(request), quote(request.query_params.get("name", "")))
         except Refusal as refusal:
-            return PlainTextResponse(app.visitors.owner.words.error(refusal))
+            return PlainTextResponse(app.owner.words.error(refusal))
         return PlainTextResponse("")
 
     async def socket(websocket: WebSocket) -> None:

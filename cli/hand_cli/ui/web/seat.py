@@ -1,5 +1,6 @@
 """A seat as its pages see it. It is kept here, so a reload loses neither the order nor the turn."""
 
+from collections.abc import Callable
 from contextlib import suppress
 
 import trio
@@ -28,12 +29,12 @@ class PageSeat:
     async def do(self, action: SeatAction, words: Words) -> Question | None:
         return await carry_out(self.model.do(action, words), self.model, self.channel, words)
 
-    async def follow(self) -> None:
-        """Keep up with the channel until it is closed."""
+    async def follow(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
+        """Keep up with the channel until it is closed, or nobody wants this seat."""
         async with background() as nursery:
             nursery.start_soon(self._run_clock)
             with self.channel.scenes() as scenes:
-                while self.scene.phase != "closed":
+                while self.scene.phase != "closed" and is_wanted():
                     self.model.follow(await scenes.receive())
                     self._changed.notify()
 

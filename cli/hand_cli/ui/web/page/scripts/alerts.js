@@ -2,12 +2,14 @@
 
 import { cardName, copyIds } from "./cards.js";
 import { find } from "./dom.js";
+import { invitationDialog } from "./invitations.js";
 import { send } from "./link.js";
+import { callOut, stayAwake } from "./shared.js";
 import { play } from "./sound.js";
 import { announce, state, toast, update } from "./state.js";
 import { say } from "./words.js";
 
-const SHOWN_NEWS = ["link", "seats"]; // The rest shows on the table by itself.
+const SHOWN_NEWS = ["link", "seats", "refusal"]; // The rest shows on the table by itself.
 const BUBBLE_MS = 5000;
 const UNATTENDED_SUMMARY_MS = 12_000;
 
@@ -26,8 +28,11 @@ export function noticeChanges(before, now, news) {
     if (before && SHOWN_NEWS.includes(kind)) queueMicrotask(() => toast(text, "news"));
   }
   if (before) noticeChat(chatOf(before), chatOf(now));
+  stayAwake(Boolean(now.owner?.welcome));
   if (!now.table) return;
   const [old, table] = [before?.table, now.table];
+  if (now.owner?.is_shared) callOut(old ?? undefined, table);
+  noticeOwnPhone(before?.owner, now.owner);
   noticeHand(old, table);
   if (old && table.board.turns > old.board.turns) play("card");
   if (table.your_turn && !old?.your_turn && !table.hand?.drawn) play("turn");
@@ -48,11 +53,19 @@ function noticeHand(old, { hand, prompt }) {
   if (hand?.ask && prompt !== old?.prompt) announce(prompt);
 }
 
+/** The QR code comes up for the owner to scan, and goes once they have.
+ * @param {Picture["owner"]} old @param {Picture["owner"]} owner */
+function noticeOwnPhone(old, owner) {
+  if (old && !old.is_shared && owner?.is_shared) state.dialog = invitationDialog;
+  const hasCome = old?.is_waiting_for_phone && !owner?.is_waiting_for_phone;
+  if (hasCome && state.dialog === invitationDialog) state.dialog = null;
+}
+
 /** Nobody presses Continue on a television, or while a bot plays for them. @param {TablePicture} table */
 function noticeSummary({ summary, hand, autoplay }) {
   clearTimeout(summaryTimer);
   if (!summary) return;
-  state.dialog = null;
+  if (!find("#chat")) state.dialog = null;
   if (summary.won) play("win");
   if (!summary.over && (autoplay || !hand)) {
     summaryTimer = setTimeout(send, UNATTENDED_SUMMARY_MS, { do: "continue" });

@@ -10,6 +10,8 @@ const CHAT_CHARS_MAX = 500;
 const EMOJI = ["👏", "😂", "🔥", "😮", "😭", "☕"];
 const PHRASES = ["hurry", "nice", "luck"];
 
+let unsent = ""; // Outlasts the dialog, which the next game or a question may close.
+
 export function chatButton() {
   const open = () => update({ dialog: chatDialog, unread: false });
   return iconButton("chat", say("browser_chat"), open, { class: { unread: state.unread } });
@@ -28,6 +30,7 @@ function chatDialog({ table, lobby }) {
   const reactions = [...EMOJI, ...PHRASES.map((phrase) => say(`browser_say_${phrase}`))];
   const onsubmit = submitting(({ text }, form) => {
     send({ do: "say", text });
+    unsent = "";
     form.reset();
   });
   const input = {
@@ -36,11 +39,13 @@ function chatDialog({ table, lobby }) {
     required: true,
     autocomplete: "off",
     maxlength: CHAT_CHARS_MAX,
+    value: unsent,
+    oninput: (/** @type {any} */ event) => (unsent = event.target.value),
   };
   const seated = (table ? table.board.viewer : lobby?.seat) !== null;
   return dialog(
     { id: "chat", title: say("browser_chat") },
-    h("ol.lines", {}, lines.toReversed()),
+    h("ol.lines", {}, lines.reverse()),
     seated && [
       h(
         "div.row.wraps.reactions",

@@ -10,7 +10,12 @@ import { say } from "./words.js";
 /** @typedef {Ask | (() => void)} Action A request to send, or something for the page to do. */
 
 /** @param {Action} action */
-export const perform = (action) => (typeof action === "function" ? action() : send(action));
+export function perform(action) {
+  // On an iPhone a tap on a button leaves the focus in a field, whose change would never be sent.
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+  if (typeof action === "function") action();
+  else send(action);
+}
 
 /** @param {typeof state.dialog} dialog */
 export const opens = (dialog) => () => update({ dialog });
@@ -22,6 +27,19 @@ export const closing = (action) => () => {
   closeDialog();
   perform(action);
 };
+
+/** Ask first, unless there is nothing to say.
+ * @param {string} title @param {string} about @param {Action} action @returns {Action} */
+export function confirming(title, about, action, look = "primary") {
+  if (!about.trim()) return action;
+  return opens(() => {
+    const footer = [
+      button(say("browser_cancel"), closeDialog),
+      button(title, closing(action), { look }),
+    ];
+    return dialog({ id: "confirm", title, footer }, h("p", {}, about));
+  });
+}
 
 /** @param {string} name */
 export const icon = (name) =>
@@ -97,7 +115,9 @@ export function radios(label, options, chosen, change, look = "choices") {
 /** @param {(values: Record<string, any>, form: HTMLFormElement) => void} submit */
 export const submitting = (submit) => (/** @type {any} */ event) => {
   event.preventDefault();
-  submit(Object.fromEntries(new FormData(event.target, event.submitter)), event.target);
+  const values = Object.fromEntries(new FormData(event.target));
+  if (event.submitter?.name) values[event.submitter.name] = event.submitter.value;
+  submit(values, event.target);
 };
 
 /** A name, which may be in either script. @param {string} name */
@@ -105,7 +125,7 @@ export const nameplate = (name) => h("bdi.name", {}, name);
 
 /** @param {Pick<SeatPicture, "name" | "kind">} player @param {number} seat */
 export function avatar({ name, kind }, seat) {
-  const face = kind === "bot" || kind === "phone" ? icon(kind) : [...name][0]?.toUpperCase();
+  const face = kind === "bot" ? icon(kind) : [...name][0]?.toUpperCase();
   return h("span.avatar", { "data-seat": seat, "aria-hidden": true }, face);
 }
 

@@ -143,8 +143,8 @@ export function storyDialog(picture) {
     h(
       "ol.stack",
       {},
-      board.story
-        .toReversed()
+      [...board.story]
+        .reverse()
         .map(({ seat, text }) => h("li.told", { "data-seat": seat }, withCards(text))),
     ),
   );

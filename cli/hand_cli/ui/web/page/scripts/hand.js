@@ -155,6 +155,7 @@ export function toolButtons(hand) {
     {},
     tool("undo", moves.undo, !hand.can_undo),
     tool("sort", moves.sort),
-    hand.hints && [tool("arrange", moves.arrange), tool("hint", moves.suggest, !hand.ask)],
+    hand.can_arrange && tool("arrange", moves.arrange),
+    hand.hints && tool("hint", moves.suggest, !hand.ask),
   );
 }

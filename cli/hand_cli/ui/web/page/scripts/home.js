@@ -3,13 +3,13 @@
 import { bigCard } from "./cards.js";
 import { avatar, button, dialog, icon, iconButton, opens, submitting } from "./controls.js";
 import { h } from "./dom.js";
+import { NAME_CHARS_MAX } from "./door.js";
 import { learnDialog } from "./learn.js";
 import { send, upload } from "./link.js";
 import { languageButton } from "./menu.js";
 import { state, toast } from "./state.js";
 import { listing, say } from "./words.js";
 
-const NAME_CHARS_MAX = 32;
 const FAN = ["AS", "JD", "QC", "KH", "JK"];
 
 addEventListener("dragover", (event) => event.preventDefault());
@@ -18,8 +18,8 @@ addEventListener("drop", (event) => {
   if (state.picture?.home || state.picture?.replay) openFile(event.dataTransfer?.files[0]);
 });
 
-/** @param {Picture} picture @param {HomePicture} home @param {OwnerPicture} owner */
-export function homeScreen(picture, home, owner) {
+/** @param {HomePicture} home @param {OwnerPicture} owner */
+export function homeScreen(home, owner) {
   return h(
     "main.hall.home",
     {},
@@ -28,7 +28,7 @@ export function homeScreen(picture, home, owner) {
       {},
       h("span.grows"),
       button(say("browser_learn"), opens(learnDialog), { icon: "book" }),
-      languageButton(picture),
+      languageButton(),
       iconButton("leave", say("browser_quit"), { do: "quit" }),
     ),
     hero(home, owner),
@@ -59,7 +59,7 @@ export function nameField(name) {
 }
 
 /** @param {HomePicture} home @param {OwnerPicture} owner */
-function hero({ solo }, { name }) {
+function hero({ solo, differences }, { name }) {
   const fan = FAN.map((card, place) => bigCard(card, { style: `--place: ${place - 2}` }));
   return h(
     "section.hero",
@@ -88,7 +88,7 @@ function hero({ solo }, { name }) {
         ),
         button(say("label_host"), { do: "open_setup", purpose: "host" }, { icon: "people" }),
       ),
-      h("small", {}, solo),
+      h("small", {}, solo, " ", h("b", {}, differences.join(" · "))),
     ),
   );
 }

@@ -1,80 +1,86 @@
-// Bringing people in: the table's code and address, and the QR codes of phones.
+// Bringing people in: one QR code and six digits for the whole table.
 
-import { dialog, nameplate } from "./controls.js";
+import { button, confirming, dialog } from "./controls.js";
 import { h } from "./dom.js";
-import { send } from "./link.js";
-import { state, update } from "./state.js";
+import { update } from "./state.js";
 import { listing, say } from "./words.js";
 
-/** @param {Invitation} invitation */
-export function invitationPanel({ code, addresses: [address, ...others] }) {
+let chosen = ""; // The address whose QR code is shown, if not the likeliest.
+
+/** @param {Welcome} welcome */
+const shownLink = ({ links }) => links.find((link) => link.address === chosen) ?? links[0];
+
+/** @param {string} code */
+export const codeLine = (code) => h("p.code", { dir: "ltr" }, code.replace(/.../, "$& "));
+
+/** @param {PhoneLink} link */
+const qr = (link) => h("img.qr", { src: link.qr, alt: say("browser_qr"), "data-url": link.url });
+
+/** @param {Welcome} welcome */
+export function invitationPanel(welcome) {
+  const { code, links, computers } = welcome;
+  const link = shownLink(welcome);
+  const choose = (/** @type {PhoneLink} */ { address }) => {
+    const show = () => {
+      chosen = address;
+      update();
+    };
+    return button(address, show, { dir: "ltr" });
+  };
   return h(
     "section.panel.invitation",
     {},
-    h(
-      "div",
-      {},
-      h("small", {}, say("browser_code")),
-      h("p.code", { dir: "ltr" }, code.replace(/.../, "$& ")),
-    ),
-    h("div", {}, h("small", {}, say("browser_address")), h("p.address", { dir: "ltr" }, address)),
-    others.length > 0 &&
-      h("small", {}, say("browser_other_addresses", { addresses: listing(others) })),
-    h("p.soft", {}, say("browser_invite_about")),
-  );
-}
-
-/** @param {PhonePicture} phone */
-const isOwn = (phone) => phone.own;
-
-/** The player's own seat gets its code only now, since that opens the page to the Wi-Fi. */
-export function showPhones() {
-  send({ do: "invite" });
-  if (state.picture?.owner?.phones?.some(isOwn)) update({ dialog: phonesDialog(isOwn) });
-}
-
-/** Shows each new code. A friend's goes away once their phone has used it.
- * @param {PhonePicture[] | undefined} old Unknown after a reload. @param {PhonePicture[]} now */
-export function noticePhones(old, now = []) {
-  const before = old ?? now.filter(isOwn);
-  const fresh = now.filter(
-    ({ id, connected }) => !connected && !before.some((old) => old.id === id),
-  );
-  if (fresh.length) state.dialog = phonesDialog(fresh.every(isOwn) ? isOwn : isAwaited);
-}
-
-/** @param {PhonePicture} phone */
-export const isAwaited = (phone) => !phone.own && !phone.connected;
-
-/** @param {(phone: PhonePicture) => boolean} wanted */
-export const phonesDialog = (wanted) => (/** @type {Picture} */ picture) => {
-  const phones = picture.owner?.phones?.filter(wanted) ?? [];
-  return (
-    phones.length > 0 &&
-    dialog(
-      { id: "phones", title: say("browser_scan"), wide: phones.length > 1 },
-      h("div.columns", {}, phones.map(phoneCode)),
-      h("small", {}, say("browser_scan_about")),
-    )
-  );
-};
-
-/** @param {PhonePicture} phone */
-function phoneCode({ id, name, own, connected, url, qr }) {
-  return h(
-    "figure.stack.invitation",
-    { key: id },
-    h("h3.name", {}, own ? say("browser_own_phone") : nameplate(name)),
-    url && h("img.qr", { src: qr, alt: say("browser_qr", { name }) }),
-    url && h("small.link", { dir: "ltr" }, url),
-    h(
-      "p",
-      { role: "status" },
+    link
+      ? [
+          h("h2", {}, say("browser_scan")),
+          qr(link),
+          h(
+            "div",
+            {},
+            h("small", {}, say("browser_or_type")),
+            h("p.address", { dir: "ltr" }, link.address),
+          ),
+        ]
+      : h("p.refusal", {}, say("browser_phone_needs_network")),
+    h("div", {}, h("small", {}, say("browser_code")), codeLine(code)),
+    links.length > 1 &&
       h(
-        "span.tag",
-        { class: { good: connected } },
-        say(connected ? "browser_connected" : "browser_not_connected"),
+        "div.row.wraps.others",
+        {},
+        h("small", {}, say("browser_other_addresses")),
+        links.filter((other) => other !== link).map(choose),
       ),
-    ),
+    computers.length > 0 &&
+      h("small.computers", {}, say("browser_invite_about", { addresses: listing(computers) })),
+    link && h("small", {}, say("browser_scan_about")),
   );
+}
+
+/** @param {Picture} picture */
+export const invitationDialog = ({ owner }) =>
+  owner?.welcome &&
+  dialog(
+    { id: "invitation", title: say("browser_invite") },
+    owner.is_waiting_for_phone && h("p.banner", {}, say("browser_now_scan")),
+    invitationPanel(owner.welcome),
+  );
+
+/** On the shared screen, for latecomers. @param {Welcome} welcome */
+export function smallInvitation(welcome) {
+  const link = shownLink(welcome);
+  const onclick = () => update({ dialog: invitationDialog });
+  return h(
+    "button.row.small-invitation",
+    { onclick, "aria-label": say("browser_invite") },
+    link && qr(link),
+    codeLine(welcome.code),
+  );
+}
+
+/** @param {OwnerPicture} owner */
+export function shareButton({ is_shared }) {
+  const title = say(is_shared ? "browser_unshare" : "browser_share");
+  const about = say(is_shared ? "browser_unshare_about" : "browser_share_about");
+  const share = { do: "share", wanted: !is_shared };
+  return button(title, confirming(title, about, share), { icon: "phone" });
 }

@@ -1,21 +1,30 @@
 // The socket to the node. A phone that was locked, or lost the Wi-Fi, finds its own way back.
 
-import { preferences } from "./preferences.js";
+import { phoneSecret, preferences } from "./preferences.js";
 
 const RETRY_MS = 1000;
 const PULSE_MS = 4000;
 const QUIET_MS = 12_000; // The node sends something every few seconds.
 
-// A fragment is never sent in a request, and it survives a reload.
-const token = location.hash.slice(1);
+// A fragment is never sent in a request. The owner's is their token, and a phone's the table's code.
+const fragment = location.hash.slice(1);
+const token = /^\d{6}$/.test(fragment) ? "" : fragment;
+let code = token ? "" : fragment;
 addEventListener("hashchange", () => location.reload());
 
 /** @type {WebSocket | undefined} */
 let socket;
+let reconnect = () => {};
 
 /** @param {Ask} request */
 export function send(request) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
+}
+
+/** @param {string} typed */
+export function giveCode(typed) {
+  code = typed;
+  reconnect();
 }
 
 /** Have the node open a saved game. Resolves to the reason if it will not. @param {File} file */
@@ -34,12 +43,16 @@ export function connect(onMessage, onLost) {
   let watchdog = setTimeout(retry, QUIET_MS);
   let pulsed = Date.now();
   socket = mine;
-  mine.onopen = () =>
-    mine.send(JSON.stringify({ token, lang: preferences.lang, setup: preferences.setup }));
+  reconnect = () => {
+    hangUp();
+    connect(onMessage, onLost);
+  };
+  mine.onopen = () => mine.send(JSON.stringify(hello()));
   mine.onmessage = ({ data }) => {
     clearTimeout(watchdog);
+    forgetCode();
     const message = JSON.parse(data);
-    if (message.ended) mine.onclose = null;
+    if (message.knock || (message.ended && !message.returns)) mine.onclose = null;
     else watchdog = setTimeout(retry, QUIET_MS);
     // Answered from here because a hidden tab's timers may not run for minutes.
     if (Date.now() - pulsed > PULSE_MS) {
@@ -49,16 +62,33 @@ export function connect(onMessage, onLost) {
     onMessage(message);
   };
   mine.onclose = retry;
-  // A phone that wakes may hold a socket that died while it slept.
   document.onvisibilitychange = () => {
-    if (!document.hidden && mine.onclose && Date.now() - pulsed > QUIET_MS) retry();
+    send({ do: "visible", visible: !document.hidden });
+    // A phone that wakes may hold a socket that died while it slept.
+    if (!document.hidden && mine.onclose && Date.now() - pulsed > QUIET_MS) reconnect();
   };
 
-  function retry() {
+  function hangUp() {
     clearTimeout(watchdog);
     mine.onclose = mine.onmessage = null;
     mine.close();
-    onLost();
-    setTimeout(connect, RETRY_MS, onMessage, onLost);
   }
+
+  function retry() {
+    hangUp();
+    onLost();
+    watchdog = setTimeout(reconnect, RETRY_MS);
+  }
+}
+
+function hello() {
+  const { lang, setup, signs } = preferences;
+  const who = token ? { token, setup } : { phone: phoneSecret(), code, signs };
+  return { ...who, lang, visible: !document.hidden };
+}
+
+/** A code is tried once, since an old one would count as a wrong guess at every retry. */
+function forgetCode() {
+  if (code) history.replaceState(history.state, "", location.pathname);
+  code = "";
 }

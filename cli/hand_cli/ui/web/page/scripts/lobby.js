@@ -1,14 +1,15 @@
 // A table that is gathering: who sits where, under which rules, and how friends get in.
 
 import { chatButton } from "./chat.js";
-import { avatar, button, iconButton, nameplate, opens, select } from "./controls.js";
+import { avatar, button, confirming, iconButton, nameplate, opens, select } from "./controls.js";
 import { h } from "./dom.js";
 import { nameField } from "./home.js";
-import { invitationPanel, phonesDialog, showPhones } from "./invitations.js";
+import { invitationPanel, shareButton } from "./invitations.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
-import { languageButton } from "./menu.js";
+import { goHome, languageButton } from "./menu.js";
 import { pairs, rulesInForce } from "./setup.js";
+import { tallyLine } from "./summary.js";
 import { say } from "./words.js";
 
 /** @type {SetupOption["value"]} */
@@ -17,17 +18,18 @@ let botLevel = "normal";
 /** @param {Picture} picture @param {LobbyPicture} lobby */
 export function lobbyScreen(picture, lobby) {
   const me = lobby.seat === null ? null : lobby.players[lobby.seat];
+  const leave = say("browser_leave_table");
   return h(
     "main.hall.lobby",
-    {},
+    { class: { "on-phone": !picture.owner } },
     h(
       "header.bar",
       {},
-      picture.owner && iconButton("home", say("browser_home"), { do: "home" }),
+      picture.owner && iconButton("home", say("browser_home"), goHome(picture.owner)),
       h("h1", {}, say("label_gathering")),
       iconButton("book", say("browser_learn"), opens(learnDialog)),
       chatButton(),
-      languageButton(picture),
+      languageButton(),
     ),
     lobby.notices.map((notice) => h("p.banner", { role: "alert" }, notice)),
     h(
@@ -36,7 +38,7 @@ export function lobbyScreen(picture, lobby) {
       h(
         "div.stack",
         {},
-        picture.owner && lobby.invitation && invitationPanel(lobby.invitation),
+        picture.owner?.welcome && invitationPanel(picture.owner.welcome),
         h(
           "section.panel",
           {},
@@ -44,9 +46,12 @@ export function lobbyScreen(picture, lobby) {
             "div.row",
             {},
             h("h2.grows", {}, say("label_rules")),
-            lobby.hosting && button(say("browser_change"), { do: "open_setup", purpose: "rules" }),
+            lobby.hosting &&
+              picture.owner &&
+              button(say("browser_change"), { do: "open_setup", purpose: "rules" }),
           ),
           rulesInForce(lobby.rules),
+          tallyLine(lobby.tally),
         ),
       ),
       h(
@@ -57,18 +62,22 @@ export function lobbyScreen(picture, lobby) {
         h(
           "ol.list",
           {},
-          lobby.players.map((_, seat) => seatRow(picture, lobby, seat)),
+          lobby.players.map((_, seat) => seatRow(lobby, seat)),
         ),
-        picture.owner && me && guests(lobby),
-        me?.kind === "person" && readyButton(me.ready),
+        lobby.hosting && botAdder(lobby),
+        me && readyButton(me.ready),
         h("p.soft", { role: "status" }, lobby.status),
+        picture.owner?.is_waiting_for_phone && h("p.banner", {}, say("browser_now_scan")),
+        picture.owner?.can_share && shareButton(picture.owner),
+        picture.is_watching && button(say("browser_want_seat"), { do: "watch", wanted: false }),
+        me && !picture.owner && button(leave, confirming(leave, lobby.leaving, { do: "leave" })),
       ),
     ),
   );
 }
 
-/** @param {Picture} picture @param {LobbyPicture} lobby @param {number} seat */
-function seatRow({ owner }, { players, teams, hosting }, seat) {
+/** @param {LobbyPicture} lobby @param {number} seat */
+function seatRow({ players, teams, hosting }, seat) {
   const player = players[seat];
   const team = teams && h("span.tag", {}, say("label_team", { number: teams[seat] + 1 }));
   if (!player) {
@@ -79,28 +88,25 @@ function seatRow({ owner }, { players, teams, hosting }, seat) {
       h("div.grows.soft", {}, say("seat_empty"), h("small", {}, team)),
     );
   }
-  const { name, note, kind, ready, removable } = player;
-  const friend = (/** @type {PhonePicture} */ phone) => !phone.own && phone.seat === seat;
+  const { name, note, kind, ready, absence, removable } = player;
   const moveDown = { do: "swap_seats", first: seat, second: (seat + 1) % players.length };
   const readiness = h(
     "span.tag",
-    { class: { good: ready } },
-    say(ready ? "browser_is_ready" : "browser_not_ready"),
+    { class: { good: ready && !absence } },
+    absence || say(ready ? "browser_is_ready" : "browser_not_ready"),
   );
   return h(
     "li",
     {},
     avatar(player, seat),
-    h("div.grows", {}, nameplate(name), h("small", {}, team, kind === "person" ? readiness : note)),
-    owner?.phones.some(friend) &&
-      iconButton("qr", say("browser_qr", { name }), opens(phonesDialog(friend))),
+    h("div.grows", {}, nameplate(name), h("small", {}, team, kind !== "bot" && readiness, note)),
     hosting && iconButton("swap", say("browser_move_down", { name }), moveDown),
     removable && iconButton("close", say("browser_remove", { name }), { do: "unseat", seat }),
   );
 }
 
 /** @param {LobbyPicture} lobby */
-function guests({ players, hosting, levels }) {
+function botAdder({ players, levels }) {
   const disabled = !players.includes(null);
   const level = select(pairs(levels), botLevel, (chosen) => (botLevel = chosen), {
     "aria-label": say("label_level"),
@@ -109,9 +115,8 @@ function guests({ players, hosting, levels }) {
   return h(
     "div.guests",
     {},
-    hosting && [button(say("browser_add_bot"), addBot, { icon: "bot", disabled }), level],
-    button(say("browser_add_phone"), { do: "add_phone" }, { icon: "plus", disabled }),
-    button(say("browser_phones"), showPhones, { icon: "phone" }),
+    button(say("browser_add_bot"), addBot, { icon: "bot", disabled }),
+    level,
   );
 }
 

@@ -3,9 +3,9 @@
 import { noticeChanges, windowTitle } from "./alerts.js";
 import { closeDialog, toastLine } from "./controls.js";
 import { find, h, patch } from "./dom.js";
+import { doorScreen, knockScreen } from "./door.js";
 import { fitGround } from "./felt.js";
 import { homeScreen } from "./home.js";
-import { noticePhones } from "./invitations.js";
 import "./keys.js";
 import { connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
@@ -18,11 +18,14 @@ import { onChange, state, toast, update } from "./state.js";
 import { tableDialog, tableScreen } from "./table.js";
 import { say, speak } from "./words.js";
 
+const FIRST_MESSAGE_MS = 6000;
+
 const page = /** @type {HTMLElement} */ (find("#page"));
 let inbox = Promise.resolve();
 
 onChange(render);
 addEventListener("resize", fitGround);
+setTimeout(explainSilence, FIRST_MESSAGE_MS);
 connect(
   (message) => {
     // A change of language fetches a catalogue, and later messages must not overtake it.
@@ -31,14 +34,21 @@ connect(
   () => update({ lost: true }),
 );
 
+/** The page has loaded, so the network works, and yet its socket has brought nothing. */
+async function explainSilence() {
+  const isSilent = () => !state.picture && !state.ended && !state.knock;
+  if (isSilent()) await speak(preferences.lang);
+  if (isSilent()) update({ ended: say("browser_no_socket") });
+}
+
 /** @param {PageMessage} message */
-async function receive({ picture, news, refused, question, ended, lang }) {
+async function receive({ picture, news, refused, question, ended, knock, lang }) {
   if (picture) {
     await speak(picture.lang);
     show(picture, news ?? []);
-  } else if (ended) {
+  } else if (ended || knock) {
     await speak(lang ?? preferences.lang);
-    update({ ended, picture: null, lost: false });
+    update({ ended: ended ?? "", knock: knock ?? null, picture: null, lost: false });
   } else if (refused) toast(refused, "refusal");
   else if (question) update({ question });
 }
@@ -51,17 +61,19 @@ function show(picture, news) {
     scrollTo(0, 0);
   }
   noticeChanges(before, picture, news);
-  noticePhones(before?.owner?.phones, picture.owner?.phones);
-  animated(boardOf(before), boardOf(picture), () => update({ picture, lost: false }));
+  animated(boardOf(before), boardOf(picture), () =>
+    update({ picture, knock: null, ended: "", lost: false }),
+  );
 }
 
 function render() {
-  const { picture, ended, lost, announced } = state;
-  if (!picture && !ended) return;
+  const { picture, ended, knock, announced } = state;
+  if (!picture && !ended && !knock) return;
+  const lost = state.lost && !ended;
   const focused = document.activeElement?.id;
   const dialog = picture && !lost && openDialog(picture);
   patch(page, [
-    picture ? screen(picture) : farewell(ended),
+    picture ? screen(picture) : knock ? knockScreen(knock) : farewell(ended),
     dialog || toastLine(),
     lost && h("p.toast.refusal", { key: "lost", role: "alert" }, say("browser_lost")),
     h(
@@ -78,11 +90,11 @@ function render() {
 
 /** @param {Picture} picture */
 function screen(picture) {
-  if (picture.home && picture.owner) return homeScreen(picture, picture.home, picture.owner);
+  if (picture.home && picture.owner) return homeScreen(picture.home, picture.owner);
   if (picture.lobby) return lobbyScreen(picture, picture.lobby);
-  if (picture.table) return tableScreen(picture.table);
+  if (picture.table) return tableScreen(picture.table, picture.owner);
   if (picture.replay) return replayScreen(picture.replay);
-  return farewell(picture.idle ?? "");
+  return picture.door ? doorScreen(picture.door) : farewell("");
 }
 
 /** @param {Picture} picture */
@@ -112,7 +124,7 @@ const farewell = (text) =>
 
 /** @param {Picture} picture */
 const screenName = (picture) =>
-  ["home", "lobby", "table", "replay"].find((name) => name in picture);
+  ["home", "door", "lobby", "table", "replay"].find((name) => name in picture);
 
 /** @param {Picture | null} picture */
 const boardOf = (picture) => (picture?.table ?? picture?.replay)?.board;

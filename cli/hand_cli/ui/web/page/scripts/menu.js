@@ -1,33 +1,26 @@
 // The table's menu, and the small dialogs that it leads to.
 
-import {
-  button,
-  checkbox,
-  closeDialog,
-  closing,
-  dialog,
-  field,
-  opens,
-  select,
-} from "./controls.js";
+import { button, checkbox, closing, confirming, dialog, field, opens, select } from "./controls.js";
 import { h } from "./dom.js";
 import { storyDialog } from "./felt.js";
-import { invitationPanel, isAwaited, phonesDialog, showPhones } from "./invitations.js";
+import { invitationDialog, shareButton } from "./invitations.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { prefer, preferences } from "./preferences.js";
 import { rulesInForce } from "./setup.js";
-import { update } from "./state.js";
-import { say } from "./words.js";
+import { state, update } from "./state.js";
+import { say, speak } from "./words.js";
 
 const CLOCK_SECONDS = [15, 30, 60, 120];
 
-/** Named in the language that it leads to. @param {Picture} picture */
-export function languageButton(picture) {
-  const [lang, name] = picture.lang === "ar" ? ["en", "English"] : ["ar", "العربية"];
+/** Named in the language that it leads to. */
+export function languageButton() {
+  const [lang, name] =
+    document.documentElement.lang === "ar" ? ["en", "English"] : ["ar", "العربية"];
   const change = () => {
     prefer({ lang });
-    send({ do: "language", lang });
+    if (state.picture) send({ do: "language", lang });
+    else speak(lang).then(() => update());
   };
   return button(name, change, { icon: "globe", lang });
 }
@@ -50,20 +43,19 @@ export function menuDialog(picture) {
         item("learn", "book", opens(learnDialog)),
         item("this_table", "people", opens(aboutDialog)),
         item("story", "fire", opens(storyDialog)),
-        owner && table.hand && item("phones", "phone", showPhones),
-        owner?.phones.some(isAwaited) &&
-          item("friends_phones", "qr", opens(phonesDialog(isAwaited))),
+        owner?.welcome && item("invite", "qr", opens(invitationDialog)),
+        owner?.can_share && shareButton(owner),
+        picture.is_watching && item("want_seat", "plus", closing({ do: "watch", wanted: false })),
         playing &&
           !table.autoplay &&
           item("autoplay", "bot", closing({ do: "autoplay", level: "normal" })),
-        playing && item("stop", "sheet", confirming("stop", { do: "stop" })),
+        playing && item("stop", "sheet", asking("stop", { do: "stop" })),
         owner &&
-          item(
-            playing ? "pause" : "home",
-            "home",
-            playing ? confirming("pause", { do: "home" }) : { do: "home" },
-          ),
-        playing && item("leave", "close", confirming("leave", { do: "leave" })),
+          (owner.can_share && !table.summary?.over
+            ? item("pause", "home", asking("pause", { do: "home" }, owner.leaving))
+            : item("home", "home", goHome(owner))),
+        (playing || !(owner || picture.is_watching)) &&
+          item("leave", "close", asking("leave", { do: "leave" }, table.leaving)),
       ),
       h(
         "div.menu",
@@ -71,7 +63,7 @@ export function menuDialog(picture) {
         preference("fourColours", "browser_four_colours"),
         preference("sound", "browser_sound"),
         playing && [preference("warnings", "browser_warnings"), clockField(table)],
-        languageButton(picture),
+        languageButton(),
       ),
     ),
   );
@@ -94,25 +86,23 @@ export function proofsDialog({ table }) {
 }
 
 /** @param {Picture} picture */
-function aboutDialog({ table }) {
-  const frame = { id: "about", title: say("browser_this_table") };
-  return (
-    table &&
-    dialog(frame, rulesInForce(table.rules), table.invitation && invitationPanel(table.invitation))
+const aboutDialog = ({ table }) =>
+  table && dialog({ id: "about", title: say("browser_this_table") }, rulesInForce(table.rules));
+
+/** @param {"stop" | "pause" | "leave"} name @param {Ask} request */
+function asking(name, request, warning = "") {
+  const about = `${say(`browser_${name}_about`)} ${warning}`;
+  return confirming(
+    say(`browser_${name}`),
+    about,
+    request,
+    name === "leave" ? "danger" : "primary",
   );
 }
 
-/** @param {"stop" | "pause" | "leave"} name @param {Ask} request */
-function confirming(name, request) {
-  return opens(() => {
-    const title = say(`browser_${name}`);
-    const footer = [
-      button(say("answer_keep_playing"), closeDialog),
-      button(title, closing(request), { look: name === "leave" ? "danger" : "primary" }),
-    ];
-    return dialog({ id: "confirm", title, footer }, h("p", {}, say(`browser_${name}_about`)));
-  });
-}
+/** @param {OwnerPicture} owner */
+export const goHome = ({ leaving }) =>
+  confirming(say("browser_leave_table"), leaving, { do: "home" }, "danger");
 
 /** @param {"fourColours" | "sound" | "warnings"} name @param {string} key */
 function preference(name, key) {
@@ -125,10 +115,11 @@ function preference(name, key) {
 
 /** @param {TablePicture} table */
 function clockField({ clock }) {
+  if (clock.own === null) return null;
   /** @type {[number, string][]} */
-  const times = CLOCK_SECONDS.map((count) => [count, say("browser_seconds", { count })]);
-  const choose = select([[0, say("browser_off")], ...times], clock.seconds, (seconds) =>
+  const times = CLOCK_SECONDS.map((count) => [count, say("label_seconds", { count })]);
+  const choose = select([[0, say("label_no_clock")], ...times], clock.own, (seconds) =>
     send({ do: "clock", seconds }),
   );
-  return field(say("browser_clock"), choose, say("browser_clock_about"));
+  return field(say("label_clock"), choose, say("label_clock_about"));
 }

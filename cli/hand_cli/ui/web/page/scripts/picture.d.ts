@@ -11,6 +11,8 @@ interface PageMessage {
   refused?: string;
   question?: Question;
   ended?: string;
+  returns?: boolean;
+  knock?: Knock;
   lang?: string;
 }
 
@@ -19,10 +21,11 @@ interface Picture {
   lessons: Section[];
   owner?: OwnerPicture;
   home?: HomePicture;
-  idle?: string;
+  door?: DoorPicture;
   lobby?: LobbyPicture;
   table?: TablePicture;
   replay?: ReplayPicture;
+  is_watching?: boolean;
 }
 
 interface Section {
@@ -35,18 +38,12 @@ interface OwnerPicture {
   searching: boolean;
   busy: string;
   notice: string;
-  phones: PhonePicture[];
   form: SetupPicture | null;
-}
-
-interface PhonePicture {
-  id: number;
-  seat: number | null;
-  name: string;
-  own: boolean;
-  connected: boolean;
-  url: string;
-  qr: string;
+  welcome: Welcome | null;
+  can_share: boolean;
+  is_shared: boolean;
+  is_waiting_for_phone: boolean;
+  leaving: string;
 }
 
 interface SetupPicture {
@@ -74,8 +71,21 @@ interface SetupOption {
   about: string;
 }
 
+interface Welcome {
+  code: string;
+  links: PhoneLink[];
+  computers: string[];
+}
+
+interface PhoneLink {
+  address: string;
+  url: string;
+  qr: string;
+}
+
 interface HomePicture {
   solo: string;
+  differences: string[];
   nearby: NearbyPicture[];
   roles: ("join" | "take_seat" | "watch")[];
   trouble: string;
@@ -115,18 +125,33 @@ interface GameRow {
   result: string;
 }
 
+interface DoorPicture {
+  title: string;
+  players: string;
+  sit: string;
+  about: string;
+  claims: AwaySeat[];
+  notice: string;
+}
+
+interface AwaySeat {
+  seat: number;
+  label: string;
+}
+
 interface LobbyPicture {
   seat: number | null;
   name: string;
   hosting: boolean;
   players: (LobbySeat | null)[];
   teams: number[] | null;
-  invitation: Invitation | null;
   rules: RuleLine[];
   levels: SetupOption[];
   status: string;
   notices: string[];
   chat: ChatLine[];
+  tally: Wins[];
+  leaving: string;
 }
 
 interface LobbySeat {
@@ -134,13 +159,8 @@ interface LobbySeat {
   kind: string;
   note: string;
   ready: boolean;
+  absence: string;
   removable: boolean;
-}
-
-interface Invitation {
-  code: string;
-  port: number;
-  addresses: string[];
 }
 
 interface RuleLine {
@@ -156,6 +176,11 @@ interface ChatLine {
   text: string;
 }
 
+interface Wins {
+  name: string;
+  wins: number;
+}
+
 interface TablePicture {
   title: string;
   variant: string;
@@ -169,9 +194,9 @@ interface TablePicture {
   questions: Question[];
   proofs: DealProofs;
   chat: ChatLine[];
-  invitation: Invitation | null;
   autoplay: boolean;
   clock: ClockPicture;
+  leaving: string;
 }
 
 interface BoardPicture {
@@ -198,7 +223,7 @@ interface SeatPicture {
   points: number | null;
   dealer: boolean;
   partner: boolean;
-  missing: boolean;
+  absence: string;
 }
 
 interface MeldPicture {
@@ -224,6 +249,7 @@ interface HandPicture {
   can_lay: boolean;
   can_undo: boolean;
   hints: boolean;
+  can_arrange: boolean;
 }
 
 interface Bunch {
@@ -292,11 +318,6 @@ interface ShownHand {
   score: number;
 }
 
-interface Wins {
-  name: string;
-  wins: number;
-}
-
 interface Rematch {
   offered: boolean;
   agreed: boolean;
@@ -310,6 +331,7 @@ interface Question {
   answers: Choice[];
   votes: string[];
   decline: string;
+  declining: Ask | null;
   grave: boolean;
   urgent: boolean;
 }
@@ -328,7 +350,7 @@ interface DealProofs {
 }
 
 interface ClockPicture {
-  seconds: number;
+  own: number | null;
   left: number | null;
 }
 
@@ -365,6 +387,10 @@ interface MarkLine {
 }
 
 interface StoryLine {
-  kind: "alert" | "chat" | "deal" | "link" | "lobby" | "move" | "over" | "round" | "seats" | "vote";
+  kind: "alert" | "chat" | "deal" | "link" | "lobby" | "move" | "over" | "presence" | "refusal" | "round" | "seats" | "vote";
   text: string;
+}
+
+interface Knock {
+  refused: string;
 }

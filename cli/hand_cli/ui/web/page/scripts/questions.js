@@ -16,7 +16,8 @@ export const reopen = ({ id }) =>
   update({ dismissed: state.dismissed.filter((other) => other !== id) });
 
 /** @param {Question} question @param {() => void} close */
-export function questionDialog({ id, title, text, answers, votes, decline, grave }, close) {
+export function questionDialog(question, close) {
+  const { id, title, text, answers, votes, decline, declining, grave } = question;
   const buttons = answers.map(({ label, request, cards }, index) => {
     const onclick = () => {
       send(request);
@@ -27,12 +28,16 @@ export function questionDialog({ id, title, text, answers, votes, decline, grave
       : button(label, onclick, { look: index || grave ? "" : "primary" });
   });
   const label = decline || say(answers.length ? "browser_cancel" : "label_close");
-  const declining = button(label, close, { look: grave ? "primary" : "" });
+  const refuse = () => {
+    if (declining) send(declining);
+    close();
+  };
+  const no = button(label, refuse, { look: grave ? "primary" : "" });
   return dialog(
     { id: `question ${id}`, title, close, look: grave ? "grave" : "" },
     text && h("p.lines-kept", {}, withCards(text)),
     votes.map((vote) => h("p.soft", {}, vote)),
-    h("div.answers", {}, grave ? [declining, buttons] : [buttons, declining]),
+    h("div.answers", {}, grave ? [no, buttons] : [buttons, no]),
   );
 }
 
@@ -44,7 +49,8 @@ export function banner(question) {
     return h("div.banner.row", { key: question.id }, h("span", {}, question.title), close);
   }
   const onclick = () => update({ dialog: (picture) => stillOpen(picture, question.id) });
-  return h("button.banner", { key: question.id, onclick }, question.title);
+  const votes = question.votes.length > 0 && h("small", {}, question.votes.join(" "));
+  return h("button.banner", { key: question.id, onclick }, question.title, votes);
 }
 
 /** @param {Picture} picture @param {string} id */

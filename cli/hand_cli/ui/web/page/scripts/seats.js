@@ -34,7 +34,7 @@ export function seatBadge(board, number, place) {
   return h(
     "div.seat",
     {
-      class: { "on-turn": board.turn === number, away: seat.missing || seat.kind === "closed" },
+      class: { "on-turn": board.turn === number, away: seat.absence || seat.kind === "closed" },
       "data-seat": number,
       "data-place": place,
       "aria-current": board.turn === number,
@@ -59,7 +59,7 @@ const backs = (count) =>
   );
 
 /** @param {SeatPicture} seat */
-export function seatFacts({ kind, count, score, points, opened, missing }) {
+export function seatFacts({ kind, count, score, points, opened, absence }) {
   if (kind === "closed") return h("span.tag", {}, say("label_left"));
   const labelled = (/** @type {string} */ label) => ({
     role: "img",
@@ -78,8 +78,8 @@ export function seatFacts({ kind, count, score, points, opened, missing }) {
         icon("crown"),
         signed(points),
       ),
-    missing
-      ? h("span.tag.bad", {}, say("label_out_of_reach"))
+    absence
+      ? h("span.tag.bad", {}, absence)
       : h(
           "span.tag",
           { class: { good: opened } },

@@ -1,6 +1,6 @@
 // The setup form, as the node lays it out, and the rules in force at a table.
 
-import { button, checkbox, dialog, field, radios, select } from "./controls.js";
+import { button, dialog, field, radios, select, submitting } from "./controls.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
 import { say } from "./words.js";
@@ -15,6 +15,7 @@ export function rulesInForce(rules) {
 /** @param {SetupPicture} form */
 export function setupDialog({ title, go, rows, presets }) {
   const footer = button(go, { do: "submit_setup" }, { look: "primary" });
+  const naming = say("label_preset_name");
   const [variant, ...others] = rows.filter((row) => !row.is_house_rule);
   /** @type {[SetupRow["value"], import("./dom.js").Child][]} */
   const variants = variant.options.map(({ value, label, about }) => [
@@ -30,19 +31,25 @@ export function setupDialog({ title, go, rows, presets }) {
       h("div.stack", {}, others.map(setting)),
     ),
     h(
+      "div.row.wraps",
+      {},
+      presets.map(({ value, label }) => button(label, { do: "preset", name: value })),
+    ),
+    h(
       "details",
       {},
       h("summary", {}, say("rules_title_house")),
       h(
         "div.stack",
         {},
-        h(
-          "div.row.wraps",
-          {},
-          presets.map(({ value, label }) => button(label, { do: "preset", name: value })),
-        ),
         h("div.columns", {}, rows.filter((row) => row.is_house_rule).map(setting)),
       ),
+    ),
+    h(
+      "form.row.wraps",
+      { onsubmit: submitting(({ name }) => send({ do: "save_preset", name })) },
+      h("input.grows", { name: "name", required: true, "aria-label": naming, placeholder: naming }),
+      h("button.button", {}, say("label_save_preset")),
     ),
   );
 }
@@ -58,8 +65,7 @@ const edit = (row) => (/** @type {SetupRow["value"]} */ value) =>
 function setting(row) {
   const { label, value, options, about, error } = row;
   if (!options.length) return field(label, number(row), error || about);
-  if (row.is_house_rule) return field(label, select(pairs(options), value, edit(row)), about);
-  if (typeof value === "boolean") return field(label, checkbox(value, edit(row)), about);
+  if (about) return field(label, select(pairs(options), value, edit(row)), about);
   return h("div.field", {}, h("span", {}, label), radios(label, pairs(options), value, edit(row)));
 }
 

@@ -3,6 +3,8 @@
 import { chart } from "./chart.js";
 import { button, dialog, nameplate } from "./controls.js";
 import { h } from "./dom.js";
+import { send } from "./link.js";
+import { prefer } from "./preferences.js";
 import { say, signed } from "./words.js";
 
 /** @import { Child } from "./dom.js" */
@@ -17,6 +19,10 @@ export function sheetDialog(picture) {
 /** @param {ScoreSheet} sheet @param {SeatPicture[]} seats */
 export function scoreSheet(sheet, seats) {
   const totals = [seats.map(() => 0), ...sheet.rows.map((row) => row.totals)];
+  const flip = () => {
+    prefer({ signs: sheet.flipped });
+    send({ do: "signs", signs: sheet.flipped });
+  };
   return h(
     "section.stack",
     {},
@@ -25,12 +31,7 @@ export function scoreSheet(sheet, seats) {
       {},
       h("table", {}, head(seats), h("tbody", {}, sheet.rows.map(round)), foot(sheet)),
     ),
-    h(
-      "div.row",
-      {},
-      h("small.grows", {}, sheet.caption),
-      button(say("browser_flip_signs"), { do: "signs", signs: sheet.flipped }),
-    ),
+    h("div.row", {}, h("small.grows", {}, sheet.caption), button(say("browser_flip_signs"), flip)),
     sheet.rows.length > 0 &&
       chart(say("browser_chart"), totals, { highestOnTop: sheet.highest_wins }),
     sheet.notes.map((note) => h("small", {}, note)),

@@ -8,6 +8,8 @@ export const state = {
   /** Why the node will send no more pictures. */
   ended: "",
   lost: false,
+  /** Set while a phone must give the table's code. */
+  knock: /** @type {Knock | null} */ (null),
   /** The dialog that the player opened. It is given each new picture. */
   dialog: /** @type {((picture: Picture) => import("./dom.js").Child) | null} */ (null),
   /** The node's answer to a request that it needs to ask about. */

@@ -1,8 +1,9 @@
 // The end of a round or of the game: what everyone held, the score, and what comes next.
 
 import { cardRow } from "./cards.js";
-import { button, dialog, icon, nameplate } from "./controls.js";
+import { button, confirming, dialog, icon, nameplate } from "./controls.js";
 import { h } from "./dom.js";
+import { goHome } from "./menu.js";
 import { dismiss, reopen } from "./questions.js";
 import { scoreSheet } from "./sheet.js";
 import { say, signed } from "./words.js";
@@ -50,29 +51,35 @@ export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
       shown.length > 0 && h("ul.shown-hands", {}, shown),
       scoreSheet(sheet, board.seats),
     ),
-    tally.length > 0 &&
-      h(
-        "div.row.wraps.tally",
-        {},
-        h("h3", {}, say("browser_tally")),
-        tally.map(({ name, wins }) =>
-          h("span.tag", {}, say("browser_wins", { name, count: wins })),
-        ),
-      ),
+    tallyLine(tally),
   );
 }
+
+/** @param {Wins[]} tally */
+export const tallyLine = (tally) =>
+  tally.length > 0 &&
+  h(
+    "div.row.wraps.tally",
+    {},
+    h("h3", {}, say("browser_tally")),
+    tally.map(({ name, wins }) => h("span.tag", {}, say("browser_wins", { name, count: wins }))),
+  );
 
 /** The way back to a summary that was closed to look at the table. @param {SummaryPicture} summary */
 export const summaryBanner = (summary) =>
   h("button.banner", { onclick: () => reopen(summary) }, say("browser_show_result"));
 
 /** @param {Picture} picture @param {SummaryPicture} summary */
-function endings({ owner }, { again }) {
+function endings({ owner, table, is_watching }, { again }) {
+  const [review, leave] = [say("browser_review"), say("browser_leave_table")];
+  const leaving = table?.leaving ?? "";
   const rematch = { look: "primary", disabled: again.agreed };
   return [
     h("small.grows", { role: "status" }, again.text),
-    owner && button(say("browser_home"), { do: "home" }),
-    owner && button(say("browser_review"), { do: "review" }),
+    owner && button(say("browser_home"), goHome(owner)),
+    owner && button(review, confirming(review, owner.leaving, { do: "review" })),
+    again.offered && !owner && button(leave, confirming(leave, leaving, { do: "leave" })),
+    is_watching && button(say("browser_want_seat"), { do: "watch", wanted: false }),
     again.offered && button(say("browser_rematch"), { do: "again" }, rematch),
   ];
 }

@@ -6,6 +6,7 @@ import { button, iconButton, opens } from "./controls.js";
 import { h } from "./dom.js";
 import { felt } from "./felt.js";
 import { heldCards, moveButtons, openingTotal, toolButtons } from "./hand.js";
+import { smallInvitation } from "./invitations.js";
 import { menuDialog, proofsDialog } from "./menu.js";
 import { banner, dismiss, questionDialog } from "./questions.js";
 import { opponents, seatBadge } from "./seats.js";
@@ -14,13 +15,13 @@ import { state } from "./state.js";
 import { summaryBanner, summaryDialog } from "./summary.js";
 import { say } from "./words.js";
 
-/** @param {TablePicture} table */
-export function tableScreen(table) {
+/** @param {TablePicture} table @param {OwnerPicture | null} [owner] */
+export function tableScreen(table, owner) {
   const { board, hand, questions, summary } = table;
   const banners = [questions.map(banner), summary && summaryBanner(summary)];
   return h(
     "main.table",
-    { class: { watching: !hand, "your-turn": table.your_turn } },
+    { class: { watching: !hand, "your-turn": table.your_turn, shared: owner?.is_shared } },
     bar(table),
     h("section.felt", {}, opponents(board), felt(board, hand), h("div.banners", {}, banners)),
     h(
@@ -42,6 +43,7 @@ export function tableScreen(table) {
           )
         : hand && moveButtons(hand, board),
       hand && toolButtons(hand),
+      owner?.is_shared && owner.welcome && smallInvitation(owner.welcome),
     ),
     hand && heldCards(hand),
   );
@@ -72,4 +74,4 @@ function bar({ title, variant, proofs }) {
 
 /** @param {TablePicture["clock"]} clock */
 const clock = ({ left }) =>
-  left !== null && h("span.clock", { role: "timer", "aria-label": say("browser_clock") }, left);
+  left !== null && h("span.clock", { role: "timer", "aria-label": say("label_clock") }, left);

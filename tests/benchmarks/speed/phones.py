@@ -1,0 +1,86 @@
+"""One laptop and four phones: a real `hand-p2p`, and a socket for each of its five pages."""
+
+import os
+import subprocess
+import tempfile
+import time
+from contextlib import ExitStack, closing
+from pathlib import Path
+from statistics import median
+
+from tests.benchmarks.speed.processes import PROGRAM, draw_seconds
+from tests.ui.web.test_guards import Socket
+
+CODE = "482193"
+
+
+def tap():
+    """From a draw, sent by a phone, until each page has been sent a picture that shows it."""
+    with ExitStack() as stack:
+        home = stack.enter_context(tempfile.TemporaryDirectory())
+        flags = ("--no-mdns", "--interface", "127.0.0.2", "--ui", "browser", "--no-open")
+        node = subprocess.Popen(
+            [PROGRAM, "host", "--code", CODE, "--house", "reshuffles=10", *flags],
+            env=os.environ | {"HAND_P2P_HOME": home},
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        stack.callback(node.wait)
+        stack.callback(node.kill)
+        url = next(line for line in node.stdout if line.startswith("http")).strip()
+        pages = _gather(
+            lambda *args, **hello: stack.enter_context(closing(Socket(*args, **hello))), url
+        )
+        ours = median(_draw_and_discard(pages) for _ in range(40))
+        peak = Path(f"/proc/{node.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
+    theirs = draw_seconds()
+    note = f"{ours * 1000:.1f} ms against {theirs * 1000:.1f} ms"
+    yield "A phone's tap to five pages, over a JSON draw", ours / theirs, "<=", 2, note
+    yield "The peak memory of a node with four phones, MB", int(peak) * 1024 / 1e6, "<=", 120, ""
+
+
+def _gather(connect, url):
+    laptop = connect(url)
+    laptop.send({"do": "share", "wanted": True})
+    owner = laptop.next(
+        "picture", lambda p: p["owner"]["is_shared"] and p["owner"]["welcome"]["links"]
+    )
+    link = owner["owner"]["welcome"]["links"][0]["url"]
+    phones = [connect(link, phone=str(seat) * 32, code=CODE) for seat in range(4)]
+    for seat, phone in enumerate(phones):
+        phone.send({"do": "sit", "name": f"Player {seat}"} if seat else {"do": "claim", "seat": 0})
+        phone.next("picture", lambda picture: "lobby" in picture)
+        phone.send({"do": "ready", "ready": True})
+    dealt = [_table(page, lambda table: table["board"]["deal"]) for page in (*phones, laptop)]
+    first = dealt[0]["board"]["turn"]
+    _discard([*phones, laptop], first, dealt[first])
+    return [*phones, laptop]
+
+
+def _table(page, wanted):
+    page.table = page.next("picture", lambda p: "table" in p and wanted(p["table"]))["table"]
+    return page.table
+
+
+def _discard(pages, seat, table):
+    pages[seat].send(
+        {"do": "discard", "held": table["hand"]["groups"][0]["cards"][:1], "sure": True}
+    )
+    for page in pages:
+        page.send({"do": "pulse"})
+        _table(page, lambda seen: seen["board"]["turn"] != seat)
+
+
+def _draw_and_discard(pages):
+    time.sleep(0.1)
+    seat, start = pages[0].table["board"]["turn"], time.perf_counter()
+    pages[seat].send({"do": "draw"})
+    for at, page in enumerate(pages):
+        _table(page, lambda seen, at=at: seen["hand"]["drawn"] if at == seat else _has_drawn(seen))
+    seconds = time.perf_counter() - start
+    _discard(pages, seat, pages[seat].table)
+    return seconds
+
+
+def _has_drawn(table):
+    return table["board"]["seats"][table["board"]["turn"]]["count"] == 15
