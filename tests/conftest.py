@@ -21,6 +21,17 @@ settings.register_profile("long", settings.get_profile("quick"), max_examples=30
 settings.load_profile("long" if LONG else "quick")
 
 
+@pytest.fixture(scope="session")
+def require():
+    """Skip for a reason, if there is one. In CI, a skip would hide that nothing was tested."""
+
+    def unless(reason):
+        if reason:
+            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+
+    return unless
+
+
 @pytest.fixture(autouse=True)
 def scratch_home(tmp_path, monkeypatch):
     """No test reads or writes the games and settings of whoever runs it."""

@@ -21,9 +21,9 @@ from hand_p2p.home import default_home
 from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.typed import bot_level
-from hand_p2p.rules.house import PRESETS, choose
+from hand_p2p.rules.house import PRESETS
 from hand_p2p.rules.refusal import Refusal, Unreadable
-from hand_p2p.rules.typed import quote, spelled
+from hand_p2p.rules.typed import choose, quote, spelled
 
 TABLES = ("browser", "terminal", "plain", "json")
 SCORE_SIGNS = ("usual", "highest_wins", "lowest_wins")
@@ -37,7 +37,6 @@ _CHOICES = {
     "card_names": CARD_NAMES,
 }
 KEYS = ("name", "presets", *_CHOICES)
-_LANGUAGE_NAMES = {"english": "en", "arabic": "ar", "عربي": "ar", "العربية": "ar"}
 _BARE_VALUE = re.compile(r"""^([^#=\n]+=)[ \t]*([^\s"'{\[#][^#\n]*?)(?=[ \t]*(#|$))""", re.M)
 
 
@@ -191,8 +190,7 @@ def _setting(typed_key: str, value: object) -> tuple[str, Any]:
 
 def setting_choice(key: str, text: str) -> str:
     """One of the values that a setting and its flag allow."""
-    named = _LANGUAGE_NAMES.get(spelled(text), text) if key == "language" else text
-    return choose(named, _CHOICES[key], "unknown_value", key=key)
+    return choose(text, _CHOICES[key], "unknown_value", key=key)
 
 
 def _presets(value: object) -> dict[str, dict[str, object]]:

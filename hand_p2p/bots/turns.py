@@ -22,7 +22,7 @@ from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.house import House
 from hand_p2p.rules.melds import Meld, swap_jokers
 from hand_p2p.rules.moves import Action, LayOff, Play, Swap
-from hand_p2p.rules.options import prices
+from hand_p2p.rules.options import melds_first, prices
 from hand_p2p.rules.turn import Turn
 
 _ALL_TICKETS = sum(TICKETS)
@@ -61,7 +61,8 @@ class Line(Struct, frozen=True):
     def play(self, turn: Turn, discard: Card) -> Play:
         lay_offs = (action for action in self.then if isinstance(action, LayOff))
         actions = (*self.first, *join_runs(self.then, turn.house), *lay_offs)
-        return Play(turn.taken is not None, actions, discard)
+        play = melds_first(turn, Play(False, actions, discard))
+        return Play(turn.taken is not None, play.actions, discard)
 
 
 def rank(line: Line) -> tuple[bool, int, int, Packed]:

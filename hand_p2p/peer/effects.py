@@ -37,6 +37,12 @@ class KeepHints(Struct, frozen=True):
     notes: SeatNotes
 
 
+class KeepWorks(Struct, frozen=True):
+    """How each person holds their cards, by salt. It is secret, and play goes on without it."""
+
+    works: dict[bytes, bytes]
+
+
 class KeepEvidence(Struct, frozen=True):
     path: PurePath
     data: bytes
@@ -50,7 +56,17 @@ class CloseFiles(Struct, frozen=True):
     discard: bool  # Delete the log too, since the game never began.
 
 
-Write = Create | Append | SetAside | KeepSeat | KeepHints | KeepEvidence | ForgetSeat | CloseFiles
+Write = (
+    Create
+    | Append
+    | SetAside
+    | KeepSeat
+    | KeepHints
+    | KeepWorks
+    | KeepEvidence
+    | ForgetSeat
+    | CloseFiles
+)
 
 
 class KeepEvening(Struct, frozen=True):

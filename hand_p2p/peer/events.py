@@ -134,6 +134,7 @@ class FilesOpened(Struct, frozen=True):
     notes: SeatNotes = SeatNotes()
     convictions: tuple[Conviction, ...] = ()
     was_repaired: bool = False
+    works: dict[bytes, bytes] = {}
 
 
 class WriteFailed(Struct, frozen=True):

@@ -12,7 +12,7 @@ from hand_p2p.peer.lobby.party import SALT_BYTES
 from hand_p2p.peer.screens import OWNER, PUBLIC
 from hand_p2p.peer.stage import Context, Stage, Wait
 from hand_p2p.peer.typed import bot_level
-from hand_p2p.rules.intents import Autoplay, Leave
+from hand_p2p.rules.intents import Autoplay, KeepWork, Leave
 from hand_p2p.rules.refusal import Illegal, Refusal
 
 
@@ -64,6 +64,9 @@ class Requests:
 
     def _act(self, event: Intended, stage: Stage, paused_by: Refusal | None) -> Wait | None:
         salt, intent = event.salt, event.intent
+        if isinstance(intent, KeepWork):
+            stage.keep_work(salt, intent.data)
+            return None
         if not self._screens.is_open(salt):
             raise Illegal("table_is_closed")
         if salt == PUBLIC:

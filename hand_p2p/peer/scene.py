@@ -67,6 +67,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     dealing: bool = False  # A shuffle is under way: a deal, a new stock or a rebuild.
     shuffles_checked: int = 0  # How many proofs of shuffle stand behind the stock in play.
     autoplay: str | None = None
+    work: bytes = b""  # From the last `KeepWork` before this launch.
 
     awaited: tuple[int, ...] = ()  # The seats that must sign the next step.
     missing: tuple[int, ...] = ()  # The seats that cannot be reached.

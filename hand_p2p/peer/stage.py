@@ -115,6 +115,9 @@ class Stage:
         """Do what a person asks, or raise a `Refusal` and change nothing."""
         raise Illegal("table_is_closed")
 
+    def keep_work(self, salt: bytes, data: bytes) -> None:
+        """Only a game in play has any."""
+
     def add_phone(self, name: str, salt: bytes) -> Wait | None:
         raise Illegal("table_started")
 

@@ -1,7 +1,7 @@
 """Names, chat and bots' levels as people type them, checked and cleaned."""
 
-from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Illegal
+from hand_p2p.rules.typed import choose
 from hand_protocol.text import CHAT_CHARS_MAX, NAME_CHARS_MAX, clean_text
 
 __all__ = ["CHAT_CHARS_MAX", "NAME_CHARS_MAX", "bot_level", "chat_text", "player_name"]

@@ -1,13 +1,12 @@
 """What a table agrees on before it starts: the variant, the house rules and the length."""
 
-import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, Literal, get_args
 
 from msgspec import Struct, structs
 
 from hand_p2p.rules.refusal import Illegal, Unreadable
-from hand_p2p.rules.typed import plain, quote, spelled
+from hand_p2p.rules.typed import choose, plain, quote
 
 Variant = Literal["classic", "partners", "saudi", "hareega"]
 VARIANTS: tuple[Variant, ...] = get_args(Variant)
@@ -103,16 +102,6 @@ def house_changes(rules: Rules) -> dict[str, object]:
     return {key: value for key, value in structs.asdict(rules.house).items() if value != usual[key]}
 
 
-def choose(text: str, names: Iterable[str], code: str, **facts: object) -> str:
-    """The name that was typed, or a refusal that offers the nearest one."""
-    word = spelled(text)
-    valid = list(names)
-    if word not in valid:
-        nearest = difflib.get_close_matches(word[:100], valid, n=1, cutoff=0)[0]
-        raise Unreadable(code, text=quote(text), nearest=nearest, **facts)
-    return word
-
-
 def _check_rounds(rounds: int | None) -> None:
     if rounds is None or not 1 <= rounds <= ROUNDS_MAX:
         raise Illegal("rounds_out_of_range", high=ROUNDS_MAX)
@@ -129,9 +118,8 @@ def _house_value(key: str, typed: object) -> object:
     # The types are compared because True == 1 == 1.0.
     if type(value) is type(allowed[0]) and value in allowed:
         return value
+    facts = {"key": key, "rule": key, "text": quote(typed)}
     if isinstance(allowed, range):
-        raise Unreadable(
-            "house_value_out_of_range", key=key, text=quote(typed), low=allowed[0], high=allowed[-1]
-        )
+        raise Unreadable("house_value_out_of_range", **facts, low=allowed[0], high=allowed[-1])
     choices = [str(choice).lower() for choice in allowed]
-    raise Unreadable("house_value_unknown", key=key, text=quote(typed), choices=choices)
+    raise Unreadable("house_value_unknown", **facts, choices=choices)

@@ -91,6 +91,15 @@ class Autoplay(Struct, frozen=True):
     level: str | None
 
 
+class KeepWork(Struct, frozen=True):
+    """Keep these bytes with the seat's secret, and give them back in its scene after a restart."""
+
+    data: bytes
+
+    def __repr__(self) -> str:
+        return "KeepWork(…)"
+
+
 class Say(Struct, frozen=True):
     text: str
 
@@ -101,4 +110,4 @@ class Leave(Struct, frozen=True):
 
 LobbyIntent = Ready | SetRules | AddBot | Unseat | SwapSeats | Rename
 TableIntent = Draw | Play | Drop | Stop | Admit | Rejoin | Again
-Intent = LobbyIntent | TableIntent | Decline | Cover | Autoplay | Say | Leave
+Intent = LobbyIntent | TableIntent | Decline | Cover | Autoplay | KeepWork | Say | Leave

@@ -8,11 +8,10 @@ import msgspec
 
 from hand_p2p.rules import intents
 from hand_p2p.rules.cards import Card
-from hand_p2p.rules.house import choose
 from hand_p2p.rules.melds import End, Meld
 from hand_p2p.rules.moves import Action, Draw, LayOff, Play, Swap
 from hand_p2p.rules.refusal import Unreadable
-from hand_p2p.rules.typed import parse_card, plain
+from hand_p2p.rules.typed import choose, parse_card, plain
 
 _T = TypeVar("_T")
 _REQUIRED: Any = object()

@@ -1,11 +1,15 @@
 """What a player could do now, so that a table can offer it without knowing any rule."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations
+
+from msgspec.structs import replace
 
 from hand_p2p.rules.cards import HIGH_ACE, JOKER, LOW_ACE, SUIT, Card, natural, sort_cards
 from hand_p2p.rules.house import House
 from hand_p2p.rules.melds import Meld, check_meld, extensions, is_meld, stands_for
-from hand_p2p.rules.moves import Action, LayOff, Swap
+from hand_p2p.rules.moves import Action, LayOff, Play, Swap
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.turn import Turn
 
@@ -71,6 +75,32 @@ def discards(turn: Turn) -> list[Card]:
             continue
         legal.append(card)
     return legal
+
+
+def melds_first(start: Turn, play: Play) -> Play:
+    """Only the melds before a turn's first lay-off or swap count as its opening. Where that sets
+    the next player's minimum, this is the same turn with as many points there as are legal."""
+    if start.opened_earlier or not start.house.rising_minimum:
+        return play
+    melds = [at for at, action in enumerate(play.actions) if isinstance(action, Meld)]
+    best, most = play, start.after(play).opening
+    for count in range(len(melds), 0, -1):
+        for first in combinations(melds, count):
+            other = _with_first(play, first, melds, len(start.melds))
+            with suppress(Refusal):  # A meld may need the joker that a swap frees.
+                if (points := start.after(other).opening) > most:
+                    best, most = other, points
+    return best
+
+
+def _with_first(play: Play, first: tuple[int, ...], melds: list[int], on_table: int) -> Play:
+    """Melds are numbered as they are laid, so whatever goes onto a new one must follow it."""
+    order = [*first, *(at for at in range(len(play.actions)) if at not in first)]
+    laid = [at for at in order if at in melds]
+    numbers = [*range(on_table), *(on_table + laid.index(at) for at in melds)]
+    actions = (play.actions[at] for at in order)
+    moved = (a if isinstance(a, Meld) else replace(a, meld=numbers[a.meld]) for a in actions)
+    return replace(play, actions=tuple(moved))
 
 
 def allows(turn: Turn, action: Action) -> bool:

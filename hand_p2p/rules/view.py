@@ -46,6 +46,10 @@ class View(Struct, frozen=True):
     def house(self) -> House:
         return self.sheet.rules.house
 
+    @property
+    def is_open(self) -> bool:
+        return self.seat is not None and self.opened[self.seat]
+
     def begin_turn(self) -> Turn:
         """The turn to build a play on, one action at a time."""
         if self.start is None:

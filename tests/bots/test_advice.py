@@ -9,7 +9,8 @@ BIG_TABLE = {"table": ["5H 6H 7H", "9C 10C JC", "2H 2D 2C", "8S 9S 10S JS"], "op
 
 
 def test_arrange_groups_the_melds_and_ends_with_the_rest():
-    *melds, rest = advice.arrange(view_at("KS 9H 4C KH 5C KD 6C 2S", 14))
+    view = view_at("KS 9H 4C KH 5C KD 6C 2S", 14)
+    *melds, rest = advice.arrange(view.hand, view.house, 0)
     assert set(melds) == {("KS", "KH", "KD"), ("4C", "5C", "6C")}
     assert rest == ("2S", "9H")
 
@@ -27,7 +28,6 @@ def test_arrange_groups_the_melds_and_ends_with_the_rest():
     ],
 )
 def test_hint_gives_its_reason_in_one_line(view, reason):
-    move, english = advice.suggest(view, Words("en"))
-    assert reason in english and "\n" not in english
-    same, arabic = advice.suggest(view, Words("ar"))
-    assert same == move and not arabic.isascii()
+    english, arabic = (advice.suggest(view, Words(lang)) for lang in ("en", "ar"))
+    assert reason in english.reason and "\n" not in english.reason
+    assert arabic.move == english.move and not arabic.reason.isascii()

@@ -71,7 +71,7 @@ def test_a_later_holder_is_marked_and_is_not_said_to_have_agreed(cli, save, tmp_
     log = save(circle.log())
     for said in everything_said(cli, log):
         assert f"{losers_name} (seated later)." in said
-        assert f"Signed by {losers_name}." in said and "agreement" not in said
+        assert f"Signed by the computer of {losers_name}." in said and "agreement" not in said
     (reseat,) = cli("verify", "--json", log).json[0]["reseats"]
     assert (reseat["agreed"], reseat["changes"][0]["in_charter"]) == ([loser], False)
     assert not any(each["wins"] for each in cli("games", "--json").json[0]["standings"])

@@ -71,8 +71,8 @@ def test_a_reseat_is_signed_by_the_people_of_its_time_and_never_in_a_leavers_nam
     left = ReseatNote(9, 0, (SeatChange(1, MONA, MONAS_BOT),), (0, 1, 2), stop=False)
     given = ReseatNote(70, 1, (SeatChange(1, MONAS_BOT, sami),), (0, 1, 2), stop=False)
     assert reseat_notes((left, given), (ALI, sami, OMAR), Words()) == (
-        "In round 1, a bot took the seat of Mona. Signed by Ali, Omar.",
-        "In round 2, the seat of Mona went to Sami. Signed by Ali, Omar.",
+        "In round 1, a bot took the seat of Mona. Signed by the computers of Ali, Omar.",
+        "In round 2, the seat of Mona went to Sami. Signed by the computers of Ali, Omar.",
     )
 
 

@@ -139,7 +139,7 @@ def lobby(computer):
 def sit_down(computers, *args, rounds=1):
     """A table that the first hosts and the others find by mDNS."""
     first = host(computers[0], len(computers), *args, rounds=rounds)
-    guests = zip(computers[1:], ("Mona", "Omar", "Huda"), strict=False)
+    guests = zip(computers[1:], ("Mona", "Omar", "Huda", "Sami"), strict=False)
     return [first, *(join(computer, *args, name=name) for computer, name in guests)]
 
 

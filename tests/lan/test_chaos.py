@@ -85,7 +85,10 @@ def test_players_who_end_connected_end_with_one_log_or_were_asked(lan, seed, rec
             player.send("rejoin")
             time.sleep(4)
     for player in players:
-        player.send("autoplay", level="normal")
+        if player.ended:  # Bots that took the seats of the others may have finished its game.
+            assert player.events("over"), player.errors
+        else:
+            player.send("autoplay", level="normal")
 
     def has_settled(player):
         return player.events("over") or player.events("left_behind")

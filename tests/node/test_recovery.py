@@ -10,7 +10,7 @@ import pytest
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.home import can_resume, seat_path
 from hand_p2p.node.store.game_files import read_seat_file
-from hand_p2p.rules.intents import Autoplay
+from hand_p2p.rules.intents import Autoplay, KeepWork
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.saved import open_game
 from tests.node.evening import asked, is_over, play
@@ -120,3 +120,16 @@ async def test_a_home_that_cannot_be_written_is_named(evening, tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(Refusal, match="cannot_save"):
         await evening.solo(home=tmp_path / "file" / "home")
+
+
+async def test_a_players_work_is_kept_with_the_seats_secret_and_goes_with_it(evening):
+    ali = await evening.solo()
+    await ali.until(lambda scene: scene.view)
+    await ali.send(KeepWork(b"my order"))
+    await ali.stop()
+    (kept,) = (ali.options.home / "seats").glob("*.work")
+    assert kept.stat().st_mode & 0o077 == 0
+    ali = await evening.resume(ali, auto="normal")
+    assert ali.scene.work == b"my order"
+    await ali.until(lambda scene: scene.phase == "over")
+    assert not kept.exists()

@@ -10,10 +10,11 @@ from string import Formatter
 import pytest
 
 from hand_cli.present.words import LANGUAGES, Words, phrases
-from hand_cli.ui.plain.vocabulary import folded, spellings
+from hand_cli.ui.plain.vocabulary import spellings
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS
 from hand_p2p.rules.refusal import BadGame, Refusal
+from hand_p2p.rules.typed import folded
 
 ROOT = Path(__file__).parents[2]
 SOURCES = [path for top in ("cli", "hand_p2p", "protocol") for path in (ROOT / top).rglob("*.py")]
@@ -42,13 +43,17 @@ def uses():
     for path in SOURCES:
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         assignments = [node for node in nodes if isinstance(node, ast.Assign)]
+        for reason in nodes:  # A function that chooses a hint's key.
+            if isinstance(reason, ast.FunctionDef) and reason.name.startswith("_reason"):
+                results = [node.value for node in ast.walk(reason) if isinstance(node, ast.Return)]
+                yield from ((key, path.name, None) for each in results for key in literals(each))
         for call in nodes:
             if not isinstance(call, ast.Call) or not call.args:
                 continue
             name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
             facts = {keyword.arg for keyword in call.keywords}
             if name == "choose" and len(call.args) == 3:
-                key, facts = call.args[2], facts | {"text", "nearest"}
+                key, facts = call.args[2], facts | {"text", "nearest", "advice"}
             elif name in ERRORS or name == "say":
                 key = call.args[0]
             else:

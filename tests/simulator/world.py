@@ -218,6 +218,9 @@ class World:
             if computer.match and computer.scene and computer.scene.seat is not None:
                 for intent in self._answers(computer, computer.scene):
                     computer.intend(intent)
+            elif computer.match and computer.scene and computer.scene.left_behind_by:
+                self.referee.seats.note_rejoin(computer)  # With no seat it has nothing to stay for.
+                computer.intend(Rejoin())
 
     def _answers(self, computer, scene):
         """As people would, from what their screens show."""

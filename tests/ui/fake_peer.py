@@ -12,6 +12,7 @@ from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
+from hand_p2p.rules.intents import KeepWork
 from hand_p2p.rules.melds import Meld, is_meld
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.round import Round
@@ -117,6 +118,9 @@ class FakePeer:
         self.channel.show(scene_of(self.game, self.channel.scene.step, **self._changes))
 
     async def _act(self, intent):
+        if isinstance(intent, KeepWork):
+            self.work = intent.data
+            return
         if self.refusal:
             raise self.refusal
         if isinstance(intent, Draw):

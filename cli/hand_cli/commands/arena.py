@@ -11,8 +11,9 @@ from typer import Argument, Option
 from hand_cli import output
 from hand_cli.commands.flags import HouseFlags, Json, WordsFlags, rules_flag, usage
 from hand_cli.present.words import Words
-from hand_p2p.rules.house import PARTNERS_SEATS, VARIANTS, Rules, choose, make_rules
+from hand_p2p.rules.house import PARTNERS_SEATS, VARIANTS, Rules, make_rules
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import choose
 
 if TYPE_CHECKING:
     from hand_p2p.bots.arena import Block, Estimate, Pairing

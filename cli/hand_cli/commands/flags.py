@@ -18,9 +18,9 @@ from hand_cli.present.presets import Preset
 from hand_cli.present.words import Words
 from hand_cli.settings import Settings, load_settings, setting_choice
 from hand_p2p.home import default_home
-from hand_p2p.rules.house import VARIANTS, Rules, choose, make_rules
+from hand_p2p.rules.house import VARIANTS, Rules, make_rules
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.rules.typed import quote, spelled
+from hand_p2p.rules.typed import choose, quote, spelled
 
 
 class WrongUsage(Refusal):

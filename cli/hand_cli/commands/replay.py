@@ -12,8 +12,8 @@ from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GameArgument, Json, SettingsFlags, WordsFlags, WrongUsage, usage
 from hand_cli.commands.seat_flags import ScreenFlags
 from hand_cli.launch import front_end_for
-from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import choose
 
 _FORMS = {".handlog": "handlog", ".json": "json", ".txt": "text"}
 

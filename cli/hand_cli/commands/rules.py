@@ -1,10 +1,10 @@
 """`hand-p2p rules`."""
 
 from hand_cli import output
-from hand_cli.commands.flags import RulesFlags, WordsFlags
+from hand_cli.commands.flags import RulesFlags, SettingsFlags, WordsFlags
 
 
-def rules(rules: RulesFlags, words: WordsFlags) -> None:
+def rules(rules: RulesFlags, settings: SettingsFlags, words: WordsFlags) -> None:
     """Read the rules, for a variant and its house rules.
 
     \b
@@ -13,4 +13,5 @@ def rules(rules: RulesFlags, words: WordsFlags) -> None:
     """
     from hand_cli.ui.plain.rules_page import house_lines, rules_lines
 
-    output.show_wrapped(*rules_lines(rules, words), "", *house_lines(rules, words))
+    lines = rules_lines(rules, settings.score_signs, words)
+    output.show_wrapped(*lines, "", *house_lines(rules, words))

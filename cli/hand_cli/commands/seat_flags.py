@@ -21,8 +21,8 @@ from hand_p2p.home import default_home
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.options import Network, Options, Setup
 from hand_p2p.peer.typed import player_name
-from hand_p2p.rules.house import choose
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import choose
 
 _LEVELS = "easy|normal|hard"
 PORT_MAX = 65535

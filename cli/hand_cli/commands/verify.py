@@ -6,7 +6,7 @@ from typer import Argument, Exit
 
 from hand_cli import output
 from hand_cli.checked import open_checked
-from hand_cli.commands.flags import GAME_HELP, Json, WordsFlags, locate
+from hand_cli.commands.flags import GAME_HELP, Json, SettingsFlags, WordsFlags, locate
 from hand_cli.present.words import Words
 from hand_p2p.rules.refusal import BadGame, Refusal
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 def verify(
     games: Annotated[list[str], Argument(metavar="GAME", help=GAME_HELP)],
+    settings: SettingsFlags,
     words: WordsFlags,
     json: Json = False,
 ) -> None:
@@ -25,7 +26,7 @@ def verify(
     hand-p2p verify last
     hand-p2p verify --json friday.handlog record.json
     """
-    refused = False
+    refused, signs = False, settings.score_signs
     for name in games:
         try:
             saved = open_checked(locate(name), words)
@@ -39,7 +40,7 @@ def verify(
         if json:
             output.show_json({"file": name, "ok": True, **_as_json(saved, words)})
         else:
-            output.show(words.say("verify_ok", file=name), *_report(saved, words))
+            output.show(words.say("verify_ok", file=name), *_report(saved, signs, words))
     if refused:
         raise Exit(1)
 
@@ -71,14 +72,14 @@ def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
     }
 
 
-def _report(saved: "SavedGame", words: Words) -> list[str]:
+def _report(saved: "SavedGame", signs: str, words: Words) -> list[str]:
     from hand_cli.present.replay.verdict import verdict
     from hand_cli.present.score_sheet import score_sheet
     from hand_cli.present.seat.narration import tell_cheat
     from hand_cli.ui.plain.sheet import standing_lines
 
     sheet = saved.replay.game.sheet
-    shown = score_sheet(sheet, saved.players, saved.reseats, "lowest_wins", words)
+    shown = score_sheet(sheet, saved.players, saved.reseats, signs, words)
     lines = [
         verdict(saved, words),
         shown.result or words.say("verify_unfinished", number=len(sheet.rows) + 1),

@@ -2,10 +2,13 @@
 
 from msgspec import Struct, structs
 
+from hand_cli.present.score_sheet import is_highest_best
 from hand_cli.present.words import Words
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import Rules, house_changes, make_rules
+from hand_p2p.rules.scoring import WINNER_PENALTY
+from hand_p2p.rules.sheet import BURN_TOTAL
 
 
 class Section(Struct, frozen=True):
@@ -76,7 +79,7 @@ def _rule_lines(rules: Rules, words: Words) -> list[RuleLine]:
     ]
 
 
-def explain(rules: Rules, words: Words) -> list[Section]:
+def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
     """Enough to learn the game from. Only the rules in force are mentioned."""
     house, hareega = rules.house, rules.variant == "hareega"
     paragraphs: dict[str, dict[str, object]] = {
@@ -117,7 +120,14 @@ def explain(rules: Rules, words: Words) -> list[Section]:
             "hareega_end": hareega,
         },
     }
-    facts = structs.asdict(house)
+    sign = -1 if is_highest_best(rules.variant, signs) else 1
+    facts = structs.asdict(house) | {
+        "win": _signed(sign * WINNER_PENALTY),
+        "hand": _signed(2 * sign * WINNER_PENALTY),
+        "plus_or_minus": words.say("rules_as_plus" if sign > 0 else "rules_as_minus"),
+        "best": words.say("rules_lowest" if sign > 0 else "rules_highest"),
+        "burn": sign * BURN_TOTAL,
+    }
     return [
         Section(
             words.say(f"rules_title_{title}"),
@@ -125,3 +135,7 @@ def explain(rules: Rules, words: Words) -> list[Section]:
         )
         for title, keys in paragraphs.items()
     ]
+
+
+def _signed(score: int) -> str:
+    return f"{score:+}".replace("-", "−") if score else "0"

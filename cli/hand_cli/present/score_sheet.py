@@ -8,6 +8,7 @@ from hand_cli.present.seats import bot_name, name_of, names_of
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Player, ReseatNote
 from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.house import Variant
 from hand_p2p.rules.scoring import partner
 from hand_p2p.rules.sheet import BURN_TOTAL, Row, Sheet, highest_wins_by_default
 
@@ -21,6 +22,7 @@ class ScoreRow(Struct, frozen=True):
     points: tuple[int, ...] | None  # Hareega's, like the pot and the burnt.
     pot: int | None
     burnt: tuple[int, ...]
+    notes: tuple[str, ...]  # For each seat, why its total is not the sum so far, if it is not.
     result: str
 
 
@@ -59,7 +61,7 @@ def score_sheet(
 ) -> ScoreSheet:
     """`signs` is the setting `score_signs`."""
     variant, names = sheet.rules.variant, names_of(players, words)
-    highest_wins = highest_wins_by_default(variant) if signs == "usual" else signs == "highest_wins"
+    highest_wins = is_highest_best(variant, signs)
     sign = -1 if highest_wins else 1
 
     def signed(penalties: Sequence[int]) -> tuple[int, ...]:
@@ -85,6 +87,7 @@ def score_sheet(
                 row.points,
                 row.pot,
                 row.burnt,
+                tuple(_total_note(sheet, number, seat, sign, words) for seat in range(sheet.seats)),
                 round_result(row, number, names, words),
             )
             for number, row in enumerate(sheet.rows)
@@ -98,6 +101,19 @@ def score_sheet(
         reseat_notes(reseats, players, words),
         game_result(sheet, names, words) if sheet.over else "",
     )
+
+
+def is_highest_best(variant: Variant, signs: str) -> bool:
+    """Whether the winner is written as plus, and the cards left in hand as minus."""
+    return highest_wins_by_default(variant) if signs == "usual" else signs == "highest_wins"
+
+
+def _total_note(sheet: Sheet, number: int, seat: int, sign: int, words: Words) -> str:
+    row, before = sheet.rows[number], sheet.rows[number - 1].totals[seat] if number else 0
+    if row.totals[seat] == before + row.penalties[seat]:
+        return words.say("label_burnt") if seat in row.burnt else ""
+    key = "label_burnt_to" if seat in row.burnt else "label_not_added"
+    return words.say(key, total=sign * row.totals[seat])
 
 
 def round_result(row: Row, number: int, names: Sequence[str], words: Words) -> str:

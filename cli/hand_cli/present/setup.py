@@ -15,10 +15,10 @@ from hand_p2p.peer.options import Host, Setup, Solo
 from hand_p2p.peer.scene import Scene
 from hand_p2p.peer.typed import bot_level, player_name
 from hand_p2p.rules import house as limits
-from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, choose, house_changes, make_rules
+from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, house_changes, make_rules
 from hand_p2p.rules.intents import SetRules
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.rules.typed import parse_number, spelled
+from hand_p2p.rules.typed import choose, parse_number, spelled
 
 Purpose = Literal["solo", "host", "rules"]
 SetupValue = bool | int | str | None  # A number may be text, as it was typed.
@@ -127,8 +127,9 @@ class SetupModel:
         return SetupPicture(title, go, rows, tuple(presets))
 
     def _finished(self) -> Setup:
-        for _, refusal in self._mistyped.values():
-            raise refusal
+        for key, (_, refusal) in self._mistyped.items():
+            label = Refusal("label_rounds" if key == "rounds" else f"house_{key}")
+            raise Refusal("field_refused", label=label, cause=refusal)
         return self.setup
 
     def _with(self, key: str, value: SetupValue) -> Setup:
@@ -152,7 +153,9 @@ class SetupModel:
                 rounds = None if value is None else parse_number(value, 1, limits.ROUNDS_MAX)
                 return replace(setup, rules=make_rules(rules.variant, house_changes(rules), rounds))
         house = {other: rule for other, rule in house_changes(rules).items() if other != key}
-        if value is not None:
+        if value is not None and isinstance(allowed := HOUSE_VALUES.get(key), range):
+            house[key] = parse_number(value, allowed[0], allowed[-1])
+        elif value is not None:
             house[key] = value
         return replace(setup, rules=make_rules(rules.variant, house, rules.rounds))
 

@@ -14,6 +14,8 @@ async def carry_out(
     """Returns what must be asked first, if anything."""
     while isinstance(reply, Thinking):
         reply = model.do(await trio.to_thread.run_sync(reply.work), words)
+    if reply is None and (work := model.work_to_keep()):
+        await channel.send(work)
     if reply is None or isinstance(reply, Question):
         return reply
     await channel.send(reply)

@@ -30,15 +30,17 @@ def lock_seat(path: Path) -> BaseFileLock:
     return lock
 
 
-def write_whole(path: Path, data: bytes, mode: int = 0o600) -> None:
+def write_whole(path: Path, data: bytes, mode: int = 0o600, *, is_synced: bool = True) -> None:
     """After a crash the file is the old one or the new one, and never part of each."""
     fresh = path.with_suffix(".new")
     with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
         file.write(data)
         file.flush()
-        sync(file.fileno())
+        if is_synced:
+            sync(file.fileno())
     fresh.replace(path)
-    sync_folder(path.parent)
+    if is_synced:
+        sync_folder(path.parent)
 
 
 def sync(descriptor: int) -> None:

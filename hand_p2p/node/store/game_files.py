@@ -3,6 +3,7 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import msgspec
 from msgspec.structs import replace
 
 from hand_p2p.game.audit import read_conviction
@@ -88,6 +89,7 @@ class _GameFiles:
         self._log_path = log
         self._seat_path = seat_path(home, log)
         self._notes_path = self._seat_path.with_suffix(".notes")
+        self._works_path = self._seat_path.with_suffix(".work")
         self._lock = lock_seat(self._seat_path)
         self.log = LogFile(home, log)
         note_played(home, log)
@@ -101,8 +103,11 @@ class _GameFiles:
         for path in sorted(evidence):
             with suppress(OSError, Invalid):  # Torn, or from another table with a similar id.
                 convictions.append(read_conviction(path.read_bytes(), seat.charter))
-        steps = tuple(self.log.steps)
-        return FilesOpened(seat, self._log_path, steps, notes, tuple(convictions), was_repaired)
+        works: dict[bytes, bytes] = {}
+        with suppress(OSError, msgspec.DecodeError):
+            works = msgspec.json.decode(self._works_path.read_bytes(), type=dict[bytes, bytes])
+        found = (tuple(self.log.steps), notes, tuple(convictions), was_repaired, works)
+        return FilesOpened(seat, self._log_path, *found)
 
     def write(self, write: effects.Write) -> None:
         match write:
@@ -116,27 +121,34 @@ class _GameFiles:
                 with suppress(OSError):
                     write_whole(self._seat_path, seat.encode())
                     write_whole(self._notes_path, notes.encode())
+            case effects.KeepWorks(works):
+                with suppress(
+                    OSError
+                ):  # Not synced, since a sync at every drag would hold up play.
+                    write_whole(self._works_path, msgspec.json.encode(works), is_synced=False)
             case effects.KeepEvidence(path, data):
                 Path(path).parent.mkdir(exist_ok=True)
                 write_whole(Path(path), data)
             case effects.ForgetSeat():
                 with suppress(OSError):
                     self.log.mend()  # Or a log that is lost could no longer be fetched.
-                    self._seat_path.unlink()
-                    self._notes_path.unlink()
+                    self._forget_seat()
 
     def close(self, *, discard: bool) -> None:
         with suppress(OSError):
             if discard:
                 self._log_path.unlink()
-                self._seat_path.unlink(missing_ok=True)
-                self._notes_path.unlink(missing_ok=True)
+                self._forget_seat()
             elif self.log.steps:
                 self.log.mend()
         self._lock.release()
         with suppress(OSError):
             if not self._seat_path.exists():
                 self._seat_path.with_suffix(".lock").unlink()
+
+    def _forget_seat(self) -> None:
+        for path in (self._works_path, self._seat_path, self._notes_path):
+            path.unlink(missing_ok=True)
 
 
 def read_seat_file(path: Path) -> SeatFile:

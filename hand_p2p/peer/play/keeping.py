@@ -10,6 +10,7 @@ from hand_p2p.peer.effects import (
     KeepEvidence,
     KeepHints,
     KeepSeat,
+    KeepWorks,
     Store,
     Write,
 )
@@ -37,6 +38,7 @@ class Keeper:
         self._notes = opened.notes
         self._was_resumed = opened.steps is not None
         self._keeps_seat = True
+        self._works = opened.works
 
     def pass_on_effects(self) -> None:
         """The replica's, in their order, with each write addressed to this table's files."""
@@ -68,6 +70,11 @@ class Keeper:
         if self._match.is_over and (self._was_resumed or not self._match.replica.laggards()):
             self.forget_seat()
         self._keep_hints()
+
+    def keep_work(self, salt: bytes, data: bytes) -> None:
+        self._works = self._works | {salt: data}
+        if self._keeps_seat:
+            self._store(KeepWorks(self._works))
 
     def forget_seat(self) -> None:
         if self._keeps_seat:

@@ -26,6 +26,7 @@ from hand_p2p.rules.intents import (
     Cover,
     Decline,
     Intent,
+    KeepWork,
     Leave,
     LobbyIntent,
     Ready,
@@ -48,6 +49,7 @@ class Playing(Stage):
         self.dialler = Dialler(context, match)
         self._keeper = Keeper(context, match, opened)
         self._lines_shown = 0
+        self._works = opened.works
         self._cheats: dict[Evidence, Cheat] = {}
         self._goodbye_ends: float | None = None
         self._has_moved_on = False
@@ -99,7 +101,7 @@ class Playing(Stage):
         context.wake_at(context.now if has_signed else replica.beat_due)
 
     def act(self, salt: bytes, intent: Intent) -> Wait | None:
-        assert not isinstance(intent, Autoplay)
+        assert not isinstance(intent, Autoplay | KeepWork)
         seat = self.match.seat_with(salt)
         self.match.replica.presence.tick(self._context.now)
         if isinstance(intent, Leave):
@@ -119,6 +121,9 @@ class Playing(Stage):
         elif intent != Ready():  # That one can cross the start on its way.
             raise Illegal("table_started")
         return None
+
+    def keep_work(self, salt: bytes, data: bytes) -> None:
+        self._keeper.keep_work(salt, data)
 
     def add_phone(self, name: str, salt: bytes) -> None:
         self._company.ask_for_seat(name, salt)
@@ -240,8 +245,12 @@ class Playing(Stage):
                 self._lines_shown = number
                 self._screens.hear(seat, match.chain.roster[seat].name, text)
         log, cheats = str(self._keeper.log), tuple(self._cheats.values())
-        scenes = self._company.scenes().items()
-        self._screens.show({salt: replace(s, file=log, cheats=cheats) for salt, s in scenes})
+        self._screens.show(
+            {
+                salt: replace(scene, file=log, cheats=cheats, work=self._works.get(salt, b""))
+                for salt, scene in self._company.scenes().items()
+            }
+        )
 
 
 def _match_from(context: Context, opened: FilesOpened) -> Match:

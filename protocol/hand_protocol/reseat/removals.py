@@ -97,7 +97,7 @@ class Removals(Generic[F]):
         if not there or not history.chain.signers:
             return None
         went = members & {b.computer for b in elsewhere if b.claims and not b.seated}
-        here = members & {beat.computer for beat in beats if beat.seated}
+        here = (members & {beat.computer for beat in beats if beat.seated}) - self._crossed()
         if self._is_seated:
             here = {self._own_key, *self._company()} - went
         removal = self._as_removal(chain)
@@ -109,6 +109,12 @@ class Removals(Generic[F]):
             is_chosen=removal.is_chosen,
             partner_went=bool(went),
         )
+
+    def _crossed(self) -> set[Key]:
+        """Those who have since sat down in a game that parts from our log."""
+        history = self._history
+        later = (c for c in history.side_reseats() if c.number > history.chain.number)
+        return {key for c in later if not history.leads_to(c.head) for key in computers(c.roster)}
 
     def _company(self) -> frozenset[Key]:
         """The other computers of our table that are still with us."""

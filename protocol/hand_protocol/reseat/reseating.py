@@ -119,6 +119,10 @@ class Reseating(Generic[F]):
         spurned = wish.admit if reason == "stalled" and self.is_bound else ()
         if spurned:
             wish = Wish(wish.drop, wish.stop)
+        if best and wish == Wish() and self._only_adds_moves(best.head):
+            # A late move, whose player some ignore since they would drop them. Proposed at our own
+            # head again, ours would only be outbid again.
+            log = self._history.chain_at(best.head)
         reseat = self._agreement.reseat_for(log, wish, self._next_number(wish))
         return Signing(log.head, reseat, reason, spurned) if self._consents(log, reseat) else None
 
@@ -278,6 +282,10 @@ class Reseating(Generic[F]):
 
     def _changes_game(self, wish: Wish) -> bool:
         return wish != Wish() and bool(self._history.chain.signers)
+
+    def _only_adds_moves(self, head: Hash) -> bool:
+        history = self._history
+        return history.leads_to(head) and history.chain_at(head).number == history.chain.number
 
     def _must_outbid(self) -> bool:
         best = self.best()

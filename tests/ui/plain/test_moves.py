@@ -18,7 +18,7 @@ async def test_a_turn_begins_with_the_table_the_hand_and_what_to_do(capsys):
     peer = FakePeer(position(OPENER, table="4D 5D JK", fire="2C 9C"))
     async with talking(peer, capsys) as talk:
         assert (await talk.heard()).endswith(
-            "Cards held: Mona 2 (opened), Omar 2 (opened).\n"
+            "Cards held: Mona: 2 (opened), Omar: 2 (opened).\n"
             "Melds on the table:\n"
             "  1. 4D 5D JK (joker for 6D)\n"
             "Stock: 40. Top of the fire: 9C (over 2C).\n"

@@ -6,7 +6,8 @@ import shlex
 import shutil
 import signal
 import subprocess
-from contextlib import closing
+import sys
+from contextlib import closing, suppress
 
 import pytest
 
@@ -108,3 +109,26 @@ def test_a_table_on_the_wifi_appears_is_joined_and_goes(tmux, tmp_path):
         tmux.shows("Looking for tables|No table is in sight")
         tmux("send-keys", "q")
         tmux.shows("status=0")
+
+
+def test_a_crash_of_our_own_prints_no_cards(tmp_path):
+    script = (
+        "from hand_cli.ui.terminal import table; from hand_cli.main import main\n"
+        "def draw(hand, *_, **__):\n"
+        "    cards = hand.draft.hand\n"
+        "    return [] if not cards else 1 / 0\n"
+        "table.draw_hand = draw; main()"
+    )
+    ours, theirs = os.openpty()
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
+    command = [sys.executable, "-c", script, "solo", "--ui", "terminal", "--lang", "en"]
+    with subprocess.Popen(command, **streams) as process:
+        os.close(theirs)
+        printed = b""
+        with suppress(OSError):
+            while data := os.read(ours, 65536):
+                printed += data
+    os.close(ours)
+    after_the_screen = printed.rpartition(b"\x1b[?1049l")[2].decode()
+    assert process.returncode == 1 and "(ZeroDivisionError)" in after_the_screen
+    assert not re.search(r"Traceback|'(10|[2-9AJQK])[SHDC]'", after_the_screen)

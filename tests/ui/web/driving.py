@@ -19,7 +19,6 @@ from tests.ui.web.serving import PATIENCE_SECONDS
 
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1366, 768), (390, 844), (844, 390)
 SMALL_PHONE = (360, 640)
-FINGER_REST_MILLISECONDS = 200
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 
 
@@ -149,13 +148,7 @@ class Player:
 
     def select(self, cards):
         for card in cards.split():
-            before = self.held(card).get_attribute("aria-pressed")
             self.tap(self.held(card), position={"x": 12, "y": 20})
-            if self.touch:
-                self.page.wait_for_timeout(FINGER_REST_MILLISECONDS)
-                # On a busy machine the first synthetic tap after a drag is sometimes lost.
-                if self.held(card).get_attribute("aria-pressed") == before:
-                    self.tap(self.held(card), position={"x": 12, "y": 20})
 
     def drag(self, source, target, across=0.5):
         """Drop a card, or a pile's top, this far across the target."""
@@ -170,8 +163,6 @@ class Player:
             for kind, (x, y) in zip(("touchStart", "touchMove", "touchMove"), path, strict=True):
                 points = [{"x": x, "y": y}]
                 finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-            # Lifted at speed it is a fling, and Chromium spends the next tap on stopping that.
-            self.page.wait_for_timeout(FINGER_REST_MILLISECONDS)
             finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
             return
         self.page.mouse.move(*path[0])

@@ -65,14 +65,11 @@ def table(show, names):
     player = yield {"peer": crowded(names)}
     player.tap(".stock")
     player.page.wait_for_selector("#discard")
-    player.select("9C")
+    player.select("8H")
     player.tap("#discard")
-    player.until(lambda: player["#draw, dialog"].count())
-    if player["dialog"].count():
-        show("warning")
-        player.tap("dialog .primary")
-    player.tap("#draw")
-    player.page.wait_for_selector("#discard")
+    player.page.wait_for_selector("dialog")
+    show("warning")
+    player.page.keyboard.press("Escape")
     player.tap("#arrange")
     player.page.wait_for_selector(".melded >> nth=1")
     player.select("8D")
@@ -117,6 +114,9 @@ def replay(show, names):
     show("replay")
 
 
+SCREENS = (home, lobby, shared, start, table, summary, watching, replay)
+
+
 class Camera:
     def __init__(self, folder, lang, size):
         self.lang = lang
@@ -148,10 +148,9 @@ def shoot(browser, screen, camera, lang, size):
 
 
 def main(folder, *names):
-    screens = (home, lobby, shared, start, table, summary, watching, replay)
     languages = [lang for lang in NAMES if lang in names] or NAMES
     sizes = [size for name, size in SIZES.items() if name in names] or SIZES.values()
-    chosen = [screen for screen in screens if screen.__name__ in names] or screens
+    chosen = [screen for screen in SCREENS if screen.__name__ in names] or SCREENS
     with chromium() as browser:
         for screen, lang, size in itertools.product(chosen, languages, sizes):
             shoot(browser, screen, Camera(Path(folder), lang, size), lang, size)

@@ -151,7 +151,7 @@ def test_bad_requests_are_named_and_change_nothing(url, connect):
         '{"do": "act", "actions": [], "held": []}': "Select",
         '{"do": "replay", "id": "../settings.toml"}': "settings.toml",
         '{"do": "answer", "about": "", "key": "answer_stop"}': "no longer open",
-        '{"do": "follow_hint"}': "turn",
+        '{"do": "follow_hint"}': "no longer open",
     }.items():
         page.send(text)
         assert cause in page.next("refused")

@@ -55,7 +55,7 @@ def test_the_host_arranges_seats_bots_and_house_rules(serve, visit):
     ali.press("Change")
     ali.tap(".variants label:has-text('Partners')")
     ali.tap("dialog summary")
-    ali.press("Online rules")
+    ali.press("As in the apps")
     minimum = ali.page.get_by_label("Opening minimum")
     minimum.fill("999")
     ali.press("Use these rules")

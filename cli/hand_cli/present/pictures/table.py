@@ -24,6 +24,7 @@ class ShownHand(Struct, frozen=True):
     seat: int
     cards: tuple[Card | None, ...]
     score: int
+    crowned: bool  # The round's winner, or at the end the game's.
 
 
 class Rematch(Struct, frozen=True):
@@ -110,13 +111,12 @@ def _summary(model: SeatModel, sheet: ScoreSheet, words: Words) -> SummaryPictur
     if not (over or model.is_summary_unread):
         return None
     row = sheet.rows[-1] if sheet.rows and not scene.sheet.stopped else None
+    winners = scene.sheet.winners if over else (row.winner,) if row else ()
     hands = []
     if row and scene.last_round:
-        for seat in sorted(scene.sheet.playing, key=lambda seat: seat != row.winner):
-            hands.append(
-                ShownHand(seat, shown_hand(scene.last_round.hands[seat]), row.scores[seat])
-            )
-    winners = scene.sheet.winners if over else (row.winner,) if row else ()
+        for seat in sorted(scene.sheet.playing, key=lambda seat: seat not in winners):
+            cards = shown_hand(scene.last_round.hands[seat])
+            hands.append(ShownHand(seat, cards, row.scores[seat], seat in winners))
     votes = " ".join(votes_told(scene, "again", words))
     return SummaryPicture(
         id=f"summary {scene.table} {len(sheet.rows)} {over}",

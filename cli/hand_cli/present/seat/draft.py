@@ -6,15 +6,16 @@ from typing import Literal
 
 from hand_cli.present.seat.groups import Group, groups_in
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.cards import Card, sort_cards
+from hand_p2p.rules.cards import JOKER, Card, sort_cards
 from hand_p2p.rules.melds import MELD_CARDS_MIN, Meld, extensions
 from hand_p2p.rules.moves import Action, LayOff, Play
-from hand_p2p.rules.options import lay_offs, swaps
+from hand_p2p.rules.options import lay_offs, melds_first, swaps
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import View
 
 Order = tuple[Card, ...]
+SortKey = Literal["suit", "rank"]
 
 
 class Draft:
@@ -29,7 +30,7 @@ class Draft:
         self.hand: Order = ()  # In the player's own order, without what this turn has laid.
         self._question = ""
         self._deal: object = None
-        self._sorted_by: Literal["suit", "rank"] = "suit"
+        self.sorted_by: SortKey = "suit"
         self._earlier: list[Order] = []  # The hand before each step that can be undone.
         self._after_discard: Order = ()
 
@@ -48,7 +49,7 @@ class Draft:
             self.hand, self._after_discard = self._after_discard, ()
         dealt_again = not view.history and not self.turn and Counter(cards) != Counter(self.hand)
         if (scene.table, view.round) != self._deal or not self.hand or dealt_again:
-            self._deal, self.hand = (scene.table, view.round), sort_cards(cards, self._sorted_by)
+            self._deal, self.hand = (scene.table, view.round), sort_cards(cards, self.sorted_by)
         self.hand = _in_order(cards, self.hand)
         return changed and self.turn is not None
 
@@ -68,7 +69,14 @@ class Draft:
         if self.view is None:
             return ()
         must_discard = self.turn is not None and not self.turn.needs_card
-        return groups_in(self.hand, self.view.house, keep_one=must_discard)
+        return groups_in(self.hand, self.view.house, self.points_needed, keep_one=must_discard)
+
+    @property
+    def points_needed(self) -> int:
+        """What melds must still add up to before the player is open."""
+        if self.view is None or self.view.is_open:
+            return 0
+        return max(self.view.minimum - (self.turn.opening if self.turn else 0), 0)
 
     @property
     def opening(self) -> tuple[int, int, int] | None:
@@ -83,12 +91,12 @@ class Draft:
         """Hold the cards in this order. Any that it leaves out follow, and extras are ignored."""
         self.hand = _in_order(self.hand, order)
 
-    def sort(self, by: Literal["suit", "rank"] | None) -> None:
+    def sort(self, by: SortKey | None) -> None:
         """Sort the hand, and later deals likewise. None changes over if it is sorted already."""
         if by is None:
-            is_sorted = self.hand == sort_cards(self.hand, self._sorted_by)
-            by = "rank" if is_sorted == (self._sorted_by == "suit") else "suit"
-        self._sorted_by, self.hand = by, sort_cards(self.hand, by)
+            is_sorted = self.hand == sort_cards(self.hand, self.sorted_by)
+            by = "rank" if is_sorted == (self.sorted_by == "suit") else "suit"
+        self.sorted_by, self.hand = by, sort_cards(self.hand, by)
 
     def take(self) -> None:
         self._advance(self.asked().take(), self.hand)
@@ -104,6 +112,8 @@ class Draft:
     def play(self, discard: Card, place: int | None = None) -> Play:
         """The move to send. The draft stays as it is until a scene shows that it was made."""
         play = self.asked().discard(discard)
+        assert self.view is not None
+        play = melds_first(self.view.begin_turn(), play)
         self._after_discard = self._without((discard,), () if place is None else (place,))
         return play
 
@@ -124,7 +134,7 @@ class Draft:
             turn = turn.act(fitting[0])
         return Refusal("warning_few_cards_left", count=kept) if len(turn.hand) > 1 else None
 
-    def discard_warning(self, card: Card) -> Refusal | None:
+    def discard_warning(self, card: Card, place: int | None = None) -> Refusal | None:
         """Why the player may regret this discard. It must be legal."""
         turn = self.asked()
         turn.discard(card)
@@ -138,6 +148,12 @@ class Draft:
                 if turn.is_open:
                     return Refusal("warning_could_lay_off", card=card, cards=meld.cards)
                 return Refusal("warning_fits_meld", card=card, cards=meld.cards)
+        if card == JOKER:
+            return Refusal("warning_joker")
+        grouped = {at: group.meld for group in self.groups for at in group.places}
+        copies = [at for at, held in enumerate(self.hand) if held == card and place in (None, at)]
+        if all(at in grouped for at in copies):
+            return Refusal("warning_breaks_meld", card=card, cards=grouped[copies[0]].cards)
         return None
 
     def _advance(self, turn: Turn, order: Order) -> None:

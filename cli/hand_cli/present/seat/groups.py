@@ -18,6 +18,9 @@ class Group(Struct, frozen=True):
     points: int
 
 
+Groups = tuple[Group, ...]
+
+
 def meant(cards: Sequence[Card], house: House) -> list[Meld]:
     """The melds that these cards may mean, the most valuable first. With several, ask which.
 
@@ -32,26 +35,30 @@ def meant(cards: Sequence[Card], house: House) -> list[Meld]:
 
 
 @lru_cache(maxsize=64)
-def groups_in(hand: tuple[Card, ...], house: House, *, keep_one: bool) -> tuple[Group, ...]:
-    """The most cards, then the most points, in the fewest melds. `keep_one` leaves a discard."""
+def groups_in(
+    hand: tuple[Card, ...], house: House, points_needed: int = 0, *, keep_one: bool
+) -> Groups:
+    """An opening before all else, as when a hand is arranged. Then the most cards, and the most
+    points, in the fewest melds. `keep_one` leaves a discard."""
 
     @cache
-    def best(start: int, owes_discard: bool) -> tuple[Group, ...]:
+    def best(start: int, owes_discard: bool) -> list[Groups]:
+        """The most valuable split for each number of cards."""
         if start >= len(hand):
-            return ()
-        splits = []
+            return [()]
+        splits = [*best(start + 1, False)]
         for end in range(start + MELD_CARDS_MIN, len(hand) + 1 - owes_discard):
             try:
                 meld = meant(hand[start:end], house)[0]
             except Refusal:
                 continue
             group = Group(tuple(range(start, end)), meld, meld_points(meld, house))
-            splits.append((group, *best(end, owes_discard)))
-        return max([*splits, best(start + 1, False)], key=_worth)
+            splits += [(group, *rest) for rest in best(end, owes_discard)]
+        return list({_worth(split)[0]: split for split in sorted(splits, key=_worth)}.values())
 
-    return best(0, keep_one)
+    return max(best(0, keep_one), key=lambda s: (_worth(s)[1] >= points_needed, _worth(s)))
 
 
-def _worth(groups: tuple[Group, ...]) -> tuple[int, int, int]:
+def _worth(groups: Groups) -> tuple[int, int, int]:
     cards = sum(len(group.places) for group in groups)
     return cards, sum(group.points for group in groups), -len(groups)

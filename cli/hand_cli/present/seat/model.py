@@ -12,25 +12,27 @@ from hand_cli.present.seat.asking import Choice, Question
 from hand_cli.present.seat.clock import TurnClock, may_set_own
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.narration import StoryLine, narrate
+from hand_cli.present.seat.work import Work
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
-from hand_p2p.rules.intents import Intent
-from hand_p2p.rules.moves import Draw, Move, Play
+from hand_p2p.rules.intents import Intent, KeepWork
+from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.options import discards
 from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import view_of
 
 CLOCK_LEVEL = "normal"
 
 
 class Thought(Struct, frozen=True):
-    """A bot's move: a hint with its reason, or with none a turn whose time ran out."""
+    """A hint for the turn as it stood, or the move for a turn whose time ran out."""
 
     question: str
-    move: Move
-    reason: str = ""
+    turn: Turn | None
+    outcome: advice.Suggestion | Move
 
 
 class Thinking(Struct, frozen=True):
@@ -45,7 +47,9 @@ Reply = Intent | Question | Thinking | None
 class SeatModel:
     """Every action either succeeds or raises a `Refusal` and changes nothing."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: Scene, *, holds_summary: bool = False) -> None:
+        """With `holds_summary`, the screen keeps to the last round until a `ContinueAction`."""
+        self._holds_summary = holds_summary
         self.scene = scene
         self.draft = Draft()
         self.last_hand = Draft()  # What was left of the last round, in the player's order.
@@ -55,6 +59,8 @@ class SeatModel:
         self._timed_out = ""  # The last question that the clock answered.
         self._read_summary()
         self.draft.follow(scene)
+        self._kept = self._unrestored = Work.decode(scene.work)
+        self._restore()
 
     def follow(self, scene: Scene) -> bool:
         """True when the scene asks a new question."""
@@ -65,13 +71,23 @@ class SeatModel:
         self._before, self.scene = self.scene, scene
         if scene.table != self._before.table:
             self._read_summary()
-        return self.draft.follow(scene)
+        is_asked = self.draft.follow(scene)
+        self._restore()
+        return is_asked
+
+    def work_to_keep(self) -> KeepWork | None:
+        """Call it after each action, and send what it gives."""
+        work = Work.of(self.draft, self.scene)
+        if work is None or work == self._kept or self._unrestored or self.scene.phase != "playing":
+            return None
+        self._kept = work
+        return KeepWork(work.encode())
 
     @property
     def is_summary_unread(self) -> bool:
         """The next deal does not wait, but a screen may keep to the last round until it is read."""
         scene = self.scene
-        unread = self._rows_read != len(scene.sheet.rows)
+        unread = self._holds_summary and self._rows_read != len(scene.sheet.rows)
         return unread and scene.phase == "playing" and scene.last_round is not None
 
     @property
@@ -115,10 +131,14 @@ class SeatModel:
         if not is_up or scene.question in ("", self._timed_out) or not scene.view:
             return None, pause
         view, self._timed_out = scene.view, scene.question
-        return Thinking(lambda: Thought(scene.question, choose_move(view, CLOCK_LEVEL))), pause
+        return Thinking(
+            lambda: Thought(scene.question, None, choose_move(view, CLOCK_LEVEL))
+        ), pause
 
     def do(self, action: actions.SeatAction | Thought, words: Words) -> Reply:
         draft = self.draft
+        if self.is_summary_unread and isinstance(action, actions.TurnAction | actions.HandAction):
+            raise Illegal("summary_unread")  # The cards on the screen are not those in play.
         if isinstance(action, actions.LayingAction):
             return laying.lay(draft, action, words)
         match action:
@@ -130,14 +150,12 @@ class SeatModel:
                 return self._discard(action, words)
             case actions.SuggestAction():
                 view, asked = advice.hinted_view(self.scene), self.scene.question
-                view.begin_turn()
-                return Thinking(lambda: Thought(asked, *advice.suggest(view, words)))
+                turn = draft.asked()
+                return Thinking(lambda: Thought(asked, turn, advice.suggest(view, words, turn)))
             case Thought():
                 return self._take_thought(action, words)
             case actions.FollowHintAction():
-                if self._hint is None or self._hint.question != self.scene.question:
-                    raise Illegal("not_your_turn")
-                return self._hint.move
+                return self._follow_hint()
             case actions.AnswerAction():
                 return questions.intent_of(self.scene, action)
             case actions.TakeAction():
@@ -152,7 +170,7 @@ class SeatModel:
                 draft.sort(by)
             case actions.ArrangeAction():
                 view = advice.hinted_view(self.scene, to_arrange=True)
-                groups = advice.arrange(replace(view, hand=draft.hand))
+                groups = advice.arrange(draft.hand, view.house, draft.points_needed)
                 draft.arrange(card for group in groups for card in group)
             case actions.ContinueAction():
                 self._read_summary()
@@ -168,21 +186,37 @@ class SeatModel:
     def _discard(self, action: actions.DiscardAction, words: Words) -> Reply:
         self.draft.asked()
         [card], places = laying.pick(self.draft, action.held)
-        if not action.sure and (warning := self.draft.discard_warning(card)):
+        if not action.sure and (warning := self.draft.discard_warning(card, *places)):
             anyway = replace(action, sure=True)
             return laying.warn(warning, words.say("answer_discard_anyway"), anyway, words)
         return self.draft.play(card, *places)
 
     def _take_thought(self, thought: Thought, words: Words) -> Reply:
-        move, text = thought.move, thought.reason
+        hint = thought.outcome
         if thought.question != self.scene.question:
             return None
-        if not text:
+        if not isinstance(hint, advice.Suggestion):
             self._read_summary()
-            return move
+            return hint
+        if thought.turn != self.draft.turn:
+            return None
         self._hint = thought
-        if isinstance(move, Play) and (move.take or move.actions):
-            text += "\n" + words.say("label_hint_steps", steps=advice.describe(move, words))
-        follow = Choice(words.say("label_follow_hint"), actions.FollowHintAction())
+        lines = [words.say("hint_undo", count=hint.undone)] if hint.undone else []
+        lines.append(hint.reason)
+        if hint.rest and (hint.rest.take or hint.rest.actions):
+            lines.append(words.say("label_hint_steps", steps=advice.describe(hint.rest, words)))
+        label = words.say("label_undo_and_follow" if hint.undone else "label_follow_hint")
         title, close = words.say("label_hint"), words.say("label_close")
-        return Question("hint", title, text, (follow,), decline=close)
+        follow = Choice(label, actions.FollowHintAction())
+        return Question("hint", title, "\n".join(lines), (follow,), decline=close)
+
+    def _follow_hint(self) -> Move:
+        hint, turn = self._hint, self.draft.asked()
+        if hint is None or (hint.question, hint.turn) != (self.scene.question, turn):
+            raise Illegal("question_gone")
+        assert isinstance(hint.outcome, advice.Suggestion)
+        return hint.outcome.move
+
+    def _restore(self) -> None:
+        if self._unrestored and self._unrestored.restore(self.draft, self.scene):
+            self._unrestored = None

@@ -87,8 +87,10 @@ class Words:
             return self.error(fact)
         if isinstance(fact, list | tuple):
             return self.cards(fact) if name == "cards" else self.listing(fact)
-        if name == "card" and isinstance(fact, str):
+        if name in ("card", "taken") and isinstance(fact, str):
             return self.cards([fact])
+        if name == "rule":
+            return self.say(f"house_{fact}")
         return str(fact) if isinstance(fact, int) and fact >= 0 else self._isolated(str(fact))
 
     def _isolated(self, text: str) -> str:

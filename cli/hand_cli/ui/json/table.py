@@ -97,9 +97,9 @@ class JsonTable:
     def _hint(self) -> Event:
         scene = self._channel.scene
         view = hinted_view(scene, to_arrange=True)
-        *melds, left = arrange(view)
-        move, reason = suggest(view, self._words) if view.ask and scene.hints else (None, None)
-        answer = None if move is None else move_to_json(move)
+        *melds, left = arrange(view.hand, view.house, 0 if view.is_open else view.minimum)
+        hint = suggest(view, self._words) if view.ask and scene.hints else None
+        answer, reason = (move_to_json(hint.move), hint.reason) if hint else (None, None)
         return {"event": "hint", "move": answer, "reason": reason, "groups": melds, "left": left}
 
     async def _tell(self, *events: Event) -> None:

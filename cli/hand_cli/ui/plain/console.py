@@ -10,7 +10,9 @@ from hand_cli import output
 from hand_cli.keyboard import next_line
 from hand_cli.launch import Launch
 from hand_cli.present.words import LANGUAGES, Words
+from hand_cli.ui.plain.rules_page import rules_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_verb
+from hand_p2p.rules.house import Rules
 from hand_p2p.rules.refusal import Refusal
 
 Command = Callable[[str], Awaitable[None]]  # Takes what was typed after its word.
@@ -40,6 +42,9 @@ class Console:
         if lines:
             self.end_prompt()
         output.show_wrapped(*lines)
+
+    def show_rules(self, rules: Rules) -> None:
+        self.show(*rules_lines(rules, self.launch.settings.score_signs, self.words))
 
     def say(self, key: str, /, **facts: object) -> None:
         self.show(*self.words.say(key, **facts).splitlines())

@@ -12,7 +12,6 @@ from hand_cli.present.rules_text import differences
 from hand_cli.present.setup import Purpose
 from hand_cli.searching import search
 from hand_cli.ui.plain.console import Command, Console
-from hand_cli.ui.plain.rules_page import rules_lines
 from hand_cli.ui.plain.shelf import games_lines, standings_lines
 from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game
@@ -198,8 +197,7 @@ class HomeMenu:
         self._errand, self._chosen = partial(view_game, self._console, game), True
 
     async def _rules(self, rest: str) -> None:
-        rules = make_rules(read_choice(rest or "classic", VARIANTS, "variant"))
-        self._console.show(*rules_lines(rules, self._console.words))
+        self._console.show_rules(make_rules(read_choice(rest or "classic", VARIANTS, "variant")))
 
     async def _name(self, rest: str) -> None:
         name = player_name(rest)

@@ -7,9 +7,9 @@ from hand_cli.present.words import Words
 from hand_p2p.rules.house import Rules
 
 
-def rules_lines(rules: Rules, words: Words) -> list[str]:
+def rules_lines(rules: Rules, signs: str, words: Words) -> list[str]:
     lines = rules_summary(rules, words)
-    for section in explain(rules, words):
+    for section in explain(rules, signs, words):
         lines += ["", section.title, *(f"  {paragraph}" for paragraph in section.paragraphs)]
     return lines
 

@@ -6,14 +6,10 @@ from hand_cli.ui.plain.rules_page import house_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_choice, read_number, words_of
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.rules.house import (
-    HOUSE_VALUES,
-    VARIANTS,
-    choose,
-)
+from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS
 from hand_p2p.rules.intents import AddBot, Ready, Rename, SwapSeats, Unseat
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.rules.typed import spelled
+from hand_p2p.rules.typed import choose, spelled
 
 
 class Seating:

@@ -14,7 +14,13 @@ def sheet_lines(sheet: ScoreSheet, words: Words, rounds_max: int | None = None) 
         (f"{words.say('sheet_round')} {row.number}", row.scores)
         for row in sheet.rows[-(rounds_max or 0) :]
     ]
-    lines = [*_grid([*rounds, *_sums(sheet, words)], sheet, words), *_notes(sheet, words)]
+    burns = (
+        f"{words.say('sheet_round')} {row.number}: {words.listing([name, note])}"
+        for row in sheet.rows[-(rounds_max or 0) :]
+        for name, note in zip(sheet.names, row.notes, strict=True)
+        if note
+    )
+    lines = [*_grid([*rounds, *_sums(sheet, words)], sheet, words), *burns, *_notes(sheet, words)]
     return [words.say("sheet_title"), *(f"  {line}" for line in lines)]
 
 

@@ -13,7 +13,6 @@ from hand_cli.ui.plain.moves import MoveCommands
 from hand_cli.ui.plain.narrator import Narrator
 from hand_cli.ui.plain.offers import Offers
 from hand_cli.ui.plain.picture import invitation_lines, seats_lines
-from hand_cli.ui.plain.rules_page import rules_lines
 from hand_cli.ui.plain.seating import Seating
 from hand_cli.ui.plain.sheet import sheet_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_cards, read_choice, read_number, words_of
@@ -171,7 +170,7 @@ class PlainTable:
         self._console.say("plain_fire" if fire else "plain_fire_empty", cards=fire[::-1])
 
     async def _rules(self, _: str) -> None:
-        self._console.show(*rules_lines(self._narrator.scene.sheet.rules, self._console.words))
+        self._console.show_rules(self._narrator.scene.sheet.rules)
 
     async def _auto(self, rest: str) -> None:
         if is_word(rest, "no") or (self._narrator.scene.autoplay and not rest):

@@ -8,7 +8,6 @@ from textual.app import ComposeResult
 from textual.containers import Vertical
 
 from hand_cli.present.rules_text import explain, rules_summary
-from hand_cli.present.words import Words
 from hand_cli.ui.terminal.ink import BOLD, GOLD, rule, said, wrapped
 from hand_cli.ui.terminal.keys import Key, key_help
 from hand_cli.ui.terminal.pages import Page
@@ -151,10 +150,12 @@ def name_prompt(shell: Shell, renamed: Callable[[str], object] = lambda name: No
     return Prompt(shell.words.say("label_your_name"), accept, name, NAME_CHARS_MAX)
 
 
-def rules_reader(rules: Rules, words: Words) -> Reader:
+def rules_reader(rules: Rules, shell: Shell) -> Reader:
+    words, signs = shell.words, shell.launch.settings.score_signs
+
     def draw(width: int) -> list[Text]:
         lines = [line for rule in rules_summary(rules, words) for line in wrapped(rule, width)]
-        for section in explain(rules, words):
+        for section in explain(rules, signs, words):
             lines += [Text(), said(section.title, GOLD)]
             for paragraph in section.paragraphs:
                 lines += wrapped(f"• {paragraph}", width, indent=2)

@@ -69,7 +69,7 @@ class HomePage(Leaf):
         return [
             *self.menu_keys(),
             Key("n", lambda: shell.open(name_prompt(shell)), "name"),
-            Key("r", lambda: shell.open(rules_reader(Rules(), self.words)), "rules"),
+            Key("r", lambda: shell.open(rules_reader(Rules(), shell)), "rules"),
             Key("l", self._switch_language, "language"),
             Key("q", shell.exit, "quit"),
         ]

@@ -44,7 +44,7 @@ class LobbyPage(Leaf):
             keys.append(Key("o", self._change_rules, "options"))
         return [
             *keys,
-            Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, self.words)), "rules"),
+            Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, shell)), "rules"),
             chat_key(self, visit),
             Key("q escape", partial(open_table_menu, shell, visit), "leave"),
         ]

@@ -73,7 +73,7 @@ class ReplayPage(Page):
             Key("v", self._next_eyes, "eyes"),
             Key("m", self._model.go_to_next_mark, "mark"),
             Key("tab", lambda: shell.open(SheetPage(self._sheet)), "scores"),
-            Key("r", lambda: shell.open(rules_reader(rules, self.words)), "rules", useful=False),
+            Key("r", lambda: shell.open(rules_reader(rules, shell)), "rules", useful=False),
             Key("q escape", self._done, "quit"),
             help_key(self),
         ]

@@ -73,8 +73,8 @@ class SheetPage(Leaf):
         return [*rows, *self._draw_totals(sheet, each, width), *notes]
 
     def _score(self, row: ScoreRow, seat: int) -> Text:
-        if seat in row.burnt:
-            return said(f"{self.say('label_burnt')} {row.scores[seat]}", ink.ALERT)
+        if row.notes[seat]:
+            return said(f"{row.scores[seat]} → {row.totals[seat]}", ink.ALERT)
         if seat == row.winner:
             how = self.say("label_a_hand" if row.hand else "terminal_won")
             return said(f"{how} {row.scores[seat]}", ink.GOOD)

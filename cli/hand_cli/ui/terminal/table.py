@@ -55,6 +55,7 @@ class TablePage(Page):
     def follow(self) -> None:
         """Put the score sheet, a cheat or a question to the player, each once."""
         self._hand.follow()
+        self._visit.keep_work()
         scene, shell = self._visit.scene, self.shell
         sheet = (scene.table, len(scene.sheet.rows), scene.phase)
         pending = self._questions
@@ -87,9 +88,7 @@ class TablePage(Page):
             Key("pageup", self.query_one(Pane).scroll_page_up),
             Key("pagedown", self.query_one(Pane).scroll_page_down),
             chat_key(self, visit),
-            Key(
-                "r", lambda: shell.open(rules_reader(scene.sheet.rules, self.words)), "rules", False
-            ),
+            Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, shell)), "rules", False),
             Key("q", partial(open_table_menu, shell, visit), "leave"),
             help_key(self, mouse="terminal_mouse"),
         ]

@@ -76,6 +76,10 @@ class Visit:
         elif reply is not None:
             self.send(reply)
 
+    def keep_work(self) -> None:
+        if work := self.model.work_to_keep():
+            self.send(work)
+
     def tick(self) -> None:
         self.model.clock.tick(self.scene, time.monotonic())
 

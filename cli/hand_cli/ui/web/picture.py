@@ -93,7 +93,7 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
 
 def picture(app: WebApp, visitor: Visitor) -> Picture:
     seat, table, words = app.seat_of(visitor), app.table, visitor.words
-    lessons = _lessons(seat.scene.sheet.rules if seat else Rules(), visitor.lang)
+    lessons = _lessons(seat.scene.sheet.rules if seat else Rules(), visitor.signs, visitor.lang)
     frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor is app.owner else None)
     if isinstance(visitor, Phone):
         frame = replace(frame, is_watching=visitor.watching is not None)
@@ -150,5 +150,5 @@ def _link(address: Address, code: str) -> PhoneLink:
 
 
 @lru_cache(maxsize=8)
-def _lessons(rules: Rules, lang: str) -> list[Section]:
-    return explain(rules, Words(lang))
+def _lessons(rules: Rules, signs: str, lang: str) -> list[Section]:
+    return explain(rules, signs, Words(lang))

@@ -19,7 +19,7 @@ from hand_p2p.rules.refusal import Refusal
 class PageSeat:
     def __init__(self, channel: SeatChannel, changed: Signal) -> None:
         self.channel = channel
-        self.model = SeatModel(channel.scene)
+        self.model = SeatModel(channel.scene, holds_summary=True)
         self._changed = changed
 
     @property
@@ -27,7 +27,10 @@ class PageSeat:
         return self.model.scene
 
     async def do(self, action: SeatAction, words: Words) -> Question | None:
-        return await carry_out(self.model.do(action, words), self.model, self.channel, words)
+        reply = self.model.do(action, words)
+        if reply is None:
+            self._changed.notify()  # The screen need not wait for the work to be kept.
+        return await carry_out(reply, self.model, self.channel, words)
 
     async def follow(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
         """Keep up with the channel until it is closed, or nobody wants this seat."""
@@ -46,6 +49,7 @@ class PageSeat:
                 self._changed.notify()
             seen = self._changed.count
             with suppress(Refusal):
-                await carry_out(thinking, self.model, self.channel, Words())
+                if thinking:
+                    await carry_out(thinking, self.model, self.channel, Words())
             with trio.move_on_after(pause):
                 await self._changed.since(seen)

@@ -11,7 +11,7 @@ import { signed } from "./words.js";
 export function chart(label, moments, { highestOnTop, cursor }) {
   const values = moments.flat().filter((value) => value !== null);
   const ends = [Math.min(0, ...values), Math.max(0, ...values)];
-  const [top, bottom] = highestOnTop ? ends.toReversed() : ends;
+  const [top, bottom] = highestOnTop ? ends.reverse() : ends;
   const x = (/** @type {number} */ moment) => (100 * moment) / (moments.length - 1 || 1);
   const y = (/** @type {number} */ value) => (100 * (value - top)) / (bottom - top || 1);
   const lines = moments[0].map((_, seat) => {

@@ -108,7 +108,9 @@ export function radios(label, options, chosen, change, look = "choices") {
   return h(
     `div.${look}`,
     { role: "radiogroup", "aria-label": label },
-    options.map(([value, content]) => h("label", {}, radio(value), content)),
+    options.map(([value, content]) =>
+      h("label", { class: { chosen: value === chosen } }, radio(value), content),
+    ),
   );
 }
 
@@ -147,7 +149,7 @@ export function dialog({ id, title, wide, look = "", footer, close = closeDialog
       h("h2.grows", { id: "heading" }, title),
       iconButton("close", say("label_close"), close),
     ),
-    h("div.stack", {}, content),
+    h("div.stack", { tabindex: 0 }, content),
     footer && h("footer.row.wraps", {}, footer),
     // An open dialog covers the page, and hides it from screen readers.
     toastLine(),

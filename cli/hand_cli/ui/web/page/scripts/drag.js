@@ -10,6 +10,17 @@ const MARKS = ["aimed", "gap-before", "gap-after"];
 
 /** @typedef {{ element: HTMLElement, mark: string, drop: () => void }} Target */
 
+// Left to the browser, a quick drag ends as a fling, and the next tap is spent on stopping that.
+addEventListener(
+  "touchmove",
+  (move) => {
+    if (move.target instanceof Element && move.target.closest(".hand, .pile.lit")) {
+      move.preventDefault();
+    }
+  },
+  { passive: false },
+);
+
 /**
  * A pointerdown handler that drags these cards of the hand.
  * @param {() => string[]} which
@@ -54,7 +65,7 @@ function follow(press, cards, aim, carried) {
     const [dx, dy] = [clientX - press.clientX, clientY - press.clientY];
     if (!ghost && Math.hypot(dx, dy) < SLOP_PX) return;
     ghost ??= lift(cards, carried, press);
-    ghost.style.translate = `${dx}px ${dy}px`;
+    ghost.style.transform = `translate(${dx}px, ${dy}px) rotate(3deg)`;
     highlight(aim(clientX, clientY));
   });
   on("pointerup", ({ clientX, clientY }) => end(ghost ? aim(clientX, clientY) : null));

@@ -2,33 +2,69 @@
 
 import { bigCard, cardName, copyIds, smallCard, withCards } from "./cards.js";
 import { dialog, icon, opens } from "./controls.js";
-import { find, h } from "./dom.js";
+import { find, findAll, h } from "./dom.js";
 import { dragsPile } from "./drag.js";
 import * as moves from "./moves.js";
 import { listing, say } from "./words.js";
 
 const FIRE_CARDS_DRAWN = 3;
 const MELD_CARD_REM_MAX = 4;
-const MELD_CARD_REM_MIN = 1.7;
+const MELD_CARD_PX_MIN = 22; // Its rank is then just over 12 px high.
+
+let shownMelds = /** @type {string[]} */ ([]);
 
 /** @param {BoardPicture} board @param {HandPicture | null} hand */
 export function felt(board, hand, told = "") {
   const last = board.story.at(-1);
   return [
     h("div.piles", {}, stock(board, hand), fire(board, hand)),
-    ground(board, hand),
+    h(
+      "div.ground-frame",
+      {},
+      ground(board, hand),
+      h("button.more", { "aria-label": say("browser_more_melds"), onclick: scrollGround }),
+    ),
     h("p.story", {}, withCards(told || (last?.text ?? ""))),
   ];
 }
 
-/** Make the melds as large as they can be with all of them in sight. */
+/** Make the melds as large as they can be with all of them in sight. If they cannot all be, say
+ * so, and bring the one that has just changed or lit up into view. */
 export function fitGround() {
   const area = find(".ground");
   if (!area) return;
-  for (let rem = MELD_CARD_REM_MAX; rem >= MELD_CARD_REM_MIN; rem *= 0.94) {
-    area.style.setProperty("--card", `${rem.toFixed(2)}rem`);
-    if (area.scrollHeight <= area.clientHeight && area.scrollWidth <= area.clientWidth) return;
+  const melds = findAll(".ground .meld");
+  const states = melds.map((meld) => meld.dataset.state ?? "");
+  const scrolled = area.scrollTop;
+  const fits = () => area.scrollHeight <= area.clientHeight && area.scrollWidth <= area.clientWidth;
+  const rem = Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
+  area.classList.remove("overflows");
+  for (let size = MELD_CARD_REM_MAX * rem; ; size = Math.max(size * 0.92, MELD_CARD_PX_MIN)) {
+    area.style.setProperty("--card", `${size.toFixed(1)}px`);
+    if (fits() || size === MELD_CARD_PX_MIN) break;
   }
+  area.classList.toggle("overflows", !fits());
+  area.scrollTop = scrolled;
+  const changed = melds.filter((_, number) => states[number] !== shownMelds[number]);
+  const wanted = changed.find((meld) => meld.matches(".lit")) ?? changed.at(-1);
+  if (!fits()) wanted?.scrollIntoView({ block: "nearest" });
+  shownMelds = states;
+  signpost();
+}
+
+function signpost() {
+  const frame = find(".ground.overflows")?.getBoundingClientRect();
+  const boxes = frame ? findAll(".ground .meld").map((meld) => meld.getBoundingClientRect()) : [];
+  const above = boxes.filter(({ top }) => frame && top < frame.top - 1).length;
+  const below = boxes.filter(({ bottom }) => frame && bottom > frame.bottom + 1).length;
+  const lines = [above ? `▲${above}` : "", below ? `▼${below}` : ""];
+  find(".more")?.setAttribute("data-hidden", lines.join("\n").trim());
+}
+
+function scrollGround() {
+  const area = /** @type {HTMLElement} */ (find(".ground"));
+  const isAtEnd = area.scrollTop + area.clientHeight >= area.scrollHeight - 2;
+  area.scrollTop = isAtEnd ? 0 : area.scrollTop + area.clientHeight * 0.7;
 }
 
 /** @param {BoardPicture} board @param {HandPicture | null} hand */
@@ -63,7 +99,6 @@ function fire({ fire: cards }, hand) {
     "button.pile.fire",
     {
       class: { lit: takes || discards },
-      "aria-label": top ? say("browser_fire_label", { card: cardName(top) }) : say("label_fire"),
       onclick: takes ? moves.take : discards ? () => moves.discard() : opens(storyDialog),
       onpointerdown: takes ? dragsPile(moves.take) : null,
     },
@@ -77,7 +112,8 @@ function fire({ fire: cards }, hand) {
           bigCard(card, { key: spot, "data-spot": card === top ? spot : null }),
         ),
     ),
-    h("small", {}, say("label_fire")),
+    h("small", { "aria-hidden": Boolean(top) }, say("label_fire")),
+    top && h("span.unseen", {}, say("browser_fire_label", { card: cardName(top) })),
   );
 }
 
@@ -89,7 +125,13 @@ function ground(board, hand) {
   };
   return h(
     "div.ground",
-    { class: { lit }, role: "group", "aria-label": say("browser_ground"), onclick },
+    {
+      class: { lit },
+      role: "group",
+      "aria-label": say("browser_ground"),
+      onclick,
+      onscroll: signpost,
+    },
     board.melds.map((meld, number) => meldButton(meld, number, board.seats[meld.owner].name)),
     !board.melds.length &&
       board.deal &&
@@ -113,8 +155,8 @@ function meldButton({ cards, stands_for, owner, fresh }, number, name) {
     {
       class: { lit, wanted: wanted.length, fresh },
       "data-meld": number,
+      "data-state": `${cards} ${lit}`,
       "data-seat": owner,
-      "aria-label": label,
       title: label,
       tabindex: lit ? 0 : -1,
       onclick: () =>

@@ -35,7 +35,11 @@ export function heldCards(hand) {
     );
   return h(
     "div.hand",
-    { role: "group", "aria-label": say("label_your_hand"), style: `--widths: ${widest(rows)}` },
+    {
+      role: "group",
+      "aria-label": say("label_your_hand"),
+      style: `--widths: ${widest(rows)}; --rows: ${rows.length}`,
+    },
     rows.map((row) =>
       h("div.rank", { style: `--fans: ${row.length}; --covered: ${covered(row)}` }, row.map(fan)),
     ),

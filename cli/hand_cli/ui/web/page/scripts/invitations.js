@@ -71,7 +71,7 @@ export function smallInvitation(welcome) {
   const onclick = () => update({ dialog: invitationDialog });
   return h(
     "button.row.small-invitation",
-    { onclick, "aria-label": say("browser_invite") },
+    { onclick, title: say("browser_invite") },
     link && qr(link),
     codeLine(welcome.code),
   );

@@ -24,7 +24,7 @@ const page = /** @type {HTMLElement} */ (find("#page"));
 let inbox = Promise.resolve();
 
 onChange(render);
-addEventListener("resize", fitGround);
+addEventListener("resize", fit);
 setTimeout(explainSilence, FIRST_MESSAGE_MS);
 connect(
   (message) => {
@@ -84,8 +84,14 @@ function render() {
   ]);
   document.title = windowTitle(picture);
   document.body.classList.toggle("four-colours", preferences.fourColours);
-  fitGround();
+  fit();
   keepFocus(focused);
+}
+
+function fit() {
+  const hand = find(".hand");
+  if (hand) page.style.setProperty("--hand-width", `${hand.clientWidth}px`);
+  fitGround();
 }
 
 /** @param {Picture} picture */

@@ -293,6 +293,7 @@ interface ScoreRow {
   points: number[] | null;
   pot: number | null;
   burnt: number[];
+  notes: string[];
   result: string;
 }
 
@@ -316,6 +317,7 @@ interface ShownHand {
   seat: number;
   cards: (string | null)[];
   score: number;
+  crowned: boolean;
 }
 
 interface Rematch {

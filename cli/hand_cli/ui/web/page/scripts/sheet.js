@@ -52,14 +52,14 @@ function head(seats) {
 }
 
 /** @param {ScoreSheet["rows"][number]} row @param {number} index */
-function round({ scores, winner, hand, burnt }, index) {
+function round({ scores, winner, hand, notes }, index) {
   const cells = scores.map((score, seat) =>
     h(
       "td",
       { class: { won: seat === winner } },
       signed(score, seat === winner),
       seat === winner && hand && h("small", {}, say("label_a_hand")),
-      burnt.includes(seat) && h("small.burnt", {}, say("label_burnt")),
+      notes[seat] && h("small.burnt", {}, notes[seat]),
     ),
   );
   return line(index + 1, cells);

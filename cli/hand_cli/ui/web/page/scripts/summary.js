@@ -20,17 +20,11 @@ export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
     ? endings(picture, summary)
     : [h("b.grows.called", {}, your_turn && say("browser_your_turn")), next];
   const winner = sheet.rows.at(-1)?.winner;
-  const shown = hands.map(({ seat, cards, score }) =>
+  const shown = hands.map(({ seat, cards, score, crowned }) =>
     h(
       "li",
       { "data-seat": seat },
-      h(
-        "span.row",
-        {},
-        h("span.dot"),
-        nameplate(board.seats[seat].name),
-        seat === winner && icon("crown"),
-      ),
+      h("span.row", {}, h("span.dot"), nameplate(board.seats[seat].name), crowned && icon("crown")),
       h("b", {}, signed(score, seat === winner)),
       cards.length > 0 && cardRow(cards),
     ),

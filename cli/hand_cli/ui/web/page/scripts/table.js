@@ -21,9 +21,16 @@ export function tableScreen(table, owner) {
   const banners = [questions.map(banner), summary && summaryBanner(summary)];
   return h(
     "main.table",
-    { class: { watching: !hand, "your-turn": table.your_turn, shared: owner?.is_shared } },
+    {
+      class: {
+        bare: !board.melds.length,
+        watching: !hand,
+        "your-turn": table.your_turn,
+        shared: owner?.is_shared,
+      },
+    },
     bar(table),
-    h("section.felt", {}, opponents(board), felt(board, hand), h("div.banners", {}, banners)),
+    h("section.felt", {}, opponents(board), h("div.banners", {}, banners), felt(board, hand)),
     h(
       "section.actions",
       {},
@@ -41,7 +48,13 @@ export function tableScreen(table, owner) {
             {},
             button(say("browser_take_back"), { do: "autoplay", level: null }, { look: "primary" }),
           )
-        : hand && moveButtons(hand, board),
+        : summary && !summary.over
+          ? h(
+              "div.moves",
+              {},
+              button(say("browser_continue"), { do: "continue" }, { look: "primary" }),
+            )
+          : hand && moveButtons(hand, board),
       hand && toolButtons(hand),
       owner?.is_shared && owner.welcome && smallInvitation(owner.welcome),
     ),
