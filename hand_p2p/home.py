@@ -29,18 +29,25 @@ def game_id(log: Path) -> str:
 
 
 def log_paths(home: Path) -> list[Path]:
+    return list(dated_logs(home))
+
+
+def dated_logs(home: Path) -> dict[Path, os.stat_result]:
     """The last one played comes first. A game whose log is lost is listed while it has a seat."""
-    dated, now = {}, time.time()
-    for path in (*(home / "seats").glob("*.seat"), *games_folder(home).glob("*.handlog")):
-        with suppress(OSError):
-            changed = path.stat().st_mtime
-            log = games_folder(home) / f"{path.stem}.handlog"
-            dated[log] = changed if changed < now + CLOCK_SLACK_SECONDS else 0
+    stats, folder, latest = {}, games_folder(home), time.time() + CLOCK_SLACK_SECONDS
+    for place, ending in ((home / "seats", ".seat"), (folder, ".handlog")):
+        with suppress(OSError), os.scandir(place) as files:
+            for file in (file for file in files if file.name.endswith(ending)):
+                with suppress(OSError):
+                    stats[f"{file.name.removesuffix(ending)}.handlog"] = file.stat()
     # A file's time depends on the clock and on sync tools, so our own record comes before it.
     rank = {name: -place for place, name in enumerate(_played(home))}
-    return sorted(
-        dated, key=lambda log: (rank.get(log.name, -PLAYED_KEPT), dated[log], log), reverse=True
-    )
+
+    def order(name: str) -> tuple[int, float, str]:
+        changed = stats[name].st_mtime
+        return rank.get(name, -PLAYED_KEPT), changed if changed < latest else 0, name
+
+    return {folder / name: stats[name] for name in sorted(stats, key=order, reverse=True)}
 
 
 def note_played(home: Path, log: Path) -> None:

@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hand_cli import output
-from hand_cli.present.words import Words
+from hand_cli.present.words import Said, Words
 from hand_p2p.rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -23,6 +24,21 @@ def open_checked(game: Path, words: Words) -> "SavedGame":
     return saved
 
 
+def _with_rounds(source: Path | bytes) -> "SavedGame":
+    """Unchecked, if it can be stepped through. Otherwise the refusal gives the whole verdict."""
+    from hand_cli.present.replay.verdict import as_verdict, verdict
+    from hand_p2p.saved import open_game
+
+    try:
+        with suppress(Refusal):  # A forged step may be what the rules stumbled on later.
+            if (saved := open_game(source, verify=False)).replay.record.rounds:
+                return saved
+        saved = open_game(source)
+    except Refusal as refusal:
+        raise as_verdict(refusal) from None
+    raise Refusal("replay_has_no_rounds", verdict=Said(lambda w: " ".join(verdict(saved, w).lines)))
+
+
 class _Abandoned(Exception):
     pass
 
@@ -32,15 +48,15 @@ class OpenReplay:
 
     def __init__(self, source: Path | bytes, file_name: str = "") -> None:
         from hand_cli.present.replay.model import ReplayModel
-        from hand_p2p.saved import open_game
 
-        name = source.name if isinstance(source, Path) else file_name
-        self.model: ReplayModel = ReplayModel(open_game(source, verify=False), name)
-        self._source = source
+        self.name = source.name if isinstance(source, Path) else file_name
+        self.model: ReplayModel = ReplayModel(_with_rounds(source))
+        self.source = source
         self._is_abandoned = False
 
     def check(self, soon: Callable[[Callable[[], object]], object]) -> None:
         """In a thread. `soon` must run what it is given in the thread that owns the model."""
+        self._is_abandoned = False
         if not self.model.checks.is_done:
             threading.Thread(target=self._check, args=(soon,), daemon=True).start()
 
@@ -63,7 +79,7 @@ class OpenReplay:
 
         try:
             try:
-                open_game(self._source, progress=lambda done, of: report(Checks(100 * done // of)))
+                open_game(self.source, progress=lambda done, of: report(Checks(100 * done // of)))
                 report(Checks(100, is_done=True))
             except Refusal as refusal:
                 report(Checks(is_done=True, refusal=refusal))

@@ -66,7 +66,8 @@ def review_round(positions: Sequence[Position]) -> list[Mark]:
         found = [mark for judge in judges if (mark := judge(moment))]
         # Passing up the same chance turn after turn is one choice, and gets one mark.
         old = standing.get(moment.seat, set())
-        marks += [mark for mark in found if (mark.kind, mark.hindsight) not in old][:1]
+        new = [mark for mark in found if (mark.kind, mark.hindsight) not in old]
+        marks += sorted(new, key=lambda mark: mark.hindsight)[:1]
         standing[moment.seat] = {(mark.kind, mark.hindsight) for mark in found}
     return marks
 
@@ -181,13 +182,14 @@ def _fed_winner(moment: _Moment) -> Mark | None:
     plain_risks = _plain_risks(moment.after, end.winner)
     careful = [card for card in discards(turn) if card not in plain_risks]
     foreseeable = moment.played.discard in plain_risks and bool(careful)
-    safe = [card for card in discards(turn) if card != moment.played.discard and not feeds(card)]
-    choices = ([card for card in careful if card in safe] or careful) if foreseeable else safe
+    others = (card for card in discards(turn) if card != moment.played.discard)
+    # Only hindsight may look into the winner's hand.
+    choices = careful if foreseeable else [card for card in others if not feeds(card)]
     if not choices:
         return None
     loose = loose_cards(turn.cards, turn.melds, turn.house)
     card = max(choices, key=lambda card: (card in loose, card_penalty(card, turn.house)))
-    cost = penalties(end, game.rules.variant)[seat] if card in safe else 0
+    cost = penalties(end, game.rules.variant)[seat]
     return moment.mark("fed_winner", turn.discard(card), cost, hindsight=not foreseeable)
 
 

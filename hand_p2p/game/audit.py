@@ -49,6 +49,7 @@ class SavedGame(Struct, frozen=True, kw_only=True):
     steps: int = 0
     cut: bool = False  # The file ends in the middle of a step, which is left out.
     reseats: tuple[ReseatNote, ...] = ()
+    reseat_places: tuple[tuple[int, int | None], ...] = ()  # As in a `Departure`, for each.
     steps_after_end: int = 0  # Reseats that follow the end of the game, and change nothing.
     cheat: Cheat | None = None  # Whom an evidence file convicts.
 
@@ -91,7 +92,9 @@ def read_log(data: bytes, pool: Pool | None = None, progress: Progress | None = 
         case = unpack(blocks.pop(0), Case) if magic == EVIDENCE_MAGIC else None
         chain = start_chain(case.charter if case else charter_in(blocks[0]))
     recorder = Recorder(chain)
+    places = [recorder.place]  # Of each step.
     for chain in _fold(chain, blocks, recorder, pool):  # noqa: B020
+        places.append(recorder.place)
         if progress is not None:
             progress(chain.length, len(blocks))
     with _refused_at(None):
@@ -105,6 +108,7 @@ def read_log(data: bytes, pool: Pool | None = None, progress: Progress | None = 
         steps=chain.length,
         cut=end < len(data),
         reseats=reseat_notes(chain),
+        reseat_places=tuple(places[past.step] for past in reseats_in_play(chain)),
         steps_after_end=len(chain.reseats) - len(reseats_in_play(chain)),
         cheat=cheat,
     )
@@ -145,7 +149,7 @@ def _fold(
     for data in blocks:
         place = (chain.length, *recorder.place)
         try:
-            with _refused_at(*place):
+            with _naming_signer(chain), _refused_at(*place):
                 step = unpack(data, Step)
                 if pool is not None:
                     checks.append(pool.submit(partial(_check, chain, step, place)))
@@ -163,8 +167,20 @@ def _fold(
 
 
 def _check(chain: GameChain, step: Step, place: tuple[int, int, int | None]) -> None:
-    with _refused_at(*place):
+    with _naming_signer(chain), _refused_at(*place):
         chain.check_step(step)
+
+
+@contextmanager
+def _naming_signer(chain: GameChain) -> Iterator[None]:
+    try:
+        yield
+    except BadGame as bad:
+        if bad.seat is not None and bad.seat < len(chain.roster):
+            player = marked_players(chain.roster, chain.charter)[bad.seat]
+            bad.signer, bad.is_signer_later = player.name, not player.in_charter
+            bad.is_in_deal = "play" not in chain.fold.kinds and bad.turn in (None, 0)
+        raise
 
 
 @contextmanager

@@ -54,6 +54,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     arrange: bool = False  # Whether they allow arranging even so.
     turn_seconds: int = 0  # 0 is no clock.
     hosting: bool = False
+    is_practice: bool = False  # Played on from a replay, with no log.
     invitation: Invitation | None = None  # None in a solo game.
 
     table: str = ""  # The table's id once play starts. `Again` leads to a new one.

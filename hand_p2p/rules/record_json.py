@@ -80,7 +80,11 @@ def replay_from_json(value: Any) -> Replay:
         replay = Replay(_record(value))
     for number, round in enumerate(value["rounds"]):
         _compare(round, {"result": _result(replay, number)}, number)
-    _compare(value, standing(replay.game.sheet), None)
+    sheet = replay.game.sheet
+    computed = standing(sheet)
+    if sheet.over and not sheet.rows and value.get("winners") == list(sheet.playing):
+        del computed["winners"]  # As the first release wrote a game that was stopped in round 1.
+    _compare(value, computed, None)
     return replay
 
 

@@ -46,6 +46,9 @@ class BadGame(Refusal):
         self.turn = turn
         self.step = step
         self.seat = seat
+        self.signer = ""  # The name on that seat, where its own signature is on the fault.
+        self.is_signer_later = False  # They were not there at the start, whatever their name.
+        self.is_in_deal = False
 
 
 @contextmanager

@@ -60,16 +60,22 @@ class Sheet(Struct, frozen=True):
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return self.leaders if self.over else ()
+        return self.leaders if self.over and self.rows else ()
+
+    @property
+    def costs(self) -> tuple[int, ...]:
+        """What the seats are ranked by. The lowest wins."""
+        totals = self.totals
+        if self.points is not None:
+            return tuple(-points for points in self.points)
+        if self.rules.variant == "partners":
+            return tuple(total + totals[partner(seat)] for seat, total in enumerate(totals))
+        return totals
 
     @property
     def leaders(self) -> tuple[int, ...]:
         """Who would win if the game ended now."""
-        costs = self.totals
-        if self.points is not None:
-            costs = tuple(-points for points in self.points)
-        elif self.rules.variant == "partners":
-            costs = tuple(total + costs[partner(seat)] for seat, total in enumerate(costs))
+        costs = self.costs
         best = min(costs[seat] for seat in self.playing)
         return tuple(seat for seat in self.playing if costs[seat] == best)
 

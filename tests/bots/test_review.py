@@ -1,10 +1,18 @@
+from random import Random
+
+import pytest
 from msgspec.structs import replace
 
+from hand_p2p.bots import easy
+from hand_p2p.bots.dealer import play_round
+from hand_p2p.rules.cards import DECK
+from hand_p2p.rules.game import Game
+from hand_p2p.rules.house import make_rules
 from hand_p2p.bots.review import closeness, review_round
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import LayOff, Play, Swap
-from hand_p2p.rules.record import RecordedTurn
-from hand_p2p.rules.replay import Position
+from hand_p2p.rules.record import Record, RecordedTurn
+from hand_p2p.rules.replay import Position, Replay
 from tests.bots.positions import game_at
 
 TABLE = ["5H 6H 7H", "9C 10C JC", "2H 2D 2C", "8S 9S 10S JS"]
@@ -91,3 +99,32 @@ def test_discard_that_fed_a_hidden_pair_is_hindsight_unless_the_pair_was_seen():
 def test_chart_counts_the_cards_in_no_meld_and_leaves_hidden_hands_out():
     positions = played("8H 2S 3S KD", 5, table=TABLE[:1], turns=[("4S", "KD")])
     assert closeness(positions) == [(3, None), (0, None)]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_cards_that_a_player_never_saw_do_not_change_their_advice(seed):
+    random, game = Random(seed), Game.new(make_rules(), 3)
+    _, round = play_round(game, [easy.choose] * 3, f"unseen {seed}")
+    positions = Replay(Record(game.rules, ("A", "B", "C"), (round,))).positions(0)
+    seat = positions[-2].turn.seat  # Whose discard the winner may have taken.
+
+    def disguised(game, drawn):
+        """The others' hands, but for what they were seen to take, are dealt anew."""
+        cards = game.round
+        unseen = [card for card in DECK if card != drawn]
+        hands = [
+            hand if at == seat else (*seen, *random.sample(unseen, len(hand) - len(seen)))
+            for at, (hand, seen) in enumerate(zip(cards.hands, cards.known, strict=True))
+        ]
+        return replace(game, round=replace(cards, hands=tuple(hands)))
+
+    def advice(positions):
+        marks = review_round(positions)
+        return [(m.turn, m.kind, m.better) for m in marks if m.seat == seat and not m.hindsight]
+
+    def in_other_hands(position):
+        if not position.turn or position.turn.seat != seat:
+            return position
+        return replace(position, before=disguised(position.before, position.turn.card))
+
+    assert advice(list(map(in_other_hands, positions))) == advice(positions)

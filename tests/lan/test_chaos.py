@@ -81,7 +81,7 @@ def test_players_who_end_connected_end_with_one_log_or_were_asked(lan, seed, rec
     players = evening.players
     time.sleep(10)  # For parted sides to meet, before bots race to the end of each game.
     for player in players:
-        if player.events("left_behind") and evening.random.random() < 0.7:
+        if player.events("left_behind") and not player.ended and evening.random.random() < 0.7:
             player.send("rejoin")
             time.sleep(4)
     for player in players:

@@ -1,11 +1,15 @@
 """`hand-p2p games`."""
 
-from typing import TYPE_CHECKING
+import sys
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec import structs
+from typer import Argument, Option
 
 from hand_cli import output
-from hand_cli.commands.flags import Json, WordsFlags
+from hand_cli.commands.flags import Json, SettingsFlags, WordsFlags, WrongUsage, usage
 from hand_cli.present.words import Words
 from hand_p2p.home import default_home
 
@@ -13,25 +17,85 @@ if TYPE_CHECKING:
     from hand_cli.present.listing import Listed
 
 
-def games(words: WordsFlags, json: Json = False) -> None:
-    """List your saved games, with standings among the players.
+def games(
+    settings: SettingsFlags,
+    words: WordsFlags,
+    file: Annotated[
+        Path | None, Argument(help="Where --csv writes. Standard output if not given.")
+    ] = None,
+    friends: Annotated[
+        bool, Option("--friends", help="Leave out games against bots alone.")
+    ] = False,
+    since: Annotated[
+        str | None, Option(metavar="DATE", help="Only games from this day on.")
+    ] = None,
+    check: Annotated[bool, Option("--check", help="First check any unchecked games.")] = False,
+    join: Annotated[
+        str | None, Option(metavar="NAME=NAME", help="Count the first name under the second.")
+    ] = None,
+    csv: Annotated[bool, Option("--csv", help="Write them for a spreadsheet.")] = False,
+    json: Json = False,
+) -> None:
+    """List your saved games, with a league among the players.
 
     \b
     hand-p2p games
-    hand-p2p games --json
+    hand-p2p games --friends --since "1 Dec"
+    hand-p2p games --csv games.csv
     """
-    from hand_cli.library import list_games
-    from hand_cli.present.listing import standings
-    from hand_cli.ui.plain.shelf import games_lines, standings_lines
+    from hand_cli.joined_names import join_names, joined_names
+    from hand_cli.present.dates import read_date
+    from hand_cli.present.league import Standings, is_among_friends
+    from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 
-    with output.progress(words.say("games_reading")) as advance:
-        listed = list_games(default_home(), advance)
-    table = standings(listed)
-    if json:
+    if (csv and json) or (file and not csv):
+        raise WrongUsage("games_csv_how")
+    with usage():
+        first_day = date.min if since is None else read_date(since, date.today())
+    home = default_home()
+    listed = [game for game in _listed(home, words, check=check) if game.date.date() >= first_day]
+    listed = list(filter(is_among_friends, listed)) if friends else listed
+    if join is not None:
+        name, equals, under = map(str.strip, join.partition("="))
+        if not (name and equals):
+            raise WrongUsage("games_join_how")
+        join_names(home, name, under)
+    if csv:
+        _write_csv(listed, file, words)
+    elif json:
         saved = [_as_json(game, words) for game in listed]
+        table = Standings(listed, joined_names(home)).ranked().values()
         output.show_json({"games": saved, "standings": list(map(structs.asdict, table))})
+    elif not listed and (friends or since):
+        output.show(words.say("league_empty"))
     else:
-        output.show(*games_lines(listed, words), *standings_lines(table, words))
+        output.show(*games_lines(listed, words))
+        output.show(*leagues_lines(listed, joined_names(home), settings.score_signs, words))
+
+
+def _listed(home: Path, words: Words, *, check: bool) -> "list[Listed]":
+    from hand_cli.shelf import Shelf, is_unchecked
+
+    shelf = Shelf(home)
+    with output.progress(words.say("games_reading")) as advance:
+        listed = shelf.games(advance)
+        due = list(filter(is_unchecked, listed)) if check else []
+        for done, game in enumerate(due):
+            advance(done, len(due))
+            shelf.check(game)
+    return shelf.games() if due else listed
+
+
+def _write_csv(listed: "list[Listed]", file: Path | None, words: Words) -> None:
+    from hand_cli.present.spreadsheet import games_csv
+
+    if file is None:
+        sys.stdout.buffer.write(games_csv(listed))
+    elif file.exists() and file.suffix.lower() != ".csv":
+        raise WrongUsage("games_csv_how")
+    else:
+        file.write_bytes(games_csv(listed))
+        output.show(words.say("export_done", file=file))
 
 
 def _as_json(game: "Listed", words: Words) -> dict[str, object]:
@@ -52,6 +116,7 @@ def _as_json(game: "Listed", words: Words) -> dict[str, object]:
         **standing(sheet),
         "carried": game.summary.carried,
         "seated_later": [seat for seat, player in enumerate(players) if not player.in_charter],
+        "checked": game.is_checked,
         "resumable": game.resumable,
         "you_left": game.has_left,
         "log_lost": game.is_lost,

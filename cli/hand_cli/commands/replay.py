@@ -40,17 +40,20 @@ def export(
     ] = None,
     form: Annotated[
         str | None,
-        Option("--as", metavar="handlog|json|text", help="By the file's ending if not given."),
+        Option(
+            "--as", metavar="handlog|json|text|summary", help="By the file's ending if not given."
+        ),
     ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
-    """Verify a game and copy it out, as a signed log, a JSON record or a transcript to read.
+    """Verify a game and copy it out, as a signed log, a record, a transcript or a summary.
 
     \b
     hand-p2p export last friday.handlog
     hand-p2p export last friday.json
-    hand-p2p export last --as text
+    hand-p2p export last --as summary
     """
+    from hand_cli.present.sharing import result_of
     from hand_cli.ui.plain.transcript import transcript
     from hand_p2p.rules.record_json import replay_to_json
 
@@ -62,6 +65,8 @@ def export(
         raise Refusal("export_unsigned")
     if form == "json":
         lines = [json.dumps(replay_to_json(saved.replay))]
+    elif form == "summary":
+        lines = result_of(saved.replay.game.sheet, saved.players, settings.score_signs, words).lines
     else:
         lines = [] if form == "handlog" else list(transcript(saved, settings.score_signs, words))
     if file is None:
@@ -77,7 +82,7 @@ def export(
 def _form(typed: str | None, file: Path | None) -> str:
     if typed is not None:
         with usage():
-            form = choose(typed, _FORMS.values(), "unknown_value", key="--as")
+            form = choose(typed, [*_FORMS.values(), "summary"], "unknown_value", key="--as")
     else:
         form = "text" if file is None else _FORMS.get(file.suffix.lower(), "")
     if not form:

@@ -7,6 +7,7 @@ from typer import Argument, Exit
 from hand_cli import output
 from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GAME_HELP, Json, SettingsFlags, WordsFlags, locate
+from hand_cli.present.replay.verdict import as_verdict, verdict
 from hand_cli.present.words import Words
 from hand_p2p.rules.refusal import BadGame, Refusal
 
@@ -35,12 +36,14 @@ def verify(
             if json:
                 output.show_json({"file": name, "ok": False, "error": _error(refusal, words)})
             else:
-                output.warn(words.say("verify_refused", file=name, cause=refusal))
+                output.warn(words.say("verify_refused", file=name, cause=as_verdict(refusal)))
             continue
         if json:
             output.show_json({"file": name, "ok": True, **_as_json(saved, words)})
         else:
-            output.show(words.say("verify_ok", file=name), *_report(saved, signs, words))
+            is_whole = verdict(saved, words).state in ("checked", "unsigned")
+            heading = words.say("verify_ok" if is_whole else "verify_file", file=name)
+            output.show(heading, *_report(saved, signs, words))
     if refused:
         raise Exit(1)
 
@@ -73,20 +76,16 @@ def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
 
 
 def _report(saved: "SavedGame", signs: str, words: Words) -> list[str]:
-    from hand_cli.present.replay.verdict import verdict
     from hand_cli.present.score_sheet import score_sheet
-    from hand_cli.present.seat.narration import tell_cheat
     from hand_cli.ui.plain.sheet import standing_lines
 
     sheet = saved.replay.game.sheet
     shown = score_sheet(sheet, saved.players, saved.reseats, signs, words)
     lines = [
-        verdict(saved, words),
+        *verdict(saved, words).lines,
         shown.result or words.say("verify_unfinished", number=len(sheet.rows) + 1),
         *standing_lines(shown, words),
     ]
-    if saved.cheat:
-        lines.append(words.say("verify_evidence", told=tell_cheat(saved.cheat, words)))
     if saved.signed:
         lines.append(words.say("verify_head", steps=saved.steps, head=saved.head))
     return [f"  {line}" for line in lines]

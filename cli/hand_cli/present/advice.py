@@ -16,7 +16,7 @@ from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Action, Draw, LayOff, Move, Play, Swap
 from hand_p2p.rules.options import melds_first
 from hand_p2p.rules.refusal import Illegal
-from hand_p2p.rules.replay import Replay
+from hand_p2p.rules.replay import Position, Replay
 from hand_p2p.rules.scoring import hand_value
 from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import View
@@ -97,9 +97,9 @@ def _reason_to_take(before: Turn, after: Turn) -> str:
     return "hint_take_lighter" if is_lighter else "hint_take_instead"
 
 
-def describe(play: Play, words: Words) -> str:
+def describe(play: Play, taken: Card | None, words: Words) -> str:
     """A whole turn as a list of things to do."""
-    steps = [words.say("advice_take")] if play.take else []
+    steps = [words.say("advice_take", card=taken)] if play.take else []
     steps += (_step(action, words) for action in play.actions)
     return words.say("list_separator").join(
         [*steps, words.say("advice_discard", card=play.discard)]
@@ -108,25 +108,22 @@ def describe(play: Play, words: Words) -> str:
 
 def marks(replay: Replay, round: int, words: Words) -> list[Note]:
     """The review of one round, in the order of its turns."""
-    return [
-        Note(
-            m.turn,
-            m.seat,
-            m.kind,
-            m.hindsight,
-            m.better,
-            m.cost,
-            tell_mark(replay, round, m, words),
-        )
-        for m in review_round(replay.positions(round))
-    ]
+    positions, notes = replay.positions(round), []
+    for m in review_round(positions):
+        text = tell_mark(m, positions[m.turn + 1], words)
+        notes.append(Note(m.turn, m.seat, m.kind, m.hindsight, m.better, m.cost, text))
+    return notes
 
 
-def tell_mark(replay: Replay, round: int, mark: Mark, words: Words) -> str:
-    fed = replay.record.rounds[round].turns[mark.turn].play.discard
+def tell_fault(mark: Mark, played: Position, words: Words) -> str:
     key = f"review_{mark.kind}_hindsight" if mark.hindsight else f"review_{mark.kind}"
-    better = words.say("review_better") + " " + describe(mark.better, words)
-    return f"{words.say(key, card=fed)} {better}."
+    return words.say(key, card=played.turn and played.turn.play.discard)
+
+
+def tell_mark(mark: Mark, played: Position, words: Words) -> str:
+    fire = played.before.in_play().fire if played.before else ()
+    better = describe(mark.better, fire[-1] if fire else None, words)
+    return f"{tell_fault(mark, played, words)} {words.say('review_better')} {better}."
 
 
 def chart(replay: Replay, round: int) -> list[tuple[int | None, ...]]:

@@ -1,10 +1,11 @@
 """The first screen's model: the tables on this network, and the saved games."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from hand_cli.present.league import Circle, League, Period, is_among_friends, league
 from hand_cli.present.listing import Listed
 from hand_cli.present.words import Words
 from hand_p2p.peer.addresses import Address
@@ -12,6 +13,8 @@ from hand_p2p.peer.advert import Advert, Nearby
 from hand_p2p.peer.options import Join, Watch
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code, quote
+
+GAMES_A_PAGE = 100
 
 Role = Literal["join", "watch", "take_seat"]
 
@@ -50,6 +53,32 @@ class HomeModel:
     def __init__(self) -> None:
         self.sighting = Sighting()
         self.games: Sequence[Listed] | None = None  # None until they have been read.
+        self.shown = GAMES_A_PAGE
+        self.joined: Mapping[str, str] = {}
+        self.league_of: tuple[Circle, Period] | None = None  # While the league is open.
+        self._league: tuple[object, League] | None = None
+
+    @property
+    def unshown(self) -> int:
+        return max(len(self.games or ()) - self.shown, 0)
+
+    def show_more(self) -> None:
+        self.shown += GAMES_A_PAGE
+
+    def open_league(self, circle: Circle | None = None, period: Period = "all") -> None:
+        has_friends = any(map(is_among_friends, self.games or ()))
+        self.league_of = (circle or ("friends" if has_friends else "solo"), period)
+
+    def league(self, signs: str, words: Words) -> League | None:
+        if self.league_of is None:
+            return None
+        asked = (self.games, self.joined, self.league_of, signs, words.lang)
+        if self._league is None or self._league[0] != asked:
+            self._league = (
+                asked,
+                league(self.games or (), self.joined, signs, words, *self.league_of),
+            )
+        return self._league[1]
 
     def table(self, id: str) -> NearbyTable:
         for table in self.sighting.tables:

@@ -128,6 +128,8 @@ def round_result(row: Row, number: int, names: Sequence[str], words: Words) -> s
 
 def game_result(sheet: Sheet, names: Sequence[str], words: Words) -> str:
     winners = [names[seat] for seat in sheet.winners]
+    if not winners:
+        return words.say("result_stopped_unplayed")
     key = "result_stopped" if sheet.stopped else "result_game"
     return words.say(key, names=winners, count=len(winners))
 

@@ -66,10 +66,10 @@ class LogFile:
         self.steps, self._end, self._inode = steps, len(data), self._path.stat().st_ino
 
 
-def new_log(folder: Path, id: str) -> Path:
+def new_log(folder: Path, id: str, began: datetime | None = None) -> Path:
     """Two players of one table may share a folder, so the name is claimed as it is chosen."""
     folder.mkdir(parents=True, exist_ok=True)
-    stamp = datetime.now().strftime("%Y-%m-%d_%H%M")
+    stamp = (began or datetime.now()).strftime("%Y-%m-%d_%H%M")
     for count in itertools.count(1):
         path = folder / f"{stamp}{f'-{count}' if count > 1 else ''}_{id}.handlog"
         with suppress(FileExistsError):

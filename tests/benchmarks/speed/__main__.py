@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks.speed import dealing, logs, phones, processes
+from tests.benchmarks.speed import dealing, logs, phones, processes, shelf
 
 PARTS = [
     dealing.deal,
@@ -13,6 +13,7 @@ PARTS = [
     logs.verify,
     logs.long_game,
     logs.engine,
+    shelf.shelf,
     processes.start_up,
 ]
 

@@ -34,7 +34,7 @@ def verify():
         lambda: cpu_seconds(lambda: open_game(log)),
         floor.seconds,
         lambda: wall_seconds(lambda: open_game(log)),
-        lambda: wall_seconds(lambda: Cursor(log).told(words)),
+        lambda: wall_seconds(lambda: Cursor(open_game(log, verify=False)).told(words)),
     )
     note = f"{cpu:.2f} s of CPU in {wall:.2f} s"
     yield "Verifying five rounds, CPU over its floor", cpu / bare, "<=", 1.3, note

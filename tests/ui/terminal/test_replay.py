@@ -1,11 +1,14 @@
 import json
+import shutil
 import threading
+from pathlib import Path
 from importlib import import_module
 
 import pytest
 import trio
 
 from hand_cli.present import advice
+from hand_cli.ui.terminal.app import TableApp
 from hand_cli.ui.terminal.ink import TerminalWords, face
 from hand_cli.ui.terminal.replay import ReplayApp
 from hand_p2p import saved
@@ -130,3 +133,25 @@ async def test_the_first_screen_comes_before_the_proofs_and_says_so(handlog, mon
         await terminal.shows("Round 1 is dealt", "still being checked")
         may_finish.set()
         await terminal.shows("does not verify" if forged else "has been checked")
+
+
+@piloted
+async def test_practice_from_a_replay_comes_back_to_it(record):
+    async with running(replaying_app(record[0])) as terminal:
+        await terminal.press("right", "t")
+        await terminal.shows("not saved or counted")
+        await terminal.press("q")
+        await terminal.shows("Round 1 of 2 · Turn 1")
+
+
+@piloted
+async def test_the_league_by_period_and_company(tmp_path):
+    (tmp_path / "games").mkdir()
+    sample = Path(__file__).parents[2] / "formats" / "v1" / "classic-finished.handlog"
+    shutil.copy(sample, tmp_path / "games" / "2020-01-01_2000_aaaa1111.handlog")
+    async with running(TableApp(launch_for(tmp_path), None, "utf-8")) as terminal:
+        await terminal.shows("League")
+        await terminal.press("down", "down", "down", "enter")
+        await terminal.shows("Among friends · All time", "Head to head", "Mona")
+        await terminal.press("p")
+        await terminal.shows("Tonight", "No such game")

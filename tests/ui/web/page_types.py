@@ -19,6 +19,7 @@ type Phrase = string | Record<string, string>;
 """
 SIMPLE = {
     inspect.StrType: "string",
+    inspect.BytesType: "string",  # In base 64.
     inspect.IntType: "number",
     inspect.FloatType: "number",
     inspect.BoolType: "boolean",

@@ -5,6 +5,7 @@ Name some of the screens' functions, sizes or languages after the folder to take
 
 import itertools
 import os
+import shutil
 import sys
 import tempfile
 from contextlib import closing, contextmanager, suppress
@@ -16,6 +17,7 @@ from tests.ui.web.driving import DESKTOP, PHONE_SIDEWAYS, SMALL_PHONE, Player, c
 from tests.ui.web.scenery import NAMES, at_table, crowded, played
 from tests.ui.web.serving import serving
 
+SAMPLES = Path(__file__).parents[2] / "formats" / "v1"
 SIZES = {"desktop": DESKTOP, "phone": SMALL_PHONE, "sideways": PHONE_SIDEWAYS}
 
 
@@ -112,9 +114,34 @@ def replay(show, names):
     player.page.wait_for_selector(".mark[aria-current=true]")
     player.page.evaluate("scrollTo(0, 0)")
     show("replay")
+    player.tap("#try")
+    player.page.wait_for_selector(".held")
+    show("practice")
 
 
-SCREENS = (home, lobby, shared, start, table, summary, watching, replay)
+def leaver(show, names):
+    player = yield {"first": SAMPLES / "reseats.handlog"}
+    player.page.wait_for_selector(".proofs.checked")
+    while not player[".story"].inner_text().count(".") > 2:
+        told = player[".story"].inner_text()
+        player.page.keyboard.press("ArrowRight")
+        player.until(lambda told=told: player[".story"].inner_text() != told)
+    show("leaver")
+    player.tap(".bar .button >> nth=-1")
+    show("share")
+
+
+def league(show, names):
+    player = yield {}
+    shutil.copytree(SAMPLES, show.served.options.home / "games")
+    player.page.wait_for_selector(".saved")
+    show("games")
+    player.tap(".games > .row .button")
+    player.page.wait_for_selector("#league")
+    show("league")
+
+
+SCREENS = (home, lobby, shared, start, table, summary, watching, replay, leaver, league)
 
 
 class Camera:

@@ -1,4 +1,5 @@
 import re
+import shutil
 import threading
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from hand_p2p import saved
 from hand_p2p.home import log_paths
 from hand_p2p.peer.options import Setup, Solo
 from hand_p2p.rules.house import make_rules
+from tests.ui.web.driving import SMALL_PHONE
+from tests.ui.web.scenery import NAMES, played
+from tests.ui.web.screenshots import SAMPLES
 from tests.ui.web.serving import PATIENCE_SECONDS
 
 
@@ -27,7 +31,7 @@ def test_stepping_jumping_autoplay_one_players_view_and_the_review(serve, visit)
     ali = visit(serve().url)
     record = (Path(__file__).parent / "two_rounds.json").read_bytes()
     drop(ali, b"milk, eggs")
-    expect(ali[".toast"]).to_contain_text("not a saved game")
+    expect(ali[".notice"]).to_contain_text("not a saved game")
     drop(ali, record)
     expect(ali[".proofs"]).to_contain_text("no signatures")
     expect(ali[".open-hands [data-card]"]).to_have_count(29)
@@ -44,10 +48,11 @@ def test_stepping_jumping_autoplay_one_players_view_and_the_review(serve, visit)
 
     ali.page.get_by_label("Whose view").select_option(index=0)
     mark = ali[".mark"].first
-    expect(mark).to_contain_text("Better:")
+    expect(mark).to_contain_text("It cost")
     turn = re.search(r"turn (\d+)", mark.inner_text())[1]
     mark.click()
-    expect(ali[".position"]).to_contain_text(f"Turn {turn} of")
+    expect(ali[".position"]).to_contain_text(f"Turn {int(turn) - 1} of")
+    expect(ali[".better"]).to_contain_text("Discard")
 
     ali.page.get_by_label("Round", exact=True).select_option(label="Round 2")
     expect(ali[".story"]).to_contain_text("Round 2 is dealt")
@@ -57,7 +62,7 @@ def test_stepping_jumping_autoplay_one_players_view_and_the_review(serve, visit)
     expect(ali[".story"]).to_contain_text("went out")
 
 
-@pytest.mark.parametrize("verdict", ["has been checked", "does not verify"])
+@pytest.mark.parametrize("verdict", ["has been checked", "Do not trust"])
 def test_a_log_is_shown_before_its_proofs_are_checked_and_says_so(
     serve, visit, monkeypatch, verdict
 ):
@@ -67,7 +72,7 @@ def test_a_log_is_shown_before_its_proofs_are_checked_and_says_so(
     def open_when_allowed(source, *, verify=True, **options):
         if verify:
             assert allowed.wait(PATIENCE_SECONDS)
-        damaged = verify and verdict == "does not verify"
+        damaged = verify and isinstance(source, bytes) and verdict == "Do not trust"
         return check(
             source[:900] + b"x" + source[900:] if damaged else source, verify=verify, **options
         )
@@ -81,3 +86,75 @@ def test_a_log_is_shown_before_its_proofs_are_checked_and_says_so(
     expect(ali[".proofs"]).to_contain_text("still being checked")
     allowed.set()
     expect(ali[".proofs"]).to_contain_text(verdict)
+
+
+def test_keys_focus_announcements_and_the_back_button(serve, visit):
+    ali = visit(serve().url)
+    drop(ali, (Path(__file__).parent / "two_rounds.json").read_bytes())
+    expect(ali["#play"]).to_be_focused()
+    rounds = ali.page.get_by_label("Round", exact=True)
+    rounds.focus()
+    ali.page.keyboard.press("ArrowRight")
+    expect(ali[".position"]).to_contain_text("Turn 1 of")
+    expect(ali["#announcer"]).to_contain_text("discarded")
+    ali.page.keyboard.press("p")
+    expect(ali["#play"]).to_have_accessible_name("Pause")
+    ali.page.keyboard.press("p")
+
+    ali.press("Share")
+    ali.page.go_back()
+    expect(ali.page.get_by_role("button", name="Share")).to_be_focused()
+    ali.page.go_back()
+    expect(ali[".home"]).to_be_visible()
+
+
+def test_practice_is_labelled_saves_nothing_and_leads_back(serve, visit):
+    served = serve()
+    ali = visit(served.url, SMALL_PHONE)
+    drop(ali, played(NAMES["en"], 1)[1])
+    ali.press("Next turn")
+    expect(ali[".position"]).to_contain_text("Turn 1 of")
+    assert ali[".open-hands .cards, #try"].evaluate_all(
+        "(all) => all.every((each) => each.getBoundingClientRect().bottom <= innerHeight)"
+    )
+    ali.press("Try it yourself")
+    expect(ali[".banner"]).to_contain_text("not saved or counted")
+    ali.tap("#draw")
+    expect(ali[".held"]).to_have_count(15)
+    ali.send({"do": "autoplay", "level": "normal"})
+    ali.press("Try again")
+    expect(ali[".held"]).to_have_count(14)
+    ali.press("Back to the replay")
+    expect(ali[".position"]).to_contain_text("Turn 1 of")
+    assert log_paths(served.options.home) == []
+
+
+def test_a_friends_game_is_shared_kept_and_counted(serve, visit):
+    served, log = serve(), (SAMPLES / "classic-finished.handlog").read_bytes()
+    ali = visit(served.url)
+    drop(ali, log)
+    ali.press("Share")
+    expect(ali["#share textarea"]).to_have_value(re.compile("Hand, Classic.*The game is over", re.S))
+    for button, start in (("text=Save the picture", b"\x89PNG"), ("text=Save the game", log)):
+        with ali.page.expect_download() as download:
+            ali.tap(button)
+        assert download.value.path().read_bytes().startswith(start)
+    ali.press("Keep in my games")
+    expect(ali["text=Keep in my games"]).to_have_count(0)
+    ali.send({"do": "back"})
+    expect(ali[".saved li"]).to_have_text(re.compile(r"Classic\s*Won by"))
+    ali.press("League")
+    expect(ali["#league table"].first).to_contain_text("Mona")
+
+
+def test_the_list_follows_the_folder_and_reaches_past_a_hundred(serve, visit):
+    served = serve()
+    ali, folder = visit(served.url), served.options.home / "games"
+    expect(ali[".games"]).to_contain_text("No saved")
+    folder.mkdir()
+    for number in range(101):
+        (folder / f"{number}.handlog").touch()
+    ali.tap("text=Show more")
+    expect(ali[".saved li"]).to_have_count(101)
+    shutil.rmtree(folder)
+    expect(ali[".games"]).to_contain_text("No saved")

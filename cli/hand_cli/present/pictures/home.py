@@ -3,13 +3,12 @@
 from msgspec import Struct
 
 from hand_cli.present.home import HomeModel, Role, roles_at
+from hand_cli.present.league import League
 from hand_cli.present.listing import GameRow, game_row
 from hand_cli.present.rules_text import differences
 from hand_cli.present.words import Words
 from hand_p2p.peer.advert import Advert
 from hand_p2p.peer.options import Setup
-
-GAMES_SHOWN_MAX = 100
 
 
 class NearbyPicture(Struct, frozen=True):
@@ -24,6 +23,7 @@ class GamePicture(Struct, frozen=True):
     row: GameRow
     readable: bool
     resumable: bool
+    is_refused: bool
 
 
 class HomePicture(Struct, frozen=True):
@@ -33,16 +33,22 @@ class HomePicture(Struct, frozen=True):
     roles: tuple[Role, ...]  # At a table that is known only by its address.
     trouble: str
     games: list[GamePicture] | None  # None until they have been read.
+    unshown: int
+    league: League | None
 
 
-def home_picture(model: HomeModel, last: Setup, words: Words) -> HomePicture:
+def home_picture(model: HomeModel, last: Setup, signs: str, words: Words) -> HomePicture:
     variant, level = words.say(f"variant_{last.rules.variant}"), words.say(f"level_{last.level}")
     tables, remark = model.sighting.tables, model.sighting.remark
     games = [
         GamePicture(
-            game.path.name, game_row(game, words), not (game.error or game.is_lost), game.resumable
+            game.path.name,
+            game_row(game, words),
+            not game.is_lost,
+            game.resumable,
+            bool(game.error),
         )
-        for game in (model.games or ())[:GAMES_SHOWN_MAX]
+        for game in (model.games or ())[: model.shown]
     ]
     return HomePicture(
         solo=words.say("label_solo_summary", variant=variant, count=last.seats - 1, level=level),
@@ -51,4 +57,6 @@ def home_picture(model: HomeModel, last: Setup, words: Words) -> HomePicture:
         roles=roles_at(None),
         trouble=words.error(remark) if remark else "",
         games=None if model.games is None else games,
+        unshown=model.unshown,
+        league=model.league(signs, words),
     )

@@ -13,6 +13,7 @@ from hand_cli.present.seat.presence import absence, leaving_warning, new_phones_
 from hand_cli.present.seat.questions import remarks
 from hand_cli.present.seat.votes import has_agreed, votes_told
 from hand_cli.present.seats import seat_label, shown_hand
+from hand_cli.present.sharing import GameOutcome, result_of
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import ChatLine
 from hand_p2p.rules.cards import Card
@@ -42,6 +43,7 @@ class SummaryPicture(Struct, frozen=True):
     won: bool
     tally: list[Wins]  # Games won this evening.
     again: Rematch
+    result: GameOutcome | None  # To share, once the game is over.
 
 
 class DealProofs(Struct, frozen=True):
@@ -70,6 +72,7 @@ class TablePicture(Struct, frozen=True):
     chat: tuple[ChatLine, ...]
     autoplay: bool
     clock: ClockPicture
+    is_practice: bool
     leaving: str  # Whom else it would affect.
 
 
@@ -87,8 +90,9 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
     notes = [seat_label(player, scene.players, words) for player in phones]
     notes += new_phones_told(scene, words)
     asked = [] if scene.phase == "over" else model.questions(words)  # The summary asks that one.
+    title = round_title(scene.sheet.rules, view.round if view else len(sheet.rows), words)
     return TablePicture(
-        title=round_title(scene.sheet.rules, view.round if view else len(sheet.rows), words),
+        title=words.say("practice_title") if scene.is_practice else title,
         variant=words.say(f"variant_{scene.sheet.rules.variant}"),
         rules=rules_in_force(scene, words),
         board=board_picture(company, view, words, draft.turn if live else None, live=live),
@@ -96,17 +100,20 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
         prompt=sheet.rows[-1].result if model.is_summary_unread else model.prompt(words),
         your_turn=draft.turn is not None and not scene.autoplay,
         sheet=sheet,
-        summary=_summary(model, sheet, words),
+        summary=_summary(model, sheet, signs, words),
         questions=[*remarks(scene, words), *asked],
         proofs=DealProofs(scene.shuffles_checked, scene.dealing, notes),
         chat=scene.chat,
         autoplay=scene.autoplay is not None,
         clock=ClockPicture(clock.seconds if may_set_own(scene) else None, clock.seconds_left),
+        is_practice=scene.is_practice,
         leaving=leaving_warning(scene, words),
     )
 
 
-def _summary(model: SeatModel, sheet: ScoreSheet, words: Words) -> SummaryPicture | None:
+def _summary(
+    model: SeatModel, sheet: ScoreSheet, signs: str, words: Words
+) -> SummaryPicture | None:
     scene, over = model.scene, model.scene.phase == "over"
     if not (over or model.is_summary_unread):
         return None
@@ -127,4 +134,5 @@ def _summary(model: SeatModel, sheet: ScoreSheet, words: Words) -> SummaryPictur
         won=scene.seat is not None and scene.seat in winners,
         tally=wins_of(scene, words) if over else [],
         again=Rematch(scene.seat is not None, has_agreed(scene, "again"), votes),
+        result=result_of(scene.sheet, scene.players, signs, words) if over else None,
     )

@@ -1,11 +1,12 @@
 """Stepping through a saved game."""
 
-from hand_cli.present.score_sheet import round_result
+from hand_cli.present.replay.seating import changes_at, players_at
+from hand_cli.present.score_sheet import game_result, round_result
 from hand_cli.present.seat.narration import tell_turn
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
 from hand_p2p.game.audit import SavedGame
-from hand_p2p.rules.refusal import Refusal
+from hand_p2p.game.players import Player
 from hand_p2p.rules.replay import Position
 from hand_p2p.rules.round import Round
 from hand_p2p.rules.sheet import Sheet
@@ -17,8 +18,6 @@ class Cursor:
     def __init__(self, saved: SavedGame) -> None:
         self.saved = saved
         self.rounds = len(self.saved.replay.record.rounds)
-        if not self.rounds:
-            raise Refusal("replay_has_no_rounds")
         self.round = self.index = 0
         self.positions = self.saved.replay.positions(0)
 
@@ -36,6 +35,14 @@ class Cursor:
         """The score so far, with this round once it has ended."""
         game = self.position.game
         return game.score().sheet if self.cards.phase == "over" else game.sheet
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return players_at(self.saved, (self.round, self.index))
+
+    @property
+    def is_round_finished(self) -> bool:
+        return self.positions[-1].game.in_play().phase == "over"
 
     @property
     def at_end(self) -> bool:
@@ -70,7 +77,17 @@ class Cursor:
 
     def told(self, words: Words, eyes: int | None = None) -> str:
         """What led to this position. Through one seat's `eyes`, the others' draws are secret."""
-        names, cards, turn = names_of(self.saved.players, words), self.cards, self.position.turn
+        names, sheet = names_of(self.players, words), self.saved.replay.game.sheet
+        told = [*changes_at(self.saved, (self.round, self.index), words)]
+        # A change at the very end came after the last turn, and any other before this one.
+        told.insert(0 if self.at_end else len(told), self._tell_turn(words, eyes))
+        if self.at_end and sheet.over:
+            told.append(game_result(sheet, names, words))
+        return " ".join(told)
+
+    def _tell_turn(self, words: Words, eyes: int | None) -> str:
+        cards, turn = self.cards, self.position.turn
+        names = names_of(players_at(self.saved, (self.round, self.index), at_move=True), words)
         number = len(self.position.game.sheet.rows)
         if turn is None:
             return words.say("told_deal", number=number + 1, name=names[cards.dealer])

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from hand_cli.present.replay.cursor import Cursor
-from hand_cli.present.replay.verdict import verdict
+from hand_cli.present.replay.marks import MarkLine, mark_line
+from hand_cli.present.replay.seating import reseats_by
+from hand_cli.present.replay.verdict import Verdict, ending, refused, verdict
 from hand_cli.present.score_sheet import ScoreSheet, score_sheet
 from hand_cli.present.words import Words
 from hand_p2p.game.audit import SavedGame
+from hand_p2p.game.players import Player
 from hand_p2p.rules.cards import Card, sort_cards
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.rules.replay import Replay
+from hand_p2p.rules.replay import Position, Replay
 
 if TYPE_CHECKING:
     from hand_p2p.bots.review import Mark
+
+PRACTICE_LEVEL = "hard"
 
 Closeness = list[tuple[int | None, ...]]  # For each position, each seat's loose cards.
 
@@ -29,32 +34,29 @@ class Checks(Struct, frozen=True):
     refusal: Refusal | None = None
 
 
-class Proofs(Struct, frozen=True):
-    state: Literal["checking", "checked", "unsigned", "refused"]
-    text: str
-
-
 class RoundReview(Struct, frozen=True):
     round: int
     marks: "list[Mark]"
     closeness: Closeness
 
 
-class MarkLine(Struct, frozen=True):
-    turn: int  # The cursor's index at which it is shown.
+class Trial(Struct, frozen=True):
+    """Where a practice round starts."""
+
+    later: list[Position]  # The turn to play again, and those after it.
     seat: int
-    hindsight: bool
-    text: str
+    players: tuple[Player, ...]
 
 
 class ReplayModel:
-    def __init__(self, saved: SavedGame, file_name: str) -> None:
+    def __init__(self, saved: SavedGame) -> None:
         self.saved = saved
         self.cursor = Cursor(saved)
         self.checks = Checks(is_done=not saved.signed)
         self.eyes: int | None = None  # The seat whose view is shown. None opens every hand.
-        self._file_name = file_name
         self._reviews: dict[int, RoundReview] = {}
+        if saved.cheat:  # Evidence ends at the step that it is about.
+            self.cursor.jump(self.cursor.rounds, -1)
 
     def look_through(self, seat: int | None) -> None:
         if seat is not None and seat >= len(self.saved.players):
@@ -75,18 +77,40 @@ class ReplayModel:
         return self.cursor.told(words, self.eyes)
 
     def sheet(self, signs: str, words: Words) -> ScoreSheet:
-        saved = self.saved
-        sheet = saved.replay.game.sheet if self.cursor.at_end else self.cursor.sheet
-        return score_sheet(sheet, saved.players, saved.reseats, signs, words)
+        saved, cursor = self.saved, self.cursor
+        if cursor.at_end:
+            return score_sheet(saved.replay.game.sheet, saved.players, saved.reseats, signs, words)
+        past = saved.reseats[: reseats_by(saved, (cursor.round, cursor.index))]
+        return score_sheet(cursor.sheet, cursor.players, past, signs, words)
 
-    def proofs(self, words: Words) -> Proofs:
-        checks, saved = self.checks, self.saved
+    def verdict(self, words: Words) -> Verdict:
+        checks = self.checks
         if checks.refusal is not None:
-            return Proofs("refused", words.say("proofs_refused", cause=checks.refusal))
-        cut = f" {words.say('game_cut_short', file=self._file_name)}" if saved.cut else ""
+            return refused(checks.refusal, words)
         if not checks.is_done:
-            return Proofs("checking", words.say("proofs_checking", percent=checks.percent) + cut)
-        return Proofs("checked" if saved.signed else "unsigned", verdict(saved, words) + cut)
+            checking = words.say("proofs_checking", percent=checks.percent)
+            return Verdict("checking", checking, ending(self.saved, words))
+        return verdict(self.saved, words)
+
+    def why_hidden(self, words: Words) -> str:
+        return "" if self.cursor.is_round_finished else words.say("replay_round_unfinished")
+
+    def trial(self) -> Trial:
+        """From the next turn, or at the end from the last, as the mover or the seat looked from."""
+        cursor = self.cursor
+        if not cursor.is_round_finished:
+            raise Refusal("replay_round_unfinished")
+        later = cursor.positions[min(cursor.index + 1, len(cursor.positions) - 1) :]
+        assert later[0].turn is not None
+        is_own = self.eyes is not None and self.eyes not in later[0].game.sheet.left
+        seat = self.eyes if is_own and self.eyes is not None else later[0].turn.seat
+        players = [
+            Player(player.name, "person", "", at)
+            if at == seat
+            else Player(player.name, "bot", player.level or PRACTICE_LEVEL, seat)
+            for at, player in enumerate(cursor.players)
+        ]
+        return Trial(later, seat, tuple(players))
 
     @property
     def is_reviewed(self) -> bool:
@@ -103,14 +127,8 @@ class ReplayModel:
         """Another player's marks would give their cards away, so they are left out."""
         if not self.is_reviewed:
             return []
-        from hand_cli.present.advice import tell_mark
-
-        round = self.cursor.round
-        return [
-            MarkLine(m.turn + 1, m.seat, m.hindsight, tell_mark(self.saved.replay, round, m, words))
-            for m in self._reviews[round].marks
-            if self.sees(m.seat)
-        ]
+        positions, marks = self.cursor.positions, self._reviews[self.cursor.round].marks
+        return [mark_line(m, positions[m.turn + 1], words) for m in marks if self.sees(m.seat)]
 
     @property
     def closeness(self) -> Closeness:

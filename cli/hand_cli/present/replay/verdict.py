@@ -1,24 +1,94 @@
-"""What checking a saved game has shown, and what it has not."""
+"""What checking a saved game has shown, and what it has not: for `verify`, the list and viewers."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
+
+from msgspec import Struct
 
 from hand_cli.present.words import Words
+from hand_p2p.rules.refusal import BadGame, Refusal
 
 if TYPE_CHECKING:
     from hand_p2p.game.audit import SavedGame
 
+_NOT_JUDGED = (
+    *("empty_file", "not_a_game", "file_too_large", "cannot_read_file"),
+    *("record_version", "other_protocol_version", "other_rules_version"),
+)
 
-def verdict(saved: "SavedGame", words: Words) -> str:
+
+class Verdict(Struct, frozen=True):
+    state: Literal["checking", "checked", "partial", "unsigned", "evidence", "refused"]
+    text: str
+    detail: str = ""
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for line in (self.text, self.detail) if line]
+
+
+class Fault(Struct, frozen=True):
+    """Why a file is refused, in a form that can be remembered."""
+
+    code: str
+    name: str = ""
+    is_later: bool = False
+
+    @classmethod
+    def behind(cls, refusal: Refusal) -> "Fault":
+        if isinstance(refusal, BadGame) and refusal.signer:
+            code = "verdict_deal_refused" if refusal.is_in_deal else "verdict_step_refused"
+            return cls(code, refusal.signer, refusal.is_signer_later)
+        is_judged = isinstance(refusal, BadGame) and refusal.code not in _NOT_JUDGED
+        return cls("verdict_damaged" if is_judged else "verdict_unreadable")
+
+    @property
+    def headline(self) -> Refusal:
+        name = Refusal("seat_later", name=self.name) if self.is_later else self.name
+        return Refusal(self.code, name=name)
+
+
+def refused(refusal: Refusal, words: Words) -> Verdict:
+    return Verdict("refused", words.error(Fault.behind(refusal).headline), words.error(refusal))
+
+
+def as_verdict(refusal: Refusal) -> Refusal:
+    """The same, for a file that no viewer can open."""
+    return Refusal("verdict_with_detail", verdict=Fault.behind(refusal).headline, cause=refusal)
+
+
+def verdict(saved: "SavedGame", words: Words) -> Verdict:
     """For a game that has passed every check."""
-    carried = len(saved.replay.record.carried)
-    if not saved.signed:
-        told = [words.say("proofs_unsigned")]
-    else:
-        told = [words.say("proofs_checked_here" if carried else "proofs_checked")]
-    if carried:
-        told.append(words.say("proofs_carried", count=carried))
+    from hand_cli.present.seat.narration import tell_cheat
+
+    carried, sheet = len(saved.replay.record.carried), saved.replay.game.sheet
+    limits = [words.say("proofs_carried", count=carried)] if carried else []
     if any(note.changes for note in saved.reseats):
-        told.append(words.say("proofs_removed"))
+        limits.append(words.say("proofs_removed"))
     if saved.steps_after_end:
-        told.append(words.say("proofs_after_end"))
-    return " ".join(told)
+        limits.append(words.say("proofs_after_end"))
+    if saved.cheat:
+        told = words.say("verify_evidence", told=tell_cheat(saved.cheat, words))
+        return Verdict("evidence", told, " ".join(limits))
+    if not saved.signed:
+        return Verdict("unsigned", words.say("proofs_unsigned"), " ".join(limits))
+    if saved.cut or not sheet.over:
+        return Verdict(
+            "partial", ending(saved, words), " ".join([words.say("proofs_so_far"), *limits])
+        )
+    checked = words.say("proofs_checked_here" if carried else "proofs_checked")
+    return Verdict("checked", checked, " ".join(limits))
+
+
+def ending(saved: "SavedGame", words: Words) -> str:
+    """Where a game that is cut short or unfinished breaks off."""
+    record, sheet = saved.replay.record, saved.replay.game.sheet
+    if sheet.over:
+        return words.say("verdict_cut_after_end") if saved.cut else ""
+    is_begun = len(record.carried) + len(record.rounds) > len(sheet.rows)
+    turns = len(record.rounds[-1].turns) if is_begun else 0
+    place = words.say(
+        "verdict_after_turn" if turns else "verdict_at_start",
+        number=len(sheet.rows) + 1,
+        turn=turns,
+    )
+    return words.say("verdict_cut" if saved.cut else "verdict_unfinished", place=place)

@@ -204,7 +204,9 @@ class SeatModel:
         lines = [words.say("hint_undo", count=hint.undone)] if hint.undone else []
         lines.append(hint.reason)
         if hint.rest and (hint.rest.take or hint.rest.actions):
-            lines.append(words.say("label_hint_steps", steps=advice.describe(hint.rest, words)))
+            fire = self.scene.view.fire if self.scene.view else ()
+            steps = advice.describe(hint.rest, fire[-1] if fire else None, words)
+            lines.append(words.say("label_hint_steps", steps=steps))
         label = words.say("label_undo_and_follow" if hint.undone else "label_follow_hint")
         title, close = words.say("label_hint"), words.say("label_close")
         follow = Choice(label, actions.FollowHintAction())

@@ -6,9 +6,10 @@ with plural forms goes by the fact `count`.
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from importlib.resources import files
+from typing import NamedTuple
 
 from hand_p2p.rules.cards import JOKER, NATURALS, Card
 from hand_p2p.rules.refusal import BadGame, Refusal
@@ -30,6 +31,12 @@ def phrases() -> dict[str, dict[str, Phrase]]:
         if file.name.endswith(".toml"):
             merged |= tomllib.loads(file.read_text(encoding="utf-8"))
     return merged
+
+
+class Said(NamedTuple):
+    """A fact that is itself put into words, in whichever language the sentence is."""
+
+    by: "Callable[[Words], str]"
 
 
 class Words:
@@ -83,6 +90,8 @@ class Words:
         return self.say("list_separator").join(parts).capitalize()
 
     def _fact(self, name: str, fact: object) -> str:
+        if isinstance(fact, Said):
+            return fact.by(self)
         if isinstance(fact, Refusal):
             return self.error(fact)
         if isinstance(fact, list | tuple):

@@ -5,14 +5,15 @@ from functools import partial
 
 import trio
 
-from hand_cli.library import find_game, find_unfinished, list_games
+from hand_cli.joined_names import joined_names
+from hand_cli.library import find_game, find_unfinished
 from hand_cli.present.home import NearbyTable, Sighting
-from hand_cli.present.listing import standings
 from hand_cli.present.rules_text import differences
 from hand_cli.present.setup import Purpose
 from hand_cli.searching import search
+from hand_cli.shelf import Shelf
 from hand_cli.ui.plain.console import Command, Console
-from hand_cli.ui.plain.shelf import games_lines, standings_lines
+from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game
 from hand_cli.ui.plain.vocabulary import read_choice, read_number
@@ -189,8 +190,9 @@ class HomeMenu:
         self._go(Resume(find_unfinished(self._home, rest or None)))
 
     async def _games(self, _: str) -> None:
-        games, words = await trio.to_thread.run_sync(list_games, self._home), self._console.words
-        self._console.show(*games_lines(games, words), *standings_lines(standings(games), words))
+        games, words = await trio.to_thread.run_sync(Shelf(self._home).games), self._console.words
+        joined, signs = joined_names(self._home), self._console.launch.settings.score_signs
+        self._console.show(*games_lines(games, words), *leagues_lines(games, joined, signs, words))
 
     async def _replay(self, rest: str) -> None:
         game = find_game(self._home, rest or "last")

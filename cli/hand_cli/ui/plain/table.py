@@ -5,6 +5,8 @@ from functools import partial
 
 import trio
 
+from hand_cli.practice import seated
+from hand_cli.present.replay.model import Trial
 from hand_cli.present.seat.narration import tell_turn
 from hand_cli.present.seat.presence import leaving_warning
 from hand_cli.present.seats import names_of
@@ -28,9 +30,9 @@ CARD_WAIT_SECONDS = 5.0
 TURNS_RECALLED = 10
 
 
-async def sit(console: Console, start: Entrance) -> None:
-    async with console.launch.sit(start) as node:
-        await PlainTable(console, node.channel).run()
+async def sit(console: Console, start: Entrance | Trial) -> None:
+    async with seated(console.launch, start) as channel:
+        await PlainTable(console, channel).run()
 
 
 class PlainTable:
@@ -70,7 +72,7 @@ class PlainTable:
                 await self._listen()
                 nursery.cancel_scope.cancel()
         scene = self._channel.scene
-        if scene.phase == "closed" and not self._leaving:
+        if scene.phase == "closed" and not (self._leaving or scene.is_practice):
             raise scene.notices[-1] if scene.notices else Refusal("status_closed")
 
     async def _follow(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
@@ -203,7 +205,7 @@ class PlainTable:
             await self._channel.send(Leave())
 
         scene = self._narrator.scene
-        if scene.phase == "playing" and scene.seat is not None:
+        if scene.phase == "playing" and scene.seat is not None and not scene.is_practice:
             self._offers.confirm(self._console.words.say("plain_leave_sure"), leave)
         else:
             await self._quit(rest)

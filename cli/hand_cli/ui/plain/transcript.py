@@ -20,7 +20,7 @@ def heading(saved: SavedGame, words: Words) -> list[str]:
 
 def transcript(saved: SavedGame, signs: str, words: Words) -> Iterator[str]:
     yield from heading(saved, words)
-    yield verdict(saved, words)
+    yield from verdict(saved, words).lines
     if saved.replay.record.rounds:
         yield from _rounds(Cursor(saved), words)
     sheet = score_sheet(saved.replay.game.sheet, saved.players, saved.reseats, signs, words)

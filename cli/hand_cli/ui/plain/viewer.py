@@ -6,6 +6,7 @@ import trio
 
 from hand_cli.checked import OpenReplay
 from hand_cli.present.replay.model import ReplayModel
+from hand_cli.present.replay.verdict import as_verdict
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.seats import names_of
 from hand_cli.ui.changes import soon_in_trio
@@ -28,7 +29,7 @@ async def view_game(console: Console, game: Path) -> None:
     finally:
         replay.abandon()
     if replay.model.checks.refusal is not None:
-        raise replay.model.checks.refusal
+        raise as_verdict(replay.model.checks.refusal)
 
 
 class Viewer:
@@ -44,6 +45,7 @@ class Viewer:
             "turn": self._turn,
             "end": self._end,
             "look": self._look,
+            "try": self._try,
             "score": self._score,
             "flip": self._flip,
             "help": self._help,
@@ -72,13 +74,17 @@ class Viewer:
 
     async def _tell_verdict(self) -> None:
         await self._checked.until(lambda: self._model.checks.is_done)
-        self._console.show(self._model.proofs(self._console.words).text)
+        self._console.show(*self._model.verdict(self._console.words).lines)
         self._console.prompt()
 
     async def _look(self, _: str) -> None:
         console, cursor, words = self._console, self._cursor, self._console.words
-        cards, names = cursor.cards, names_of(cursor.saved.players, words)
-        if cursor.index and not self._model.is_reviewed:
+        cards, names = cursor.cards, names_of(cursor.players, words)
+        if (
+            cursor.is_round_finished
+            and (cursor.index or cursor.round)
+            and not self._model.is_reviewed
+        ):
             self._model.take_review(await trio.to_thread.run_sync(self._model.reviewing()))
         place = words.say(
             "plain_replay_place",
@@ -87,14 +93,14 @@ class Viewer:
             turn=cursor.index,
             turns=len(cursor.positions) - 1,
         )
-        console.show("", place, cursor.told(words))
+        console.show("", place, cursor.told(words), *filter(None, [self._model.why_hidden(words)]))
         console.show(*(mark.text for mark in self._model.marks(words) if mark.turn == cursor.index))
         console.show(*open_hand_lines(cards, names, words), *meld_lines(cards.melds, words))
         console.show(piles_line(cards.stock, cards.fire, words))
         if cards.phase == "over" or cursor.at_end:
             await self._score("")
-        if (proofs := self._model.proofs(words)).state in ("checking", "refused"):
-            console.show(proofs.text)
+        if (verdict := self._model.verdict(words)).state in ("checking", "refused"):
+            console.show(*verdict.lines)
 
     async def _next(self, rest: str) -> None:
         if not [step for step in self._steps(rest) if self._cursor.forward()]:
@@ -119,6 +125,12 @@ class Viewer:
 
     async def _end(self, _: str) -> None:
         self._cursor.jump(self._cursor.round, -1)
+        await self._look("")
+
+    async def _try(self, _: str) -> None:
+        from hand_cli.ui.plain.table import sit
+
+        await sit(self._console, self._model.trial())
         await self._look("")
 
     def _sheet(self) -> ScoreSheet:

@@ -63,5 +63,4 @@ class TableApp(Shell):
             self.refuse(refusal)
 
     def _replay(self, game: Path) -> None:
-        page: ReplayPage = ReplayPage(OpenReplay(game), lambda: self.close(page))
-        self.open(page)
+        self.show_only(ReplayPage(OpenReplay(game), self._go_home))

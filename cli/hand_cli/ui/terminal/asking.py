@@ -28,7 +28,7 @@ def question_dialog(shell: Shell, visit: Visit, question: Question) -> ChoiceDia
 def open_table_menu(shell: Shell, visit: Visit) -> None:
     """The ways of stepping away. Where nothing is at stake, it just gets up."""
     scene, say = visit.scene, shell.words.say
-    if scene.phase in ("over", "forked", "closed") or scene.seat is None:
+    if scene.phase in ("over", "forked", "closed") or scene.seat is None or scene.is_practice:
         visit.end()
         return
 

@@ -7,11 +7,12 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.library import list_games
+from hand_cli.joined_names import joined_names
 from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, way_in
 from hand_cli.present.listing import Listed, game_row
 from hand_cli.present.setup import Purpose
 from hand_cli.searching import search
+from hand_cli.shelf_watching import watch_shelf
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import tile
 from hand_cli.ui.terminal.dialogs import (
@@ -23,6 +24,7 @@ from hand_cli.ui.terminal.dialogs import (
     rules_reader,
 )
 from hand_cli.ui.terminal.keys import Key
+from hand_cli.ui.terminal.league import LeaguePage
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.options import OptionsPage
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
@@ -31,7 +33,6 @@ from hand_p2p.peer.options import Entrance, Resume
 from hand_p2p.rules.house import Rules
 from hand_p2p.rules.typed import parse_code
 
-GAMES_LISTED_MAX = 50
 _FAN = ("AS", "KH", "QC", "JD", "JK")
 
 
@@ -53,7 +54,13 @@ class HomePage(Leaf):
 
     def on_mount(self) -> None:
         shell = self.shell
-        shell.in_background(partial(list_games, shell.launch.options.home), self._listed)
+        home = shell.launch.options.home
+        self._model.joined = joined_names(home)
+
+        def listed(games: Sequence[Listed]) -> None:
+            shell.soon(partial(self._listed, games))
+
+        self._stop_listing = self._node.start(partial(watch_shelf, home, listed))
         if (network := shell.launch.options.network).mdns:
 
             def found(sighting: Sighting) -> None:
@@ -63,6 +70,7 @@ class HomePage(Leaf):
 
     def on_unmount(self) -> None:
         self._stop_searching()
+        self._stop_listing()
 
     def keys(self) -> list[Key]:
         shell = self.shell
@@ -96,7 +104,7 @@ class HomePage(Leaf):
         latest = [game for game in games if game.resumable and not game.has_left][:1]
         saved = [
             MenuItem(self._told(game), partial(self._open, game), str(game.path))
-            for game in games[:GAMES_LISTED_MAX]
+            for game in games[: self._model.shown]
         ]
         if self._model.games is None or not saved:
             saved = [
@@ -104,6 +112,12 @@ class HomePage(Leaf):
                     self.say("games_reading" if self._model.games is None else "label_none_saved")
                 )
             ]
+        label = self.say("label_more_games", count=self._model.unshown)
+        more = MenuItem(label, self._model.show_more, "more")
+
+        def league() -> None:
+            self.shell.open(LeaguePage(self._model))
+
         return [
             MenuItem(self.say("label_solo"), partial(self._set_up, "solo"), "solo"),
             MenuItem(self.say("label_host"), partial(self._set_up, "host"), "host"),
@@ -116,11 +130,12 @@ class HomePage(Leaf):
                 )
                 for game in latest
             ),
+            *([MenuItem(self.say("league_title"), league, "league")] if games else []),
             *heading("label_nearby"),
             *self._nearby(),
             *heading("label_saved"),
             *saved,
-            *([MenuItem(self.say("terminal_more_games"))] if games[GAMES_LISTED_MAX:] else []),
+            *([more] if self._model.unshown else []),
         ]
 
     def _nearby(self) -> list[MenuItem]:

@@ -72,6 +72,7 @@ class ReplayPage(Page):
             Key("end", lambda: cursor.jump(cursor.round, -1), "finish", useful=False),
             Key("v", self._next_eyes, "eyes"),
             Key("m", self._model.go_to_next_mark, "mark"),
+            Key("t", self._try, "try"),
             Key("tab", lambda: shell.open(SheetPage(self._sheet)), "scores"),
             Key("r", lambda: shell.open(rules_reader(rules, shell)), "rules", useful=False),
             Key("q escape", self._done, "quit"),
@@ -84,6 +85,24 @@ class ReplayPage(Page):
             self._cursor.jump(self._cursor.round, at)
         elif kind == "seat":
             self._model.look_through(None if self._model.eyes == at else at)
+
+    def _try(self) -> None:
+        from hand_cli.ui.terminal.node_thread import NodeThread  # A replay starts sooner without.
+        from hand_cli.ui.terminal.table import TablePage
+        from hand_cli.ui.terminal.visit import Visit
+
+        def show(visit: Visit) -> None:
+            if not isinstance(shell.pages[0], TablePage):
+                shell.show_only(TablePage(visit))
+
+        def come_back(_: object) -> None:
+            shell.leftovers.close()
+            shell.show_only(ReplayPage(self._replay, self._done))
+
+        shell, trial = self.shell, self._model.trial()
+        thread = NodeThread(lambda error: shell.soon(partial(shell.fail, error)))
+        shell.leftovers.enter_context(thread)
+        Visit(shell, thread, trial, show, come_back)
 
     def _verify(self) -> None:
         self._replay.check(self.shell.soon)
@@ -136,8 +155,11 @@ class ReplayPage(Page):
         return felt.draw_melds(round.melds, owners, changed, width, height, self.words)
 
     def _draw_story(self, width: int) -> list[Text]:
-        marks, proofs = self._model.marks(self.words), self._model.proofs(self.words)
+        marks, verdict = self._model.marks(self.words), self._model.verdict(self.words)
         story = ink.wrapped(self._model.told(self.words), width)
+        if hidden := self._model.why_hidden(self.words):
+            story += ink.wrapped(hidden, width, ink.SOFT)
+        style = ink.ALERT if verdict.state in ("refused", "evidence", "partial") else ink.SOFT
         for mark in marks:
             if mark.turn == self._cursor.index:
                 story += ink.wrapped(f"! {mark.text}", width, ink.ALERT, indent=2)
@@ -146,7 +168,7 @@ class ReplayPage(Page):
             *[Text()] * (3 - len(story)),
             *story,
             draw_timeline(self._cursor, marks, width),
-            *ink.wrapped(proofs.text, width, ink.ALERT if proofs.state == "refused" else ink.SOFT),
+            *(row for line in verdict.lines for row in ink.wrapped(line, width, style)),
         ]
 
 

@@ -17,7 +17,7 @@ def run(app: Shell, *beside: AbstractContextManager[object]) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Refusal("terminal_needed")
     with ExitStack() as stack:
-        for context in (_signals_stop(app), _screen_to_ourselves(), *beside):
+        for context in (_signals_stop(app), _screen_to_ourselves(), *beside, app.leftovers):
             stack.enter_context(context)
         app.run()
     if app.failure:

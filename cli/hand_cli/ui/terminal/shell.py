@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import partial
 from typing import TypeVar, cast
 
@@ -38,6 +38,7 @@ class Shell(App[None], inherit_bindings=False):
         self.launch = launch
         self.encoding = encoding
         self.failure: BaseException | None = None
+        self.leftovers = ExitStack()  # What a page started, to be ended if the app ends first.
         self.interrupted_by = 0  # A signal's number.
         self._event_loop: asyncio.AbstractEventLoop | None = None
         self._glyphs = Glyphs(encoding)

@@ -8,6 +8,8 @@ from functools import partial
 
 import trio
 
+from hand_cli.practice import seated
+from hand_cli.present.replay.model import Trial
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.seat.actions import SeatAction
 from hand_cli.present.seat.asking import Question
@@ -34,7 +36,7 @@ class Visit:
         self,
         shell: Shell,
         node: NodeThread,
-        start: Entrance,
+        start: Entrance | Trial,
         on_scene: Callable[["Visit"], object],
         on_end: Callable[[Refusal | None], object],
     ) -> None:
@@ -117,12 +119,15 @@ class Visit:
 
     # The rest runs in the node's thread.
 
-    async def _sit(self, start: Entrance) -> None:
+    async def _sit(self, start: Entrance | Trial) -> None:
         try:
             with self._scope:
-                async with self._shell.launch.sit(start) as node, trio.open_nursery() as nursery:
-                    nursery.start_soon(self._pass_intents, node.channel)
-                    with node.channel.scenes() as scenes:
+                async with (
+                    seated(self._shell.launch, start) as channel,
+                    trio.open_nursery() as nursery,
+                ):
+                    nursery.start_soon(self._pass_intents, channel)
+                    with channel.scenes() as scenes:
                         async for scene in scenes:
                             self._shell.soon(partial(self._see, scene))
         except Refusal as refusal:

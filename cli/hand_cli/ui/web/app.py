@@ -1,20 +1,20 @@
 """What the page's owner is doing: looking at the home screen, sitting at a table, or replaying."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import trio
 
 from hand_cli.checked import OpenReplay
+from hand_cli.joined_names import joined_names
 from hand_cli.launch import Launch
-from hand_cli.library import list_games
 from hand_cli.present.home import HomeModel, Sighting
-from hand_cli.present.replay.model import ReplayModel
+from hand_cli.present.listing import Listed
 from hand_cli.present.setup import SetupModel
 from hand_cli.searching import search
+from hand_cli.shelf_watching import watch_shelf
 from hand_cli.ui.web.phone_book import PhoneBook
-from hand_cli.ui.web.replay_viewer import check_and_review
+from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.server import WebServer
@@ -43,7 +43,7 @@ class WebApp:
         self.notices: tuple[Refusal, ...] = ()  # Why the last table was refused, or closed.
         self.starting: Entrance | None = None  # The home screen stays until the node has started.
         self.table: ServedTable | None = None
-        self.replay: ReplayModel | None = None
+        self._at_table: trio.Nursery | None = None
         self._book = PhoneBook(launch.options.home)
         self._scope = trio.CancelScope()
         self._next: Activity = None
@@ -93,10 +93,38 @@ class WebApp:
         self._scope.cancel()
 
     async def open_saved(self, source: Path | bytes, file_name: str = "") -> None:
-        """Replay a game. One that cannot be read is refused, and the screen stays as it was."""
         self.go(await _opened(source, file_name))
 
+    def tell(self, refusal: Refusal) -> None:
+        """Why a file cannot be opened stays on the home screen, until something else is done."""
+        if self.table is None:
+            self.go(None)
+            self.notices = (refusal,)
+
+    async def review(self, visitor: Visitor) -> None:
+        """Replay the game that has just ended, without getting up from its table."""
+        table = self.table
+        if table is None or table.owners_seat.scene.phase != "over":
+            raise Refusal("game_not_over")
+        replay = await _opened(Path(table.owners_seat.scene.file))
+        if self.table is table and self._at_table and not visitor.viewing:
+            visitor.viewing = viewing = Viewing(replay, self.launch, self.changed)
+            self._at_table.start_soon(self._view_until_next_game, visitor, viewing, table)
+
+    async def _view_until_next_game(
+        self, visitor: Visitor, viewing: Viewing, table: ServedTable
+    ) -> None:
+        async def close_at_next_deal() -> None:
+            await self.changed.until(lambda: table.owners_seat.scene.phase == "playing")
+            viewing.close()
+
+        async with background() as nursery:
+            nursery.start_soon(close_at_next_deal)
+            await self._view(visitor, viewing)
+
     def seat_of(self, visitor: Visitor) -> PageSeat | None:
+        if visitor.viewing:
+            return visitor.viewing.practice
         return self.table.seat_of(visitor) if self.table else None
 
     async def _do(self, activity: Activity) -> None:
@@ -114,15 +142,17 @@ class WebApp:
             self.home.sighting = sighting
             self.changed.notify()
 
+        def listed(games: Sequence[Listed]) -> None:
+            self.home.games = games
+            self.changed.notify()
+
         options, self.home.sighting = self.launch.options, Sighting()
+        self.home.joined = joined_names(options.home)
         self._shown()
         async with background() as nursery:
             if options.network.mdns:
                 nursery.start_soon(search, options.network.interface, found)
-            listing = partial(list_games, options.home)
-            self.home.games = await trio.to_thread.run_sync(listing, abandon_on_cancel=True)
-            self.changed.notify()
-            await trio.sleep_forever()
+            await watch_shelf(options.home, listed)
 
     def _shown(self) -> None:
         if self._on_shown:
@@ -131,12 +161,16 @@ class WebApp:
         self.changed.notify()
 
     async def _replay(self, replay: OpenReplay) -> None:
-        self.replay = replay.model
+        self.owner.viewing = viewing = Viewing(replay, self.launch, self.changed)
+        self._shown()
+        await self._view(self.owner, viewing)
+
+    async def _view(self, visitor: Visitor, viewing: Viewing) -> None:
         try:
-            self._shown()
-            await check_and_review(replay, self.changed)
+            await viewing.run()
         finally:
-            self.replay = None
+            visitor.viewing = None
+            self.changed.notify()
 
     async def _sit(self, start: Entrance) -> None:
         self.starting = start
@@ -146,7 +180,7 @@ class WebApp:
                 table = ServedTable(node, self.owner, self._book, self.changed, nursery)
                 if self._book.is_shared(node.channel.scene.table):
                     await table.show_no_hand()  # A restart must not put a hand on the television.
-                self.table, self.starting = table, None
+                self.table, self.starting, self._at_table = table, None, nursery
                 nursery.start_soon(self._keep_book, table)
                 self._shown()
                 await table.owners_seat.follow()

@@ -12,7 +12,7 @@ from hand_cli.present.seat.narration import narrate
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
 from hand_cli.ui.web.handling import greet_owner, handle
-from hand_cli.ui.web.picture import Knock, PageMessage, picture
+from hand_cli.ui.web.picture import Download, Knock, PageMessage, picture
 from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest, VisibleRequest
 from hand_cli.ui.web.visitors import Visitor
 from hand_cli.ui.web.wording import PageWords
@@ -114,8 +114,13 @@ async def _listen(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
                 continue
             if isinstance(request, VisibleRequest):
                 visitor.pages[id(socket)] = request.visible
-            elif question := await handle(app, visitor, request):
-                await _send(socket, PageMessage(question=question))
+            elif isinstance(answer := await handle(app, visitor, request), Download):
+                await _send(socket, PageMessage(download=answer))
+            elif answer:
+                await _send(socket, PageMessage(question=answer))
+        except OSError as error:
+            cause = Refusal("file_error", file=error.filename or "?", reason=error.strerror)
+            await _send(socket, PageMessage(refused=visitor.words.error(cause)))
         except Refusal as refusal:
             await _send(socket, PageMessage(refused=visitor.words.error(refusal)))
         app.changed.notify()

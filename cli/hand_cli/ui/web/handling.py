@@ -3,14 +3,16 @@
 from contextlib import suppress
 from pathlib import Path
 
+import trio
 from msgspec import structs
 
+from hand_cli.joined_names import join_names
 from hand_cli.present.home import way_in
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.setup import SetupModel
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
-from hand_cli.ui.web.replay_viewer import move_through
+from hand_cli.ui.web.picture import Download
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.visitors import Phone, Visitor
@@ -21,7 +23,9 @@ from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
 
 
-async def handle(app: WebApp, visitor: Visitor, request: ask.PageRequest) -> Question | None:
+async def handle(
+    app: WebApp, visitor: Visitor, request: ask.PageRequest
+) -> Question | Download | None:
     """Do it, or return what must be asked first, or raise a `Refusal` and change nothing."""
     if isinstance(request, ask.OwnerRequest) and visitor is not app.owner:
         raise Refusal("browser_owner_only")
@@ -33,8 +37,12 @@ async def handle(app: WebApp, visitor: Visitor, request: ask.PageRequest) -> Que
         if isinstance(visitor, Phone):
             await _come_in(_at_table(app), visitor, request)
     elif isinstance(request, ask.ViewerRequest):
-        if app.replay:
-            move_through(app.replay, request)
+        if visitor.viewing:
+            visitor.viewing.do(request)
+    elif isinstance(request, ask.ReviewRequest):
+        await app.review(visitor)
+    elif isinstance(request, ask.DownloadRequest):
+        return await _log_for(app, visitor)
     elif isinstance(request, ask.PersonalRequest):
         await _personal(app, visitor, request)
     elif isinstance(request, ask.IntentRequest):
@@ -76,6 +84,14 @@ def _at_table(app: WebApp) -> ServedTable:
     return app.table
 
 
+async def _log_for(app: WebApp, visitor: Visitor) -> Download:
+    if visitor.viewing:
+        return Download(visitor.viewing.replay.name, await visitor.viewing.data())
+    if (scene := _at_table(app).owners_seat.scene).phase != "over":
+        raise Refusal("game_not_over")
+    return Download(Path(scene.file).name, await trio.Path(scene.file).read_bytes())
+
+
 async def _come_in(table: ServedTable, phone: Phone, request: ask.DoorRequest) -> None:
     match request:
         case ask.SitRequest(name):
@@ -102,9 +118,21 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
         case ask.ResumeRequest(game):
             app.go(Resume(app.home.game(game).path))
         case ask.ReplayRequest(game):
-            await app.open_saved(app.home.game(game).path)
-        case ask.ReviewRequest():
-            await app.open_saved(Path(_at_table(app).owners_seat.scene.file))
+            path = app.home.game(game).path
+            try:
+                await app.open_saved(path)
+            except Refusal as refusal:
+                app.tell(refusal)
+        case ask.KeepRequest() if app.owner.viewing:
+            await app.owner.viewing.keep()
+        case ask.MoreGamesRequest():
+            app.home.show_more()
+        case ask.LeagueRequest(_, None):
+            app.home.league_of = None
+        case ask.LeagueRequest(circle, period) if period:
+            app.home.open_league(circle, period)
+        case ask.JoinNamesRequest(name, under):
+            app.home.joined = join_names(app.launch.options.home, name, under)
         case ask.ShareRequest(wanted):
             await _at_table(app).share(is_wanted=wanted)
 

@@ -49,6 +49,11 @@ class Knock(Struct, frozen=True):
     refused: str
 
 
+class Download(Struct, frozen=True):
+    name: str
+    data: bytes
+
+
 class OwnerPicture(Struct, frozen=True):
     """What only this computer's own page is shown."""
 
@@ -88,6 +93,7 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
     ended: str | None = None  # Why no more will come, in the language `lang`.
     returns: bool = False  # It is worth calling again.
     knock: Knock | None = None
+    download: Download | None = None
     lang: str | None = None
 
 
@@ -97,6 +103,9 @@ def picture(app: WebApp, visitor: Visitor) -> Picture:
     frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor is app.owner else None)
     if isinstance(visitor, Phone):
         frame = replace(frame, is_watching=visitor.watching is not None)
+    if (viewing := visitor.viewing) and not (seat and seat.scene.phase != "closed"):
+        shown = replay_picture(viewing.model, visitor.signs, words)
+        return replace(frame, replay=replace(shown, may_keep=viewing.may_keep))
     if seat and seat.scene.phase == "lobby":
         return replace(frame, lobby=lobby_picture(seat.scene, words))
     if seat and seat.scene.phase != "closed":
@@ -111,9 +120,8 @@ def picture(app: WebApp, visitor: Visitor) -> Picture:
         return replace(
             frame, door=door_picture(table.owners_seat.scene, notice, words, is_shared=is_shared)
         )
-    if app.replay:
-        return replace(frame, replay=replay_picture(app.replay, visitor.signs, words))
-    return replace(frame, home=home_picture(app.home, app.launch.setup_form("solo").setup, words))
+    last = app.launch.setup_form("solo").setup
+    return replace(frame, home=home_picture(app.home, last, visitor.signs, words))
 
 
 def _owner(app: WebApp, words: Words) -> OwnerPicture:

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from hand_cli.present.home import Role
+from hand_cli.present.league import Circle, Period
 from hand_cli.present.seat.actions import Number, SeatAction, Tagged
 from hand_cli.present.setup import Purpose, SetupValue
 
@@ -57,7 +58,14 @@ class QuitRequest(Tagged, frozen=True): ...
 class SoloRequest(Tagged, frozen=True): ...
 class ResumeRequest(Tagged, frozen=True): id: str
 class ReplayRequest(Tagged, frozen=True): id: str
-class ReviewRequest(Tagged, frozen=True): ...
+class KeepRequest(Tagged, frozen=True): ...
+class MoreGamesRequest(Tagged, frozen=True): ...
+class LeagueRequest(Tagged, frozen=True):
+    circle: Circle | None = None
+    period: Period | None = "all"  # None closes it.
+class JoinNamesRequest(Tagged, frozen=True):
+    name: str
+    under: str  # Empty parts them again.
 class ShareRequest(Tagged, frozen=True): wanted: bool
 class JoinRequest(Tagged, frozen=True):
     code: str
@@ -75,7 +83,13 @@ class EditSetupRequest(Tagged, frozen=True):
     key: str
     value: SetupValue
 
+# Anyone at a table whose game is over, or in the replay viewer.
+class ReviewRequest(Tagged, frozen=True): ...
+class DownloadRequest(Tagged, frozen=True): ...
+
 # In the replay viewer.
+class TryRequest(Tagged, frozen=True): ...
+class BackRequest(Tagged, frozen=True): ...
 class StepRequest(Tagged, frozen=True): by: Literal[-1, 1]
 class EyesRequest(Tagged, frozen=True): seat: Number | None
 class SeekRequest(Tagged, frozen=True):
@@ -99,17 +113,25 @@ class SwapSeatsRequest(Tagged, frozen=True):
 
 PersonalRequest = LanguageRequest | SignsRequest | RenameRequest
 GoRequest = HomeRequest | QuitRequest | SoloRequest | JoinRequest | ResumeRequest | ReplayRequest
-AppRequest = GoRequest | ReviewRequest | ShareRequest
+ShelfRequest = KeepRequest | MoreGamesRequest | LeagueRequest | JoinNamesRequest
+AppRequest = GoRequest | ShelfRequest | ShareRequest
 FieldRequest = PresetRequest | SavePresetRequest | EditSetupRequest
 FormRequest = OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | FieldRequest
 DoorRequest = SitRequest | ClaimRequest | WatchRequest
-ViewerRequest = StepRequest | EyesRequest | SeekRequest
-OwnerRequest = AppRequest | FormRequest | ViewerRequest
+ViewerRequest = StepRequest | EyesRequest | SeekRequest | TryRequest | BackRequest
+ReplayingRequest = ViewerRequest | ReviewRequest | DownloadRequest
+OwnerRequest = AppRequest | FormRequest
 LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
 IntentRequest = (
     LobbyRequest | SayRequest | AutoplayRequest | StopRequest | LeaveRequest | AgainRequest
 )
 LinkRequest = PulseRequest | VisibleRequest
 PageRequest = (
-    LinkRequest | PersonalRequest | DoorRequest | OwnerRequest | IntentRequest | SeatAction
+    LinkRequest
+    | PersonalRequest
+    | DoorRequest
+    | OwnerRequest
+    | ReplayingRequest
+    | IntentRequest
+    | SeatAction
 )

@@ -54,6 +54,7 @@ def make_app(app: WebApp) -> ASGIApp:
         try:
             await app.open_saved(await _body(request), quote(request.query_params.get("name", "")))
         except Refusal as refusal:
+            app.tell(refusal)
             return PlainTextResponse(app.owner.words.error(refusal))
         return PlainTextResponse("")
 

@@ -4,6 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 
 from hand_cli.ui.web.guards import LOOPBACK
+from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.wording import PageWords
 from hand_p2p.rules.refusal import Refusal
@@ -17,6 +18,7 @@ class Visitor:
     signs: str
     pages: dict[int, bool] = field(default_factory=dict)  # Whether each open one is in sight.
     ended: str = ""  # The words for why no more pictures will come.
+    viewing: Viewing | None = None  # A replay, in front of whatever else they would see.
 
     @property
     def words(self) -> PageWords:

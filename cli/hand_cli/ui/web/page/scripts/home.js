@@ -32,7 +32,7 @@ export function homeScreen(home, owner) {
       iconButton("leave", say("browser_quit"), { do: "quit" }),
     ),
     hero(home, owner),
-    owner.notice && h("p.banner", { role: "alert" }, owner.notice),
+    owner.notice && h("p.banner.notice", { role: "alert" }, owner.notice),
     owner.busy &&
       h(
         "div.banner.row",
@@ -173,8 +173,8 @@ function joinDialog({ home, owner }, table) {
 }
 
 /** @param {HomePicture} home */
-function savedGames({ games }) {
-  const rows = games?.map(({ id, row, readable, resumable }) =>
+function savedGames({ games, unshown }) {
+  const rows = games?.map(({ id, row, readable, resumable, is_refused }) =>
     h(
       "li",
       { key: id },
@@ -183,19 +183,29 @@ function savedGames({ games }) {
         {},
         h("span.name", {}, row.players),
         h("small", {}, h("bdi", { dir: "ltr" }, row.date), ` · ${row.variant}`),
-        h("small", {}, row.result),
+        h("small", { class: { refusal: is_refused } }, row.result),
       ),
       resumable && button(say("label_resume"), { do: "resume", id }, { look: "primary" }),
       readable && iconButton("play", say("label_replay"), { do: "replay", id }, { look: "square" }),
     ),
   );
+  const more =
+    unshown > 0 &&
+    h("li", {}, button(say("label_more_games", { count: unshown }), { do: "more_games" }));
   const onchange = (/** @type {any} */ { target }) =>
     openFile(target.files[0]).then(() => (target.value = ""));
   return h(
     "section.panel.games",
     {},
-    h("h2", {}, say("label_saved")),
-    rows?.length ? h("ul.list.saved", {}, rows) : rows && h("p.soft", {}, say("label_none_saved")),
+    h(
+      "div.row",
+      {},
+      h("h2.grows", {}, say("label_saved")),
+      !!rows?.length && button(say("league_title"), { do: "league" }, { icon: "sheet" }),
+    ),
+    rows?.length
+      ? h("ul.list.saved", {}, rows, more)
+      : rows && h("p.soft", {}, say("label_none_saved")),
     h(
       "label.button.drop",
       {},
@@ -209,6 +219,6 @@ function savedGames({ games }) {
 /** @param {File | undefined} file */
 async function openFile(file) {
   if (!file) return;
-  const refusal = await upload(file).catch(() => say("browser_file_not_sent"));
-  if (refusal) toast(refusal, "refusal");
+  // If the node refuses it, the next picture says why.
+  await upload(file).catch(() => toast(say("browser_file_not_sent"), "refusal"));
 }

@@ -33,7 +33,13 @@ addEventListener("pointerdown", () => document.body.classList.remove("keyboard")
 
 addEventListener("keydown", (event) => {
   document.body.classList.add("keyboard");
-  const typing = event.target instanceof Element && event.target.matches("input, select");
+  // In a replay a list keeps ↑ and ↓, and the timeline its arrows. The rest are the replay's.
+  const own = state.picture?.replay
+    ? event.code === "KeyP"
+      ? ":not(*)"
+      : "input"
+    : "input, select";
+  const typing = event.target instanceof Element && event.target.matches(own);
   if (typing || event.ctrlKey || event.metaKey || event.altKey || find("dialog")) return;
   const keys = state.picture?.replay ? IN_REPLAY : moves.currentHand() ? AT_TABLE : {};
   if (!(event.code in keys)) return;

@@ -1,12 +1,14 @@
 // Takes the node's messages in order, and draws whichever screen the latest picture holds.
 
 import { noticeChanges, windowTitle } from "./alerts.js";
+import { offerWayBack } from "./back.js";
 import { closeDialog, toastLine } from "./controls.js";
 import { find, h, patch } from "./dom.js";
 import { doorScreen, knockScreen } from "./door.js";
 import { fitGround } from "./felt.js";
 import { homeScreen } from "./home.js";
 import "./keys.js";
+import { leagueDialog } from "./league.js";
 import { connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { animated } from "./motion.js";
@@ -14,13 +16,15 @@ import { preferences } from "./preferences.js";
 import { questionDialog } from "./questions.js";
 import { replayScreen } from "./replay.js";
 import { setupDialog } from "./setup.js";
-import { onChange, state, toast, update } from "./state.js";
+import { saveLog } from "./share.js";
+import { announce, onChange, state, toast, update } from "./state.js";
 import { tableDialog, tableScreen } from "./table.js";
 import { say, speak } from "./words.js";
 
 const FIRST_MESSAGE_MS = 6000;
 
 const page = /** @type {HTMLElement} */ (find("#page"));
+let opener = /** @type {Element | null} */ (null); // What had the focus before a dialog.
 let inbox = Promise.resolve();
 
 onChange(render);
@@ -42,7 +46,7 @@ async function explainSilence() {
 }
 
 /** @param {PageMessage} message */
-async function receive({ picture, news, refused, question, ended, knock, lang }) {
+async function receive({ picture, news, refused, question, download, ended, knock, lang }) {
   if (picture) {
     await speak(picture.lang);
     show(picture, news ?? []);
@@ -51,6 +55,7 @@ async function receive({ picture, news, refused, question, ended, knock, lang })
     update({ ended: ended ?? "", knock: knock ?? null, picture: null, lost: false });
   } else if (refused) toast(refused, "refusal");
   else if (question) update({ question });
+  else if (download) saveLog(download);
 }
 
 /** @param {Picture} picture @param {StoryLine[]} news */
@@ -61,6 +66,7 @@ function show(picture, news) {
     scrollTo(0, 0);
   }
   noticeChanges(before, picture, news);
+  if (picture.replay && picture.replay.told !== before?.replay?.told) announce(picture.replay.told);
   animated(boardOf(before), boardOf(picture), () =>
     update({ picture, knock: null, ended: "", lost: false }),
   );
@@ -71,6 +77,7 @@ function render() {
   if (!picture && !ended && !knock) return;
   const lost = state.lost && !ended;
   const focused = document.activeElement?.id;
+  if (!find("dialog")) opener = document.activeElement;
   const dialog = picture && !lost && openDialog(picture);
   patch(page, [
     picture ? screen(picture) : knock ? knockScreen(knock) : farewell(ended),
@@ -86,6 +93,7 @@ function render() {
   document.body.classList.toggle("four-colours", preferences.fourColours);
   fit();
   keepFocus(focused);
+  offerWayBack();
 }
 
 function fit() {
@@ -98,7 +106,8 @@ function fit() {
 function screen(picture) {
   if (picture.home && picture.owner) return homeScreen(picture.home, picture.owner);
   if (picture.lobby) return lobbyScreen(picture, picture.lobby);
-  if (picture.table) return tableScreen(picture.table, picture.owner);
+  if (picture.table)
+    return tableScreen(picture.table, picture.table.is_practice ? null : picture.owner);
   if (picture.replay) return replayScreen(picture.replay);
   return picture.door ? doorScreen(picture.door) : farewell("");
 }
@@ -107,6 +116,7 @@ function screen(picture) {
 function openDialog(picture) {
   if (state.question) return questionDialog(state.question, () => update({ question: null }));
   if (picture.owner?.form) return setupDialog(picture.owner.form);
+  if (picture.home?.league) return leagueDialog(picture.home.league);
   const chosen = state.dialog?.(picture);
   if (state.dialog && !chosen) queueMicrotask(closeDialog);
   return chosen || (picture.table && tableDialog(picture, picture.table));
@@ -120,7 +130,9 @@ function keepFocus(id) {
     (find("dialog [autofocus]") ?? closed).focus({ preventScroll: true });
   } else if (document.activeElement === document.body) {
     const same = id ? document.getElementById(id) : null;
-    (same ?? find("dialog") ?? find('.held[tabindex="0"]'))?.focus({ preventScroll: true });
+    const before = opener instanceof HTMLElement && opener.matches("#page *") ? opener : null;
+    const first = find('.held[tabindex="0"], #play');
+    (same ?? find("dialog") ?? before ?? first)?.focus({ preventScroll: true });
   }
 }
 

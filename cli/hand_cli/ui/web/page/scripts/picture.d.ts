@@ -13,6 +13,7 @@ interface PageMessage {
   ended?: string;
   returns?: boolean;
   knock?: Knock;
+  download?: Download;
   lang?: string;
 }
 
@@ -90,6 +91,8 @@ interface HomePicture {
   roles: ("join" | "take_seat" | "watch")[];
   trouble: string;
   games: GamePicture[] | null;
+  unshown: number;
+  league: League | null;
 }
 
 interface NearbyPicture {
@@ -115,6 +118,7 @@ interface GamePicture {
   row: GameRow;
   readable: boolean;
   resumable: boolean;
+  is_refused: boolean;
 }
 
 interface GameRow {
@@ -123,6 +127,24 @@ interface GameRow {
   players: string;
   variant: string;
   result: string;
+}
+
+interface League {
+  period: "all" | "month" | "tonight";
+  circle: "friends" | "solo";
+  heads: string[];
+  rows: LeagueRow[];
+  wins: number[][];
+  span: string;
+  notes: string[];
+  people: string[];
+  joined: string[][];
+}
+
+interface LeagueRow {
+  name: string;
+  figures: number[];
+  duels: (number[] | null)[];
 }
 
 interface DoorPicture {
@@ -196,6 +218,7 @@ interface TablePicture {
   chat: ChatLine[];
   autoplay: boolean;
   clock: ClockPicture;
+  is_practice: boolean;
   leaving: string;
 }
 
@@ -311,6 +334,7 @@ interface SummaryPicture {
   won: boolean;
   tally: Wins[];
   again: Rematch;
+  result: GameOutcome | null;
 }
 
 interface ShownHand {
@@ -324,6 +348,20 @@ interface Rematch {
   offered: boolean;
   agreed: boolean;
   text: string;
+}
+
+interface GameOutcome {
+  title: string;
+  outcome: string;
+  placings: Placing[];
+  lines: string[];
+}
+
+interface Placing {
+  seat: number;
+  name: string;
+  score: number;
+  is_winner: boolean;
 }
 
 interface Question {
@@ -358,7 +396,7 @@ interface ClockPicture {
 
 interface ReplayPicture {
   title: string;
-  proofs: Proofs;
+  verdict: Verdict;
   board: BoardPicture;
   told: string;
   hands: ((string | null)[])[];
@@ -369,11 +407,16 @@ interface ReplayPicture {
   turns: number;
   eyes: number | null;
   review: ReviewPicture | null;
+  why_hidden: string;
+  result: GameOutcome;
+  is_signed: boolean;
+  may_keep: boolean;
 }
 
-interface Proofs {
-  state: "checked" | "checking" | "refused" | "unsigned";
+interface Verdict {
+  state: "checked" | "checking" | "evidence" | "partial" | "refused" | "unsigned";
   text: string;
+  detail: string;
 }
 
 interface ReviewPicture {
@@ -385,7 +428,14 @@ interface MarkLine {
   turn: number;
   seat: number;
   hindsight: boolean;
+  fault: string;
   text: string;
+  steps: BetterStep[];
+}
+
+interface BetterStep {
+  label: string;
+  cards: string[];
 }
 
 interface StoryLine {
@@ -395,4 +445,9 @@ interface StoryLine {
 
 interface Knock {
   refused: string;
+}
+
+interface Download {
+  name: string;
+  data: string;
 }

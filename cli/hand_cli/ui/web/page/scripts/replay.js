@@ -1,12 +1,13 @@
 // The replay viewer: a saved game turn by turn, with the review's marks.
 
-import { cardName, copyIds, smallCard, withCards } from "./cards.js";
+import { cardName, cardRow, copyIds, smallCard, withCards } from "./cards.js";
 import { chart } from "./chart.js";
-import { icon, iconButton, nameplate, opens, select } from "./controls.js";
+import { button, icon, iconButton, nameplate, opens, select } from "./controls.js";
 import { h } from "./dom.js";
 import { felt } from "./felt.js";
 import { send } from "./link.js";
 import { seatFacts } from "./seats.js";
+import { shareDialog } from "./share.js";
 import { sheetDialog } from "./sheet.js";
 import { state, update } from "./state.js";
 import { listing, say } from "./words.js";
@@ -35,23 +36,25 @@ const atEnd = ({ round, rounds, turn, turns }) => round === rounds - 1 && turn =
 
 /** @param {ReplayPicture} replay */
 export function replayScreen(replay) {
+  const { board, review, turn, sheet } = replay;
+  const mark = review?.marks.find((each) => each.turn === turn);
   return h(
     "main.replay",
-    {},
+    { class: { marked: mark } },
     bar(replay),
-    h("section.felt", {}, felt(replay.board, null, replay.told)),
+    h("section.felt", {}, felt(board, null, replay.told)),
     h(
       "ul.open-hands",
-      {},
-      replay.hands.map((cards, seat) => openHand(replay.board, seat, cards)),
+      { tabindex: 0 },
+      replay.hands.map((cards, seat) => openHand(board, seat, cards, sheet, mark)),
     ),
     timeline(replay),
-    marks(replay),
+    marks(replay, mark),
   );
 }
 
 /** @param {ReplayPicture} replay */
-function bar({ title, proofs, board, round, rounds, eyes }) {
+function bar({ title, verdict, board, round, rounds, eyes }) {
   /** @type {[number, string][]} */
   const numbers = Array.from({ length: rounds }, (_, index) => [
     index,
@@ -62,7 +65,7 @@ function bar({ title, proofs, board, round, rounds, eyes }) {
   return h(
     "header.bar",
     {},
-    iconButton("home", say("browser_home"), { do: "home" }),
+    iconButton("close", say("label_back"), { do: "back" }),
     h("h1.name", {}, title),
     select(numbers, round, (round) => send({ do: "seek", round, turn: 0 }), {
       "aria-label": say("sheet_round"),
@@ -71,28 +74,37 @@ function bar({ title, proofs, board, round, rounds, eyes }) {
       "aria-label": say("browser_whose_view"),
     }),
     iconButton("sheet", say("sheet_title"), opens(sheetDialog)),
+    iconButton("file", say("share_open"), opens(shareDialog)),
     h(
-      `small.proofs.${proofs.state}`,
+      `small.proofs.${verdict.state}`,
       { role: "status" },
-      proofs.state === "checked" && icon("shield"),
-      proofs.text,
+      verdict.state === "checked" && icon("shield"),
+      h("span", {}, verdict.text, verdict.detail && h("span.detail", {}, verdict.detail)),
     ),
   );
 }
 
-/** @param {BoardPicture} board @param {number} seat @param {(Card | null)[]} cards */
-function openHand(board, seat, cards) {
+/**
+ * @param {BoardPicture} board
+ * @param {number} seat
+ * @param {(Card | null)[]} cards
+ * @param {ScoreSheet} sheet
+ * @param {MarkLine} [mark]
+ */
+function openHand(board, seat, cards, { teams }, mark) {
+  const team = teams.findIndex(({ seats }) => seats.includes(seat)) + 1;
   const shown = cards.filter((card) => card !== null);
   const ids = copyIds(shown);
   const label = shown.length ? listing(shown.map(cardName)) : say("browser_face_down");
   return h(
     "li.seat",
-    { class: { "on-turn": board.last?.seat === seat }, "data-seat": seat },
+    { class: { "on-turn": (mark ?? board.last)?.seat === seat }, "data-seat": seat },
     h(
       "div.row",
       {},
       h("span.dot"),
       nameplate(board.seats[seat].name),
+      team > 0 && h("span.tag", {}, say("label_team", { number: team })),
       seatFacts(board.seats[seat]),
     ),
     h(
@@ -120,10 +132,12 @@ function timeline(replay) {
   return h(
     "section.panel.timeline",
     {},
-    h("small", {}, say("browser_closeness")),
-    review
-      ? chart(say("browser_closeness"), review.closeness, { highestOnTop: false, cursor: turn })
-      : h("div.chart"),
+    !replay.why_hidden && [
+      h("small", {}, say("browser_closeness")),
+      review
+        ? chart(say("browser_closeness"), review.closeness, { highestOnTop: false, cursor: turn })
+        : h("div.chart"),
+    ],
     h(
       "div.track",
       {},
@@ -142,37 +156,54 @@ function timeline(replay) {
       {},
       iconButton("previous", say("browser_step_back"), () => step(-1), {
         look: "square",
-        disabled: !round && !turn,
+        "aria-disabled": !round && !turn,
       }),
-      iconButton(symbol, say(label), toggleAutoplay, { look: "primary" }),
+      iconButton(symbol, say(label), toggleAutoplay, { look: "primary", id: "play" }),
       iconButton("next", say("browser_step_on"), () => step(1), {
         look: "square",
-        disabled: atEnd(replay),
+        "aria-disabled": atEnd(replay),
       }),
       h("bdi.soft.position", {}, say("browser_turn_of", { turn, turns })),
+      !replay.why_hidden && button(say("practice_try"), { do: "try" }, { id: "try" }),
     ),
   );
 }
 
-/** @param {ReplayPicture} replay */
-function marks({ review, round, turn, board }) {
+/** The better turn, laid out in cards. @param {MarkLine} mark */
+const betterTurn = ({ steps }) =>
+  h(
+    "span.better",
+    {},
+    steps.map(({ label, cards }) => h("span", {}, h("small", {}, label), cardRow(cards))),
+  );
+
+/** @param {ReplayPicture} replay @param {MarkLine} [current] */
+function marks({ review, round, board, why_hidden }, current) {
   const rows = review?.marks.map((mark) => {
     const onclick = () => send({ do: "seek", round, turn: mark.turn });
-    const where = say("browser_mark_at", { name: board.seats[mark.seat].name, turn: mark.turn });
+    const where = say("browser_mark_at", {
+      name: board.seats[mark.seat].name,
+      turn: mark.turn + 1,
+    });
     const props = {
       class: { hindsight: mark.hindsight },
       "data-seat": mark.seat,
-      "aria-current": mark.turn === turn,
+      "aria-current": mark === current,
       onclick,
     };
-    return h("li", {}, h("button.mark", props, h("small", {}, where), withCards(mark.text)));
+    const content = [h("small", {}, where), withCards(mark.fault)];
+    return h("li", {}, h("button.mark", props, content, mark === current && betterTurn(mark)));
   });
+  const next = current && review?.marks[(review.marks.indexOf(current) + 1) % review.marks.length];
   return h(
     "section.panel.marks",
-    {},
+    { tabindex: 0, "aria-label": say("browser_review") },
     h("h2", {}, say("browser_review")),
     rows?.length
       ? h("ol", {}, rows)
-      : h("p.soft", {}, say(review ? "browser_no_marks" : "browser_reviewing")),
+      : h("p.soft", {}, why_hidden || say(review ? "browser_no_marks" : "browser_reviewing")),
+    next &&
+      next !== current &&
+      button(say("label_next_mark"), { do: "seek", round, turn: next.turn }, { look: "bare" }),
   );
 }

@@ -1,10 +1,11 @@
 // The end of a round or of the game: what everyone held, the score, and what comes next.
 
 import { cardRow } from "./cards.js";
-import { button, confirming, dialog, icon, nameplate } from "./controls.js";
+import { button, confirming, dialog, icon, nameplate, opens } from "./controls.js";
 import { h } from "./dom.js";
 import { goHome } from "./menu.js";
 import { dismiss, reopen } from "./questions.js";
+import { shareDialog } from "./share.js";
 import { scoreSheet } from "./sheet.js";
 import { say, signed } from "./words.js";
 
@@ -65,13 +66,19 @@ export const summaryBanner = (summary) =>
 
 /** @param {Picture} picture @param {SummaryPicture} summary */
 function endings({ owner, table, is_watching }, { again }) {
+  if (table?.is_practice)
+    return [
+      button(say("practice_back"), { do: "back" }),
+      button(say("practice_again"), { do: "again" }, { look: "primary" }),
+    ];
   const [review, leave] = [say("browser_review"), say("browser_leave_table")];
   const leaving = table?.leaving ?? "";
   const rematch = { look: "primary", disabled: again.agreed };
   return [
     h("small.grows", { role: "status" }, again.text),
     owner && button(say("browser_home"), goHome(owner)),
-    owner && button(review, confirming(review, owner.leaving, { do: "review" })),
+    button(review, { do: "review" }),
+    button(say("share_open"), opens(shareDialog)),
     again.offered && !owner && button(leave, confirming(leave, leaving, { do: "leave" })),
     is_watching && button(say("browser_want_seat"), { do: "watch", wanted: false }),
     again.offered && button(say("browser_rematch"), { do: "again" }, rematch),

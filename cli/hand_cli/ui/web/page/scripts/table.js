@@ -71,7 +71,14 @@ export function tableDialog(picture, table) {
 }
 
 /** @param {TablePicture} table */
-function bar({ title, variant, proofs }) {
+function bar({ title, variant, proofs, is_practice }) {
+  if (is_practice)
+    return h(
+      "header.bar",
+      {},
+      iconButton("close", say("practice_back"), { do: "back" }),
+      h("h1", {}, title, h("small", {}, variant)),
+    );
   return h(
     "header.bar",
     {},
