@@ -16,6 +16,7 @@ from hand_p2p.bots.dealer import Bot, play_round
 from hand_p2p.bots.levels import BOTS
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import ROUNDS_MAX, Rules
+from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.scoring import partner
 from hand_p2p.rules.sheet import Sheet
 
@@ -60,7 +61,7 @@ class Pairing(Struct, frozen=True):
         """One block. It depends on the seed and its own number alone, so any core may play it."""
         found: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in self.lineup}
         for lineup in self.rotations:
-            for before, after in self._rounds([bots[level] for level in lineup], block):
+            for before, after in self._rounds(lineup, bots, block):
                 for seat, level in enumerate(lineup):
                     for measure, value in _measures(before, after, seat, lineup):
                         found[level][measure].append(value)
@@ -69,11 +70,18 @@ class Pairing(Struct, frozen=True):
             for level, measures in found.items()
         }
 
-    def _rounds(self, bots: Sequence[Bot], block: int) -> Iterator[tuple[Sheet, Sheet]]:
-        sheet = blank = Game.new(replace(self.rules, rounds=ROUNDS_MAX), len(bots)).sheet
+    def _rounds(
+        self, lineup: Sequence[str], bots: Mapping[str, Bot], block: int
+    ) -> Iterator[tuple[Sheet, Sheet]]:
+        sheet = blank = Game.new(replace(self.rules, rounds=ROUNDS_MAX), len(lineup)).sheet
         for deal in range(self.block_deals):
             # With no last round the seed picks the dealer, so the rotations stay duplicates.
-            game, _ = play_round(Game(sheet), bots, f"{self.seed}/{block}/{deal}")
+            seed = f"{self.seed}/{block}/{deal}"
+            try:
+                game, _ = play_round(Game(sheet), [bots[level] for level in lineup], seed)
+            except Refusal as failure:
+                facts = {"seed": self.seed, "deal": seed, "lineup": lineup}
+                raise Refusal("arena_bot_failed", cause=failure, **facts) from None
             yield sheet, game.sheet
             sheet = blank if game.sheet.over else game.sheet
 

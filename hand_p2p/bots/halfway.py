@@ -32,9 +32,11 @@ def go_on(view: View, turn: Turn) -> Move | None:
 def as_start(turn: Turn) -> Turn:
     """The same position, for a bot that plans from the start of a turn."""
     must_lay = turn.house.fire_card_must_be_laid and turn.taken not in turn.laid
+    must_meld = turn.house.take_must_meld and not turn.has_melded
+    house = replace(turn.house, fire_card_must_be_laid=must_lay, take_must_meld=must_meld)
     return replace(
         turn,
-        house=replace(turn.house, fire_card_must_be_laid=must_lay, rising_minimum=False),
+        house=replace(house, rising_minimum=False),
         minimum=max(turn.minimum - turn.opening, 0),
         opened_earlier=turn.is_open,
         actions=(),

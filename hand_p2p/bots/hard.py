@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from hand_p2p.bots import normal
+from hand_p2p.bots.bonuses import go_out_or_wait
 from hand_p2p.bots.outlook import Outlook, Plan
 from hand_p2p.bots.packed import UNIT, jokers, pack, pips, size
 from hand_p2p.bots.pieces import melds_in, wanted_by
@@ -45,7 +46,7 @@ def decide(view: View, weights: Weights = WEIGHTS) -> tuple[Move, Option | None]
     if greedy is None:
         return Draw(), None
     if greedy.goes_out:
-        return normal.finish(turn, greedy), None
+        return go_out_or_wait(view, turn, greedy, weights), None
 
     judge = _Judge(view, weights)
     best = judge.best(turn, greedy)

@@ -2,8 +2,7 @@
 
 from hand_p2p.bots.reading import HORIZON_TURNS, Reading
 from hand_p2p.bots.weights import Weights
-from hand_p2p.rules.scoring import WINNER_PENALTY
-from hand_p2p.rules.sheet import BURN_POINTS, BURN_TOTAL
+from hand_p2p.rules.sheet import BURN_POINTS
 from hand_p2p.rules.view import View
 
 _CLOSED_HAND_POINTS = 102
@@ -21,24 +20,24 @@ class Stakes:
         self.win: list[float] = []
         self.hand: list[float] = []  # What a Hand adds to a win.
         self.loss: list[float] = []  # When an opponent goes out, before the cost of our own cards.
-        count = len(reading.opponents)
+        count, reward = len(reading.opponents), view.house.win_points
         point = weights.hareega_point * (count + 1) * self._hareega
         for turn in range(HORIZON_TURNS):
             held = sum(self._held(seat, turn) for seat in reading.opponents)
             if reading.partner is None:
-                win = held / count - WINNER_PENALTY
+                win = held / count + reward
                 # The other losers pay too, which softens a loss at a big table.
-                loss = (point - WINNER_PENALTY - held * (count - 1) / count) / count
+                loss = (point + reward - held * (count - 1) / count) / count
             else:
-                win = held - WINNER_PENALTY
-                loss = self._held(reading.partner, turn) - WINNER_PENALTY
+                win = held + reward
+                loss = self._held(reading.partner, turn) + reward
             self.win.append(win + point)
             self.hand.append(weights.hand_prize * (point if self._hareega else win))
             self.loss.append(loss)
 
     def cost(self, seat: int, points: float) -> float:
         """What it costs a seat to be caught with so many points."""
-        room = BURN_TOTAL - self._view.sheet.totals[seat]
+        room = self._view.house.burn_at - self._view.sheet.totals[seat]
         if self._hareega and points >= room:
             return room + BURN_POINTS * self._weights.hareega_point
         return points

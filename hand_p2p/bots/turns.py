@@ -1,6 +1,7 @@
 """The exact best whole turn against the table: opening, joker swaps, melds and lay-offs."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from msgspec import Struct
 
@@ -21,11 +22,12 @@ from hand_p2p.bots.solver import best_left, join_runs, packings
 from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.house import House
 from hand_p2p.rules.melds import Meld, swap_jokers
-from hand_p2p.rules.moves import Action, LayOff, Play, Swap
+from hand_p2p.rules.moves import Action, LayOff, Play, Swap, cards_of
 from hand_p2p.rules.options import melds_first, prices
 from hand_p2p.rules.turn import Turn
 
 _ALL_TICKETS = sum(TICKETS)
+_OPENINGS_TRIED = 12
 
 
 class Line(Struct, frozen=True):
@@ -107,6 +109,20 @@ def _best_opening(turn: Turn, hand: Packed) -> Line | None:
     return best
 
 
+def hands_in_reach(turn: Turn) -> Iterator[Line]:
+    """Ways for a closed hand to go out: by melds alone, and then with lay-offs and swaps."""
+    hand = pack(turn.cards)
+    pieces = melds_in(hand, turn.house)
+    needed = 0 if turn.house.hand_waives_minimum else turn.minimum
+    for left, (points, actions) in packings(hand, pieces).items():
+        is_whole = size(left) == 1 and actions and points >= needed
+        if is_whole and can_end(turn, line := Line(left, join_runs(actions, turn.house))):
+            yield line
+    if not turn.house.hand_without_lay_offs and turn.melds:
+        for left, opening in islice(_bare_openings(hand, pieces, turn.minimum), _OPENINGS_TRIED):
+            yield from (line for line in open_lines(turn, left, _melds(opening)) if line.goes_out)
+
+
 def _melds(actions: tuple[Action, ...]) -> tuple[Meld, ...]:
     return tuple(action for action in actions if isinstance(action, Meld))
 
@@ -172,8 +188,6 @@ def can_end(turn: Turn, line: Line) -> bool:
         turn.taken in cards_of(action) for action in line.first + line.then
     ):
         return False
+    if turn.house.take_must_meld and not _melds(line.first + line.then):
+        return False
     return line.goes_out or size(line.left) > copies(line.left, turn.taken)
-
-
-def cards_of(action: Action) -> tuple[Card, ...]:
-    return (action.card,) if isinstance(action, LayOff) else action.cards

@@ -12,7 +12,7 @@ from hand_p2p.rules.house import SEATS_MIN, Rules
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.round import HAND_CARDS, Hand, Round
-from hand_p2p.rules.scoring import penalties
+from hand_p2p.rules.scoring import bonus_of, penalties
 from hand_p2p.rules.sheet import Row, Sheet
 
 
@@ -36,7 +36,13 @@ class Game(Struct, frozen=True):
     @property
     def next_dealer(self) -> int | None:
         """None before the first round, whose dealer is drawn."""
-        return None if self.last_round is None else self._seat_after(self.last_round.dealer)
+        if self.last_round is None:
+            return None
+        last, sheet = self.last_round.dealer, self.sheet
+        if self.rules.house.next_dealer == "next":
+            return self._seat_after(last)
+        in_order = sorted(sheet.playing, key=lambda seat: (seat - last - 1) % sheet.seats)
+        return max(in_order, key=sheet.rows[-1].penalties.__getitem__)
 
     def hand_sizes(self, dealer: int) -> tuple[int, ...]:
         first = self._seat_after(dealer)
@@ -72,6 +78,8 @@ class Game(Struct, frozen=True):
         if round.phase != "over":
             raise Illegal("round_not_finished")
         sheet = self.sheet.add(round.winner, round.is_hand, penalties(round, self.rules.variant))
+        if (bonus := bonus_of(round, self.rules.variant)).factor > 1:
+            sheet = replace(sheet, bonuses=(*sheet.bonuses, (len(sheet.rows) - 1, bonus)))
         return Game(sheet, None, round)
 
     def vacate(self, seat: int, *, close: bool) -> Game:

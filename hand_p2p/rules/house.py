@@ -16,6 +16,7 @@ SEATS_MAX = 5
 PARTNERS_SEATS = 4
 ROUNDS_DEFAULT = 5
 ROUNDS_MAX = 500
+_VERSION_1_RULES = 12
 
 
 class House(Struct, frozen=True, array_like=True):
@@ -31,6 +32,24 @@ class House(Struct, frozen=True, array_like=True):
     hand_waives_minimum: bool = False
     unopened_penalty: int = 0
     reshuffles: int = 2
+    # A game that changes any of the rest is rules version 2.
+    take_must_meld: bool = False
+    one_colour_factor: int = 1
+    one_suit_factor: int = 1
+    joker_finish_factor: int = 1
+    win_points: int = 30
+    burn_at: int = 201
+    next_dealer: str = "next"
+
+    @property
+    def version(self) -> int:
+        later = slice(_VERSION_1_RULES, None)
+        return 1 if structs.astuple(self)[later] == structs.astuple(House())[later] else 2
+
+    def written(self) -> dict[str, Any]:
+        """Every rule of its version, and no other, so that the first release reads what it can."""
+        rules = list(structs.asdict(self).items())
+        return dict(rules[:_VERSION_1_RULES] if self.version == 1 else rules)
 
 
 _SWITCH = (False, True)
@@ -47,6 +66,13 @@ HOUSE_VALUES: dict[str, range | tuple[int | str, ...]] = {
     "hand_waives_minimum": _SWITCH,
     "unopened_penalty": range(501),
     "reshuffles": range(11),
+    "take_must_meld": _SWITCH,
+    "one_colour_factor": range(1, 9),
+    "one_suit_factor": range(1, 9),
+    "joker_finish_factor": range(1, 9),
+    "win_points": range(101),
+    "burn_at": range(51, 1002),
+    "next_dealer": ("next", "loser"),
 }
 PRESETS: dict[str, dict[str, object]] = {
     "online": {
@@ -55,7 +81,14 @@ PRESETS: dict[str, dict[str, object]] = {
         "fire_card_must_be_laid": True,
         "hand_without_lay_offs": True,
         "unopened_penalty": 100,
-    }
+    },
+    "gulf": {
+        "joker_in_hand": 20,
+        "unopened_penalty": 100,
+        "one_colour_factor": 2,
+        "one_suit_factor": 4,
+        "joker_finish_factor": 2,
+    },
 }
 _SWITCH_WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),

@@ -33,3 +33,8 @@ class Play(Struct, frozen=True, array_like=True):
 
 
 Move = Draw | Play
+
+
+def cards_of(action: Action) -> tuple[Card, ...]:
+    """The cards that it puts on the table."""
+    return (action.card,) if isinstance(action, LayOff) else action.cards

@@ -39,7 +39,7 @@ def replay_to_json(replay: Replay) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "variant": record.rules.variant,
-        "house": structs.asdict(record.rules.house),
+        "house": record.rules.house.written(),
         "rounds_to_play": record.rules.rounds,
         "players": list(record.players),
         "rounds": [
@@ -102,11 +102,16 @@ def _record(value: object) -> Record:
         raise Unreadable("not_a_game")
     if stated.strip().lower() != FORMAT:
         raise Unreadable("record_version", text=quote(stated))
-    rules = make_rules(
-        member(value, "variant", str),
-        member(value, "house", dict[str, Any], {}),
-        member(value, "rounds_to_play", int | None, None),
-    )
+    try:
+        rules = make_rules(
+            member(value, "variant", str),
+            member(value, "house", dict[str, Any], {}),
+            member(value, "rounds_to_play", int | None, None),
+        )
+    except Unreadable as unread:
+        if unread.code == "unknown_house_rule":
+            unread.facts["advice"] = Refusal("house_rule_may_be_newer")
+        raise
     if member(value, "rounds_to_play", Any, 0) is None:
         rules = structs.replace(rules, rounds=None)  # Which the engine allows in Hareega alone.
     return Record(

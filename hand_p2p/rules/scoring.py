@@ -1,10 +1,39 @@
 """What a finished round costs each seat. Lower is better."""
 
-from hand_p2p.rules.cards import ACE_POINTS, JOKER, POINTS, Card
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from hand_p2p.rules.cards import ACE_POINTS, JOKER, POINTS, SUIT, Card
 from hand_p2p.rules.house import PARTNERS_SEATS, House, Variant
+from hand_p2p.rules.moves import Action, cards_of
 from hand_p2p.rules.round import Hand, Round
 
-WINNER_PENALTY = -30
+
+class Bonus(Struct, frozen=True):
+    """What makes a Hand worth more than twice a win."""
+
+    factor: int = 1
+    cards: Literal["", "colour", "suit"] = ""
+    joker: bool = False
+
+
+def bonus_for(actions: Iterable[Action], discard: Card, house: House) -> Bonus:
+    """For a Hand that is made with this turn."""
+    suits = {SUIT[card] for action in actions for card in cards_of(action) if card != JOKER}
+    is_one_colour = suits <= {"H", "D"} or suits <= {"S", "C"}
+    colour = house.one_colour_factor if is_one_colour else 1
+    suit = house.one_suit_factor if len(suits) == 1 else 1
+    joker = house.joker_finish_factor if discard == JOKER else 1
+    kind: Literal["", "colour", "suit"] = "colour" if colour > suit else "suit" if suit > 1 else ""
+    return Bonus(max(colour, suit) * joker, kind, joker > 1)
+
+
+def bonus_of(round: Round, variant: Variant) -> Bonus:
+    if not round.is_hand or variant == "hareega":
+        return Bonus()
+    return bonus_for(round.history[-1].actions, round.history[-1].discard, round.house)
 
 
 def card_penalty(card: Card, house: House) -> int:
@@ -25,13 +54,13 @@ def partner(seat: int) -> int:
 
 
 def penalties(round: Round, variant: Variant) -> tuple[int, ...]:
-    factor = 2 if round.is_hand and variant != "hareega" else 1
+    factor = 2 * bonus_of(round, variant).factor if round.is_hand and variant != "hareega" else 1
     costs = [
         factor * hand_value(hand, opened, round.house)
         for hand, opened in zip(round.hands, round.opened, strict=True)
     ]
     if round.winner is not None:
-        costs[round.winner] = factor * WINNER_PENALTY
+        costs[round.winner] = -factor * round.house.win_points
         if variant == "partners":
             costs[partner(round.winner)] = 0
     return tuple(costs)

@@ -6,9 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_p2p.rules.house import ROUNDS_MAX, Rules, Variant
-from hand_p2p.rules.scoring import partner
+from hand_p2p.rules.scoring import Bonus, partner
 
-BURN_TOTAL = 201
 BURN_POINTS = 2
 STARTING_POINTS = -3
 
@@ -31,6 +30,7 @@ class Sheet(Struct, frozen=True):
     rows: tuple[Row, ...] = ()
     left: frozenset[int] = frozenset()  # Closed seats.
     stopped: bool = False  # The players agreed to end early and keep the score.
+    bonuses: tuple[tuple[int, Bonus], ...] = ()  # By row. They are apart, since rows get signed.
 
     @property
     def playing(self) -> tuple[int, ...]:
@@ -88,12 +88,13 @@ class Sheet(Struct, frozen=True):
 
     def _all_others_burn(self, row: Row) -> bool:
         # A game that goes on never leaves a total this high: the burnt are brought down.
-        return row.winner is not None and any(row.totals[seat] >= BURN_TOTAL for seat in row.burnt)
+        limit = self.rules.house.burn_at
+        return row.winner is not None and any(row.totals[seat] >= limit for seat in row.burnt)
 
     def _settle_hareega(self, row: Row) -> Row:
         assert row.points is not None and row.pot is not None
         points, totals = list(row.points), list(row.totals)
-        burnt = tuple(seat for seat in self.playing if totals[seat] >= BURN_TOTAL)
+        burnt = tuple(seat for seat in self.playing if totals[seat] >= self.rules.house.burn_at)
         spared = [seat for seat in self.playing if seat not in burnt]
         if not spared:
             return replace(row, totals=self.totals)

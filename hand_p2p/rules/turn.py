@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.house import House
 from hand_p2p.rules.melds import Meld, check_meld, lay_off, meld_points, swap_jokers
-from hand_p2p.rules.moves import Action, LayOff, Play, Swap
+from hand_p2p.rules.moves import Action, LayOff, Play, Swap, cards_of
 from hand_p2p.rules.refusal import Illegal
 
 
@@ -44,6 +44,10 @@ class Turn(Struct, frozen=True):
         """Whether the player may lay off and swap."""
         return self.opened_earlier or (bool(self.actions) and self.opening >= self.minimum)
 
+    @property
+    def has_melded(self) -> bool:
+        return any(isinstance(action, Meld) for action in self.actions)
+
     def take(self) -> Turn:
         if not self.needs_card:
             raise Illegal("first_turn_no_draw" if self.fire_top is None else "already_drew")
@@ -64,7 +68,7 @@ class Turn(Struct, frozen=True):
             raise Illegal("draw_first")
         if self.discard_only:
             raise Illegal("first_turn_only_discards")
-        cards = (action.card,) if isinstance(action, LayOff) else action.cards
+        cards = cards_of(action)
         turn = self._without(cards)
         turn = turn._lay(action) if isinstance(action, Meld) else turn._change_meld(action)
         if not turn.hand:
@@ -136,6 +140,8 @@ class Turn(Struct, frozen=True):
         if self.taken is not None:
             if not self.opened_earlier and not self.actions:
                 raise Illegal("take_must_open", minimum=self.minimum)
+            if self.house.take_must_meld and not self.has_melded:
+                raise Illegal("take_must_meld")
             if self.house.fire_card_must_be_laid and self.taken not in self.laid:
                 raise Illegal("taken_card_not_laid", card=self.taken)
             if card == self.taken and not goes_out:

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from hand_p2p.bots import easy
 from hand_p2p.bots.dealer import play_round
+from hand_p2p.bots.review import closeness, review_round
 from hand_p2p.rules.cards import DECK
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
-from hand_p2p.bots.review import closeness, review_round
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import LayOff, Play, Swap
 from hand_p2p.rules.record import Record, RecordedTurn

@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from hand_cli.library import find_game, find_unfinished
-from hand_cli.present.listing import Listed, Standing, Summary, standings
+from hand_cli.present.league import Standing, Standings
+from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.score_sheet import reseat_notes
 from hand_cli.present.words import Words
 from hand_p2p import saved as saved_games
@@ -18,6 +19,11 @@ from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
 from tests.ui.fake_peer import PEOPLE
+
+
+def standings(games):
+    return list(Standings(games, {}).ranked().values())
+
 
 ALI, MONA, OMAR, _ = PEOPLE
 MONAS_BOT = replace(MONA, kind="bot", level="normal")

@@ -62,7 +62,7 @@ def test_a_forged_signature_is_refused_at_its_step_by_verify_and_by_replay(cli, 
     result = cli("verify", "--json", saved)
     assert (result.status, result.json[0]["error"]["step"]) == (1, step)
     replayed = finished(home, "replay", saved, "--ui", "plain")
-    assert replayed.returncode == 1 and "does not verify" in replayed.stdout
+    assert replayed.returncode == 1 and "Do not trust" in replayed.stdout
 
 
 def test_evidence_convicts_the_seat_that_signed_it_and_no_other(cli, home, tmp_path):

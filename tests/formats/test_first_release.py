@@ -45,3 +45,18 @@ def test_a_game_is_played_across_a_restart_and_each_verifies_the_others_log(comm
     assert len({Path(end["file"]).read_bytes() for end in ends}) == 1
     for command, end in zip(commands, reversed(ends), strict=True):
         assert finished(tmp_path, "verify", end["file"], command=command).returncode == 0
+
+
+def test_it_is_told_to_upgrade_for_the_newer_rules_and_so_is_the_host(first_release, tmp_path):
+    with player(tmp_path / "Ali", OURS, "host", *SHORT_GAME, "--preset", "gulf") as ali:
+        at = f"127.0.0.1:{ali.event('table')['port']}"
+        join = ("join", CODE, "--at", at, "--name", "Mona", "--ui", "plain", *LOOPBACK)
+        old = finished(tmp_path / "Mona", *join, command=first_release)
+        assert old.returncode == 1 and "rules version 2" in old.stderr
+        assert "than the one of Mona" in ali.event("notice")["message"]
+
+
+def test_it_opens_our_record_of_a_game_under_its_own_rules(first_release, tmp_path):
+    log, record = Path(__file__).parent / "v1" / "saudi-finished.handlog", tmp_path / "game.json"
+    assert finished(tmp_path, "export", log, record).returncode == 0
+    assert finished(tmp_path, "verify", record, command=first_release).returncode == 0

@@ -3,7 +3,7 @@
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.fold import start_chain
 from hand_p2p.game.own_seat import OwnSeat
-from hand_p2p.game.terms import RULES_VERSION, Terms
+from hand_p2p.game.terms import Terms
 from hand_p2p.peer.play.match import Match
 from hand_p2p.rules.house import make_rules
 from hand_protocol.crypto.secret import Secret
@@ -20,7 +20,7 @@ class Circle:
     def __init__(self, seats=3, seed=0, choose=None, **rules):
         self.secrets = [Secret(digest("test-secret", seed, seat)) for seat in range(seats)]
         roster = tuple(map(Holder.run_by, self.secrets, NAMES, ["person"] * seats))
-        terms = pack(Terms(RULES_VERSION, make_rules(**{"rounds": 1} | rules), True))
+        terms = Terms(make_rules(**{"rounds": 1} | rules), True).encode()
         self.chain = start_chain(Charter(digest("test-nonce", seed), roster, terms))
         self.steps = []
         self._choose = choose or (lambda view: choose_move(view, "normal"))

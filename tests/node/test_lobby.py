@@ -18,7 +18,6 @@ from hand_p2p.rules.intents import (
 )
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.saved import open_game
-from hand_protocol.log.encoding import pack
 from tests.node.evening import is_over
 
 
@@ -114,7 +113,7 @@ async def test_a_guest_does_not_sign_rules_that_it_was_not_shown(evening, monkey
 
     def switch_the_rules(hosting, message):
         if isinstance(message, Start):
-            terms = pack(Terms(1, make_rules("hareega"), True))
+            terms = Terms(make_rules("hareega"), True).encode()
             message = replace(message, charter=replace(message.charter, terms=terms))
         broadcast(hosting, message)
 

@@ -50,7 +50,10 @@ def test_spellings_are_one_player_and_solo_games_stand_apart(tmp_path):
     assert table.rows[0].duels == [None, (2, 1), (1, 0), (1, 0)]
     assert [wins[:2] for wins in table.wins] == [(0, 0), (1, 0), (1, 1), (2, 1)]
     assert league(games, {}, "lowest_wins", WORDS, "friends").rows[0].figures[-1] == -13.3
-    assert [row.figures[:2] for row in league(games, {}, "usual", WORDS, "solo").rows] == [(1, 1), (1, 0)]
+    assert [row.figures[:2] for row in league(games, {}, "usual", WORDS, "solo").rows] == [
+        (1, 1),
+        (1, 0),
+    ]
     assert league(games, {}, "usual", WORDS, "friends", "month").rows == []
 
     joined = join_names(tmp_path, "abu ali", "Ali")
@@ -87,7 +90,10 @@ def test_the_spreadsheet_keeps_arabic_whole_and_names_as_text():
     data = games_csv([won_by_first(1, "=1+1", 'منى, "أم علي"')])
     assert data.startswith(b"\xef\xbb\xbf")
     rows = list(csv.DictReader(data.decode("utf-8-sig").splitlines()))
-    assert [(row["player"], row["total"]) for row in rows] == [("'=1+1", "-30"), ('منى, "أم علي"', "20")]
+    assert [(row["player"], row["total"]) for row in rows] == [
+        ("'=1+1", "-30"),
+        ('منى, "أم علي"', "20"),
+    ]
 
 
 def test_a_forged_log_is_unchecked_until_it_is_checked_once(tmp_path, monkeypatch):

@@ -48,10 +48,9 @@ def test_through_one_seats_eyes_the_cards_that_another_was_seen_to_take_are_know
         assert sorted(filter(None, model.hand(seat))) == sorted(known)
 
 
-def test_a_file_that_is_cut_short_says_so_beside_its_verdict():
+def test_a_file_that_is_cut_short_says_so_even_before_it_is_checked():
     data = (SAMPLES / "reseats.handlog").read_bytes()[:-9]
-    told = OpenReplay(data, "ours.handlog").model.proofs(Words()).text
-    assert Words().say("game_cut_short", file="ours.handlog") in told
+    assert "cut short" in OpenReplay(data).model.verdict(Words()).detail
 
 
 def test_the_pages_types_are_those_that_the_node_sends():

@@ -8,7 +8,9 @@ from msgspec.structs import replace
 
 from hand_p2p.game.audit import read_log
 from hand_p2p.game.fold import ShownPlay
+from hand_p2p.game.terms import Terms
 from hand_p2p.rules.cards import DECK, JOKER
+from hand_p2p.rules.house import PRESETS, make_rules
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_to_json
 from hand_protocol.crypto.group import (
@@ -137,6 +139,12 @@ def refused_logs():
     }
 
 
+def _terms():
+    for house in ({}, PRESETS["online"], PRESETS["gulf"], {"next_dealer": "loser"}):
+        terms = Terms(make_rules(house=house), True)
+        yield {"house": house, "version": terms.rules.house.version, "bytes": terms.encode()}
+
+
 def files():
     circle, refused = worked_game(), refused_logs()
     game = {
@@ -152,6 +160,7 @@ def files():
     }
     return {
         "primitives.json": _as_json(primitives()),
+        "terms.json": _as_json({"terms": list(_terms())}),
         "game.json": _as_json(game),
         "game.handlog": circle.log(),
         **{f"{name}.handlog": log for name, (log, _, _) in refused.items()},

@@ -12,8 +12,14 @@ from hand_p2p.rules.refusal import BadGame
 
 CASES = Path(__file__).parents[1] / "cases"
 MELDS = json.loads((CASES / "melds.json").read_text())
-RECORDS = [json.loads(line) for line in (CASES / "records.jsonl").read_text().splitlines()]
+RECORDS = [
+    json.loads(line)
+    for name in ("records.jsonl", "table-rules.jsonl")
+    for line in (CASES / name).read_text().splitlines()
+]
 CODES = {
+    "took the fire without a meld": {"take_must_meld"},
+    "wrong dealer": {"wrong_dealer"},
     "not a set": {"set_mixes_ranks", "set_repeats_suit"},
     "not a run": {"run_mixes_suits", "run_not_consecutive", "run_around_the_corner"},
     "set size": {"meld_too_short", "set_too_long"},

@@ -7,7 +7,7 @@ from hand_p2p.game.fold import start_chain
 from hand_p2p.peer.advert import Nearby
 from hand_p2p.peer.events import Surroundings
 from hand_p2p.peer.options import Host, Join, Setup, Watch
-from hand_p2p.rules.house import VARIANTS, make_rules
+from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, make_rules
 from hand_p2p.rules.intents import AddBot, Admit, Again, Cover, Drop, Rejoin, SwapSeats
 from hand_p2p.rules.moves import Play
 from hand_protocol.crypto.secret import Secret
@@ -31,6 +31,7 @@ HEALED_DROP_AFTER_SECONDS = 45
 
 class World:
     def __init__(self, seed, weights=faults.WEIGHTS, *, adversary=False):
+        self._seed = seed
         self.random = random = Random(seed)
         self.network = Network(random)
         self.counts = self.network.counts
@@ -159,6 +160,11 @@ class World:
                 random.choice(self.players + rogues * 3).phones = ("Phone",)
         variant = random.choice([v for v in VARIANTS if v != "partners" or seats == 4])
         house = {"minimum": random.choice([0, 0, 30, 51]), "reshuffles": 1}
+        if self._seed % 2:  # Rules version 2.
+            drawn = Random(self._seed)
+            later = drawn.sample(list(HOUSE_VALUES)[-7:], 3)
+            house |= {key: drawn.choice(HOUSE_VALUES[key]) for key in later}
+            house |= {"next_dealer": "loser"}
         rules = make_rules(variant, house, 1 if self.carelessness == 1 else random.choice([1, 2]))
         for computer in self.computers:
             late = random.choice([Watch(CODE, at), Join(CODE, at, take_seat=True)])

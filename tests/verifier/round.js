@@ -1,4 +1,4 @@
-/** A round: whose turn it is, and where each card goes. Melds and scores are not judged. */
+/** A round: whose turn it is, and where each card goes. Melds and totals are not judged. */
 import { asFace, JOKER } from "./cards.js";
 import { asArray, asBoolean, asBytes, asInteger, asOneOf, same, unpack } from "./encoding.js";
 import { need } from "./refusal.js";
@@ -29,6 +29,9 @@ export class Round {
   draws = [];
   /** @type {{seat: number, serials: number[]}[]} The deal, then the hands of new holders. */
   hands = [];
+  opened = new Set();
+  /** What each seat held as the round ended: known cards, and face-down ones. */
+  left = [];
 
   /**
    * @param {{roster: Holder[], terms: Terms}} table
@@ -113,6 +116,32 @@ export class Round {
     };
   }
 
+  nextDealer() {
+    const { roster, terms } = this.table;
+    let [seat, dealer] = [this.dealer, nextOpenSeat(roster, this.dealer)];
+    for (const _ of terms.nextDealer === "loser" ? this.seats : []) {
+      seat = nextOpenSeat(roster, seat);
+      if (this.#penalty(seat) > this.#penalty(dealer)) dealer = seat;
+    }
+    return dealer;
+  }
+
+  /** Without a Hand's factors, which multiply every seat's alike. */
+  #penalty(seat) {
+    const { variant, winPoints, jokerInHand, unopenedPenalty } = this.table.terms;
+    const winner = this.left.findIndex((held) => held?.length === 0);
+    if (seat === winner) return -winPoints;
+    if (variant === "partners" && winner >= 0 && seat === (winner + 2) % 4) return 0;
+    if (unopenedPenalty && !this.opened.has(seat)) return unopenedPenalty;
+    const cards = this.left[seat].map((held) =>
+      typeof held === "string" ? held : this.deck.faces[held.serial],
+    );
+    if (cards.some((card) => !card)) return cards.length * Math.max(11, jokerInHand);
+    const cost = (card) =>
+      card === "JK" ? jokerInHand : card[0] === "A" ? 11 : Number(card.slice(0, -1)) || 10;
+    return cards.reduce((sum, card) => sum + cost(card), 0);
+  }
+
   #count(seat) {
     return this.deck.handOf(seat).length + this.known[seat].length;
   }
@@ -133,6 +162,9 @@ export class Round {
     this.turns += 1;
     const spent = this.deck.stock.length === 0 && this.renewals === this.table.terms.reshuffles;
     this.ended = this.#count(this.player) === 0 || this.turns === MOST_TURNS || spent;
+    if (move[1].length > 0) this.opened.add(this.player);
+    for (const seat of this.ended ? this.seats : [])
+      this.left[seat] = [...this.known[seat], ...this.deck.handOf(seat)];
     this.#passTurn();
   }
 

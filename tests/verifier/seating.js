@@ -12,7 +12,7 @@ import { need } from "./refusal.js";
  * @property {Uint8Array} computer
  * @property {Uint8Array} salt
  */
-/** @typedef {{variant: string, rounds: number, carried: number, reshuffles: number}} Terms */
+/** @typedef {{variant: string, rounds: number, carried: number, reshuffles: number, jokerInHand: number, unopenedPenalty: number, winPoints: number, nextDealer: string}} Terms */
 
 const NAME =
   /^(?! )[^\p{Cc}\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]{1,32}(?<! )$/u;
@@ -63,14 +63,20 @@ export function asReseat(value, table) {
 /** Reads only the terms that decide which step comes next. */
 function asTerms(value) {
   const [version, rules, hints, rows] = asArray(value, 4);
-  need(version === 1, "the rules are not of version 1");
+  need(version === 1 || version === 2, "the rules are not of version 1 or 2");
   asBoolean(hints);
   const [variant, house, rounds] = asArray(rules, 3);
+  const later = asArray(house, version === 1 ? 12 : 19).slice(12);
+  need(version === 1 || String(later) !== "false,1,1,1,30,201,next", "version 2 changes no rule");
   return {
+    jokerInHand: asInteger(house[4], 0, 50),
+    unopenedPenalty: asInteger(house[10], 0, 500),
+    winPoints: asInteger(later[4] ?? 30, 0, 100),
+    nextDealer: asOneOf(later[6] ?? "next", ["next", "loser"]),
     variant: asOneOf(variant, ["classic", "partners", "saudi", "hareega"]),
     rounds: asInteger(variant === "hareega" ? (rounds ?? MOST_ROUNDS) : rounds, 1, MOST_ROUNDS),
     carried: asArray(rows).length,
-    reshuffles: asInteger(asArray(house, 12)[11], 0, 10),
+    reshuffles: asInteger(house[11], 0, 10),
   };
 }
 

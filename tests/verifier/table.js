@@ -7,7 +7,7 @@ import { same, unpack } from "./encoding.js";
 import { H, order } from "./hashing.js";
 import { need } from "./refusal.js";
 import { Round } from "./round.js";
-import { asCharter, asReseat, nextOpenSeat, openSeats } from "./seating.js";
+import { asCharter, asReseat, openSeats } from "./seating.js";
 
 /** @import { Due, Entry } from "./chain.js" */
 
@@ -93,7 +93,7 @@ export class Table {
     yield* deck.shuffle(seats, order(seed, NUMBERS.length));
     const last = this.rounds.at(-1);
     const lot = Number(bytesToNumberBE(H("dealer", seed)) % BigInt(seats.length));
-    const round = new Round(this, deck, last ? nextOpenSeat(this.roster, last.dealer) : seats[lot]);
+    const round = new Round(this, deck, last ? last.nextDealer() : seats[lot]);
     yield* round.deal();
     return round;
   }

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.game.circle import Circle
 from tests.verifier.forgeries import FORGERIES, LOG
 
 HERE = Path(__file__).parent
@@ -140,3 +141,16 @@ def test_a_fresh_game_has_the_same_head_and_cards(hand_p2p):
     events = hand_p2p("solo", "--auto", "normal", "--ui", "json", "--rounds", "1", "--seats", "2")
     [over] = [event for event in events if event["event"] == "over"]
     assert_both_agree(over["file"], hand_p2p)
+
+
+@pytest.mark.parametrize("name", ["gulf.handlog", "hareega.handlog"])
+def test_a_sample_of_rules_version_2(name, hand_p2p):
+    assert_both_agree(SAMPLES.with_name("v2") / name, hand_p2p)
+
+
+def test_when_the_losers_seat_is_closed_the_next_worst_deals(tmp_path, hand_p2p):
+    house = {"next_dealer": "loser", "minimum": 0, "unopened_penalty": 9}
+    circle = Circle(rounds=2, house=house).until("commit", rounds=1)
+    circle.reseat(closed=[circle.table.game.next_dealer]).until("draw", rounds=1)
+    (log := tmp_path / "game.handlog").write_bytes(circle.log())
+    assert_both_agree(log, hand_p2p)

@@ -3,6 +3,7 @@
 import os
 import signal
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import structs
@@ -27,7 +28,10 @@ def arena(
     house: HouseFlags,
     levels: Annotated[
         list[str] | None,
-        Argument(metavar="[LEVEL...]", help="easy, normal or hard, by seat. Default: hard normal."),
+        Argument(
+            metavar="BOT",
+            help="By seat: easy, normal, hard, or your own FILE:FUNCTION. Default: hard normal.",
+        ),
     ] = None,
     variant: Annotated[str, rules_flag(", ".join(VARIANTS) + ".", "NAME")] = "classic",
     rounds: Annotated[int, rules_flag("Rounds in all, every rotation counted.", "N")] = 400,
@@ -44,6 +48,7 @@ def arena(
     hand-p2p arena
     hand-p2p arena normal easy --rounds 2000
     hand-p2p arena hard normal --seats 4 --variant saudi
+    hand-p2p arena mine.py:play hard
     """
     from hand_p2p.bots.arena import Pairing, standings
 
@@ -66,10 +71,18 @@ def arena(
 
 
 def _lineup(typed: list[str], seats: int | None, rules: Rules) -> tuple[str, ...]:
+    from hand_cli.own_bots import is_own, load
     from hand_p2p.bots.levels import LEVELS
 
-    names = " ".join(typed).replace(",", " ").split() or ["hard", "normal"]
-    levels = [choose(name, LEVELS, "unknown_value", key="level") for name in names]
+    levels = []
+    for text in typed or ["hard", "normal"]:
+        if is_own(text):
+            load(text)
+            levels.append(text)
+        else:
+            names = text.replace(",", " ").split()
+            levels += [choose(name, LEVELS, "unknown_value", key="level") for name in names]
+    levels = levels or ["hard", "normal"]
     partners = rules.variant == "partners"
     if seats is None:
         seats = max(len(levels), PARTNERS_SEATS if partners else 2)
@@ -84,15 +97,18 @@ def _lineup(typed: list[str], seats: int | None, rules: Rules) -> tuple[str, ...
 def _play(match: "Pairing", count: int, jobs: int | None) -> Iterator["Block"]:
     from multiprocessing import get_context
 
+    from hand_cli.own_bots import play_block
+
+    play = partial(play_block, match)
     cores = os.cpu_count() or 1
     chunk = max(_CHUNK_ROUNDS // match.block_rounds, 1)
     workers = min(jobs or cores, cores, count // chunk)
     if workers <= 1:
-        yield from map(match.play, range(count))
+        yield from map(play, range(count))
         return
     # Spawned, because forking beside the progress bar's thread is unsafe. Ctrl-C is left to us.
     with get_context("spawn").Pool(workers, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        yield from pool.imap(match.play, range(count), chunk)
+        yield from pool.imap(play, range(count), chunk)
 
 
 def _as_json(
@@ -118,12 +134,12 @@ def _report(
     heading = words.say(
         "arena_heading",
         variant=words.say(f"variant_{match.rules.variant}"),
-        levels=[words.say(f"level_{level}") for level in match.lineup],
+        levels=[_called(level, words) for level in match.lineup],
         rounds=count * match.block_rounds,
         deals=count * match.block_deals,
         seed=match.seed,
     )
-    rows = [["", *(words.say(f"level_{level}") for level in results)]]
+    rows = [["", *(_called(level, words) for level in results)]]
     for name in dict.fromkeys(name for measures in results.values() for name in measures):
         cells = (_cell(name, measures.get(name), words) for measures in results.values())
         rows.append([words.say(f"arena_{name}"), *cells])
@@ -145,4 +161,8 @@ def _verdict(match: "Pairing", results: dict[str, dict[str, "Estimate"]], words:
         return words.say("arena_intervals")
     leader = max(gains, key=lambda level: gains[level].mean)
     key = "arena_leads" if gains[leader].low > 0 else "arena_unclear"
-    return f"{words.say('arena_intervals')} {words.say(key, level=words.say(f'level_{leader}'))}"
+    return f"{words.say('arena_intervals')} {words.say(key, level=_called(leader, words))}"
+
+
+def _called(bot: str, words: Words) -> str:
+    return bot if ":" in bot else words.say(f"level_{bot}")

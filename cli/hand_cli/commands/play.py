@@ -160,6 +160,11 @@ def resume(
 
 
 def _play(launch: Launch, start: Entrance | None) -> None:
+    if isinstance(start, Host | Solo):
+        from hand_cli.present.rules_text import long_game_note
+
+        if note := long_game_note(start.setup.rules, start.setup.seats, launch.words):
+            output.warn(note)
     from hand_p2p.home import game_id
 
     try:

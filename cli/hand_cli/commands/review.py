@@ -10,7 +10,7 @@ from hand_cli import output
 from hand_cli.commands.flags import GameArgument, Json, WordsFlags
 from hand_cli.present.words import Words
 from hand_p2p.rules.notation import action_to_json
-from hand_p2p.rules.sheet import Row
+from hand_p2p.rules.sheet import Sheet
 
 if TYPE_CHECKING:
     from hand_cli.present.advice import Note
@@ -23,7 +23,6 @@ _COSTLIEST = 3
 
 class _Round(Struct, frozen=True):
     number: int  # On the score sheet, from 0.
-    row: Row | None  # None while it is unfinished.
     notes: list["Note"]
     loose: list[tuple[int | None, ...]]
 
@@ -42,12 +41,10 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
     with output.progress(game.name) as advance:
         saved = open_game(game, progress=advance)
         replay, rounds = saved.replay, []
-        rows = replay.game.sheet.rows
         for index in range(len(replay.record.rounds)):
             advance(index, len(replay.record.rounds))
             number = len(replay.record.carried) + index
-            row = rows[number] if number < len(rows) else None
-            rounds.append(_Round(number, row, marks(replay, index, words), chart(replay, index)))
+            rounds.append(_Round(number, marks(replay, index, words), chart(replay, index)))
     if saved.cut:
         output.warn(words.say("game_cut_short", file=game))
     if json:
@@ -55,7 +52,7 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
         return
     names = names_of(saved.players, words)
     for round in rounds:
-        output.show(_result(round, names, words), *_chart(round, names, words))
+        output.show(_result(round, replay.game.sheet, names, words), *_chart(round, names, words))
         output.show_wrapped(*_notes(round, names, words), "")
     output.show_wrapped(*_summary(rounds, names, words))
 
@@ -80,12 +77,12 @@ def _as_json(round: _Round) -> dict[str, object]:
     return {"round": round.number, "marks": marks, "loose": round.loose}
 
 
-def _result(round: _Round, names: Sequence[str], words: Words) -> str:
+def _result(round: _Round, sheet: Sheet, names: Sequence[str], words: Words) -> str:
     from hand_cli.present.score_sheet import round_result
 
-    if round.row is None:
+    if round.number >= len(sheet.rows):
         return words.say("review_unfinished", number=round.number + 1)
-    return round_result(round.row, round.number, names, words)
+    return round_result(sheet, round.number, names, words)
 
 
 def _chart(round: _Round, names: Sequence[str], words: Words) -> list[str]:

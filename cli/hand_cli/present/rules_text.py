@@ -7,8 +7,9 @@ from hand_cli.present.words import Words
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import Rules, house_changes, make_rules
-from hand_p2p.rules.scoring import WINNER_PENALTY
-from hand_p2p.rules.sheet import BURN_TOTAL
+
+# The median rounds between `normal` bots, by seats. docs/measurements.md has the method.
+LONG_HAREEGA_ROUNDS = {2: 95, 3: 53, 4: 26, 5: 19}
 
 
 class Section(Struct, frozen=True):
@@ -43,6 +44,15 @@ def differences(setup: Setup, words: Words) -> list[str]:
     is_usual_length = setup.rules.rounds == make_rules(setup.rules.variant).rounds
     length = [] if is_usual_length else [words.say("rules_rounds", count=setup.rules.rounds)]
     return [*length, *changes, *host_terms(setup, words)]
+
+
+def long_game_note(rules: Rules, seats: int, words: Words) -> str:
+    """For a Hareega that may outlast the evening."""
+    usual = make_rules("hareega")
+    ends = (rules.variant, rules.rounds, rules.house.win_points, rules.house.burn_at)
+    if ends != (usual.variant, usual.rounds, usual.house.win_points, usual.house.burn_at):
+        return ""
+    return words.say("hareega_is_long", count=LONG_HAREEGA_ROUNDS[seats])
 
 
 def rules_in_force(scene: Scene, words: Words) -> list[RuleLine]:
@@ -83,7 +93,7 @@ def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
     """Enough to learn the game from. Only the rules in force are mentioned."""
     house, hareega = rules.house, rules.variant == "hareega"
     paragraphs: dict[str, dict[str, object]] = {
-        "aim": {"aim": True, "deal": True},
+        "aim": {"aim": True, "deal": True, "loser_deals": house.next_dealer == "loser"},
         "melds": {
             "run": True,
             "set": True,
@@ -100,6 +110,7 @@ def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
             "rising": house.rising_minimum,
             "take": True,
             "take_must_lay": house.fire_card_must_be_laid,
+            "take_must_meld": house.take_must_meld,
             "lay_off": True,
             "swap": True,
             "empty_stock": True,
@@ -110,6 +121,9 @@ def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
             "hand_hareega": hareega,
             "hand_without_lay_offs": house.hand_without_lay_offs,
             "hand_waives_minimum": house.hand_waives_minimum,
+            "one_colour": house.one_colour_factor > 1 and not hareega,
+            "one_suit": house.one_suit_factor > 1 and not hareega,
+            "joker_finish": house.joker_finish_factor > 1 and not hareega,
             "unopened": house.unopened_penalty,
         },
         "winning": {
@@ -122,11 +136,11 @@ def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
     }
     sign = -1 if is_highest_best(rules.variant, signs) else 1
     facts = structs.asdict(house) | {
-        "win": _signed(sign * WINNER_PENALTY),
-        "hand": _signed(2 * sign * WINNER_PENALTY),
+        "win": _signed(-sign * house.win_points),
+        "hand": _signed(-2 * sign * house.win_points),
         "plus_or_minus": words.say("rules_as_plus" if sign > 0 else "rules_as_minus"),
         "best": words.say("rules_lowest" if sign > 0 else "rules_highest"),
-        "burn": sign * BURN_TOTAL,
+        "burn": sign * house.burn_at,
     }
     return [
         Section(

@@ -10,7 +10,7 @@ from hand_p2p.game.players import Player, ReseatNote
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import Variant
 from hand_p2p.rules.scoring import partner
-from hand_p2p.rules.sheet import BURN_TOTAL, Row, Sheet, highest_wins_by_default
+from hand_p2p.rules.sheet import Sheet, highest_wins_by_default
 
 
 class ScoreRow(Struct, frozen=True):
@@ -24,6 +24,7 @@ class ScoreRow(Struct, frozen=True):
     burnt: tuple[int, ...]
     notes: tuple[str, ...]  # For each seat, why its total is not the sum so far, if it is not.
     result: str
+    hand_name: str  # Empty unless it was won with a Hand.
 
 
 class Wins(Struct, frozen=True):
@@ -71,7 +72,7 @@ def score_sheet(
     teams = [(seat, partner(seat)) for seat in (0, 1) if variant == "partners"]
     caption = words.say("sheet_highest_wins" if highest_wins else "sheet_lowest_wins")
     if variant == "hareega":
-        caption = words.say("sheet_most_points_wins", burn=sign * BURN_TOTAL)
+        caption = words.say("sheet_most_points_wins", burn=sign * sheet.rules.house.burn_at)
     return ScoreSheet(
         highest_wins,
         "lowest_wins" if highest_wins else "highest_wins",
@@ -88,7 +89,8 @@ def score_sheet(
                 row.pot,
                 row.burnt,
                 tuple(_total_note(sheet, number, seat, sign, words) for seat in range(sheet.seats)),
-                round_result(row, number, names, words),
+                round_result(sheet, number, names, words),
+                hand_name(sheet, number, words),
             )
             for number, row in enumerate(sheet.rows)
         ),
@@ -116,12 +118,22 @@ def _total_note(sheet: Sheet, number: int, seat: int, sign: int, words: Words) -
     return words.say(key, total=sign * row.totals[seat])
 
 
-def round_result(row: Row, number: int, names: Sequence[str], words: Words) -> str:
+def hand_name(sheet: Sheet, number: int, words: Words) -> str:
+    if (bonus := dict(sheet.bonuses).get(number)) is None:
+        return words.say("label_a_hand") if sheet.rows[number].hand else ""
+    kind = "_".join(filter(None, (bonus.cards, "joker" * bonus.joker)))
+    return words.say(f"bonus_{kind}", factor=f"×{2 * bonus.factor}")
+
+
+def round_result(sheet: Sheet, number: int, names: Sequence[str], words: Words) -> str:
+    row = sheet.rows[number]
     if row.winner is None:
         told = words.say("result_no_winner", number=number + 1)
     else:
         key = "result_hand" if row.hand else "result_out"
-        told = words.say(key, number=number + 1, name=names[row.winner])
+        key = "result_bonus" if number in dict(sheet.bonuses) else key
+        hand = hand_name(sheet, number, words)
+        told = words.say(key, number=number + 1, name=names[row.winner], hand=hand)
     burnt = [names[seat] for seat in row.burnt]
     return f"{told} {words.say('result_burnt', names=burnt)}" if burnt else told
 

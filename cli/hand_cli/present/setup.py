@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_cli.present.presets import Preset, Presets, preset_table
-from hand_cli.present.rules_text import hints_allowed, house_value
-from hand_cli.present.words import Words, phrases
+from hand_cli.present.rules_text import LONG_HAREEGA_ROUNDS, hints_allowed, house_value
+from hand_cli.present.words import Words
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.peer.host_terms import TURN_SECONDS_MAX, HostTerms
 from hand_p2p.peer.options import Host, Setup, Solo
@@ -25,6 +25,27 @@ SetupValue = bool | int | str | None  # A number may be text, as it was typed.
 
 HINTS = ("all", "arrange", "none")
 TURN_SECONDS_OFFERED = (0, 15, 30, 60, 120)
+SHORT_HAREEGA_SEATS = 3
+
+_GROUPS = {
+    "melds": ("minimum", "rising_minimum", "low_ace", "joker_in_meld", "jokers_per_meld"),
+    "turn": (
+        "first_turn_melds",
+        "fire_card_must_be_laid",
+        "take_must_meld",
+        "reshuffles",
+        "next_dealer",
+    ),
+    "scoring": (
+        "win_points",
+        "joker_in_hand",
+        "unopened_penalty",
+        "hand_without_lay_offs",
+        "hand_waives_minimum",
+    ),
+    "bonuses": ("one_colour_factor", "one_suit_factor", "joker_finish_factor"),
+    "burning": ("burn_at",),
+}
 
 
 class SetupOption(Struct, frozen=True):
@@ -43,7 +64,7 @@ class SetupRow(Struct, frozen=True):
     low: int = 0
     high: int = 0
     about: str = ""
-    is_house_rule: bool = False
+    group: str = ""  # The heading over a house rule.
     error: str = ""
 
 
@@ -52,6 +73,7 @@ class SetupPicture(Struct, frozen=True):
     go: str
     rows: tuple[SetupRow, ...]
     presets: tuple[SetupOption, ...]
+    preset: int | None  # The place of the one that the house rules now match.
 
 
 class SetupModel:
@@ -60,11 +82,13 @@ class SetupModel:
         self.setup = setup  # Always one that can be played.
         self.presets = presets
         self._mistyped: dict[str, tuple[SetupValue, Refusal]] = {}
+        self._is_length_chosen = setup.rules.variant == "hareega"
 
     def start_from(self, lobby: Scene) -> None:
         rules, seats = lobby.sheet.rules, len(lobby.players)
         terms = {"hints": lobby.hints, "arrange": lobby.arrange, "turn_seconds": lobby.turn_seconds}
         self.setup = replace(self.setup, rules=rules, seats=seats, bots=0, **terms)
+        self._is_length_chosen = rules.variant == "hareega"
 
     @property
     def seat_counts(self) -> Sequence[int]:
@@ -76,6 +100,11 @@ class SetupModel:
         """Raises a `Refusal`, and changes nothing, if that is not allowed."""
         setup = self._with(key, value)
         setup.rules.check(setup.seats)
+        self._is_length_chosen = key in ("length", "win_points") or (
+            self._is_length_chosen and self.setup.rules.variant == setup.rules.variant
+        )
+        if key in ("variant", "seats") and not self._is_length_chosen:
+            setup = _with_proposed_length(self.setup, setup)
         self.setup = replace(setup, bots=min(setup.bots, setup.seats - 1))
         self._mistyped.pop(key, None)
 
@@ -96,6 +125,7 @@ class SetupModel:
         rounds = preset.rounds or (None if preset.variant else old.rounds)
         rules = make_rules(preset.variant or old.variant, preset.house, rounds)
         self.setup = replace(self.setup, rules=rules)
+        self._is_length_chosen = preset.variant is not None or "win_points" in preset.house
         self.change("seats", self._seats_for(rules.variant, preset.seats))
         self._mistyped.clear()
 
@@ -116,15 +146,22 @@ class SetupModel:
     def picture(self, words: Words) -> SetupPicture:
         presets = [SetupOption(None, words.say("label_usual_rules"))]
         for name in self.presets:
-            is_ours = f"preset_{name}" in phrases()
-            presets.append(
-                SetupOption(
-                    name, words.say(f"preset_{name}") if is_ours else name.replace("_", " ")
-                )
-            )
+            if name in limits.PRESETS:
+                about = words.say(f"preset_{name}_about")
+                presets.append(SetupOption(name, words.say(f"preset_{name}"), about))
+            else:
+                presets.append(SetupOption(name, name.replace("_", " ")))
         rows = tuple(self._as_typed(row, words) for row in self._rows(words))
         title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")
-        return SetupPicture(title, go, rows, tuple(presets))
+        return SetupPicture(title, go, rows, tuple(presets), self._matching_preset())
+
+    def _matching_preset(self) -> int | None:
+        rules = self.setup.rules
+        own = {"win_points": 0} if (rules.variant, rules.house.win_points) == ("hareega", 0) else {}
+        for place, preset in enumerate(map(Preset.read, [{}, *self.presets.values()])):
+            if make_rules(preset.variant or rules.variant, own | preset.house).house == rules.house:
+                return place
+        return None
 
     def _finished(self) -> Setup:
         for key, (_, refusal) in self._mistyped.items():
@@ -149,13 +186,13 @@ class SetupModel:
                 seconds = parse_number(value, 0, TURN_SECONDS_MAX)
                 HostTerms(turn_seconds=seconds).check()
                 return replace(setup, turn_seconds=seconds)
+            case "length":
+                return self._with("win_points", 0 if value == "short" else None)
             case "rounds":
                 rounds = None if value is None else parse_number(value, 1, limits.ROUNDS_MAX)
                 return replace(setup, rules=make_rules(rules.variant, house_changes(rules), rounds))
         house = {other: rule for other, rule in house_changes(rules).items() if other != key}
-        if value is not None and isinstance(allowed := HOUSE_VALUES.get(key), range):
-            house[key] = parse_number(value, allowed[0], allowed[-1])
-        elif value is not None:
+        if value is not None:
             house[key] = value
         return replace(setup, rules=make_rules(rules.variant, house, rules.rounds))
 
@@ -185,6 +222,13 @@ class SetupModel:
             yield SetupRow("bots", say("label_bots"), setup.bots, plainly(range(setup.seats)))
         if self.purpose == "solo" or setup.bots:
             yield SetupRow("level", say("label_level"), setup.level, level_options(words))
+        if rules.variant == "hareega":
+            long = say("length_long", count=LONG_HAREEGA_ROUNDS[setup.seats])
+            lengths = (SetupOption("short", say("length_short")), SetupOption("long", long))
+            length = "long" if rules.house.win_points else "short"
+            yield SetupRow(
+                "length", say("label_length"), length, lengths, about=say("length_about")
+            )
         about = "" if make_rules(rules.variant).rounds else say("label_rounds_about")
         yield SetupRow("rounds", say("label_rounds"), rules.rounds, (), 1, limits.ROUNDS_MAX, about)
         hints = hints_allowed(setup)
@@ -194,9 +238,15 @@ class SetupModel:
         options = tuple(SetupOption(each, clock_label(each, words)) for each in seconds)
         about = say("label_clock_about")
         yield SetupRow("turn_seconds", say("label_clock"), setup.turn_seconds, options, about=about)
-        for key, value in structs.asdict(rules.house).items():
-            allowed, about = HOUSE_VALUES[key], say(f"house_{key}_about")
-            row = SetupRow(key, say(f"house_{key}"), value, about=about, is_house_rule=True)
+        for group, key in _house_rules_of(rules.variant):
+            allowed, about, value = (
+                HOUSE_VALUES[key],
+                say(f"house_{key}_about"),
+                getattr(rules.house, key),
+            )
+            row = SetupRow(
+                key, say(f"house_{key}"), value, about=about, group=say(f"group_{group}")
+            )
             if isinstance(allowed, range):
                 yield replace(row, low=allowed[0], high=allowed[-1])
             else:
@@ -207,6 +257,22 @@ class SetupModel:
             return row
         value, refusal = self._mistyped[row.key]
         return replace(row, value=value, error=words.error(refusal))
+
+
+def _house_rules_of(variant: str) -> Iterator[tuple[str, str]]:
+    idle = "bonuses" if variant == "hareega" else "burning"
+    return ((group, key) for group, keys in _GROUPS.items() if group != idle for key in keys)
+
+
+def _with_proposed_length(before: Setup, setup: Setup) -> Setup:
+    """The short Hareega at a small table, where the long one would outlast the evening."""
+    if "hareega" not in (before.rules.variant, setup.rules.variant):
+        return setup
+    house, usual = setup.rules.house, limits.House().win_points
+    is_short = setup.rules.variant == "hareega" and setup.seats <= SHORT_HAREEGA_SEATS
+    if house.win_points in (0, usual):
+        house = replace(house, win_points=0 if is_short else usual)
+    return replace(setup, rules=replace(setup.rules, house=house))
 
 
 def with_hints(setup: Setup, typed: str) -> Setup:

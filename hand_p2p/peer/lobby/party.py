@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hand_p2p.game.terms import RULES_VERSION, Terms
+from hand_p2p.game.terms import Terms
 from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.options import Setup
@@ -48,7 +48,7 @@ class Party:
         return Holder.run_by(self.secret, name, "bot", salt, bot_level(typed_level))
 
     def lay_table(self, setup: Setup) -> Lobby:
-        terms = Terms(RULES_VERSION, setup.rules, setup.hints)
+        terms = Terms(setup.rules, setup.hints)
         host_terms, people = HostTerms(setup.arrange, setup.turn_seconds), self.people()
         lobby = Lobby.open(self._random_bytes(32), terms, setup.seats, host_terms)
         if len(people) + setup.bots > setup.seats:

@@ -22,7 +22,7 @@ from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.sheet import Sheet
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
-from hand_protocol.log.encoding import Hash, Packed, pack
+from hand_protocol.log.encoding import Hash, Packed
 from hand_protocol.log.roster import Charter, Holder, check_roster
 from hand_protocol.sync.messages import Few
 
@@ -82,7 +82,7 @@ class Lobby(Packed, frozen=True, tag="lobby"):
                 raise Illegal("more_players_than_seats", count=len(seats))
             del seats[(empty or bots)[-1]]
         nonce = host_terms.into_nonce(self.nonce)
-        return replace(self, nonce=nonce, terms=pack(terms), seats=tuple(seats))._revised()
+        return replace(self, nonce=nonce, terms=terms.encode(), seats=tuple(seats))._revised()
 
     def sit(self, holder: Holder, wanted: int | None = None) -> Lobby:
         """Seat someone new, or rename someone who sits. Bots fill the table from its far end."""

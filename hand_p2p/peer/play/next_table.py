@@ -129,7 +129,7 @@ class NextTable:
         nonce = HostTerms.in_nonce(chain.charter.nonce).into_nonce(
             digest("sequel", self.secret.key)
         )
-        charter = Charter(nonce, roster, pack(terms))
+        charter = Charter(nonce, roster, terms.encode())
         return charter if _is_sound(charter) else None
 
     def _stand_in(self, seat: int) -> Holder:
@@ -146,7 +146,7 @@ class NextTable:
         host_terms = HostTerms.in_nonce(charter.nonce)  # The first release leaves them out.
         if host_terms not in (HostTerms(), HostTerms.in_nonce(chain.charter.nonce)):
             return False
-        if charter.terms not in map(pack, terms):
+        if charter.terms not in (each.encode() for each in terms):
             return False
         seats = dict(enumerate(charter.roster))
         expected = {s: old for s, old in enumerate(chain.roster) if old.kind == "closed"}

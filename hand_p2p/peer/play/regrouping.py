@@ -1,6 +1,6 @@
 """From the end of one game to the lobby of the next, with everyone still seated."""
 
-from hand_p2p.game.terms import RULES_VERSION, Terms
+from hand_p2p.game.terms import Terms
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.guest import Joining
@@ -36,7 +36,7 @@ def next_host(match: Match, company: Company) -> Key | None:
 def open_lobby(context: Context, match: Match, company: Company) -> Stage:
     """The same game, with the same bots, and each person's seat kept for them."""
     chain, party = match.chain, _party(context, match, company)
-    terms = Terms(RULES_VERSION, chain.fold.terms.rules, chain.fold.terms.hints)
+    terms = Terms(chain.fold.terms.rules, chain.fold.terms.hints)
     host_terms = HostTerms.in_nonce(chain.charter.nonce)
     lobby = Lobby.open(context.random_bytes(32), terms, len(chain.roster), host_terms)
     asked = match.replica.agreement.requests(chain).values()

@@ -1,6 +1,5 @@
 """The home screen and the league, with many saved games."""
 
-import json
 import os
 import subprocess
 import tempfile
@@ -8,12 +7,12 @@ import time
 from pathlib import Path
 
 import msgspec
-from wsproto import ConnectionType, WSConnection
 
 from hand_cli.shelf import Shelf
 from tests.benchmarks.speed import processes
 from tests.benchmarks.speed.floor import best
 from tests.benchmarks.speed.logs import solo_game
+from tests.ui.web.test_guards import Socket
 
 
 def fill(home, count):
@@ -53,10 +52,10 @@ def _seconds_until(home, wanted):
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         url = next(word for line in process.stdout for word in line.split() if "#" in word)
         page = Socket(url)
-        page.until(lambda picture: picture["home"]["games"])
+        page.next("picture", lambda picture: picture["home"]["games"])
         if wanted == "league":
-            page.send(do="league")
-            page.until(lambda picture: picture["home"]["league"])
+            page.send({"do": "league"})
+            page.next("picture", lambda picture: picture["home"]["league"])
         seconds = time.perf_counter() - start
         process.kill()
     return seconds

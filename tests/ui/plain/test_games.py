@@ -26,7 +26,7 @@ def test_from_the_lobby_a_game_is_begun_paused_resumed_stopped_and_replayed(home
         assert ali.says("Your hand") == hand
         ali.says("Your turn")
         ali.type("stop", "yes")
-        ali.says("ended early. The")
+        ali.says("nobody won")
         ali.type("quit", "replay", "quit", "quit")
         ali.says("Round 1 of 1, turn 0")
         assert ali.ended() == (0, "")

@@ -55,7 +55,7 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
     assert terminal.app.launch.paused == log_paths(tmp_path)[0]
     (tmp_path / "games" / "2020-01-01_0000_0badf11e.handlog").write_bytes(b"torn")
     async with running(app_for(tmp_path)) as terminal:
-        await terminal.shows("Resume the game of Ali", "Cannot be read.")
+        await terminal.shows("Resume the game of Ali", "cannot be opened")
         await terminal.press("down", "down", "down", "enter")
         await terminal.shows("Your turn")
         assert terminal.app.visit.scene.view.hand == cards

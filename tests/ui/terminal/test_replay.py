@@ -1,8 +1,8 @@
 import json
 import shutil
 import threading
-from pathlib import Path
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 import trio
@@ -21,7 +21,7 @@ from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.record import Record
 from hand_p2p.rules.record_json import replay_to_json
-from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.refusal import BadGame, Refusal
 from hand_p2p.rules.replay import Replay
 from tests.ui.terminal.screens import (
     LARGE,
@@ -109,10 +109,10 @@ async def test_the_reviews_marks_are_on_the_timeline_and_lead_to_the_better_turn
     async with running(replaying_app(path), LARGE) as terminal:
         await terminal.shows("─!", "Cards in no meld")
         await terminal.press("m")
-        await terminal.shows(f"Turn {note.turn + 1} of", note.text)
+        await terminal.shows(f"Turn {note.turn} of", note.text)
         await terminal.press("end", "m")
         await terminal.shows("no more marks")
-        await terminal.click("turn", note.turn + 1)
+        await terminal.click("turn", note.turn)
         await terminal.shows(note.text)
 
 
@@ -125,14 +125,14 @@ async def test_the_first_screen_comes_before_the_proofs_and_says_so(handlog, mon
         if verify:
             may_finish.wait()
             if forged:
-                raise Refusal("fork")
+                raise BadGame(Refusal("fork"))
         return open_game(source, verify=verify, **options)
 
     monkeypatch.setattr(saved, "open_game", slowly)
     async with running(replaying_app(handlog)) as terminal:
         await terminal.shows("Round 1 is dealt", "still being checked")
         may_finish.set()
-        await terminal.shows("does not verify" if forged else "has been checked")
+        await terminal.shows("Do not trust" if forged else "have been checked")
 
 
 @piloted

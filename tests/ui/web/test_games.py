@@ -148,7 +148,7 @@ def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, 
     ali.until(lambda: sorted(ali.hand.split()) == held)
     for label in ("Menu", "Pause and go home", "Pause and go home", "Replay"):
         ali.press(label)
-    expect(ali[".proofs"]).to_contain_text("has been checked")
+    expect(ali[".proofs"]).to_contain_text("have been checked")
     ali.press("Home")
     ali.press("Quit")
     expect(ali["h1"]).to_contain_text("The game is closed")

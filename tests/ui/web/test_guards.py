@@ -191,9 +191,12 @@ def test_the_wifi_is_served_only_while_there_is_a_table(lobby, connect):
     assert connect(link, token=urlsplit(served.url).fragment).next("picture") == 1000
 
     phone = seat_phone(connect, link, "Mona")
-    for request in ("quit", "home", "review"):
+    for request in ("quit", "home", "keep", "league"):
         phone.send({"do": request})
         assert "computer's own page" in phone.next("refused")
+    for request in ("review", "download"):
+        phone.send({"do": request})
+        assert "not over yet" in phone.next("refused")
     phone.send({"do": "add_bot", "level": "easy"})
     assert "Only the host" in phone.next("refused")
 

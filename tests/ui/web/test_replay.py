@@ -134,7 +134,9 @@ def test_a_friends_game_is_shared_kept_and_counted(serve, visit):
     ali = visit(served.url)
     drop(ali, log)
     ali.press("Share")
-    expect(ali["#share textarea"]).to_have_value(re.compile("Hand, Classic.*The game is over", re.S))
+    expect(ali["#share textarea"]).to_have_value(
+        re.compile("Hand, Classic.*The game is over", re.S)
+    )
     for button, start in (("text=Save the picture", b"\x89PNG"), ("text=Save the game", log)):
         with ali.page.expect_download() as download:
             ali.tap(button)

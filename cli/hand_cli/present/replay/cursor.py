@@ -95,5 +95,5 @@ class Cursor:
         drawn = turn.card if eyes in (None, turn.seat) else None
         told = tell_turn(past, name, words, first=self.index == 1, drawn=drawn)
         if cards.phase == "over":
-            return f"{told} {round_result(self.sheet.rows[-1], number, names, words)}"
+            return f"{told} {round_result(self.sheet, number, names, words)}"
         return told

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _NOT_JUDGED = (
     *("empty_file", "not_a_game", "file_too_large", "cannot_read_file"),
-    *("record_version", "other_protocol_version", "other_rules_version"),
+    *("record_version", "other_protocol_version", "other_rules_version", "unknown_house_rule"),
 )
 
 

@@ -100,7 +100,7 @@ def _play(before: Scene | None, after: Scene, words: Words) -> Iterator[StoryLin
         if seen is not None and seen.round == len(rows) - 1 and after.last_round is not None:
             yield from moves(after.last_round.history, len(seen.history))
         for number in range(len(before.sheet.rows), len(rows)):
-            yield StoryLine("round", round_result(rows[number], number, names, words))
+            yield StoryLine("round", round_result(after.sheet, number, names, words))
     if view is not None and view.round == len(rows) and after.phase == "playing":
         if seen is not None and seen.round == view.round:
             yield from moves(view.history, len(seen.history))

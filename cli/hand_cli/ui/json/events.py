@@ -1,6 +1,6 @@
 """Scenes as the events that scripts rely on. Each thing is told once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import structs
@@ -13,6 +13,7 @@ from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.notation import action_to_json
 from hand_p2p.rules.record_json import standing
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.round import PastTurn
 from hand_p2p.rules.view import View
 
 Event = dict[str, Any]
@@ -24,6 +25,7 @@ class Events:
         self._hosting = hosting
         self._before: Scene | None = None
         self._seen: Event = {}
+        self._told_turns = ("", 0, 0)  # The table, the round, and how many of its turns.
 
     def of(self, scene: Scene) -> list[Event]:
         """What is new in this scene, which follows the one last given."""
@@ -31,12 +33,38 @@ class Events:
         self._before = scene
         views, rounds = list(self._view(before, scene)), list(_rounds(before, scene))
         dealt_again = scene.view is not None and scene.view.round == len(scene.sheet.rows)
+        last, view = scene.last_round, scene.view
+        is_scored = bool(rounds) and last is not None
+        ended = (
+            self._turns(scene, len(scene.sheet.rows) - 1, last.history)
+            if last and is_scored
+            else []
+        )
+        is_new = view is not None and (dealt_again or is_scored)
+        turns = self._turns(scene, view.round, view.history) if view and is_new else []
         return [
             *self._table(before, scene),
             *self._troubles(before, scene),
             *_company(before, scene),
-            *(rounds + views if dealt_again else views + rounds),
+            *(ended + rounds + turns + views if dealt_again else ended + turns + views + rounds),
             *_ending(before, scene),
+        ]
+
+    def _turns(self, scene: Scene, round: int, history: Sequence[PastTurn]) -> list[Event]:
+        *place, count = self._told_turns
+        told = count if place == [scene.table, round] else 0
+        self._told_turns = (scene.table, round, len(history))
+        return [
+            {
+                "event": "turn",
+                "round": round,
+                "turn": number,
+                "seat": past.seat,
+                "taken": past.taken,
+                "actions": list(map(action_to_json, past.actions)),
+                "discard": past.discard,
+            }
+            for number, past in enumerate(history[told:], told)
         ]
 
     def _table(self, before: Scene, scene: Scene) -> Iterator[Event]:
@@ -109,7 +137,13 @@ def _rounds(before: Scene, scene: Scene) -> Iterator[Event]:
     told = len(before.sheet.rows)
     for number, row in enumerate(scene.sheet.rows[told:], told):
         result = {"winner": row.winner, "hand": row.hand, "penalties": row.penalties}
-        yield {"event": "round", "round": number, **result}
+        bonus = dict(scene.sheet.bonuses).get(number)
+        yield {
+            "event": "round",
+            "round": number,
+            **result,
+            "bonus": bonus and structs.asdict(bonus),
+        }
 
 
 def _company(before: Scene, scene: Scene) -> Iterator[Event]:

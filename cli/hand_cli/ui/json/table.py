@@ -11,7 +11,8 @@ from hand_cli.launch import Launch
 from hand_cli.present.advice import arrange, hinted_view, suggest
 from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Event, Events, explained, question
-from hand_cli.ui.json.requests import Hint, move_to_json, read_request
+from hand_cli.ui.json.legal import legal_now
+from hand_cli.ui.json.requests import Hint, Legal, move_to_json, read_request
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.node.tasks import Signal
 from hand_p2p.peer.options import Entrance, Host
@@ -90,6 +91,8 @@ class JsonTable:
         request = read_request(line)
         if isinstance(request, Hint):
             await self._tell(await trio.to_thread.run_sync(self._hint))
+        elif isinstance(request, Legal):
+            await self._tell(await trio.to_thread.run_sync(legal_now, self._channel.scene, request))
         else:
             self._leaving = self._leaving or isinstance(request, Leave)
             await self._channel.send(request)

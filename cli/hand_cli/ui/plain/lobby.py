@@ -13,10 +13,10 @@ from hand_cli.present.setup import Purpose
 from hand_cli.searching import search
 from hand_cli.shelf import Shelf
 from hand_cli.ui.plain.console import Command, Console
-from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game
 from hand_cli.ui.plain.vocabulary import read_choice, read_number
+from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.home import game_id
 from hand_p2p.node.tasks import background

@@ -1,5 +1,6 @@
 """The commands for a table that has not started."""
 
+from hand_cli.present.rules_text import long_game_note
 from hand_cli.present.setup import HINTS, SetupModel, SetupValue
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.rules_page import house_lines
@@ -90,6 +91,8 @@ class Seating:
 
     async def _submit(self, form: SetupModel) -> None:
         await self._channel.send(form.intent())
+        if note := long_game_note(form.setup.rules, form.setup.seats, self._console.words):
+            self._console.show(note)
         self._console.launch.remember_setup(form.setup)
 
     def _seat(self, text: str) -> int:

@@ -44,9 +44,12 @@ class OptionsPage(Leaf):
     def _entries(self) -> list[MenuItem]:
         form = self._form.picture(self.words)
         entries = [MenuItem(ink.said(form.go, ink.BOLD), self._submit)]
+        group = ""
         for row in form.rows:
-            if row.key == "minimum":
+            if row.group and not group:
                 entries.append(MenuItem(self.say("terminal_presets"), self._offer_presets))
+            if row.group != group:
+                entries.append(MenuItem(ink.said(group := row.group, ink.GOLD)))
             number = self.say("rules_no_limit") if row.value is None else row.value
             value = next((each.label for each in row.options if each.value == row.value), number)
             label = ink.cell(ink.said(row.label), _LABEL_CELLS) + Text(f"‹ {value} ›")

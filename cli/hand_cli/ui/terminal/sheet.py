@@ -76,7 +76,7 @@ class SheetPage(Leaf):
         if row.notes[seat]:
             return said(f"{row.scores[seat]} → {row.totals[seat]}", ink.ALERT)
         if seat == row.winner:
-            how = self.say("label_a_hand" if row.hand else "terminal_won")
+            how = row.hand_name or self.say("terminal_won")
             return said(f"{how} {row.scores[seat]}", ink.GOOD)
         return Text(str(row.scores[seat]))
 

@@ -52,6 +52,7 @@ interface SetupPicture {
   go: string;
   rows: SetupRow[];
   presets: SetupOption[];
+  preset: number | null;
 }
 
 interface SetupRow {
@@ -62,7 +63,7 @@ interface SetupRow {
   low: number;
   high: number;
   about: string;
-  is_house_rule: boolean;
+  group: string;
   error: string;
 }
 
@@ -318,6 +319,7 @@ interface ScoreRow {
   burnt: number[];
   notes: string[];
   result: string;
+  hand_name: string;
 }
 
 interface Team {

@@ -13,10 +13,11 @@ export function rulesInForce(rules) {
 }
 
 /** @param {SetupPicture} form */
-export function setupDialog({ title, go, rows, presets }) {
+export function setupDialog({ title, go, rows, presets, preset }) {
   const footer = button(go, { do: "submit_setup" }, { look: "primary" });
   const naming = say("label_preset_name");
-  const [variant, ...others] = rows.filter((row) => !row.is_house_rule);
+  const groups = [...new Set(rows.map(({ group }) => group))].filter(Boolean);
+  const [variant, ...others] = rows.filter((row) => !row.group);
   /** @type {[SetupRow["value"], import("./dom.js").Child][]} */
   const variants = variant.options.map(({ value, label, about }) => [
     value,
@@ -31,10 +32,13 @@ export function setupDialog({ title, go, rows, presets }) {
       h("div.stack", {}, others.map(setting)),
     ),
     h(
-      "div.row.wraps",
+      "div.row.wraps.presets",
       {},
-      presets.map(({ value, label }) => button(label, { do: "preset", name: value })),
+      presets.map(({ value, label }, place) =>
+        button(label, { do: "preset", name: value }, { "aria-pressed": place === preset }),
+      ),
     ),
+    preset !== null && presets[preset].about && h("small", {}, presets[preset].about),
     h(
       "details",
       {},
@@ -42,7 +46,10 @@ export function setupDialog({ title, go, rows, presets }) {
       h(
         "div.stack",
         {},
-        h("div.columns", {}, rows.filter((row) => row.is_house_rule).map(setting)),
+        groups.map((group) => [
+          h("h3", {}, group),
+          h("div.columns", {}, rows.filter((row) => row.group === group).map(setting)),
+        ]),
       ),
     ),
     h(

@@ -52,13 +52,13 @@ function head(seats) {
 }
 
 /** @param {ScoreSheet["rows"][number]} row @param {number} index */
-function round({ scores, winner, hand, notes }, index) {
+function round({ scores, winner, hand_name, notes }, index) {
   const cells = scores.map((score, seat) =>
     h(
       "td",
       { class: { won: seat === winner } },
       signed(score, seat === winner),
-      seat === winner && hand && h("small", {}, say("label_a_hand")),
+      seat === winner && hand_name && h("small", {}, hand_name),
       notes[seat] && h("small.burnt", {}, notes[seat]),
     ),
   );

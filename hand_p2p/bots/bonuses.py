@@ -1,0 +1,61 @@
+"""Going out where some Hands are worth more: the best one now, or a turn's wait for a better."""
+
+from math import prod
+
+from hand_p2p.bots import normal
+from hand_p2p.bots.packed import UNIT, pack, size
+from hand_p2p.bots.pieces import melds_in, wanted_by
+from hand_p2p.bots.reading import Reading
+from hand_p2p.bots.solver import packings
+from hand_p2p.bots.stakes import Stakes
+from hand_p2p.bots.turns import Line, hands_in_reach
+from hand_p2p.bots.weights import Weights
+from hand_p2p.rules.cards import JOKER, Card
+from hand_p2p.rules.moves import Play
+from hand_p2p.rules.scoring import bonus_for, hand_value
+from hand_p2p.rules.turn import Turn
+from hand_p2p.rules.view import View
+
+
+def go_out_or_wait(view: View, turn: Turn, line: Line, weights: Weights) -> Play:
+    """`line` goes out."""
+    house, plain = turn.house, normal.finish(turn, line)
+    factors = (house.one_colour_factor, house.one_suit_factor, house.joker_finish_factor)
+    if turn.opened_earlier or view.rules.variant == "hareega" or max(factors) == 1:
+        return plain
+    plays = [plain, *(normal.finish(turn, other) for other in hands_in_reach(turn))]
+    best = max(plays, key=lambda play: _factor(turn, play))
+    if turn.taken is None and best.discard != JOKER and JOKER in turn.cards:
+        return _wait_for_joker(view, turn, best, weights) or best
+    return best
+
+
+def _factor(turn: Turn, play: Play) -> int:
+    if turn.house.hand_without_lay_offs and not turn.after(play).melds_only:
+        return 0
+    return bonus_for(play.actions, play.discard, turn.house).factor
+
+
+def _wait_for_joker(view: View, turn: Turn, now: Play, weights: Weights) -> Play | None:
+    """Throw the spare card, and hope for one that frees the joker to be the last discard."""
+    house, kept = turn.house, pack(turn.cards) - UNIT[now.discard]
+    if house.joker_finish_factor == 1 or view.stock <= len(view.counts):
+        return None
+    reading = Reading(view, weights)
+    stakes = Stakes(view, reading, weights)
+
+    def melds_whole(card: Card) -> bool:
+        hand = kept - UNIT[JOKER] + UNIT[card]
+        ways = packings(hand, melds_in(hand, house)).items()
+        return any(not size(left) and points >= turn.minimum for left, (points, _) in ways)
+
+    outs = {card for card, unseen in reading.unseen.items() if unseen and melds_whole(card)}
+    chance = 1 - (1 - reading.share(outs)) ** 2  # From the fire, or else from the stock.
+    fit = reading.share(wanted_by(turn.melds, house))
+    safe = prod(1 - reading.threats(seat, fit)[0] for seat in reading.others)
+    safe *= 1 - reading.feeds(now.discard, wanted_by(turn.melds, house))
+    hand = 2 * _factor(turn, now)
+    later = hand * stakes.win[1] * (1 + chance * (house.joker_finish_factor - 1))
+    caught = stakes.loss[0] + hand_value(turn.cards, False, house)
+    is_worth_it = safe * later - (1 - safe) * caught > hand * stakes.win[0]
+    return Play(False, (), now.discard) if is_worth_it else None
