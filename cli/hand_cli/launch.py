@@ -40,6 +40,7 @@ class Launch:
     settings: Settings
     web_port: int = 0  # 0 takes any free port.
     open_page: bool = True
+    is_single: bool = False  # If a page is being served already, show that one.
     paused: Path | None = None  # The log of the game last sat at, if it can be resumed.
 
     @property

@@ -14,9 +14,11 @@ import typer
 from hand_cli import output
 from hand_cli.commands import arena, doctor, games, play, replay, review, rules, solve, verify
 from hand_cli.commands.flags import WrongUsage, flattened, number_flags
+from hand_cli.commands.help import HelpfulCommand, HelpfulGroup
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain
 
+FILES_WANTED = 2048
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Play": (play.lobby, play.solo, play.host, play.join, play.watch, play.resume),
     "Saved games": (games.games, replay.replay, review.review, verify.verify, replay.export),
@@ -26,13 +28,14 @@ COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
 
 app = typer.Typer(
     name="hand-p2p",
+    cls=HelpfulGroup,
     context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
 )
 _NUMBER_FLAGS: set[str] = set()
 for _group, _commands in COMMANDS.items():
     for _command in map(flattened, _commands):
-        app.command(rich_help_panel=_group)(_command)
+        app.command(rich_help_panel=_group, cls=HelpfulCommand)(_command)
         _NUMBER_FLAGS |= number_flags(_command)
 
 
@@ -63,8 +66,18 @@ def _root(
 
 def main() -> None:
     output.prepare_streams()
+    _allow_more_files()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     sys.exit(run(sys.argv[1:]))
+
+
+def _allow_more_files() -> None:
+    """macOS starts a program with 256, and lets it ask for more."""
+    if sys.platform == "darwin":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(FILES_WANTED, hard)), hard))
 
 
 def run(args: list[str]) -> int:

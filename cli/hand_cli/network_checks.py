@@ -7,6 +7,7 @@ from typing import Any, Literal
 import trio
 from msgspec import Struct
 
+from hand_cli.present.words import Words, phrases
 from hand_cli.searching import knock
 from hand_p2p.node.discovery.search import open_discovery
 from hand_p2p.node.net.interfaces import interfaces, own_addresses
@@ -142,3 +143,24 @@ def _judge_address(address: Address, error: OSError | None, unheard: bool) -> Fi
 
 def _is_here(node: Nearby, ours: Sequence[str]) -> bool:
     return all(host in ours for host, _ in node.addresses)
+
+
+def report(findings: list[Finding], words: Words) -> list[str]:
+    lines = [
+        f"{words.say(f'doctor_{each.status}')}: {message_of(each, words)}" for each in findings
+    ]
+    advice = dict.fromkeys(line for each in findings for line in advice_of(each, words))
+    if advice:
+        lines += ["", words.say("doctor_try")]
+        lines += [f"{number}. {line}" for number, line in enumerate(advice, 1)]
+    return lines
+
+
+def message_of(finding: Finding, words: Words) -> str:
+    # Trouble that a lobby can meet too is said in the lobby's words.
+    own = f"doctor_{finding.code}"
+    return words.say(own if own in phrases() else finding.code, **finding.facts)
+
+
+def advice_of(finding: Finding, words: Words) -> list[str]:
+    return [words.say(f"doctor_try_{key}") for key in finding.advice]

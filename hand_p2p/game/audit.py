@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 
 from msgspec import Struct
@@ -11,6 +11,7 @@ from hand_p2p.game.errors import refusal_for
 from hand_p2p.game.fold import GameChain, reseats_in_play, roster_in_play, start_chain
 from hand_p2p.game.naming import cheat_of, marked_players, reseat_notes
 from hand_p2p.game.players import Cheat, Player, ReseatNote
+from hand_p2p.game.quick_checks import Check, QuickChecks
 from hand_p2p.game.recorder import Recorder
 from hand_p2p.rules.notation import may_hold_json, parse_json, unwrapped
 from hand_p2p.rules.record_json import replay_from_json
@@ -83,6 +84,15 @@ def read_record(data: bytes) -> SavedGame:
 
 def read_log(data: bytes, pool: Pool | None = None, progress: Progress | None = None) -> SavedGame:
     """A `.handlog` or an evidence file. With no pool, signatures and proofs go unchecked."""
+    if pool is not None:
+        with suppress(BadGame):  # It is then checked step by step, to say where and whose it is.
+            return _read_log(data, pool, progress, QuickChecks())
+    return _read_log(data, pool, progress, None)
+
+
+def _read_log(
+    data: bytes, pool: Pool | None, progress: Progress | None, quick: QuickChecks | None
+) -> SavedGame:
     magic = EVIDENCE_MAGIC if data.startswith(EVIDENCE_MAGIC) else LOG_MAGIC
     with _refused_at(None):
         blocks, end = read_blocks(data, magic)
@@ -93,7 +103,7 @@ def read_log(data: bytes, pool: Pool | None = None, progress: Progress | None = 
         chain = start_chain(case.charter if case else charter_in(blocks[0]))
     recorder = Recorder(chain)
     places = [recorder.place]  # Of each step.
-    for chain in _fold(chain, blocks, recorder, pool):  # noqa: B020
+    for chain in _fold(chain, blocks, recorder, pool, quick):  # noqa: B020
         places.append(recorder.place)
         if progress is not None:
             progress(chain.length, len(blocks))
@@ -138,7 +148,11 @@ def charter_in(first_step: bytes) -> Charter:
 
 
 def _fold(
-    chain: GameChain, blocks: Sequence[bytes], recorder: Recorder, pool: Pool | None
+    chain: GameChain,
+    blocks: Sequence[bytes],
+    recorder: Recorder,
+    pool: Pool | None,
+    quick: QuickChecks | None,
 ) -> Iterator[GameChain]:
     """Each state in turn. A step's checks need only the state before it, so they run behind.
 
@@ -151,9 +165,11 @@ def _fold(
         try:
             with _naming_signer(chain), _refused_at(*place):
                 step = unpack(data, Step)
-                if pool is not None:
+                if pool is not None and quick is None:
                     checks.append(pool.submit(partial(_check, chain, step, place)))
-                chain = chain.advance(step)
+                before, chain = chain, chain.advance(step)
+                if pool is not None and quick is not None:
+                    checks += (pool.submit(partial(_run, each)) for each in quick.of(before, step))
         except BadGame:
             for check in checks:
                 check.result()
@@ -162,8 +178,15 @@ def _fold(
         if len(checks) > STEPS_IN_HAND_MAX:
             checks.popleft().result()
         yield chain
+    for each in quick.rest() if quick else ():
+        _run(each)
     for check in checks:
         check.result()
+
+
+def _run(check: Check) -> None:
+    with _refused_at(None):
+        check()
 
 
 def _check(chain: GameChain, step: Step, place: tuple[int, int, int | None]) -> None:

@@ -17,11 +17,15 @@ PORT_MAX = 65535
 ADDRESSES_MAX = 8  # That one computer gives out as its own.
 
 # What Linux, macOS and Windows call the adapters that seldom lead to the friend next to you.
+# On Windows the name is the description of the driver.
 _VPN = re.compile(
-    r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|tailscale|wireguard|zerotier|nordlynx|warp", re.I
+    r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|tailscale|wireguard|zerotier|nordlynx|warp"
+    r"|wintun|anyconnect|pangp|fortinet|hamachi",
+    re.I,
 )
 _VIRTUAL = re.compile(
-    r"^(br-|veth|virbr|vmnet|lx[cd]br|bridge\d|cni|awdl|llw)|docker|podman|vbox|virtualbox|vmware|hyper-v",
+    r"^(br-|veth|virbr|vmnet|lx[cd]br|bridge\d|cni|awdl|llw|anpi)|docker|podman|vbox|vmware|hyper-v"
+    r"|virtual|bluetooth|npcap",
     re.I,
 )
 # Home routers and an iPhone's hotspot. VPNs keep out of them, to avoid a clash.
@@ -128,5 +132,7 @@ def with_scopes(address: Address, ours: Sequence[Interface]) -> list[Address]:
     host, port = address
     if not needs_scope(host):
         return [address]
-    scopes = {each.index for each in ours if needs_scope(str(each.ip))}
+    links = [each for each in ours if needs_scope(str(each.ip)) and not each.name.startswith("lo")]
+    # A Mac has a dozen that lead nowhere, and each would take a socket.
+    scopes = {each.index for each in [each for each in links if not each.virtual] or links}
     return [(f"{as_ip(host)}%{scope}", port) for scope in sorted(scopes)]

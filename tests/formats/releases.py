@@ -18,6 +18,10 @@ def install(commit, folder):
         pytest.skip(f"This checkout's history does not reach release {commit}.")
     folder.mkdir(parents=True, exist_ok=True)
     subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return launcher(folder)
+
+
+def launcher(folder):
     paths = [os.fspath(folder / part) for part in ("", "protocol", "cli")]
     start = f"import sys; sys.path[:0] = {paths!r}; from hand_cli.main import main; main()"
     return [sys.executable, "-c", start]

@@ -6,7 +6,7 @@ from typer import Exit, Option
 
 from hand_cli import output
 from hand_cli.commands.flags import Json, WordsFlags, usage
-from hand_cli.present.words import Words, phrases
+from hand_cli.present.words import Words
 
 if TYPE_CHECKING:
     from hand_cli.network_checks import Finding
@@ -32,7 +32,7 @@ def doctor(
     """
     import trio
 
-    from hand_cli.network_checks import examine
+    from hand_cli.network_checks import examine, report
     from hand_p2p.peer.addresses import parse_address
 
     with usage():
@@ -44,36 +44,19 @@ def doctor(
     if json:
         output.show_json({"ok": ok, "findings": [_as_json(each, words) for each in findings]})
     else:
-        output.show(*_report(findings, words))
+        output.show(*report(findings, words))
     if not ok:
         raise Exit(1)
 
 
-def _report(findings: list["Finding"], words: Words) -> list[str]:
-    lines = [f"{words.say(f'doctor_{each.status}')}: {_message(each, words)}" for each in findings]
-    advice = dict.fromkeys(line for each in findings for line in _advice(each, words))
-    if advice:
-        lines += ["", words.say("doctor_try")]
-        lines += [f"{number}. {line}" for number, line in enumerate(advice, 1)]
-    return lines
-
-
 def _as_json(finding: "Finding", words: Words) -> dict[str, object]:
+    from hand_cli.network_checks import advice_of, message_of
+
     return {
         "check": finding.check,
         "status": finding.status,
         "code": finding.code,
         "facts": finding.facts,
-        "message": _message(finding, words),
-        "advice": _advice(finding, words),
+        "message": message_of(finding, words),
+        "advice": advice_of(finding, words),
     }
-
-
-def _message(finding: "Finding", words: Words) -> str:
-    # Trouble that a lobby can meet too is said in the lobby's words.
-    own = f"doctor_{finding.code}"
-    return words.say(own if own in phrases() else finding.code, **finding.facts)
-
-
-def _advice(finding: "Finding", words: Words) -> list[str]:
-    return [words.say(f"doctor_try_{key}") for key in finding.advice]

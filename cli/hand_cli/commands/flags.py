@@ -125,7 +125,9 @@ def rules_flag(help: str, metavar: str) -> Any:
 
 def _preset(
     settings: SettingsFlags,
-    preset: Annotated[str | None, rules_flag("online, or one from your settings.", "NAME")] = None,
+    preset: Annotated[
+        str | None, rules_flag("online, gulf, or one from your settings.", "NAME")
+    ] = None,
 ) -> Preset:
     if preset is None:
         return Preset()

@@ -24,7 +24,12 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
 
 
-def lobby(launch: NetworkFlags) -> None:
+def lobby(
+    launch: NetworkFlags,
+    single: Annotated[
+        bool, Option("--single", help="If the page is already being served, only show it.")
+    ] = False,
+) -> None:
     """See the tables nearby, host one, play bots, resume or replay. The default command.
 
     \b
@@ -32,6 +37,7 @@ def lobby(launch: NetworkFlags) -> None:
     hand-p2p --lang ar --name علي
     hand-p2p --ui plain
     """
+    launch.is_single = single
     _play(launch, None)
 
 

@@ -28,7 +28,7 @@ def solve(
     house: HouseFlags,
     cards: Annotated[
         list[str] | None,
-        Argument(metavar="[CARD...]", help="1 to 15 cards. With none, a hand a line is read."),
+        Argument(metavar="CARD", help="1 to 15 cards. With none, a hand a line is read."),
     ] = None,
     json: Json = False,
 ) -> None:

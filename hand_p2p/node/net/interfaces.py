@@ -23,7 +23,8 @@ def interfaces() -> list[Interface]:
     for adapter in list(_adapters):
         for entry in adapter.ips:
             ip = ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
-            network = ipaddress.ip_network((ip, entry.network_prefix), strict=False)
+            prefix = min(entry.network_prefix, ip.max_prefixlen)  # Windows says 255 for "unknown".
+            network = ipaddress.ip_network((ip, prefix), strict=False)
             found.append(Interface(adapter.nice_name, adapter.index or 0, ip, network))
     return sorted(filter(_works, found), key=lambda interface: interface.rank)
 

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 import trio
 
+from hand_p2p.node.net.tls import hang_up
 from hand_p2p.node.tasks import Signal
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack
@@ -104,5 +105,7 @@ class Link:
             pass
         finally:
             self._closing = True
-            self.closed.set()
-            await trio.aclose_forcefully(self._stream)
+            try:
+                await hang_up(self._stream, FAREWELL_SECONDS)
+            finally:
+                self.closed.set()

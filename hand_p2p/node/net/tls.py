@@ -11,6 +11,11 @@ import trio
 
 from hand_protocol.crypto.certificate import make_certificate
 
+LINGERING_MAX = 16
+LINGERING_READS = 32
+
+_lingering: set[trio.socket.SocketType] = set()
+
 
 def make_listener_context() -> tuple[ssl.SSLContext, bytes]:
     """The context, and the hash of its certificate."""
@@ -40,6 +45,27 @@ def secure(tcp: trio.SocketStream, context: ssl.SSLContext) -> "trio.SSLStream[_
     return trio.SSLStream(_ReadToTheEnd(tcp), context, server_side=listening)
 
 
+async def hang_up(stream: trio.abc.Stream, seconds: float) -> None:
+    """Close, but say so first and read on for a moment. Closing with anything unread sends a reset,
+    and on Windows a reset throws away what the other end has received and not yet read."""
+    transport, kept = getattr(stream, "transport_stream", None), None
+    if isinstance(transport, _ReadToTheEnd) and len(_lingering) < LINGERING_MAX:
+        with suppress(OSError):
+            _lingering.add(kept := transport.keep_socket())
+    try:
+        await trio.aclose_forcefully(stream)
+        if kept:
+            with trio.move_on_after(seconds), suppress(OSError):
+                kept.shutdown(trio.socket.SHUT_WR)
+                for _ in range(LINGERING_READS):
+                    if not await kept.recv(1 << 16):
+                        break
+    finally:
+        if kept:
+            _lingering.discard(kept)
+            kept.close()
+
+
 class _ReadToTheEnd(trio.abc.Stream):
     """One failed send would break the TLS stream both ways, and lose what the other end said
     before it hung up: its reason, or the end of the game. The reader finds out soon enough."""
@@ -56,6 +82,10 @@ class _ReadToTheEnd(trio.abc.Stream):
 
     async def receive_some(self, max_bytes: int | None = None) -> bytes | bytearray:
         return await self._tcp.receive_some(max_bytes)
+
+    def keep_socket(self) -> trio.socket.SocketType:
+        """Another handle, which holds the connection open once this stream is closed."""
+        return self._tcp.socket.dup()
 
     async def aclose(self) -> None:
         await self._tcp.aclose()

@@ -5,6 +5,7 @@ The proof is Bayer and Groth's ("Efficient Zero-Knowledge Argument for Correctne
 `d_` is d̃. Lists count from 0 where the document counts from 1.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -112,6 +113,32 @@ def prove_shuffle(place: Place, claim: Shuffle, secret: Secret) -> ShuffleProof:
 
 def check_shuffle(place: Place, claim: Shuffle, proof: ShuffleProof) -> None:
     """The points of `claim` must have been checked already."""
+    opened, committed, *difference = weighted_sums(*_sums_to_check(place, claim, proof))
+    if opened != committed or difference != [IDENTITY, IDENTITY]:
+        raise Invalid("shuffle_not_proved")
+
+
+def check_shuffles_together(proved: Sequence[tuple[Place, Shuffle, ShuffleProof]]) -> None:
+    """Faster than one by one, and it checks the shuffled points too. It cannot say whose fails.
+
+    The proofs share their bases, and each deck is the next one's start. In one random combination
+    of all the equations, each of those points is multiplied once, which also validates it.
+    """
+    seed, scalars = digest("shuffles-together", proved), defaultdict[Point, int](int)
+    for number, each in enumerate(proved):
+        a, b, c = (hash_to_scalar("shuffles-weight", seed, number, i) for i in range(3))
+        for weight, terms in zip((a, -a, b, c), _sums_to_check(*each), strict=True):
+            for scalar, point in zip(*terms, strict=True):
+                scalars[point] += weight * scalar
+    after = (half for _, claim, _ in proved for card in claim.after for half in card)
+    # These are the points that `multiply` would let by without a look.
+    check_points([p for p in after if p == IDENTITY or scalars[p] % ORDER in (0, 1)])
+    if weighted_sum(scalars.values(), scalars.keys()) != IDENTITY:
+        raise Invalid("shuffle_not_proved")
+
+
+def _sums_to_check(place: Place, claim: Shuffle, proof: ShuffleProof) -> list[Terms]:
+    """The proof holds if the first two are equal and the other two are the identity."""
     N = len(claim.after)
     if not len(proof.d_) == len(proof.p_) == len(proof.b_) == N >= 2:
         raise Invalid("shuffle_not_proved")
@@ -135,13 +162,11 @@ def check_shuffle(place: Place, claim: Shuffle, proof: ShuffleProof) -> None:
     links = [e * p_[i + 1] - p_[i] * d_[i + 1] for i in range(N - 1)] + [0]
     merged = [d_[i] + e * z + alpha * links[i] + beta * b_[i] for i in range(N)]
     weights = [tau_, -1, *b_, *(-e * power for power in powers)]
-    opened, committed, *difference = weighted_sums(
+    return [
         _com(merged, t_ + alpha * s_ + beta * sw_),
         ((e * y, e + beta * e, 1, alpha, alpha * e, beta), commitments),
         *_mix(weights, [(G, claim.Y), proof.E, *claim.after, *claim.before]),
-    )
-    if opened != committed or difference != [IDENTITY, IDENTITY]:
-        raise Invalid("shuffle_not_proved")
+    ]
 
 
 def _com(values: Sequence[int], r: int) -> Terms:

@@ -121,6 +121,11 @@ class Chain(Struct, Generic[F], frozen=True):
         except Invalid as cause:
             raise Misconduct(entry.seat, cause) from None
 
+    def check_signature(self, entry: Entry) -> None:
+        """For a caller who checks the content in some other way."""
+        if entry.version != VERSION or not _is_signed_in(self.roster, entry):
+            raise Invalid("bad_signature")
+
     def check_step(self, step: Step, checked: Container[Entry] = ()) -> None:
         for entry in step:
             if entry not in checked:

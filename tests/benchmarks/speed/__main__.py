@@ -2,7 +2,7 @@
 
 import sys
 
-from tests.benchmarks.speed import dealing, logs, phones, processes, shelf
+from tests.benchmarks.speed import dealing, logs, phones, processes, release, shelf
 
 PARTS = [
     dealing.deal,
@@ -15,6 +15,7 @@ PARTS = [
     logs.engine,
     shelf.shelf,
     processes.start_up,
+    release.release,
 ]
 
 

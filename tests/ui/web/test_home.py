@@ -67,3 +67,17 @@ def test_the_host_arranges_seats_bots_and_house_rules(serve, visit):
     assert served.node.channel.scene.sheet.rules == rules
     ali.press("How to play")
     expect(ali["dialog"]).to_contain_text(re.compile("at least 61.*two teams"))
+
+
+def test_an_old_browser_gets_a_sentence(serve, visit):
+    ali = visit(serve().url)
+    expect(ali["#too-old"]).to_be_hidden()
+    ali.page.add_init_script("delete window.structuredClone")
+    ali.page.reload()
+    expect(ali["#too-old"]).to_be_visible()
+
+
+def test_a_table_that_nobody_has_found_offers_the_doctors_findings(serve, visit):
+    ali = visit(serve(Host(Setup())).url)
+    ali.tap("#doctor")
+    expect(ali["dialog"]).to_contain_text("same Wi-Fi")

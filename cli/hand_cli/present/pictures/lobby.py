@@ -32,6 +32,7 @@ class LobbyPicture(Struct, frozen=True):
     notices: list[str]
     chat: tuple[ChatLine, ...]
     tally: list[Wins]
+    has_company: bool  # Someone has found the table.
     leaving: str  # Whom else it would affect.
 
 
@@ -66,5 +67,9 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
         notices=notices,
         chat=scene.chat,
         tally=wins_of(scene, words),
+        has_company=any(
+            player and player.is_human and seat not in (scene.seat, *scene.kept)
+            for seat, player in enumerate(scene.players)
+        ),
         leaving=leaving_warning(scene, words),
     )

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from hand_cli.launch import Launch, run_until_stopped
+from hand_cli.ui.plain.printer import printing_behind
 from hand_p2p.peer.options import Entrance
 
 
@@ -11,10 +12,8 @@ def play(launch: Launch, start: Entrance | None) -> None:
     from hand_cli.ui.plain.lobby import lobby
     from hand_cli.ui.plain.table import sit
 
-    if start is None:
-        run_until_stopped(with_console, launch, lobby)
-    else:
-        run_until_stopped(with_console, launch, sit, start)
+    with printing_behind():
+        run_until_stopped(with_console, launch, *([lobby] if start is None else [sit, start]))
 
 
 def replay(launch: Launch, game: Path) -> None:

@@ -20,7 +20,24 @@ from hand_p2p.peer.options import Entrance
 
 
 def play(launch: Launch, start: Entrance | None) -> None:
-    run_until_stopped(serve, launch, start, lambda url: _announce(launch, url))
+    if not launch.is_single:
+        run_until_stopped(serve, launch, start, lambda url: _announce(launch, url))
+        return
+    from hand_cli.ui.web.single import only_page
+
+    with only_page(launch.options.home) as page:
+
+        def announce(url: str) -> None:
+            assert not isinstance(page, str)
+            page(url)
+            _announce(launch, url)
+
+        if not isinstance(page, str):
+            run_until_stopped(serve, launch, start, announce)
+            return
+        output.show(launch.words.say("desktop_already_running"), page)
+        if launch.open_page:
+            webbrowser.open(page)
 
 
 def replay(launch: Launch, game: Path) -> None:

@@ -31,6 +31,8 @@ async def handle(
         raise Refusal("browser_owner_only")
     if isinstance(request, ask.AppRequest):
         await _steer(app, request)
+    elif isinstance(request, ask.DoctorRequest):
+        return await _findings(app)
     elif isinstance(request, ask.FormRequest):
         return await _fill_in(app, request)
     elif isinstance(request, ask.DoorRequest):
@@ -82,6 +84,17 @@ def _at_table(app: WebApp) -> ServedTable:
     if app.table is None:
         raise Refusal("browser_no_table")
     return app.table
+
+
+async def _findings(app: WebApp) -> Question:
+    from hand_cli.network_checks import examine, report
+
+    network, words = app.launch.options.network, app.owner.words
+    findings = await examine(network.interface, network.mdns, ())
+    lines = [*report(findings, words), "", words.say("doctor_for_phones")]
+    return Question(
+        "doctor", words.say("doctor_title"), "\n".join(lines), decline=words.say("label_close")
+    )
 
 
 async def _log_for(app: WebApp, visitor: Visitor) -> Download:

@@ -58,6 +58,7 @@ class QuitRequest(Tagged, frozen=True): ...
 class SoloRequest(Tagged, frozen=True): ...
 class ResumeRequest(Tagged, frozen=True): id: str
 class ReplayRequest(Tagged, frozen=True): id: str
+class DoctorRequest(Tagged, frozen=True): ...
 class KeepRequest(Tagged, frozen=True): ...
 class MoreGamesRequest(Tagged, frozen=True): ...
 class LeagueRequest(Tagged, frozen=True):
@@ -120,7 +121,7 @@ FormRequest = OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | FieldR
 DoorRequest = SitRequest | ClaimRequest | WatchRequest
 ViewerRequest = StepRequest | EyesRequest | SeekRequest | TryRequest | BackRequest
 ReplayingRequest = ViewerRequest | ReviewRequest | DownloadRequest
-OwnerRequest = AppRequest | FormRequest
+OwnerRequest = AppRequest | DoctorRequest | FormRequest
 LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
 IntentRequest = (
     LobbyRequest | SayRequest | AutoplayRequest | StopRequest | LeaveRequest | AgainRequest

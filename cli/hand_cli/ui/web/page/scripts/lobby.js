@@ -9,6 +9,7 @@ import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { goHome, languageButton } from "./menu.js";
 import { pairs, rulesInForce } from "./setup.js";
+import { toast } from "./state.js";
 import { tallyLine } from "./summary.js";
 import { say } from "./words.js";
 
@@ -39,6 +40,7 @@ export function lobbyScreen(picture, lobby) {
         "div.stack",
         {},
         picture.owner?.welcome && invitationPanel(picture.owner.welcome),
+        picture.owner?.welcome && lobby.hosting && !lobby.has_company && doctorButton(),
         h(
           "section.panel",
           {},
@@ -124,4 +126,13 @@ function botAdder({ players, levels }) {
 function readyButton(ready) {
   const label = say(ready ? "label_unready" : "label_ready");
   return button(label, { do: "ready", ready: !ready }, { look: ready ? "ready" : "ready.primary" });
+}
+
+/** The style sheet keeps it out of sight for a while. */
+function doctorButton() {
+  const examine = () => {
+    toast(say("doctor_looking"), "news");
+    send({ do: "doctor" });
+  };
+  return button(say("doctor_offer"), examine, { id: "doctor", key: "doctor" });
 }

@@ -174,6 +174,7 @@ interface LobbyPicture {
   notices: string[];
   chat: ChatLine[];
   tally: Wins[];
+  has_company: boolean;
   leaving: string;
 }
 

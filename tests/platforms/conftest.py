@@ -1,0 +1,1 @@
+from tests.lan.conftest import lan  # noqa: F401

@@ -1,0 +1,102 @@
+"""What a double-click does, and with HAND_P2P_LONG=1 the built folders themselves."""
+
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.commands.programs import OURS
+from tests.conftest import LONG
+from tests.lan.players import AUTO, Player, Program, run
+from tests.platforms import wine
+from tests.platforms.browsers import firefox, play_a_turn
+
+ROOT = Path(__file__).parents[2]
+long_form = pytest.mark.skipif(not LONG, reason="only with HAND_P2P_LONG=1")
+
+
+class Linux:
+    """Stands in for a `Computer` with nothing on its path, whose browser notes what it is shown."""
+
+    def __init__(self, computer, program):
+        self.computer, self.program, self.home = computer, program, computer.home
+        self.home.mkdir()
+        (browser := self.home / "browser").write_text(
+            f'#!/bin/sh\necho "$1" >> {self.home}/shown\n'
+        )
+        browser.chmod(0o755)
+        self._clean = ["/usr/bin/env", "-i", f"BROWSER={browser}", f"HAND_P2P_HOME={self.home}"]
+        self._clean += [f"TMPDIR={self.home}", "PATH=/nowhere", "LC_ALL=C.UTF-8"]
+
+    def start(self, _, *args, env=None, **options):
+        return self.computer.start(*self._clean, *self.program, *args, **options)
+
+    def run(self, _, *args, env=None, **options):
+        return self.computer.run(*self._clean, *self.program, *args, **options)
+
+
+def double_click_twice_and_drop_a_game(system, path=str):
+    url = Program(system, None).says("http://").strip()
+    second = run(system)
+    assert (second.returncode, second.stdout.split()[-1]) == (0, url)
+    log = shutil.copy(
+        ROOT / "protocol" / "vectors" / "game.handlog", system.home / "لعبة 1.handlog"
+    )
+    return url, Program(system, None, path(log)).says("http://").strip()
+
+
+def test_a_second_double_click_shows_the_first_and_a_failure_stays_on_screen(lan):
+    linux = Linux(lan.computer(), (*OURS[:2], "hand_cli.desktop"))
+    url, replay = double_click_twice_and_drop_a_game(linux)
+    (foreign := linux.home / "list.txt").write_text("milk")
+    assert run(linux, foreign).returncode == 1
+    shown = (linux.home / "shown").read_text().split()
+    assert shown.count(url) == 2 and replay != url
+    [failure] = [page for page in shown if page.startswith("file:")]
+    assert "not a saved game" in Path(failure.removeprefix("file://")).read_text()
+
+
+def play_the_download(system, folder, path=str):
+    assert {"trio", "cryptography", "PyNaCl"} <= {
+        each.name.partition("-")[0].replace("pynacl", "PyNaCl")
+        for each in (folder / "licences").iterdir()
+    }
+    over = Player(system, "solo", "--seats", 2, "--rounds", 1, *AUTO).expect("over")
+    assert json.loads(run(system, "verify", "last", "--json").stdout)["head"] == over["head"]
+    assert "normal" in run(system, "arena", "easy", "normal", "--rounds", 32, "--jobs", 2).stdout
+    url, replay = double_click_twice_and_drop_a_game(system, path)
+    with firefox(system.computer) as page:
+        page.open(replay)
+        page.wait_for(".proofs.checked")
+        page.open(url)
+        page.click("button[lang=ar]")
+        page.wait_for("html[dir=rtl]")
+        page.click(".starts .primary")
+        play_a_turn(page)
+
+
+@long_form
+def test_the_linux_download(lan, tmp_path):
+    build = [sys.executable, ROOT / "packaging" / "build.py", "--into", tmp_path]
+    subprocess.run(build, check=True)
+    folder = tmp_path / "hand-p2p"
+    play_the_download(Linux(lan.computer(), [folder / "hand-p2p"]), folder)
+
+
+@long_form
+def test_the_windows_download(lan, tmp_path, require):
+    require(wine.why_no_wine())
+    gaps = wine.windows_path(Path(__file__).with_name("wine_gaps.py"))
+    with closing(wine.Windows(lan.offline_computer(), (wine.PYTHON,))) as builder:
+        script, into = map(wine.windows_path, (ROOT / "packaging" / "build.py", tmp_path))
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        building = builder.start(None, script, "--into", into, f"--runtime-hook={gaps}", **pipes)
+        said = building.communicate()
+        assert building.returncode == 0, said
+    folder = tmp_path / "hand-p2p"
+    with closing(wine.Windows(lan.computer(), (folder / "hand-p2p.exe",))) as windows:
+        play_the_download(windows, folder, wine.windows_path)
