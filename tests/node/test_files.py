@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from hand_cli.library import find_unfinished, list_games
+from hand_cli.library import find_unfinished
+from hand_cli.shelf import Shelf
 from hand_cli.present.listing import game_row
 from hand_cli.present.words import Words
 from hand_p2p.node.store import game_files
@@ -51,7 +52,7 @@ async def test_a_lost_log_is_listed_resumed_and_fetched(evening, lose):
     await play([ali, mona], 3)
     await mona.stop()
     lose(mona.log)
-    (listed,) = (game for game in list_games(mona.options.home) if game.resumable)
+    (listed,) = (game for game in Shelf(mona.options.home).games() if game.resumable)
     row = game_row(listed, Words())
     assert (row.players, "fetches it" in row.result) == ("Ali, Mona", True)
     assert find_unfinished(mona.options.home) == mona.log
@@ -106,7 +107,7 @@ async def test_a_game_that_was_left_says_so_and_what_resuming_waits_for(evening)
     await mona.stop()
     await finish(ali)
     await ali.stop()
-    (listed,) = list_games(mona.options.home)
+    (listed,) = Shelf(mona.options.home).games()
     assert game_row(listed, Words()).result == "You left in round 1."
     scene = await (await evening.resume(mona)).until(lambda scene: scene.missing)
     assert (scene.missing, scene.notices[0].code) == ((0,), "left_and_waiting")
@@ -117,5 +118,5 @@ async def test_leaving_a_solo_game_ends_it(evening):
     await play([ali], 1)
     await ali.send(Leave())
     await ali.stop()
-    (listed,) = list_games(ali.options.home)
+    (listed,) = Shelf(ali.options.home).games()
     assert (listed.summary.sheet.stopped, listed.resumable) == (True, False)

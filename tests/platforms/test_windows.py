@@ -22,7 +22,7 @@ def test_a_solo_game_in_an_arabic_folder_is_killed_resumed_and_verified(windows)
     hand = ali.until(lambda: ali.question)["hand"]
     assert ali.view["players"][0] == "علي"
     second = run(windows, "resume", "--ui", "json")
-    assert second.returncode == 1 and "another" in second.stderr
+    assert second.returncode == 1 and "already playing" in second.stderr
     ali.kill()
     ali = ali.resume()
     assert ali.until(lambda: ali.question)["hand"] == hand
