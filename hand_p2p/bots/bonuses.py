@@ -11,6 +11,7 @@ from hand_p2p.bots.stakes import Stakes
 from hand_p2p.bots.turns import Line, hands_in_reach
 from hand_p2p.bots.weights import Weights
 from hand_p2p.rules.cards import JOKER, Card
+from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.scoring import bonus_for, hand_value
 from hand_p2p.rules.turn import Turn
@@ -31,7 +32,8 @@ def go_out_or_wait(view: View, turn: Turn, line: Line, weights: Weights) -> Play
 
 
 def _factor(turn: Turn, play: Play) -> int:
-    if turn.house.hand_without_lay_offs and not turn.after(play).melds_only:
+    is_melds_alone = all(isinstance(action, Meld) for action in play.actions)
+    if turn.house.hand_without_lay_offs and not is_melds_alone:
         return 0
     return bonus_for(play.actions, play.discard, turn.house).factor
 

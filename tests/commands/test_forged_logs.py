@@ -102,7 +102,7 @@ def test_what_a_stand_in_signs_convicts_the_computer_that_runs_it(cli, save):
 
 def test_carried_rounds_are_said_to_be_taken_on_trust(cli, save):
     circle = Circle(seats=2)
-    terms = pack(replace(circle.table.terms, carried=(Row(1, True, (1, 1), (900, -900)),)))
+    terms = replace(circle.table.terms, carried=(Row(1, True, (1, 1), (900, -900)),)).encode()
     circle.chain = start_chain(replace(circle.chain.charter, terms=terms))
     log = save(circle.step().log())
     for said in everything_said(cli, log):

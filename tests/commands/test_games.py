@@ -42,7 +42,7 @@ def test_one_damaged_file_does_not_hide_the_others(cli, saved, played):
     assert (good["totals"], good["resumable"]) == (played.events[-1]["totals"], False)
     assert [(each["games"], each["rounds"]) for each in listing["standings"]] == [(1, 2), (1, 2)]
     said = cli("games").out
-    assert "Cannot be read" in said and "Classic  Ali, " in said
+    assert "cannot be opened" in said and "Classic  Ali, " in said
 
 
 def test_a_game_is_read_once_and_never_verified_until_it_changes(cli, saved, home, monkeypatch):

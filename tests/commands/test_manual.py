@@ -33,7 +33,7 @@ def test_the_example_player_finishes_a_game(monkeypatch):
 
 def test_every_listed_request_is_read():
     assert (
-        len({type(read_request(line)) for line in re.findall('`({"do".*?})`', page("json"))}) == 18
+        len({type(read_request(line)) for line in re.findall('`({"do".*?})`', page("json"))}) == 19
     )
 
 

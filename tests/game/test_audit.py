@@ -13,11 +13,14 @@ from hand_p2p.game.audit import RECORD_BYTES_MAX
 from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import BadGame
 from hand_p2p.saved import open_game
-from hand_protocol.log.encoding import unpack
+from hand_protocol.crypto.group import IDENTITY, Masked, add
+from hand_protocol.deck import checks
+from hand_protocol.log.encoding import pack, unpack
 from hand_protocol.log.entry import Step
 from hand_protocol.log.files import FILE_BYTES_MAX, LOG_MAGIC, header
 from tests.game.circle import Circle
 from tests.mutations import mutated
+from tests.protocol.vectors import ORDER_TWO
 
 pytestmark = pytest.mark.usefixtures("remembered_arithmetic")
 
@@ -141,3 +144,23 @@ def test_a_changed_record_opens_or_gets_a_named_error(data):
         assert not open_game(text.encode()).signed
     except BadGame as refused:
         assert refused.code.isidentifier()
+
+
+@pytest.mark.parametrize("is_proved", [False, True])
+@pytest.mark.parametrize("spoil", [lambda point: add(point, ORDER_TWO), lambda _: IDENTITY])
+def test_checking_a_deal_at_once_still_refuses_a_bad_shuffle_at_its_step(spoil, is_proved):
+    circle = Circle(seats=2).until("shuffle").step()
+    step, honest = len(circle.steps), circle.entry(circle.mover)
+    (A, B), *rest = unpack(honest.payload, tuple[Masked, ...])
+    circle.add([circle.sign(honest.seat, "shuffle", pack([(A, spoil(B)), *rest]))])
+    if is_proved:  # With the proofs of the honest deal, signed for this one.
+        proofs = Circle(seats=2).until("prove")
+        circle.add(circle.sign(seat, "prove", proofs.entry(seat).payload) for seat in (0, 1))
+    bad = refusal_of(circle.log())
+    assert (bad.code, bad.step, bad.seat) == ("point_outside_group", step, honest.seat)
+
+
+def test_an_honest_log_needs_no_second_pass(monkeypatch):
+    log = game().log()
+    monkeypatch.delattr(checks, "check_shuffle")
+    assert open_game(log).replay.game.sheet.over

@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect
 
+from hand_p2p.saved import open_game
 from tests.lan.players import CODE, HAND_P2P, Program
 from tests.ui.web.driving import PHONE, Player, chromiums
 from tests.ui.web.test_games import cards_sent_to
@@ -129,6 +130,14 @@ def test_one_laptop_and_four_phones_play_a_whole_evening(room):
     huda.press("Give the seat")
     play(phones, is_over)
     assert [seat["name"] for seat in table(tv)["board"]["seats"]][3] == "Sami"
+
+    huda.press("Review")
+    expect(huda[".proofs.checked"]).to_be_visible()
+    huda.press("Share")
+    with huda.page.expect_download() as download:
+        huda.press("Save the game")
+    assert open_game(download.value.path(), verify=False).replay.game.sheet.over
+    huda.send({"do": "back"})
 
     press_all("Rematch", *phones)
     tv.press("Change")

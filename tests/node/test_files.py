@@ -8,9 +8,9 @@ import time
 import pytest
 
 from hand_cli.library import find_unfinished
-from hand_cli.shelf import Shelf
 from hand_cli.present.listing import game_row
 from hand_cli.present.words import Words
+from hand_cli.shelf import Shelf
 from hand_p2p.node.store import game_files
 from hand_p2p.rules.intents import Autoplay, Leave
 from hand_p2p.saved import open_game

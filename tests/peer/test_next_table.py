@@ -38,7 +38,7 @@ def wanting_another(rig):
 
 
 def write(rig, roster, **terms):
-    charter = Charter(bytes(32), roster, pack(replace(rig.chain.fold.terms, **terms)))
+    charter = Charter(bytes(32), roster, replace(rig.chain.fold.terms, **terms).encode())
     rig.beat(0, offer=pack(Offer(((0, roster[0]),), charter)))
     return charter
 

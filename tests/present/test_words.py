@@ -44,7 +44,10 @@ def uses():
         nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
         assignments = [node for node in nodes if isinstance(node, ast.Assign)]
         for reason in nodes:  # A function that chooses a hint's key.
-            if isinstance(reason, ast.FunctionDef) and reason.name.startswith("_reason"):
+            if isinstance(reason, ast.FunctionDef) and (path.stem, reason.name[:7]) == (
+                "advice",
+                "_reason",
+            ):
                 results = [node.value for node in ast.walk(reason) if isinstance(node, ast.Return)]
                 yield from ((key, path.name, None) for each in results for key in literals(each))
         for call in nodes:

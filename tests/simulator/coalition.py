@@ -423,7 +423,7 @@ class Coalition:
         rows = () if sheet.over else sheet.rows
         carried = random.choices([rows, (*rows, row), rows[:-1]], [4, 1, 1])[0]
         terms = replace(chain.fold.terms, carried=carried, hints=self._dice(0.95))
-        charter = Charter(random.randbytes(32), tuple(roster), pack(terms))
+        charter = Charter(random.randbytes(32), tuple(roster), terms.encode())
         offer = Offer(self._next_holders(chain, self.secrets[key]), charter)
         self._keep_lying(key, {"offer": pack(offer)})
 
