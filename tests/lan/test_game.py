@@ -58,7 +58,7 @@ def test_three_computers_finish_a_gulf_game_in_which_the_loser_deals(lan, requir
     for last, following in itertools.pairwise(rounds):
         penalties = last["result"]["penalties"]
         assert penalties[following["dealer"]] == max(penalties)
-    [theirs] = verify(over["file"])
+    _, [theirs] = verify(over["file"])
     assert theirs["head"] == over["head"]
     assert [round["dealer"] for round in theirs["rounds"]] == [round["dealer"] for round in rounds]
     assert len(first.events("turn")) == sum(len(round["turns"]) for round in rounds)

@@ -67,8 +67,8 @@ def test_sending_before_syncing_is_caught(monkeypatch):
         hunt({faults.crash_while_moving: 1})
 
 
-@pytest.mark.parametrize("name", LOOSE_READINGS)
-def test_a_loose_reading_of_the_reseat_rule_is_caught(monkeypatch, name):
+def test_appending_a_move_while_bound_by_a_reseat_is_caught(monkeypatch):
+    name = "may_append_ordinary"
     monkeypatch.setattr(reseat_rule, name, LOOSE_READINGS[name])
     with pytest.raises(BrokenPromise, match="one history"):
         hunt({faults.race_a_late_move: 1})

@@ -7,12 +7,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+from hand_cli.main import run
 from hand_cli.present.words import Words
 from hand_p2p.rules.refusal import Refusal
 from tests.commands.programs import finished
 from tests.ui.terminal.screens import LARGE, piloted, running
 from tests.ui.terminal.test_replay import replaying_app
-from tests.ui.web.conftest import browser, serve, visit  # noqa: F401
+from tests.ui.web.conftest import browser, serve, stack, visit  # noqa: F401
 from tests.ui.web.test_replay import drop
 
 ROOT = Path(__file__).parents[2]
@@ -49,11 +50,12 @@ FILES = {
 
 
 def squeezed(text):
-    return re.sub(r"[\s\u2066-\u2069]", "", text)
+    return re.sub(r"[\s\u2066-\u2069]", "", text).replace("★", "JK")
 
 
+@pytest.mark.usefixtures("remembered_arithmetic")
 @pytest.mark.parametrize("name", FILES)
-def test_verify_and_every_viewer_agree(tmp_path, serve, visit, name):  # noqa: F811
+def test_verify_and_every_viewer_agree(tmp_path, serve, visit, capsys, name):  # noqa: F811
     data, said = FILES[name]
     (file := tmp_path / "game").write_bytes(data)
 
@@ -63,9 +65,10 @@ def test_verify_and_every_viewer_agree(tmp_path, serve, visit, name):  # noqa: F
     expect(line).to_contain_text(said)
     verdict = squeezed(line.inner_text())
 
-    for command in (("verify", file), ("replay", file, "--ui", "plain")):
-        done = finished(tmp_path, *command)
-        assert verdict in squeezed(done.stdout + done.stderr), command
+    run(["verify", "--lang", "en", str(file)])
+    assert verdict in squeezed("".join(capsys.readouterr()))
+    plain = finished(tmp_path, "replay", file, "--ui", "plain")
+    assert verdict in squeezed(plain.stdout + plain.stderr)
 
     @piloted
     async def in_terminal():

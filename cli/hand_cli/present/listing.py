@@ -67,7 +67,7 @@ def game_row(game: Listed, words: Words) -> GameRow:
         result += " " + words.say("proofs_carried", count=game.summary.carried)
     if game.summary.is_cut:
         result += " " + words.say("games_cut")
-    if not (game.is_checked or game.is_lost):
+    if not (game.is_checked or game.resumable):  # A paused game claims no result.
         result = words.say("games_unchecked", result=result)
     variant = words.say(f"variant_{sheet.rules.variant}")
     return GameRow(game.id, date, words.listing(names), variant, result)

@@ -22,7 +22,7 @@ def play_by_hints(script, asked):
 def test_a_bots_game_is_told_whole_and_asks_nothing(played):
     *events, over = played.events
     rounds = [event for event in events if event["event"] == "round"]
-    assert {event["event"] for event in events} == {"view", "round"}
+    assert {event["event"] for event in events} == {"view", "turn", "round"}
     assert not any(event.get("ask") for event in events)
     assert [round["round"] for round in rounds] == [0, 1]
     assert over["totals"] == [sum(round["penalties"][seat] for round in rounds) for seat in (0, 1)]

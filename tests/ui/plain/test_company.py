@@ -145,7 +145,7 @@ async def test_the_host_is_shown_the_code_the_address_and_each_newcomer(capsys):
         ("name Abu Ali", intents.Rename("Abu Ali")),
         ("seats 2", intents.SetRules(make_rules(), 2)),
         ("variant Saudi", intents.SetRules(make_rules("saudi"), 3)),
-        ("النمط حريقه", intents.SetRules(make_rules("hareega"), 3)),
+        ("النمط حريقه", intents.SetRules(make_rules("hareega", {"win_points": 0}), 3)),
         ("rounds ٧", intents.SetRules(make_rules(rounds=7), 3)),
         ("house Minimum = 61", intents.SetRules(make_rules(house={"minimum": 61}), 3)),
         ("hints", intents.SetRules(make_rules(), 3, hints=False)),

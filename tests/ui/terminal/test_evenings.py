@@ -60,7 +60,7 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
         await terminal.shows("Your turn")
         assert terminal.app.visit.scene.view.hand == cards
         await terminal.press("q", "4")
-        await terminal.shows("ended early. The")
+        await terminal.shows("nobody won")
         await terminal.press("q")
         await terminal.shows("Won by")
         await terminal.press("down", "down", "down", "enter")

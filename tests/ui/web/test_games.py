@@ -149,7 +149,7 @@ def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, 
     for label in ("Menu", "Pause and go home", "Pause and go home", "Replay"):
         ali.press(label)
     expect(ali[".proofs"]).to_contain_text("have been checked")
-    ali.press("Home")
+    ali.press("Back")
     ali.press("Quit")
     expect(ali["h1"]).to_contain_text("The game is closed")
     assert process.wait(PATIENCE_SECONDS) == 0

@@ -48,7 +48,7 @@ def test_stepping_jumping_autoplay_one_players_view_and_the_review(serve, visit)
 
     ali.page.get_by_label("Whose view").select_option(index=0)
     mark = ali[".mark"].first
-    expect(mark).to_contain_text("It cost")
+    expect(mark).to_contain_text("Missed")
     turn = re.search(r"turn (\d+)", mark.inner_text())[1]
     mark.click()
     expect(ali[".position"]).to_contain_text(f"Turn {int(turn) - 1} of")
@@ -152,11 +152,11 @@ def test_a_friends_game_is_shared_kept_and_counted(serve, visit):
 def test_the_list_follows_the_folder_and_reaches_past_a_hundred(serve, visit):
     served = serve()
     ali, folder = visit(served.url), served.options.home / "games"
-    expect(ali[".games"]).to_contain_text("No saved")
+    expect(ali[".games"]).to_contain_text("is kept here")
     folder.mkdir()
     for number in range(101):
         (folder / f"{number}.handlog").touch()
     ali.tap("text=Show more")
     expect(ali[".saved li"]).to_have_count(101)
     shutil.rmtree(folder)
-    expect(ali[".games"]).to_contain_text("No saved")
+    expect(ali[".games"]).to_contain_text("is kept here")
