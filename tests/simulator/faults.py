@@ -126,7 +126,7 @@ def vote_someone_out(world):
         _ask(world, computer, drop)
 
 
-def race_a_late_move(world):
+def race_a_late_move(world, lag_among_others=4.5, least_lag_of_move=0.5):
     """The player to move can be heard by one other alone, and slowly, while all vote them out."""
     matches = [c.match for c in world.computers if c.match and c.match.chain.fold.game.round]
     if not matches:
@@ -137,12 +137,21 @@ def race_a_late_move(world):
     others = [other for other in world.computers if other is not mover]
     witness = world.random.choice(others)
     _block(world, {(mover.index, other.index) for other in others if other is not witness})
-    slow = {(a.index, b.index): world.random.uniform(0, 4.5) for a in others for b in others}
-    slow[mover.index, witness.index] = world.random.uniform(0.5, 4.5)
+    slow = {
+        (a.index, b.index): world.random.uniform(0, lag_among_others)
+        for a in others
+        for b in others
+    }
+    slow[mover.index, witness.index] = world.random.uniform(least_lag_of_move, 4.5)
     world.network.lagging |= slow
     world.network.after(25, lambda: [world.network.lagging.pop(pair, None) for pair in slow])
     for computer in others:
         _ask(world, computer, Drop((seat,)))
+
+
+def race_a_late_move_closely(world):
+    """The others agree so soon that the move tends to come when one of them has just signed."""
+    race_a_late_move(world, 1.5, 3)
 
 
 def agree_to_stop(world):

@@ -66,7 +66,9 @@ def test_waiting_names_the_missing_and_is_never_empty():
 def test_the_last_view_comes_before_the_round_and_the_end():
     game = position("5S 6S 7S 9H", opened=True, seats=2, phase="play")
     ended = game.play(0, Play(False, (run("5S 6S 7S"),), "9H")).score().stop()
-    _, (turn, view, round, over) = told(scene_of(game), scene_of(ended, 2, head="ff", file="a.handlog"))
+    _, (turn, view, round, over) = told(
+        scene_of(game), scene_of(ended, 2, head="ff", file="a.handlog")
+    )
     assert (view["hand"], view["totals"]) == ([], [-30, 5])
     assert round == {
         "event": "round",
