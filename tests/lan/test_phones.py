@@ -115,11 +115,11 @@ def test_one_laptop_and_four_phones_play_a_whole_evening(room):
     expect(tv[".toast"]).to_contain_text("Omar has left for good")
     held = [sorted(phone.hand.split()) for phone in phones[:3]]
     program.kill()
-    expect(mona["[role=alert]"]).to_contain_text("is down")
+    expect(mona["[role=alert]:visible"]).to_contain_text("is down")
     tv.context.close()
     program, tv = room.laptop(computer, "resume")
     for phone, cards in zip(phones, held, strict=False):
-        expect(phone["[role=alert]"]).to_have_count(0)
+        expect(phone["[role=alert]:visible"]).to_have_count(0)
         assert sorted(phone.hand.split()) == cards
 
     # A latecomer gets his seat, once everyone has said so.

@@ -194,7 +194,8 @@ async def test_after_10_wrong_codes_the_table_takes_a_new_one(host, dial, join, 
     for number in range(10):
         assert (host.scene.invitation.code, host.scene.notices) == (CODE, ())
         assert await refusal((await dial(neighbour(number // 5))).guess()) == "wrong_code"
-    assert [notice.code for notice in host.scene.notices] == ["code_replaced"]
+    scene = await host.until(lambda scene: scene.notices)
+    assert [notice.code for notice in scene.notices] == ["code_replaced"]
     assert await refusal(join(CODE)) == "wrong_code"
     await join(host.scene.invitation.code)
 

@@ -13,12 +13,13 @@ from hand_p2p.node.net.link import LENGTH_BYTES, Link, LinkLost
 from hand_p2p.node.net.tls import dialer_context
 from hand_p2p.node.tasks import background
 from hand_p2p.peer.lobby.messages import Arrive
+from hand_p2p.peer.play import notes
 from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack, unpack
 from hand_protocol.sync.handshake import ByCode, Challenge, Hello, Proof
 from hand_protocol.sync.messages import Status, Want
-from tests.node.evening import CODE
+from tests.node.evening import CODE, PATIENCE_SECONDS
 
 HERE = "127.0.0.1"
 TURNED_AWAY = (Invalid, LinkLost, OSError, trio.BrokenResourceError, trio.ClosedResourceError)
@@ -110,7 +111,9 @@ async def _come_and_go(port, source, got_in):
 async def _watch(misbehave, port, source, got_in, reads=True):
     async with call(port, source) as peer:
         await peer.enter()
-        head = unpack(await peer.link.receive(), Status).head
+        while (frame := await peer.link.receive()).startswith(notes.FRAME_START):
+            pass
+        head = unpack(frame, Status).head
         got_in()
         async with background() as nursery:
             nursery.start_soon(misbehave, peer, head)
@@ -168,5 +171,6 @@ async def pester(pest, count, port, sources, task_status=trio.TASK_STATUS_IGNORE
     async with trio.open_nursery() as nursery:
         for _ in range(count):
             nursery.start_soon(persist)
-        await got_in.wait()
+        with trio.fail_after(PATIENCE_SECONDS):
+            await got_in.wait()
         task_status.started()

@@ -153,7 +153,7 @@ def test_the_list_follows_the_folder_and_reaches_past_a_hundred(serve, visit):
     served = serve()
     ali, folder = visit(served.url), served.options.home / "games"
     expect(ali[".games"]).to_contain_text("is kept here")
-    folder.mkdir()
+    folder.mkdir(parents=True)
     for number in range(101):
         (folder / f"{number}.handlog").touch()
     ali.tap("text=Show more")
