@@ -106,10 +106,10 @@ class Circle:
             for seat in open_seats(roster)
         )
 
-    def match(self, seat):
+    def match(self, seat, resumed=False):
         """That player's computer, with the log so far."""
         history = History(start_chain(self.chain.charter), self.steps)
-        return Match(history, self.secrets[seat], bytes([seat]) * 16, now=0.0)
+        return Match(history, self.secrets[seat], bytes([seat]) * 16, now=0.0, resumed=resumed)
 
     def log(self, steps=None):
         return header(LOG_MAGIC) + b"".join(map(block, self.steps if steps is None else steps))

@@ -96,6 +96,25 @@ def test_the_time_that_a_player_was_away_is_not_held_against_them_once_they_are_
     assert match.chain.roster == match.chain.charter.roster
 
 
+def test_a_returning_player_who_first_hears_the_table_after_it_has_proposed_is_still_seated():
+    circle = Circle(seats=2, rounds=2).until("draw", turns=2).reseat(bots=[1])
+    wires = Wires(circle)
+    host, returner = wires.matches[0], circle.match(1, resumed=True)
+    wires.matches[1] = returner
+    returner.replica.connect(0)
+    receive = returner.replica.receive
+    returner.replica.receive = lambda *frame: None
+    wires.settle()
+    while not host.replica.reseating.is_bound:
+        wires.play(1)
+    returner.replica.receive = receive
+    for second in range(6):
+        wires.now = second
+        wires.settle()
+    assert host.chain.roster == host.chain.charter.roster
+    assert len(host.chain.fold.game.sheet.rows) == 1
+
+
 def test_a_player_bound_by_a_number_that_nobody_proposes_is_brought_along():
     circle = Circle(seats=3).until("draw", turns=2)
     behind = circle.match(1)

@@ -32,7 +32,7 @@ STALL_DOUBLINGS_MAX = 3
 ADMISSION_SECONDS = 10.0  # Whoever is sitting down may still be checking the round that ended.
 OUTBID_PAUSE_SECONDS = 1.0  # Or one who keeps to a wrong head would be outbid at full speed.
 
-Reason = Literal["agree", "lead", "outbid", "stalled"]
+Reason = Literal["agree", "lead", "outbid", "again", "stalled"]
 
 
 class Signing(Struct, frozen=True):
@@ -65,6 +65,7 @@ class Reseating(Generic[F]):
         self._caught_up_with: set[Key] | None = {secret.key} if resumed else None
         self._progress_at = presence.now
         self._stalls = 0
+        self._has_asked_again = False
         self._may_outbid_at = presence.now
 
     @property
@@ -133,6 +134,8 @@ class Reseating(Generic[F]):
         self._agreement.spurn(signing.spurned)
         if signing.reason == "stalled":
             self._stalls += 1
+        elif signing.reason == "again":
+            self._has_asked_again = True
         elif signing.reason == "outbid":
             self._may_outbid_at = self._presence.now + OUTBID_PAUSE_SECONDS
         self.note_progress()
@@ -169,7 +172,7 @@ class Reseating(Generic[F]):
         self.proposals.tick(self._presence.now, self.signed)
         self.removals.review()
         if not self.is_bound:
-            self._stalls = 0
+            self._stalls, self._has_asked_again = 0, False
         if self._wish_to_propose() is None:
             self.note_progress()
 
@@ -260,10 +263,20 @@ class Reseating(Generic[F]):
         # Later seats wait longer, so that two seldom outbid each other.
         patience = STALL_SECONDS * (1 + rank) * 2 ** min(self._stalls, STALL_DOUBLINGS_MAX)
         if wish.admit and self.is_bound:
+            if self._should_ask_again():
+                return "again"
             patience = max(patience, ADMISSION_SECONDS)
         if self._lags_behind(wish):
             patience = STALL_SECONDS
         return "stalled" if now - self._progress_at >= patience else None
+
+    def _should_ask_again(self) -> bool:
+        """A returning player who first heard us after we proposed takes that number for one that
+        they may have signed before. So they get a second proposal before they are given up on."""
+        best = self.best()
+        is_ours = best is not None and best.proposer == self._secret.key
+        has_waited = self._presence.now - self._progress_at >= STALL_SECONDS
+        return is_ours and has_waited and not self._has_asked_again
 
     def _next_number(self, wish: Wish) -> Number:
         """Above whatever those who must sign it have signed. Nobody else's word counts."""

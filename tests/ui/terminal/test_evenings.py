@@ -65,7 +65,9 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
         await terminal.shows("Saved games", "nobody won")
         await terminal.press("down", "down", "down", "down", "enter")
         await terminal.shows("Turn 0 of", "has been checked")
-        await terminal.press("q", "down", "enter")
+        await terminal.press("q")
+        await terminal.shows("Saved games", "cannot be opened")
+        await terminal.press("down", "enter")
         await terminal.until(lambda: terminal.app.top.refused)
 
 

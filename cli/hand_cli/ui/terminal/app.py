@@ -32,8 +32,8 @@ class TableApp(Shell):
         else:
             self._sit(self._start)
 
-    def _go_home(self) -> None:
-        self.show_only(HomePage(self.node, self._sit, self._replay))
+    def _go_home(self, replayed: Path | None = None) -> None:
+        self.show_only(HomePage(self.node, self._sit, self._replay, replayed))
 
     def _sit(self, start: Entrance) -> None:
         self.visit = Visit(self, self.node, start, self._show_scene, self._got_up)
@@ -63,4 +63,4 @@ class TableApp(Shell):
             self.refuse(refusal)
 
     def _replay(self, game: Path) -> None:
-        self.show_only(ReplayPage(OpenReplay(game), self._go_home))
+        self.show_only(ReplayPage(OpenReplay(game), partial(self._go_home, game)))

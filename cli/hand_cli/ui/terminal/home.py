@@ -38,9 +38,15 @@ _FAN = ("AS", "KH", "QC", "JD", "JK")
 
 class HomePage(Leaf):
     def __init__(
-        self, node: NodeThread, sit: Callable[[Entrance], object], replay: Callable[[Path], object]
+        self,
+        node: NodeThread,
+        sit: Callable[[Entrance], object],
+        replay: Callable[[Path], object],
+        replayed: Path | None,
     ) -> None:
+        """`replayed` is the game that the player comes back from. The list opens on it."""
         super().__init__()
+        self._replayed = replayed
         self._node, self._sit, self._replay = node, sit, replay
         self._model = HomeModel()
         self._address = ""
@@ -87,6 +93,9 @@ class HomePage(Leaf):
 
     def _listed(self, games: Sequence[Listed]) -> None:
         self._model.games = games
+        if self._replayed:
+            self.query_one(Menu).move_to(str(self._replayed))
+            self._replayed = None
 
     def _draw_head(self, width: int) -> list[Text]:
         name = ink.name_text(self.shell.launch.settings.name, 34, ink.BOLD)

@@ -112,6 +112,11 @@ class Menu(OptionList, can_focus=False):
                     self.replace_option_prompt_at_index(place, prompt)
             self._marked = self.highlighted
 
+    def move_to(self, entry_id: str) -> None:
+        self.redraw()
+        places = (place for place, entry in enumerate(self._entries) if entry.id == entry_id)
+        self.highlighted = next(places, self.highlighted)
+
     def choose(self) -> None:
         if self.current.run:
             self.current.run()
