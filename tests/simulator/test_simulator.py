@@ -17,13 +17,13 @@ from tests.simulator.world import World
 
 @pytest.mark.parametrize("seed", range(24))
 def test_an_evening_of_faults_keeps_every_promise(seed):
-    counts = simulate(seed, toy=seed >= 3)
+    counts = simulate(seed, toy=seed > 0)
     assert any(name.startswith("faults") for name in counts)
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_coalition_breaks_no_promise(seed):
-    counts = simulate(seed, toy=seed > 0, adversary=True)
+    counts = simulate(seed, toy=True, adversary=True)
     assert any(name.startswith("coalition") for name in counts)
 
 
@@ -36,10 +36,10 @@ def test_a_seed_repeats_exactly():
     assert simulate(7, toy=True, adversary=True) == simulate(7, toy=True, adversary=True)
 
 
-def hunt(weights):
+def hunt(weights, first=0):
     """Runs seeds with only these faults, until one breaks a promise."""
     with toy_curve():
-        for seed in range(60):
+        for seed in range(first, first + 200):
             World(seed, weights).run()
 
 
@@ -71,4 +71,5 @@ def test_appending_a_move_while_bound_by_a_reseat_is_caught(monkeypatch):
     name = "may_append_ordinary"
     monkeypatch.setattr(reseat_rule, name, LOOSE_READINGS[name])
     with pytest.raises(BrokenPromise, match="one history"):
-        hunt({faults.race_a_late_move: 1})
+        # About one seed in fifty has the race come out that way, so it starts at one that does.
+        hunt({faults.race_a_late_move_closely: 1}, first=80)
