@@ -9,6 +9,7 @@ from math import log
 from operator import mul
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hand_p2p.bots.packed import Packed, copies, jokers, size, unpack
 from hand_p2p.bots.pieces import fits, melds_in, partners
@@ -35,6 +36,7 @@ class Plan(Struct, frozen=True):
     traits: Traits
     loose_points: int
     awaited: set[Card]
+    opening: int  # The most points that a closed hand could lay.
 
 
 class Outlook:
@@ -66,7 +68,7 @@ class Outlook:
         outs = sum(map(self._outs_of, best.awaited))
         more = sum(map(self._outs_of, best.awaited.union(*near))) - outs
         traits = best.traits._replace(other_outs=more / (outs + 4), other_plans=log(len(near)))
-        return Plan(self._turns(traits), traits, best.loose_points, best.awaited)
+        return replace(best, turns=self._turns(traits), traits=traits)
 
     def _plans(
         self,
@@ -98,7 +100,8 @@ class Outlook:
             can_meld = len(kept) + wild > 2
             outs = sum(map(self._outs_of, awaited))
             rarity = log((outs + 2) / self._reading.unseen_count)
-            short = _short(openings, discard, minimum) if minimum else 0
+            opening = _best_opening(openings, discard)
+            short = max(1 - opening / minimum, 0) if minimum else 0
             traits = Traits(
                 base=1,
                 shape=turns,
@@ -122,7 +125,7 @@ class Outlook:
                 short_lift=short * points,
                 late_outs=rarity * (len(kept) <= 3 + 2 * wild),
             )
-            yield discard, Plan(self._turns(traits), traits, points, awaited)
+            yield discard, Plan(self._turns(traits), traits, points, awaited, opening)
 
     def _turns(self, traits: Traits) -> float:
         return float(sum(map(mul, traits, self._weights.turns)))
@@ -186,9 +189,8 @@ def _openings(hand: Packed, house: House) -> list[tuple[int, Packed]]:
     return sorted(((points, left) for left, (points, _) in ways.items()), reverse=True)
 
 
-def _short(openings: list[tuple[int, Packed]], discard: Card | None, minimum: int) -> float:
-    spared = (points for points, left in openings if discard is None or copies(left, discard))
-    return max(1 - next(spared, 0) / minimum, 0)
+def _best_opening(openings: list[tuple[int, Packed]], discard: Card | None) -> int:
+    return next((points for points, left in openings if not discard or copies(left, discard)), 0)
 
 
 @lru_cache(maxsize=4096)

@@ -67,15 +67,15 @@ class Reading:
         count = view.counts[seat]
         if not view.opened[seat]:
             ripeness = min(self.turns_each / 6, 2)
-            return weights.feed_closed * ripeness * (card == JOKER or self._has_pair_for(card))
+            return weights.feed_closed * ripeness * (card == JOKER or self.has_pair_for(card))
         if card in wanted or card == JOKER:
             return min(weights.feed_finish, 1) if count == 1 else weights.feed_open / count
         if count < 3:
             return 0
         share = weights.feed_finish if count == 3 else weights.feed_open * 3 / count
-        return share * self._has_pair_for(card)
+        return share * self.has_pair_for(card)
 
-    def _has_pair_for(self, card: Card) -> float:
+    def has_pair_for(self, card: Card) -> float:
         """The chance that the next player holds two cards that make a meld with this one."""
         if card not in self._pair_odds:
             holds, count = self._holds, self._view.counts[self.others[0]]

@@ -4,6 +4,7 @@
     uv run --group bench python tests/benchmarks/tune.py race --steps 2000 --load weights.json
     uv run --group bench python tests/benchmarks/tune.py check --steps 500 --load weights.json
 
+It plays without the network, which learn.py must then fit again.
 Its seeds are negative, and the manual's figures use seeds from 1.
 """
 
@@ -44,8 +45,12 @@ TABLES = [
 ]
 
 
+def race_alone(view, weights):
+    return hard.decide(view, weights, None)[0]
+
+
 def bots(new, old):
-    new, old = (partial(hard.choose, weights=weights) for weights in (new, old))
+    new, old = (partial(race_alone, weights=weights) for weights in (new, old))
     return {"new": new, "old": old, "normal": normal.choose}
 
 
@@ -61,7 +66,7 @@ def trails(weights, seed):
     traits = defaultdict(list)
 
     def watched(view):
-        move, choice = hard.decide(view, weights)
+        move, choice = hard.decide(view, weights, None)
         if isinstance(move, Play) and choice:
             traits[view.turn].append(choice.plan.traits)
         return move
