@@ -3,32 +3,11 @@
 import argparse
 import os
 import sys
-import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.simulator.curves import real_curve, toy_curve
-from tests.simulator.world import World
-
-
-def simulate(seed, toy, adversary=False):
-    """On failure, the error carries the command that repeats it."""
-    try:
-        with toy_curve() if toy else real_curve():
-            return World(seed, adversary=adversary).run()
-    except Exception as error:
-        flags = f"--first {seed} --seeds 1" + " --toy-curve" * toy + " --adversary" * adversary
-        error.add_note(f"Repeat with: uv run python -m tests.simulator {flags}")
-        raise
-
-
-def _attempt(seed, toy, adversary):
-    try:
-        return simulate(seed, toy, adversary) + Counter(passed=1)
-    except Exception:
-        traceback.print_exc()
-        return Counter(failed=1)
+from tests.simulator.seeds import attempt
 
 
 def main():
@@ -42,7 +21,7 @@ def main():
     seeds = range(flags.first, flags.first + flags.seeds)
     with ProcessPoolExecutor(flags.workers) as pool:
         runs = list(
-            pool.map(partial(_attempt, toy=flags.toy_curve, adversary=flags.adversary), seeds)
+            pool.map(partial(attempt, toy=flags.toy_curve, adversary=flags.adversary), seeds)
         )
     counts = sum(runs, Counter())
     for name in counts:

@@ -9,9 +9,9 @@ from hand_protocol.sync.effects import Send
 from hand_protocol.sync.replica import Replica
 from tests.protocol.test_reseat_rule import LOOSE_READINGS
 from tests.simulator import faults
-from tests.simulator.__main__ import simulate
 from tests.simulator.curves import toy_curve
 from tests.simulator.promises import BrokenPromise
+from tests.simulator.seeds import simulate
 from tests.simulator.world import World
 
 
