@@ -112,7 +112,7 @@ class Computer:
         self._peer = self._driver = self.advert = None
         self.scenes, self.tables, self.ends = {}, {}, {}
         self._alarm, self._questions, self._attending = math.inf, {}, {OWNER}
-        self._busy_until, self._last_proof = 0, None
+        self._busy_until, self._proofs_paid = 0, set()
 
     def after(self, seconds, action):
         """Unless it has been switched off meanwhile."""
@@ -206,8 +206,8 @@ class Computer:
     def _send_when_proved(self, end, frame):
         """Making or checking a proof takes time, in which the peer hears and says nothing."""
         now = self.world.network.now
-        if self.proof_seconds and len(frame) > PROOF_BYTES and frame != self._last_proof:
-            self._last_proof = frame
+        if self.proof_seconds and len(frame) > PROOF_BYTES and frame not in self._proofs_paid:
+            self._proofs_paid.add(frame)  # Sending it again costs a real computer nothing.
             self._busy_until = max(self._busy_until, now) + self.proof_seconds
             self.world.counts["seconds spent on proofs"] += self.proof_seconds
         if now < self._busy_until:
