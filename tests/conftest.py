@@ -8,6 +8,7 @@ from tests.simulator.curves import real_curve
 pytest_plugins = ["tests.commands.fixtures"]
 
 LONG = bool(os.environ.get("HAND_P2P_LONG"))
+IN_CI = os.environ.get("CI") == "true"
 
 settings.register_profile(
     "quick",
@@ -21,13 +22,22 @@ settings.register_profile("long", settings.get_profile("quick"), max_examples=30
 settings.load_profile("long" if LONG else "quick")
 
 
+def pytest_collection_modifyitems(config, items):
+    is_bare = config.args_source == pytest.Config.ArgsSource.TESTPATHS
+    for item in items:
+        if LONG:
+            item.add_marker(pytest.mark.timeout(0))
+        elif is_bare and not IN_CI and item.get_closest_marker("slow"):
+            item.add_marker(pytest.mark.skip("slow: `uv run pytest tests` runs it"))
+
+
 @pytest.fixture(scope="session")
 def require():
     """Skip for a reason, if there is one. In CI, a skip would hide that nothing was tested."""
 
     def unless(reason):
         if reason:
-            (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+            (pytest.fail if IN_CI else pytest.skip)(reason)
 
     return unless
 

@@ -7,6 +7,8 @@ import pytest
 from tests.commands.programs import LOOPBACK, OURS, Program, finished
 from tests.formats.releases import FIRST_RELEASE, install
 
+pytestmark = pytest.mark.slow
+
 CODE = "482193"
 SHORT_GAME = ("--seats", 3, "--bots", 1, "--rounds", 2, "--house", "minimum=0", "--code", CODE)
 

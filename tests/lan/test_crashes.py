@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.lan.players import (
     CODE,
     Player,
@@ -12,6 +14,8 @@ from tests.lan.players import (
     run,
     sit_down,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def test_host_guest_and_watcher_are_killed_in_turn_and_resume(lan):

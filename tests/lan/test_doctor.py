@@ -1,7 +1,11 @@
 import json
 import re
 
+import pytest
+
 from tests.lan.players import host, run
+
+pytestmark = pytest.mark.slow
 
 
 def doctor(computer, *args):

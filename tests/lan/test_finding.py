@@ -1,6 +1,10 @@
 """What hides a table from friends, and what they are told then."""
 
+import pytest
+
 from tests.lan.players import AUTO, Player, finish, host, join, lobby, run
+
+pytestmark = pytest.mark.slow
 
 ARABIC_NAME = "عبدالرحمنبنعبدالعزيزبنعبداللهعلي"
 

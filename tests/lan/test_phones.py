@@ -12,6 +12,8 @@ from tests.lan.players import CODE, HAND_P2P, Program
 from tests.ui.web.driving import PHONE, Player, chromiums
 from tests.ui.web.test_games import cards_sent_to
 
+pytestmark = pytest.mark.slow
+
 MARKUP = "<b>Huda</b>"
 SHORT_ROUNDS = ("--house", "minimum=0")
 

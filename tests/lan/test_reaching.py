@@ -2,6 +2,8 @@
 
 import time
 
+import pytest
+
 from tests.lan.network import eventually
 from tests.lan.players import (
     AUTO,
@@ -13,6 +15,8 @@ from tests.lan.players import (
     play_into_round,
     sit_down,
 )
+
+pytestmark = pytest.mark.slow
 
 NAP_SECONDS = 20
 

@@ -9,6 +9,8 @@ import pytest
 from tests.lan.network import eventually
 from tests.lan.players import AUTO, finish, host, join, let_bots_play, play_into_round, sit_down
 
+pytestmark = pytest.mark.slow
+
 
 def go_on_apart(lan, count, *flags):
     """Nobody is a bot's to play yet, so neither game gets far."""

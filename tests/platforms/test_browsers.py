@@ -6,6 +6,8 @@ from tests.lan.network import eventually
 from tests.lan.players import AUTO, CODE, HAND_P2P, Program
 from tests.platforms import browsers
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", browsers.NEEDS)
 def test_a_phone_plays_a_turn_in_arabic(require, request, name):

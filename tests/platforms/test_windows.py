@@ -9,6 +9,8 @@ from tests.lan.players import AUTO, HAND_P2P, Player, Program, host, join, run
 from tests.platforms.browsers import firefox, play_a_turn, why_no_browser
 from tests.platforms.wine import Windows, why_no_wine
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def windows(require, request):

@@ -16,6 +16,8 @@ from tests.simulator.curves import toy_curve
 from tests.simulator.promises import BrokenPromise
 from tests.simulator.world import World
 
+pytestmark = pytest.mark.slow
+
 
 def drop_some_of_a_computers_seats(patch):
     whole = consent._is_wished_for

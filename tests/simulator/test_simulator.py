@@ -14,6 +14,8 @@ from tests.simulator.promises import BrokenPromise
 from tests.simulator.seeds import simulate
 from tests.simulator.world import World
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("seed", range(24))
 def test_an_evening_of_faults_keeps_every_promise(seed):

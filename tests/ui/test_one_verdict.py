@@ -16,6 +16,8 @@ from tests.ui.terminal.test_replay import replaying_app
 from tests.ui.web.conftest import browser, serve, stack, visit  # noqa: F401
 from tests.ui.web.test_replay import drop
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 SAMPLES, VECTORS = ROOT / "tests" / "formats" / "v1", ROOT / "protocol" / "vectors"
 WHOLE = (SAMPLES / "classic-finished.handlog").read_bytes()

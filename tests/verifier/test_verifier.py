@@ -12,6 +12,8 @@ import pytest
 from tests.game.circle import Circle
 from tests.verifier.forgeries import FORGERIES, LOG
 
+pytestmark = pytest.mark.slow
+
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 VECTORS = ROOT / "protocol" / "vectors"

@@ -14,6 +14,8 @@ from hand_p2p.saved import open_game
 from tests.ui.terminal.keyboard import play_round, play_turn
 from tests.ui.terminal.screens import friend, launch_for, piloted, running
 
+pytestmark = pytest.mark.slow
+
 CODE = "482193"
 
 

@@ -14,7 +14,10 @@ from tests.commands.programs import OURS, Program
 from tests.ui.web.scenery import at_table
 from tests.ui.web.test_guards import Socket, fetch
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loopback")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loopback"),
+]
 
 
 def hold(stack, url, count, source):

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from hand_p2p.home import log_paths
@@ -13,6 +14,8 @@ from hand_p2p.peer.options import Host, Setup
 from hand_p2p.saved import open_game
 from tests.ui.web.driving import PHONE
 from tests.ui.web.serving import PATIENCE_SECONDS
+
+pytestmark = pytest.mark.slow
 
 
 def play_until(wanted, *players):

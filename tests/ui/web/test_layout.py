@@ -15,6 +15,8 @@ from tests.ui.web import screenshots
 from tests.ui.web.driving import DESKTOP, SMALL_PHONE
 from tests.ui.web.scenery import NAMES, crowded
 
+pytestmark = pytest.mark.slow
+
 AXE = Path(__file__).parents[3] / "node_modules" / "axe-core" / "axe.min.js"
 SIZES = [(390, 720), (360, 640), (375, 553), (667, 320)]
 THIRTEEN_MELDS = ",".join(TWENTY_MELDS.split(",")[:13])
