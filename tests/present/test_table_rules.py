@@ -55,12 +55,12 @@ def test_the_short_hareega_is_proposed_at_small_tables_until_the_player_chooses(
     steps += [("length", "long"), ("seats", 2)]
     rewards = [form.change(*step) or form.setup.rules.house.win_points for step in steps]
     assert rewards == [30, 0, 30, 0, 30, 30]
-    assert "Long: about 95 rounds" in str(form.picture(Words()))
+    assert "Long: about 500 rounds" in str(form.picture(Words()))
 
 
 def test_flags_that_choose_the_long_hareega_get_a_note(tmp_path):
     solo = ("solo", "--variant", "hareega", "--seats", 2, "--ui", "json")
-    assert "about 95 rounds" in finished(tmp_path, *solo).stderr
+    assert "about 500 rounds" in finished(tmp_path, *solo).stderr
     assert "rounds" not in finished(tmp_path, *solo, "--house", "win_points=0").stderr
 
 

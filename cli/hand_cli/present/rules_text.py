@@ -9,7 +9,7 @@ from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import Rules, house_changes, make_rules
 
 # The median rounds between `normal` bots, by seats. docs/measurements.md has the method.
-LONG_HAREEGA_ROUNDS = {2: 95, 3: 53, 4: 26, 5: 19}
+LONG_HAREEGA_ROUNDS = {2: 500, 3: 53, 4: 26, 5: 20}
 
 
 class Section(Struct, frozen=True):
