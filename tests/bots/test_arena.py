@@ -41,5 +41,6 @@ def test_normal_beats_easy():
     assert results("normal easy", 200)["normal"]["gain"].low > 0
 
 
+@pytest.mark.slow
 def test_hard_beats_normal():
     assert results("hard normal", 2000 if LONG else 150)["hard"]["gain"].low > (10 if LONG else 0)

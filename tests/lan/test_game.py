@@ -4,6 +4,8 @@ import itertools
 import json
 import shutil
 
+import pytest
+
 from tests.lan.players import AUTO, CODE, Program, finish, host, join, run, sit_down
 from tests.verifier.test_verifier import verify
 
@@ -46,6 +48,7 @@ def test_avahi_lists_the_table(lan, require):
     assert CODE not in txt
 
 
+@pytest.mark.slow
 def test_three_computers_finish_a_gulf_game_in_which_the_loser_deals(lan, require):
     require("" if shutil.which("node") else "needs Node.js, for the second verifier")
     computers = [lan.computer() for _ in range(3)]

@@ -20,6 +20,8 @@ from hand_protocol.log.history import History
 from hand_protocol.sync.messages import Entries
 from tests.node.evening import is_over, play
 
+pytestmark = pytest.mark.slow
+
 
 def kinds(scene):
     return [player.kind for player in scene.players]

@@ -25,7 +25,10 @@ from hand_protocol.sync.handshake import BySeat, Hello, Refused
 from tests.node.evening import CODE, PATIENCE_SECONDS, is_over
 from tests.node.unruly import HERE, STRANGERS, WATCHERS, call, neighbour, pester
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loopback")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's loopback"),
+]
 
 KIB = 1024
 

@@ -19,6 +19,8 @@ from hand_p2p.rules.intents import (
 from hand_p2p.rules.refusal import Refusal
 from tests.node.evening import Phone, is_over, play
 
+pytestmark = pytest.mark.slow
+
 
 def names(scene):
     return [player and player.name for player in scene.players]

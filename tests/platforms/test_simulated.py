@@ -88,6 +88,7 @@ def test_a_paused_console_holds_up_nothing_and_loses_nothing():
     assert console.getvalue() == "one\ntwo\n"
 
 
+@pytest.mark.slow
 def test_an_intel_mac_is_given_a_cryptography_that_has_a_wheel(require):
     require("" if shutil.which("uv") else "needs uv")
     # zeroconf has no wheel either, and installs as plain Python when there is no compiler.

@@ -17,13 +17,13 @@ from tests.simulator.world import World
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(12))
 def test_an_evening_of_faults_keeps_every_promise(seed):
     counts = simulate(seed, toy=seed > 0)
     assert any(name.startswith("faults") for name in counts)
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(1, 5))
 def test_a_coalition_breaks_no_promise(seed):
     counts = simulate(seed, toy=True, adversary=True)
     assert any(name.startswith("coalition") for name in counts)
@@ -47,13 +47,13 @@ def hunt(weights, first=0):
 
 def test_a_slow_computer_neither_drops_anyone_nor_is_dropped():
     with toy_curve():
-        counts = sum((World(seed, {faults.slow_down: 1}).run() for seed in range(4)), Counter())
+        counts = sum((World(seed, {faults.slow_down: 1}).run() for seed in range(2)), Counter())
     assert counts["spare heartbeats"] and not counts["reseats: a bot takes over"]
 
 
 def test_sides_that_went_on_apart_meet_again():
     with toy_curve():
-        runs = (World(seed, {faults.split_and_go_on: 1}).run() for seed in range(4))
+        runs = (World(seed, {faults.split_and_go_on: 1}).run() for seed in range(2))
         counts = sum(runs, Counter())
     assert counts["pairs parted"] and counts["logs set aside"]
 

@@ -15,6 +15,8 @@ from tests.ui.web.scenery import NAMES, played
 from tests.ui.web.screenshots import SAMPLES
 from tests.ui.web.serving import PATIENCE_SECONDS
 
+pytestmark = pytest.mark.slow
+
 
 def drop(player, data):
     player.page.evaluate(
