@@ -67,7 +67,8 @@ def play_the_download(system, folder, path=str):
     }
     over = Player(system, "solo", "--seats", 2, "--rounds", 1, *AUTO).expect("over")
     assert json.loads(run(system, "verify", "last", "--json").stdout)["head"] == over["head"]
-    assert "normal" in run(system, "arena", "easy", "normal", "--rounds", 32, "--jobs", 2).stdout
+    match = ("hard", "normal", "--seats", 3, "--rounds", 12, "--jobs", 2)  # It loads its network.
+    assert "Rounds won" in run(system, "arena", *match).stdout
     url, replay = double_click_twice_and_drop_a_game(system, path)
     with firefox(system.computer) as page:
         page.open(replay)
