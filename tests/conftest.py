@@ -3,12 +3,12 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.needs import IN_CI, skip_outside_ci
 from tests.simulator.curves import real_curve
 
 pytest_plugins = ["tests.commands.fixtures"]
 
 LONG = bool(os.environ.get("HAND_P2P_LONG"))
-IN_CI = os.environ.get("CI") == "true"
 
 settings.register_profile(
     "quick",
@@ -33,11 +33,11 @@ def pytest_collection_modifyitems(config, items):
 
 @pytest.fixture(scope="session")
 def require():
-    """Skip for a reason, if there is one. In CI, a skip would hide that nothing was tested."""
+    """Skip for a reason, if there is one."""
 
     def unless(reason):
         if reason:
-            (pytest.fail if IN_CI else pytest.skip)(reason)
+            skip_outside_ci(reason)
 
     return unless
 

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.needs import skip_outside_ci
+
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
@@ -27,7 +29,7 @@ def run(*command, cwd):
 
 def require(found, what):
     if not found:
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs {what}")
+        skip_outside_ci(f"needs {what}")
     return found
 
 

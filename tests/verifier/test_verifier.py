@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.game.circle import Circle
+from tests.needs import skip_outside_ci
 from tests.verifier.forgeries import FORGERIES, LOG
 
 pytestmark = pytest.mark.slow
@@ -31,8 +32,7 @@ long_form = pytest.mark.skipif(
 def node_is_ready():
     packages = [ROOT / "node_modules" / name for name in ("@noble/curves", "@msgpack/msgpack")]
     if not (shutil.which("node") and all(package.is_dir() for package in packages)):
-        give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        give_up("needs Node 20 and `npm install`")
+        skip_outside_ci("needs Node 20 and `npm install`")
 
 
 def run(*command, env=None):

@@ -13,10 +13,9 @@ import pytest
 
 from tests.lan.network import Lan, eventually, why_unavailable
 from tests.lan.players import CODE, HAND_P2P, Program
+from tests.needs import IN_CI, skip_outside_ci
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("tmux") and os.environ.get("CI") != "true", reason="needs tmux"
-)
+pytestmark = pytest.mark.skipif(not shutil.which("tmux") and not IN_CI, reason="needs tmux")
 
 
 class Tmux:
@@ -94,7 +93,7 @@ def test_a_pipe_is_refused_with_a_remedy():
 
 def test_a_table_on_the_wifi_appears_is_joined_and_goes(tmux, tmp_path):
     if reason := why_unavailable():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+        skip_outside_ci(reason)
     with closing(Lan(tmp_path)) as lan:
         ours, theirs = lan.computer(), lan.computer()
         tmux.start("--name Ali", f"nsenter --net=/proc/{ours.pid}/ns/net")

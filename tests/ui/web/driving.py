@@ -1,7 +1,6 @@
 """Real Chromium, and a player who uses nothing but the page."""
 
 import json
-import os
 import shlex
 import shutil
 import tempfile
@@ -9,12 +8,12 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from hand_p2p.bots.solver import arrangement
 from hand_p2p.rules.cards import JOKER, RANK, SUIT
 from hand_p2p.rules.house import House
+from tests.needs import skip_outside_ci
 from tests.ui.web.serving import PATIENCE_SECONDS
 
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1366, 768), (390, 844), (844, 390)
@@ -30,8 +29,7 @@ def chromiums():
     """
     path = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if path is None:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
-        stop("Chromium is not on PATH.")
+        skip_outside_ci("Chromium is not on PATH.")
     expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
     def start(*prefix):
