@@ -94,7 +94,8 @@ class HomePage(Leaf):
     def _listed(self, games: Sequence[Listed]) -> None:
         self._model.games = games
         if self._replayed:
-            self.query_one(Menu).move_to(str(self._replayed))
+            for menu in self.query(Menu):  # There is none if the player has already moved on.
+                menu.move_to(str(self._replayed))
             self._replayed = None
 
     def _draw_head(self, width: int) -> list[Text]:
