@@ -24,5 +24,5 @@ def test_a_phone_plays_a_turn_in_arabic(require, request, name):
         assert page.script("return isSecureContext") is False
         page.script("document.querySelector('input[name=name]').value = 'منى'")
         page.click("form .primary")
-        page.click(".ready")
+        page.click(".lobby .ready")
         browsers.play_a_turn(page)
