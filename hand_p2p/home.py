@@ -1,8 +1,10 @@
 """Where a player's games, seat secrets and evidence are kept."""
 
+import itertools
 import os
 import time
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import platformdirs
@@ -21,6 +23,18 @@ def default_home() -> Path:
 
 def games_folder(home: Path) -> Path:
     return home / "games"
+
+
+def new_log(folder: Path, id: str, began: datetime | None = None) -> Path:
+    """Two players of one table may share a folder, so the name is claimed as it is chosen."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stamp = (began or datetime.now()).strftime("%Y-%m-%d_%H%M")
+    for count in itertools.count(1):
+        path = folder / f"{stamp}{f'-{count}' if count > 1 else ''}_{id}.handlog"
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    return path
 
 
 def game_id(log: Path) -> str:

@@ -36,7 +36,7 @@ async def search(interface: str | None, on_change: Callable[[Sighting], object])
         del answers[addresses]
 
     async with open_discovery(interface) as discovery, trio.open_nursery() as knocks:
-        discovery.answers = lambda node: answers.get(node.addresses, True)
+        discovery.neighbours.answers = lambda node: answers.get(node.addresses, True)
         while True:
             for addresses in {node.addresses for node in discovery.nearby} - answers.keys():
                 answers[addresses] = False

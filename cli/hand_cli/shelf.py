@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from hand_cli.library import has_left
 from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.replay.verdict import Fault
-from hand_p2p.home import dated_logs, game_id, games_folder, seat_path
+from hand_p2p.home import dated_logs, game_id, games_folder, new_log, seat_path
 from hand_p2p.rules.refusal import Refusal
 
 _CACHE_NAME = "summaries.cache"
@@ -147,7 +147,6 @@ def is_unchecked(game: Listed) -> bool:
 def keep(home: Path, data: bytes, table: str, given_name: str) -> None:
     """Put a friend's log in the games folder, under the date in its name if there is one."""
     from hand_p2p.node.store.disk import write_whole
-    from hand_p2p.node.store.log_file import new_log
 
     if any(game_id(log) == table[:8] and log.exists() for log in dated_logs(home)):
         raise Refusal("game_already_kept")

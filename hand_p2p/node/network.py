@@ -6,15 +6,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING
 
 import trio
+from msgspec.structs import replace
 
 from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.node.net.links import Links
 from hand_p2p.node.net.listener import PeerListener, listen
 from hand_p2p.node.store.disk import refusing_disk_errors
 from hand_p2p.node.tasks import background
-from hand_p2p.node.worker import FrameRead
-from hand_p2p.peer.addresses import ADDRESSES_MAX, outward
-from hand_p2p.peer.effects import Accept, Advertise, Close, Dial, NetworkEffect, Visit, Wasted
+from hand_p2p.peer.effects import Accept, Advertise, Close, Dial, FrameRead, NetworkEffect, Visit
 from hand_p2p.peer.events import Event, Surroundings
 from hand_p2p.peer.options import Options
 from hand_protocol.sync.effects import Send
@@ -49,18 +48,16 @@ class NodeNetwork:
         self._nursery.start_soon(self._listener.serve, self.links.serve, self.look_around)
         self._nursery.start_soon(self._keep_looking)
 
-    def carry_out(self, effect: NetworkEffect | Advertise | FrameRead) -> None:
+    def carry_out(self, effect: NetworkEffect | Advertise) -> None:
         match effect:
             case Send(link, frame):
                 self.links.send(link, frame)
-            case FrameRead(link, cpu_seconds):
-                self.links.note_read(link, cpu_seconds)
-            case Wasted(link, steps):
-                self.links.note_waste(link, steps)
+            case FrameRead():
+                self.links.note_read(effect)
             case Close(link, refusal):
                 self.links.close(link, refusal)
-            case Accept(tables):
-                self._listener.tables = {each.table: each for each in tables}
+            case Accept():
+                self._listener.accepted = effect
             case Advertise(advert) if self._discovery is not None:
                 self._discovery.advertise(advert)
             case Dial():
@@ -71,19 +68,10 @@ class NodeNetwork:
             self._discovery.ask_again()
 
     def look_around(self) -> None:
-        guard, port, discovery = self._listener.guard, self._listener.port, self._discovery
-        ours = interfaces()
-        hosts = outward(self._interface, ours)[:ADDRESSES_MAX]
-        seen = Surroundings(
-            code=guard.code,
-            port=port,
-            addresses=tuple((host, port) for host in hosts),
-            interfaces=tuple(ours),
-            nearby=discovery.nearby if discovery else (),
-            trouble=discovery.trouble if discovery else None,
-            code_tries=guard.spent,
-            code_was_replaced=guard.was_replaced,
-        )
+        listener, discovery = self._listener, self._discovery
+        seen = Surroundings.at(listener.guard, listener.port, self._interface, interfaces())
+        if discovery is not None:
+            seen = replace(seen, nearby=discovery.nearby, trouble=discovery.trouble)
         if seen != self._seen:
             self._seen = seen
             self.links.post(seen)

@@ -16,7 +16,7 @@ from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.node.store.game_files import Shelf
 from hand_p2p.node.tasks import Signal, background
-from hand_p2p.node.worker import FrameRead, Worker
+from hand_p2p.node.worker import Worker
 from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
 from hand_p2p.peer.events import (
     AddPhone,
@@ -48,7 +48,7 @@ class Node:
         self._changed = Signal()
         self._has_ended = False
         self._network: NodeNetwork | None = None
-        send, self._outputs = trio.open_memory_channel[Action | FrameRead](math.inf)
+        send, self._outputs = trio.open_memory_channel[Action](math.inf)
         self._worker = Worker(peer, shelf, send.send_nowait)
         self._worker.post(EveningRecalled(shelf.evening()))
 

@@ -122,6 +122,15 @@ def why_offline(interface: str | None, ours: Sequence[Interface]) -> Refusal | N
     return None
 
 
+def multicast_versions(ours: Sequence[Interface], platform: str) -> tuple[int, ...]:
+    """The versions of IP to use for mDNS."""
+    versions = [each.ip.version for each in ours if not each.ip.is_loopback]
+    if 6 not in versions:
+        return (4,)
+    # On macOS and the BSDs, one socket cannot join a group of each kind.
+    return (4, 6) if platform in ("linux", "win32") else (versions[0],)
+
+
 def needs_scope(host: str) -> bool:
     ip = as_ip(host)
     return ip is not None and ip.version == 6 and ip.is_link_local

@@ -24,6 +24,12 @@ class Advert(Struct, frozen=True):
     port: Annotated[int, Meta(ge=1, le=PORT_MAX)]
     version: Count = VERSION  # Another version is listed too, so that joining can say why not.
 
+    def txt_record(self, serial: int) -> dict[str, str]:
+        """Caches keep a replaced record for a moment, and would take its return for old news.
+        The serial makes each one new."""
+        fields = msgspec.structs.asdict(self) | {"started": int(self.started), "serial": serial}
+        return {key: str(value) for key, value in fields.items() if key != "port"}
+
 
 class Nearby(Struct, frozen=True):
     advert: Advert

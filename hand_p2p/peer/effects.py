@@ -16,6 +16,7 @@ from hand_p2p.peer.seat_file import SeatFile, SeatNotes
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.view import View
 from hand_protocol.crypto.secret import Key, Secret
+from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import Hash
 from hand_protocol.sync.effects import Append, Send, SetAside, Standby
 
@@ -40,7 +41,7 @@ class KeepHints(Struct, frozen=True):
 class KeepWorks(Struct, frozen=True):
     """How each person holds their cards, by salt. It is secret, and play goes on without it."""
 
-    works: dict[bytes, bytes]
+    data: bytes
 
 
 class KeepEvidence(Struct, frozen=True):
@@ -85,11 +86,13 @@ class Close(Struct, frozen=True):
     refusal: str = ""  # The code to tell the other end first, if any.
 
 
-class Wasted(Struct, frozen=True):
-    """The last frame on this link moved nothing on, so the time that it took is charged to it."""
+class FrameRead(Struct, frozen=True):
+    """One for each `Frame`. The time spent on one that moved nothing on is charged to its link."""
 
     link: int
+    was_useful: bool
     steps: int  # The length of the log. Each new step clears the players' accounts.
+    cpu_seconds: float = 0.0  # The peer has no clock, so its node fills this in.
 
 
 class Membership(Struct, frozen=True):
@@ -104,6 +107,12 @@ class Accept(Struct, frozen=True):
     """From now on, answer calls for these tables and no others."""
 
     tables: tuple[Membership, ...]
+
+    def membership_for(self, table: Hash, caller: Key) -> Membership:
+        for ours in self.tables:
+            if ours.table == table and caller in ours.computers:
+                return ours
+        raise Invalid("not_at_this_table")
 
 
 class Dial(Struct, frozen=True):
@@ -152,6 +161,6 @@ class WakeAt(Struct, frozen=True):
     moment: float
 
 
-NetworkEffect = Send | Close | Wasted | Accept | Dial | Visit
+NetworkEffect = Send | Close | FrameRead | Accept | Dial | Visit
 Action = NetworkEffect | Advertise | Think | Show | Answer | Fail
 Effect = Action | Store | Standby | WakeAt

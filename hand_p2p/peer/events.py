@@ -1,11 +1,11 @@
 """Everything that can happen to a peer. A link goes by a number that its node gave it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import PurePath
 
 from msgspec import Struct
 
-from hand_p2p.peer.addresses import Address, Interface
+from hand_p2p.peer.addresses import ADDRESSES_MAX, Address, Interface, outward
 from hand_p2p.peer.advert import Nearby
 from hand_p2p.peer.effects import Effect
 from hand_p2p.peer.lobby.messages import Arrive, Start
@@ -19,6 +19,7 @@ from hand_p2p.rules.view import View
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import Hash
 from hand_protocol.log.evidence import Conviction
+from hand_protocol.sync.guessing import GuardedCode
 from hand_protocol.sync.handshake import LEVEL
 
 
@@ -41,6 +42,20 @@ class Surroundings(Struct, frozen=True, kw_only=True):
     trouble: Refusal | None = None
     code_tries: int = 0
     code_was_replaced: bool = False
+
+    @classmethod
+    def at(
+        cls, guard: GuardedCode, port: int, interface: str | None, ours: Sequence[Interface]
+    ) -> "Surroundings":
+        """`interface` is the one that the player chose, if any."""
+        return cls(
+            code=guard.code,
+            port=port,
+            addresses=tuple((host, port) for host in outward(interface, ours)[:ADDRESSES_MAX]),
+            interfaces=tuple(ours),
+            code_tries=guard.spent,
+            code_was_replaced=guard.was_replaced,
+        )
 
 
 class Intended(Struct, frozen=True):

@@ -13,11 +13,11 @@ from hand_p2p.peer.effects import (
     Advertise,
     Close,
     Effect,
+    FrameRead,
     KeepEvening,
     Show,
     Store,
     WakeAt,
-    Wasted,
 )
 from hand_p2p.peer.lobby.guest import Joining
 from hand_p2p.peer.lobby.host import HostLobby
@@ -58,10 +58,10 @@ class Peer:
         if not isinstance(event, events.WriteFailed):
             self._scenes_on_disk = self._screens.table_scenes
         try:
-            self._take(event)
             if isinstance(event, events.Frame):
-                context.wake_at(now)  # Other frames may be waiting. One look will do for them all.
+                self._read(event, now)
             else:
+                self._take(event)
                 context.wake_moment = math.inf
                 self._advance(is_tick=isinstance(event, events.Tick))
         except Refusal as refusal:
@@ -104,7 +104,7 @@ class Peer:
                 self._stage.visit_failed(refusal)
             case events.Visited():
                 self._stage = self._stage.visited(event) or self._stage
-            case _:
+            case events.LinkOpened() | events.Arrived() | events.LinkClosed():
                 self._use_link(event)
 
     def _open(self, opening: Host | Solo | Join | Watch) -> None:
@@ -134,30 +134,40 @@ class Peer:
         if opened.was_repaired:
             self._screens.notice("log", Refusal("log_repaired"))
 
-    def _use_link(
-        self, event: events.LinkOpened | events.Arrived | events.Frame | events.LinkClosed
-    ) -> None:
-        link = event.link
-        owner = next((s for s in (self._stage, *self._earlier) if link in s.links), None)
+    def _use_link(self, event: events.LinkOpened | events.Arrived | events.LinkClosed) -> None:
         try:
             match event:
                 case events.Arrived():
                     self._stage.welcome(event)
-                case events.LinkOpened(_, table, computer, level):
+                case events.LinkOpened(link, table, computer, level):
                     playing = next((p for p in self._tables if p.match.chain.table == table), None)
                     if playing is None:
                         raise Invalid("not_at_this_table")
                     playing.link_to(link, computer, level)
-                case events.LinkClosed() if owner is not None:
+                case events.LinkClosed(link) if owner := self._owner_of(link):
                     owner.lose(link)
-                case events.Frame(_, data):
-                    if owner is None or self._is_paused(owner) or not owner.receive(link, data):
-                        steps = owner.match.chain.length if isinstance(owner, Playing) else 0
-                        self._context.emit(Wasted(link, steps))
         except Invalid as invalid:
-            self._context.emit(Close(link, invalid.code))
-            if owner is not None:
-                owner.lose(link)
+            self._refuse(event.link, invalid)
+
+    def _read(self, frame: events.Frame, now: float) -> None:
+        owner, was_useful = self._owner_of(frame.link), False
+        try:
+            if owner is not None and not owner.is_echo(frame.data):
+                self._context.wake_at(now)  # Others may be waiting. One look will do for them all.
+                was_useful = not self._is_paused(owner) and owner.receive(frame.link, frame.data)
+        except Invalid as invalid:
+            self._refuse(frame.link, invalid)
+        finally:
+            steps = owner.match.chain.length if isinstance(owner, Playing) else 0
+            self._context.emit(FrameRead(frame.link, was_useful, steps))
+
+    def _owner_of(self, link: int) -> Stage | None:
+        return next((s for s in (self._stage, *self._earlier) if link in s.links), None)
+
+    def _refuse(self, link: int, invalid: Invalid) -> None:
+        self._context.emit(Close(link, invalid.code))
+        if owner := self._owner_of(link):
+            owner.lose(link)
 
     def _look_around(self, around: events.Surroundings) -> None:
         self._context.surroundings = around

@@ -133,6 +133,10 @@ class Stage:
     def visit_failed(self, refusal: Refusal) -> None:
         """No node took our code."""
 
+    def is_echo(self, frame: bytes) -> bool:
+        """Whether it only repeats what we have just sent, so that nothing can follow from it."""
+        return False
+
     def receive(self, link: int, frame: bytes) -> bool:
         """True if the frame moved the game on. `Invalid` means that the link should be closed."""
         return False

@@ -4,6 +4,7 @@ A computer gets a twentieth of our time for them, and so do all those together w
 code. The burst is for the entries that honest players pass on at each step.
 """
 
+from hand_p2p.peer.effects import FrameRead
 from hand_protocol.crypto.secret import Key
 
 WASTE_BURST = 32
@@ -19,20 +20,17 @@ class LinkAccount:
         self.computer = computer
         self.unread = 0  # Frames that are in the peer's queue.
         self.debts: list[float] = []  # Seconds to be waited out before the next frame is taken.
-        self._is_wasting = False
         self._steps = 0
 
     @property
     def has_room(self) -> bool:
         return self.unread < (PLAYER_FRAMES_AHEAD if self.computer else 1)
 
-    def note_waste(self, steps: int) -> bool:
-        """True if the log has grown since the last time, which gives a player a fresh burst."""
-        has_grown, self._steps, self._is_wasting = steps > self._steps, steps, True
-        return has_grown and self.computer is not None
-
-    def note_read(self, cpu_seconds: float) -> None:
-        if self._is_wasting:
-            self.debts.append((cpu_seconds + FRAME_OVERHEAD_SECONDS) * WASTE_WEIGHT)
-        self._is_wasting = False
+    def note_read(self, read: FrameRead) -> bool:
+        """True if the log has grown since the last waste, which gives a player a fresh burst."""
         self.unread -= 1
+        if read.was_useful:
+            return False
+        self.debts.append((read.cpu_seconds + FRAME_OVERHEAD_SECONDS) * WASTE_WEIGHT)
+        has_grown, self._steps = read.steps > self._steps, read.steps
+        return has_grown and self.computer is not None

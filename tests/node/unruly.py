@@ -9,7 +9,7 @@ from functools import cache, partial
 import trio
 
 from hand_p2p.node.net.dial import greet
-from hand_p2p.node.net.link import LENGTH_BYTES, Link, LinkLost
+from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import dialer_context
 from hand_p2p.node.tasks import background
 from hand_p2p.peer.lobby.messages import Arrive
@@ -17,6 +17,7 @@ from hand_p2p.peer.play import notes
 from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack, unpack
+from hand_protocol.sync.frames import LENGTH_BYTES, framed
 from hand_protocol.sync.handshake import ByCode, Challenge, Hello, Proof
 from hand_protocol.sync.messages import Status, Want
 from tests.node.evening import CODE, PATIENCE_SECONDS
@@ -125,7 +126,7 @@ async def _watch(misbehave, port, source, got_in, reads=True):
 async def _repeat(peer, message):
     frame = pack(message)
     while True:
-        await peer.stream.send_all((len(frame).to_bytes(LENGTH_BYTES, "big") + frame) * 100)
+        await peer.stream.send_all(framed(frame) * 100)
 
 
 async def _chatter(peer, head):

@@ -4,9 +4,9 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from hand_p2p.game.audit import read_conviction
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened
+from hand_p2p.peer.reopening import SideFiles, reopened
 from hand_p2p.peer.seat_file import SeatFile, SeatNotes
 from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
 from hand_protocol.sync.effects import Append, SetAside
@@ -41,8 +41,8 @@ class Disk:
             if files.seat is not None:
                 steps, end = read_blocks(files.log, LOG_MAGIC)
                 files.log = files.log[:end]
-                cheats = tuple(read_conviction(data, files.seat.charter) for data in files.evidence)
-                return FilesOpened(files.seat, _path(table), tuple(steps), files.notes, cheats)
+                beside = SideFiles(files.notes.encode(), evidence=files.evidence)
+                return reopened(files.seat, _path(table), steps, beside)
         return None
 
     def store(self, table, write):

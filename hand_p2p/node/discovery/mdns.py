@@ -6,7 +6,6 @@ import sys
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 
-import msgspec
 import trio
 import zeroconf
 from zeroconf import (  # type: ignore[attr-defined]  # Its `__all__` leaves out the first two.
@@ -19,13 +18,14 @@ from zeroconf import (  # type: ignore[attr-defined]  # Its `__all__` leaves out
 )
 
 from hand_p2p.node.net.interfaces import interfaces
-from hand_p2p.peer.addresses import ADDRESSES_MAX, Interface
+from hand_p2p.peer.addresses import ADDRESSES_MAX, Interface, multicast_versions
 from hand_p2p.peer.advert import Advert, Nearby, check_advert
 from hand_p2p.rules.refusal import Refusal
 
 RESOLVE_MILLISECONDS = 1500
 RESOLVERS_MAX = 8
 _QUERY, _POINTER, _INTERNET = 0, 12, 1  # DNS's numbers for a message, a record and a class.
+_IP_VERSIONS = {(4,): IPVersion.V4Only, (6,): IPVersion.V6Only, (4, 6): IPVersion.All}
 
 # Besides its own errors, zeroconf raises RuntimeError when an address goes as it starts.
 FAILURES = (OSError, RuntimeError, zeroconf.Error)
@@ -108,14 +108,11 @@ async def open_mdns(
 def write_advert(
     advert: Advert, service: str, instance: str, hosts: Sequence[str], serial: int
 ) -> ServiceInfo:
-    # Caches keep a replaced TXT record for a moment, and would take its return for old news.
-    # The serial makes each one new.
-    fields = msgspec.structs.asdict(advert) | {"started": int(advert.started), "serial": serial}
     return ServiceInfo(
         service,
         f"{instance}.{service}",
-        port=fields.pop("port"),
-        properties={key: str(value) for key, value in fields.items()},
+        port=advert.port,
+        properties=advert.txt_record(serial),
         server=f"{instance}.local.",
         parsed_addresses=list(hosts[:ADDRESSES_MAX]),
     )
@@ -144,11 +141,5 @@ class _Listener(zeroconf.ServiceListener):
 def _open(interface: str | None, *, unicast: bool) -> Zeroconf:
     if interface is not None:
         return Zeroconf([interface], unicast, use_asyncio=False)
-    versions = [each.ip.version for each in interfaces() if not each.ip.is_loopback]
-    if 6 not in versions:
-        version = IPVersion.V4Only
-    elif sys.platform in ("linux", "win32"):
-        version = IPVersion.All
-    else:  # On macOS and the BSDs, one socket cannot join a group of each kind.
-        version = IPVersion.V4Only if versions[0] == 4 else IPVersion.V6Only
+    version = _IP_VERSIONS[multicast_versions(interfaces(), sys.platform)]
     return Zeroconf(InterfaceChoice.All, unicast, version, use_asyncio=False)

@@ -3,7 +3,7 @@
 import itertools
 import logging
 import secrets
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 import trio
@@ -13,10 +13,10 @@ from hand_p2p.node.net.interfaces import interfaces, own_addresses
 from hand_p2p.node.tasks import Signal, background
 from hand_p2p.peer.addresses import Interface, why_offline
 from hand_p2p.peer.advert import Advert, Nearby
+from hand_p2p.peer.neighbours import Neighbours
 from hand_p2p.rules.refusal import Refusal
 
 SERVICE = "_hand-p2p._tcp.local."
-NODES_MAX = 64
 CHECK_SECONDS = 2.0  # Between looks at our addresses, and between questions.
 
 log = logging.getLogger(__name__)
@@ -27,16 +27,14 @@ class Discovery:
         self.nearby: tuple[Nearby, ...] = ()
         self.trouble: Refusal | None = None
         self.changed = Signal()  # For `nearby` and `trouble`.
-        self.answers: Callable[[Nearby], bool] = lambda node: True  # The others are dropped first.
         self._interface = interface
         self._service = service
         # Players' names collide, and may hold dots or be too long for a DNS label.
         self._instance = f"hand-{secrets.token_hex(6)}"
+        self.neighbours = Neighbours(self._instance)
         self._serials = itertools.count()
         self._advert: Advert | None = None
         self._ask = False
-        self._news: dict[str, bool] = {}  # Instances to look up afresh (True), or to forget.
-        self._heard: dict[str, Nearby] = {}
         self._wake = Signal()
         self._opened = trio.Event()
 
@@ -91,32 +89,26 @@ class Discovery:
                 else None
             )
 
-    def _note(self, name: str, there: bool) -> None:
-        if not name.startswith(self._instance) and len(self._news) < NODES_MAX:
-            self._news[name] = there
-            self._wake.notify()
+    def _note(self, name: str, is_there: bool) -> None:
+        self.neighbours.note(name, is_there)
+        self._wake.notify()
 
     async def _listen(self, mdns: Mdns, ours: Sequence[Interface]) -> None:
-        async def look_up(name: str, there: bool) -> None:
-            info = await mdns.resolve(name) if there else None
-            if info and (node := read_advert(info, ours)):
-                self._heard[name] = node
-            elif info or not there:
-                self._heard.pop(name, None)
-            if len(self._heard) > NODES_MAX:
-                del self._heard[min(self._heard, key=lambda old: self.answers(self._heard[old]))]
-            self._show(self.trouble)
+        async def look_up(name: str) -> None:
+            if info := await mdns.resolve(name):
+                self.neighbours.hear(name, read_advert(info, ours))
+                self._show(self.trouble)
 
-        self._news = dict.fromkeys(self._heard, True) | self._news  # After a move, check them all.
+        self.neighbours.doubt_all()
         while True:
-            await self._wake.until(lambda: self._news)
-            news, self._news = self._news, {}
+            await self._wake.until(lambda: self.neighbours.has_news)
             async with trio.open_nursery() as lookups:
-                for name, there in news.items():
-                    lookups.start_soon(look_up, name, there)
+                for name in self.neighbours.take_news():
+                    lookups.start_soon(look_up, name)
+                self._show(self.trouble)
 
     def _show(self, trouble: Refusal | None) -> None:
-        nearby = tuple(self._heard.values())
+        nearby = self.neighbours.nearby
         if (nearby, str(trouble)) != (self.nearby, str(self.trouble)):
             self.nearby, self.trouble = nearby, trouble
             self.changed.notify()

@@ -1,4 +1,4 @@
-"""Calling another node, and the dialer's half of the handshake."""
+"""Calling another node."""
 
 import logging
 import secrets
@@ -7,7 +7,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import trio
 
-from hand_p2p.game.errors import refusal_for
 from hand_p2p.node.net.interfaces import dialable
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import dialer_context, secure
@@ -15,21 +14,11 @@ from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Visit
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.lobby.seats import Lobby
-from hand_p2p.rules.refusal import Refusal
+from hand_p2p.peer.visit_tries import VisitTries
 from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
-from hand_protocol.log.encoding import VERSION
 from hand_protocol.sync.guessing import GuardedCode
-from hand_protocol.sync.handshake import (
-    ByCode,
-    Challenge,
-    Credential,
-    Hello,
-    Proof,
-    level_in,
-    marked_nonce,
-    transcript,
-)
+from hand_protocol.sync.handshake import ByCode, Calling, Challenge, Credential, Proof
 
 CONNECT_SECONDS = 5.0
 HANDSHAKE_SECONDS = 10.0
@@ -62,38 +51,29 @@ async def greet(
     proving: AbstractContextManager[None] | None = None,
 ) -> None:
     """`proving` is entered before our proof goes out, and left once theirs has been checked."""
-    hello = Hello(VERSION, table, marked_nonce(secrets.token_bytes(32)), credential.opening)
+    calling = Calling(credential, table, certificate, secrets.token_bytes(32))
     link.silence_seconds = HANDSHAKE_SECONDS
-    link.send(hello)
-    challenge = await link.expect(Challenge)
-    await trio.to_thread.run_sync(credential.meet, challenge.opening)
-    said = transcript(hello, challenge, certificate)
+    link.send(calling.hello)
+    proof = await trio.to_thread.run_sync(calling.answer, await link.expect(Challenge))
     with proving or nullcontext():
-        link.send(Proof(credential.prove("dialer", said)))
-        credential.check("listener", said, (await link.expect(Proof)).proof)
-    link.authenticated(level_in(challenge.nonce))
+        link.send(proof)
+        link.authenticated(calling.finish(await link.expect(Proof)))
 
 
 async def visit(
     order: Visit, guard: GuardedCode, own: bytes, nursery: trio.Nursery
 ) -> tuple[Link, Lobby | Start]:
-    """Dial all the addresses at once, and keep the first node that takes the code.
-
-    Docker's or a VPN's address can lead to a stranger, or back to us, whose certificate is `own`.
-    Each node is asked only once, since every wrong try counts against us there.
-    """
-    addresses, asked, one_at_a_time = order.addresses, {own}, trio.Lock()
+    """Dial all the addresses at once, and keep the first node that takes the code."""
+    tries, one_at_a_time = VisitTries(order.addresses, own), trio.Lock()
     results: list[tuple[Link, Lobby | Start]] = []
-    refusals: list[Refusal] = []
 
     async def attempt(address: Address, connecting: trio.CancelScope) -> None:
         link = None
         try:
             with connecting:
                 link, certificate = await connect(address, nursery)
-            if link is None or certificate in asked:
+            if link is None or not tries.should_ask(certificate):
                 return
-            asked.add(certificate)
             async with one_at_a_time:
                 with trio.fail_after(HANDSHAKE_SECONDS):
                     credential = await trio.to_thread.run_sync(ByCode, "dialer", guard.code)
@@ -104,7 +84,7 @@ async def visit(
                 link = None
                 attempts.cancel_scope.cancel()
         except Invalid as invalid:
-            refusals.append(refusal_for(invalid))
+            tries.note_refusal(invalid)
             for scope in scopes.values():
                 scope.deadline = trio.current_time() + OTHER_ADDRESSES_SECONDS
         except (LinkLost, trio.TooSlowError):
@@ -113,17 +93,13 @@ async def visit(
             if link is not None:
                 link.close()
 
-    scopes = {each: trio.CancelScope() for address in addresses for each in dialable(address)}
+    scopes = {each: trio.CancelScope() for at in order.addresses for each in dialable(at)}
     async with trio.open_nursery() as attempts:
         for address, scope in scopes.items():
             attempts.start_soon(attempt, address, scope)
-    if results:
-        return results[0]
-    if guard.was_replaced:
-        raise Refusal("code_used_up")
-    if refusals:
-        raise refusals[0]
-    raise Refusal("table_unreachable", addresses=[format_address(each) for each in addresses[:3]])
+    if not results:
+        raise tries.why_in_vain(guard)
+    return results[0]
 
 
 @contextmanager

@@ -7,12 +7,11 @@ import trio
 
 from hand_p2p.node.net.tls import hang_up
 from hand_p2p.node.tasks import Signal
-from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack
-from hand_protocol.sync.handshake import UNAUTHENTICATED_FRAME_BYTES_MAX, Refused, read
+from hand_protocol.sync.frames import FrameReader, framed
+from hand_protocol.sync.handshake import Refused, read
 from hand_protocol.sync.presence import SILENCE_SECONDS
 
-LENGTH_BYTES = 4
 OUTBOX_BYTES_MAX = 8 * FRAME_BYTES_MAX
 FAREWELL_SECONDS = 1.0
 
@@ -29,12 +28,11 @@ class LinkLost(Exception):
 
 class Link:
     def __init__(self, stream: trio.abc.Stream, nursery: trio.Nursery) -> None:
-        self.frame_bytes_max = UNAUTHENTICATED_FRAME_BYTES_MAX
         self.silence_seconds = math.inf  # The handshake has a deadline of its own.
         self.level = 0  # What the other end understands.
         self.closed = trio.Event()
         self._stream = stream
-        self._received = bytearray()
+        self._frames = FrameReader()
         self._outbox = bytearray()
         self._posted = Signal()
         self._closing = False
@@ -43,7 +41,7 @@ class Link:
 
     def authenticated(self, level: int) -> None:
         self.level = level
-        self.frame_bytes_max, self.silence_seconds = FRAME_BYTES_MAX, SILENCE_SECONDS
+        self._frames.bytes_max, self.silence_seconds = FRAME_BYTES_MAX, SILENCE_SECONDS
 
     def send(self, message: object) -> None:
         self.post(pack(message))
@@ -52,7 +50,7 @@ class Link:
         if len(self._outbox) > OUTBOX_BYTES_MAX:
             self.close()  # It has stopped reading. If it dials again, it can catch up.
         if not self._closing:
-            self._outbox += len(frame).to_bytes(LENGTH_BYTES, "big") + frame
+            self._outbox += framed(frame)
             self._posted.notify()
 
     def refuse(self, code: str) -> None:
@@ -73,13 +71,7 @@ class Link:
         await trio.lowlevel.checkpoint()
         if self._closing:
             raise LinkLost
-        length = int.from_bytes(await self._take(LENGTH_BYTES), "big")
-        if length > self.frame_bytes_max:
-            raise Invalid("frame_too_large")
-        return await self._take(length)
-
-    async def _take(self, count: int) -> bytes:
-        while len(self._received) < count:
+        while not self._frames.has_frame:
             try:
                 with trio.fail_after(self.silence_seconds):
                     data = await self._stream.receive_some()
@@ -87,12 +79,10 @@ class Link:
                 raise LinkLost from None
             if not data:
                 raise LinkLost
-            self._received += data
-            if len(data) < CRUMB_BYTES and len(self._received) < count:
+            self._frames.feed(data)
+            if len(data) < CRUMB_BYTES and not self._frames.has_frame:
                 await trio.sleep(CRUMB_SECONDS)
-        taken = bytes(self._received[:count])
-        del self._received[:count]
-        return taken
+        return self._frames.take()
 
     async def _write(self) -> None:
         try:

@@ -15,7 +15,7 @@ from hand_p2p.node.net.link import FAREWELL_SECONDS, Link, LinkLost
 from hand_p2p.node.net.listener import Introduce, PeerListener
 from hand_p2p.node.tasks import Pace, Signal
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.effects import Dial, Membership, Visit
+from hand_p2p.peer.effects import Dial, FrameRead, Membership, Visit
 from hand_p2p.peer.events import Event, Frame, LinkClosed, LinkOpened, Visited, VisitFailed
 from hand_p2p.peer.waste import WASTE_BURST, LinkAccount
 from hand_p2p.rules.refusal import Refusal
@@ -63,13 +63,10 @@ class Links:
             for link in links:
                 await link.closed.wait()
 
-    def note_waste(self, number: int, steps: int) -> None:
-        if (line := self._lines.get(number)) and line.account.note_waste(steps):
-            self._paces[line.account.computer].limit.clear()
-
-    def note_read(self, number: int, cpu_seconds: float) -> None:
-        if line := self._lines.get(number):
-            line.account.note_read(cpu_seconds)
+    def note_read(self, read: FrameRead) -> None:
+        if line := self._lines.get(read.link):
+            if line.account.note_read(read):
+                self._paces[line.account.computer].limit.clear()
             line.read.notify()
 
     async def serve(self, link: Link, introduce: Introduce) -> None:

@@ -1,4 +1,4 @@
-"""The port that a node listens on, and the listener's half of the handshake."""
+"""The port that a node listens on, and the calls that come to it."""
 
 import errno
 import logging
@@ -13,7 +13,7 @@ import trio
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import make_listener_context, secure
 from hand_p2p.node.tasks import Pace
-from hand_p2p.peer.effects import Membership
+from hand_p2p.peer.effects import Accept
 from hand_p2p.peer.events import Arrived, LinkOpened, Visited
 from hand_p2p.peer.lobby.messages import Arrive
 from hand_p2p.peer.options import Network
@@ -21,17 +21,7 @@ from hand_p2p.peer.strangers import Strangers
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.guessing import GuardedCode
-from hand_protocol.sync.handshake import (
-    ByCode,
-    BySeat,
-    Challenge,
-    Credential,
-    Hello,
-    Proof,
-    level_in,
-    marked_nonce,
-    transcript,
-)
+from hand_protocol.sync.handshake import Answering, ByCode, BySeat, Credential, Hello, Proof
 
 STRANGERS_MAX = 32
 STRANGER_SECONDS = 10.0
@@ -53,7 +43,7 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
     ) -> None:
         self.port: int = listener.socket.getsockname()[1]
         self.guard = guard
-        self.tables: dict[bytes, Membership] = {}
+        self.accepted = Accept(())
         self._context, self.certificate = make_listener_context()
         self._listener = listener
         self._nursery = nursery
@@ -71,7 +61,7 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
     async def accept(self) -> trio.SocketStream:
         """In play, a flood of connections is left in the kernel, where it costs us nothing. That
         can keep a caller out, so a lobby takes them all: a newcomer cannot be dialled back."""
-        if self.tables:
+        if self.accepted.tables:
             await self._connections.book(1 / CONNECTIONS_PER_SECOND)
         return await self._listener.accept()
 
@@ -123,37 +113,31 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
     async def _identify(self, link: Link, address: str) -> Introduce:
         hello = await link.expect(Hello)
         if not hello.table:
-            await self._check_code(link, hello, address)
+            level = await self._check_code(link, hello, address)
             arrive = await link.expect(Arrive)
-            link.authenticated(level_in(hello.nonce))
-            return lambda number: Arrived(number, arrive, link.level)
-        ours = self.tables.get(hello.table)
-        if ours is None or hello.opening not in ours.computers:
-            raise Invalid("not_at_this_table")
-        credential = BySeat(ours.secret)
-        credential.meet(hello.opening)
-        await self._challenge(link, hello, credential)
-        link.authenticated(level_in(hello.nonce))
-        return lambda number: LinkOpened(number, ours.table, credential.peer, link.level)
+            link.authenticated(level)
+            return lambda number: Arrived(number, arrive, level)
+        ours = self.accepted.membership_for(hello.table, hello.opening)
+        link.authenticated(await self._challenge(link, hello, BySeat(ours.secret)))
+        return lambda number: LinkOpened(number, ours.table, hello.opening, link.level)
 
-    async def _check_code(self, link: Link, hello: Hello, address: str) -> None:
+    async def _check_code(self, link: Link, hello: Hello, address: str) -> int:
         while not self.guard.begin(address, trio.current_time()):
             await trio.sleep(0.05)
         try:
             with self.guard.attempt(address, trio.current_time):
                 await self._codes.book(1 / CODES_PER_SECOND)
                 credential = await trio.to_thread.run_sync(ByCode, "listener", self.guard.code)
-                await trio.to_thread.run_sync(credential.meet, hello.opening)
-                await self._challenge(link, hello, credential)
+                return await self._challenge(link, hello, credential)
         finally:
             self._on_guess()
 
-    async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> None:
-        challenge = Challenge(marked_nonce(secrets.token_bytes(32)), credential.opening)
-        said = transcript(hello, challenge, self.certificate)
-        link.send(challenge)
-        credential.check("dialer", said, (await link.expect(Proof)).proof)
-        link.send(Proof(credential.prove("listener", said)))
+    async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> int:
+        ours = (self.certificate, secrets.token_bytes(32))
+        answering = await trio.to_thread.run_sync(Answering, credential, hello, *ours)
+        link.send(answering.challenge)
+        link.send(answering.answer(await link.expect(Proof)))
+        return answering.level
 
 
 def draw_code() -> str:

@@ -3,29 +3,26 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-import msgspec
-from msgspec.structs import replace
-
-from hand_p2p.game.audit import read_conviction
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.home import (
     can_resume,
     game_id,
     games_folder,
+    new_log,
     note_played,
     read_if_from_this_evening,
     seat_path,
     surviving_log,
 )
 from hand_p2p.node.store.disk import lock_seat, refusing_disk_errors, write_whole
-from hand_p2p.node.store.log_file import LogFile, new_log
+from hand_p2p.node.store.log_file import LogFile
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened
 from hand_p2p.peer.options import Resume
-from hand_p2p.peer.seat_file import SeatFile, SeatNotes, storable
+from hand_p2p.peer.reopening import SideFiles, reopened
+from hand_p2p.peer.seat_file import SeatFile
 from hand_p2p.rules.refusal import Refusal
-from hand_protocol.errors import Invalid
 from hand_protocol.sync.effects import Append, SetAside
 
 SEAT_BYTES_MAX = 1024 * 1024
@@ -45,11 +42,10 @@ class Shelf:
             raise Refusal("cannot_resume")
         with refusing_disk_errors(self._home):
             files = self._games[b""] = _GameFiles(self._home, resume.log)
-            opened = files.read()
+            opened = files.read(resume)
         with as_refusal():
             self._games = {start_chain(opened.seat.charter).table: files}
-        at = storable((*resume.at, *opened.seat.at))
-        return replace(opened, seat=replace(opened.seat, at=at))
+        return opened
 
     def evening(self) -> bytes:
         return read_if_from_this_evening(self._home / "evening")
@@ -94,20 +90,13 @@ class _GameFiles:
         self.log = LogFile(home, log)
         note_played(home, log)
 
-    def read(self) -> FilesOpened:
-        seat, notes, convictions = read_seat_file(self._seat_path), SeatNotes(), []
-        was_repaired = self.log.recover(surviving_log(self._home, self._log_path))
-        with suppress(OSError):
-            notes = SeatNotes.decode(self._notes_path.read_bytes())
-        evidence = (self._home / "evidence").glob(f"*_{game_id(self._log_path)}_*.handevidence")
-        for path in sorted(evidence):
-            with suppress(OSError, Invalid):  # Torn, or from another table with a similar id.
-                convictions.append(read_conviction(path.read_bytes(), seat.charter))
-        works: dict[bytes, bytes] = {}
-        with suppress(OSError, msgspec.DecodeError):
-            works = msgspec.json.decode(self._works_path.read_bytes(), type=dict[bytes, bytes])
-        found = (tuple(self.log.steps), notes, tuple(convictions), was_repaired, works)
-        return FilesOpened(seat, self._log_path, *found)
+    def read(self, resume: Resume) -> FilesOpened:
+        seat, log = read_seat_file(self._seat_path), self._log_path
+        was_repaired = self.log.recover(surviving_log(self._home, log))
+        evidence = sorted((self._home / "evidence").glob(f"*_{game_id(log)}_*.handevidence"))
+        notes, works, *cases = map(_read_if_any, (self._notes_path, self._works_path, *evidence))
+        beside = SideFiles(notes, works, cases)
+        return reopened(seat, log, self.log.steps, beside, at=resume.at, was_repaired=was_repaired)
 
     def write(self, write: effects.Write) -> None:
         match write:
@@ -121,11 +110,9 @@ class _GameFiles:
                 with suppress(OSError):
                     write_whole(self._seat_path, seat.encode())
                     write_whole(self._notes_path, notes.encode())
-            case effects.KeepWorks(works):
-                with suppress(
-                    OSError
-                ):  # Not synced, since a sync at every drag would hold up play.
-                    write_whole(self._works_path, msgspec.json.encode(works), is_synced=False)
+            case effects.KeepWorks(data):
+                with suppress(OSError):  # A sync at every drag would hold up play.
+                    write_whole(self._works_path, data, is_synced=False)
             case effects.KeepEvidence(path, data):
                 Path(path).parent.mkdir(exist_ok=True)
                 write_whole(Path(path), data)
@@ -154,3 +141,9 @@ class _GameFiles:
 def read_seat_file(path: Path) -> SeatFile:
     with path.open("rb") as file:
         return SeatFile.decode(file.read(SEAT_BYTES_MAX), path)
+
+
+def _read_if_any(path: Path) -> bytes:
+    with suppress(OSError):
+        return path.read_bytes()
+    return b""

@@ -1,13 +1,11 @@
 """A game's log on the disk. A write that raises `OSError` can be tried again."""
 
-import itertools
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 from hand_p2p.game.errors import as_refusal
-from hand_p2p.home import game_id
+from hand_p2p.home import game_id, new_log
 from hand_p2p.node.store.disk import sync, write_whole
 from hand_protocol.log.files import LOG_MAGIC, block, header, salvage_blocks
 
@@ -64,15 +62,3 @@ class LogFile:
             new_log(self._home / "set-aside", game_id(self._path)).write_bytes(found)
         write_whole(self._path, data, mode=0o666)
         self.steps, self._end, self._inode = steps, len(data), self._path.stat().st_ino
-
-
-def new_log(folder: Path, id: str, began: datetime | None = None) -> Path:
-    """Two players of one table may share a folder, so the name is claimed as it is chosen."""
-    folder.mkdir(parents=True, exist_ok=True)
-    stamp = (began or datetime.now()).strftime("%Y-%m-%d_%H%M")
-    for count in itertools.count(1):
-        path = folder / f"{stamp}{f'-{count}' if count > 1 else ''}_{id}.handlog"
-        with suppress(FileExistsError):
-            path.touch(exist_ok=False)
-            break
-    return path

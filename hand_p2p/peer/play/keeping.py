@@ -2,6 +2,7 @@
 
 from pathlib import PurePath
 
+from msgspec import json
 from msgspec.structs import replace
 
 from hand_p2p.peer.effects import (
@@ -74,7 +75,7 @@ class Keeper:
     def keep_work(self, salt: bytes, data: bytes) -> None:
         self._works = self._works | {salt: data}
         if self._keeps_seat:
-            self._store(KeepWorks(self._works))
+            self._store(KeepWorks(json.encode(self._works)))
 
     def forget_seat(self) -> None:
         if self._keeps_seat:

@@ -162,6 +162,9 @@ class Playing(Stage):
         if refusal.code in ("wrong_code", "code_used_up"):
             raise refusal
 
+    def is_echo(self, frame: bytes) -> bool:
+        return self.match.replica.is_echo(frame)
+
     def receive(self, link: int, frame: bytes) -> bool:
         self.match.replica.presence.tick(self._context.now)
         if frame.startswith(notes.FRAME_START):

@@ -26,8 +26,6 @@ from hand_protocol.log.encoding import (
     unpack_untyped,
 )
 
-UNAUTHENTICATED_FRAME_BYTES_MAX = 4096
-
 LEVEL = 2  # From 2, a node knows the frames about people.
 _MARK = b"hand-p2p"
 
@@ -116,6 +114,48 @@ class BySeat:
     def check(self, role: Role, transcript: Hash, proof: bytes) -> None:
         if not is_signed(self.peer, proof, "link", role, transcript):
             raise Invalid("not_at_this_table")
+
+
+class Calling:
+    """The dialer's half. `certificate` is the hash of the one that the listener showed."""
+
+    def __init__(
+        self, credential: Credential, table: bytes, certificate: Hash, random: bytes
+    ) -> None:
+        self.hello = Hello(VERSION, table, marked_nonce(random), credential.opening)
+        self._credential = credential
+        self._certificate = certificate
+        self._said = b""
+        self._level = 0
+
+    def answer(self, challenge: Challenge) -> Proof:
+        self._credential.meet(challenge.opening)
+        self._said = transcript(self.hello, challenge, self._certificate)
+        self._level = level_in(challenge.nonce)
+        return Proof(self._credential.prove("dialer", self._said))
+
+    def finish(self, theirs: Proof) -> int:
+        """The level that the listener understands. Raises `Invalid` if its proof is wrong."""
+        self._credential.check("listener", self._said, theirs.proof)
+        return self._level
+
+
+class Answering:
+    """The listener's half. `certificate` is the hash of its own."""
+
+    def __init__(
+        self, credential: Credential, hello: Hello, certificate: Hash, random: bytes
+    ) -> None:
+        credential.meet(hello.opening)
+        self.challenge = Challenge(marked_nonce(random), credential.opening)
+        self.level = level_in(hello.nonce)
+        self._credential = credential
+        self._said = transcript(hello, self.challenge, certificate)
+
+    def answer(self, theirs: Proof) -> Proof:
+        """Raises `Invalid`, and so gives nothing away, if the dialer's proof is wrong."""
+        self._credential.check("dialer", self._said, theirs.proof)
+        return Proof(self._credential.prove("listener", self._said))
 
 
 def marked_nonce(random: bytes) -> Hash:
