@@ -8,10 +8,10 @@ from hand_cli import output
 from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.searching import EXPLAIN_AFTER_SECONDS, search
-from hand_p2p.node.tasks import Signal, background
 from hand_p2p.peer.addresses import Address
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain, quote
+from hand_p2p.tasks import Signal, background
 
 SEARCH_SECONDS = 15.0
 SETTLE_SECONDS = 1.0  # After the first table answers, so that a second is not overlooked.

@@ -10,13 +10,13 @@ from hand_cli.present.replay.model import Trial
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.bots.practice import Practice
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.node.tasks import background
 from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules import intents
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.view import view_of
+from hand_p2p.tasks import background
 
 
 @asynccontextmanager

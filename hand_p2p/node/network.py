@@ -12,10 +12,10 @@ from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.node.net.links import Links
 from hand_p2p.node.net.listener import PeerListener, listen
 from hand_p2p.node.store.disk import refusing_disk_errors
-from hand_p2p.node.tasks import background
 from hand_p2p.peer.effects import Accept, Advertise, Close, Dial, FrameRead, NetworkEffect, Visit
 from hand_p2p.peer.events import Event, Surroundings
 from hand_p2p.peer.options import Options
+from hand_p2p.tasks import background
 from hand_protocol.sync.effects import Send
 from hand_protocol.sync.guessing import GuardedCode
 

@@ -15,7 +15,6 @@ from hand_p2p.node.net.listener import draw_code
 from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.node.store.game_files import Shelf
-from hand_p2p.node.tasks import Signal, background
 from hand_p2p.node.worker import Worker
 from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
 from hand_p2p.peer.events import (
@@ -36,6 +35,7 @@ from hand_p2p.peer.peer import Peer
 from hand_p2p.peer.screens import OWNER, PUBLIC
 from hand_p2p.rules.intents import Intent
 from hand_p2p.rules.refusal import Illegal
+from hand_p2p.tasks import Signal, background
 from hand_protocol.sync.guessing import GuardedCode
 
 

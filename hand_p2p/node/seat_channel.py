@@ -6,9 +6,9 @@ from contextlib import contextmanager
 
 import trio
 
-from hand_p2p.node.tasks import Signal
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Intent
+from hand_p2p.tasks import Signal
 
 
 class SeatChannel:

@@ -23,7 +23,7 @@ from statistics import median
 
 import trio
 
-from hand_p2p.node.tasks import background
+from hand_p2p.tasks import background
 from tests.node.evening import CODE
 from tests.node.unruly import HERE, STRANGERS, WATCHERS, neighbour, pester
 

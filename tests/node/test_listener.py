@@ -15,9 +15,9 @@ from hand_p2p.node.net.dial import connect, greet
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import make_listener_context, secure
 from hand_p2p.node.store.game_files import read_seat_file
-from hand_p2p.node.tasks import background
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import background
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import VERSION, pack

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import trio
 
-from hand_p2p.node.tasks import Signal
+from hand_p2p.tasks import Signal
 
 
 def soon_in_trio(changed: Signal) -> Callable[[Callable[[], object]], None]:

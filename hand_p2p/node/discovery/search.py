@@ -10,11 +10,11 @@ import trio
 
 from hand_p2p.node.discovery.mdns import FAILURES, Mdns, open_mdns, read_advert, write_advert
 from hand_p2p.node.net.interfaces import interfaces, own_addresses
-from hand_p2p.node.tasks import Signal, background
 from hand_p2p.peer.addresses import Interface, why_offline
 from hand_p2p.peer.advert import Advert, Nearby
 from hand_p2p.peer.neighbours import Neighbours
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Signal, background
 
 SERVICE = "_hand-p2p._tcp.local."
 CHECK_SECONDS = 2.0  # Between looks at our addresses, and between questions.

@@ -6,7 +6,7 @@ from typing import TypeVar
 import trio
 
 from hand_p2p.node.net.tls import hang_up
-from hand_p2p.node.tasks import Signal
+from hand_p2p.tasks import Signal
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack
 from hand_protocol.sync.frames import FrameReader, framed
 from hand_protocol.sync.handshake import Refused, read

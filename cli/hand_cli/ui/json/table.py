@@ -14,11 +14,11 @@ from hand_cli.ui.json.events import Event, Events, explained, question
 from hand_cli.ui.json.legal import legal_now
 from hand_cli.ui.json.requests import Hint, Legal, move_to_json, read_request
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.node.tasks import Signal
 from hand_p2p.peer.options import Entrance, Host
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Leave
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Signal
 
 
 async def sit(launch: Launch, start: Entrance) -> None:

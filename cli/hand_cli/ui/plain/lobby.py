@@ -19,13 +19,13 @@ from hand_cli.ui.plain.vocabulary import read_choice, read_number
 from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.home import game_id
-from hand_p2p.node.tasks import background
 from hand_p2p.peer.addresses import Address, parse_address
 from hand_p2p.peer.options import Entrance, Join, Resume, Watch
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.house import VARIANTS, make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code, plain
+from hand_p2p.tasks import background
 
 Errand = Callable[[], Awaitable[None]]
 

@@ -20,11 +20,11 @@ from hand_cli.ui.plain.sheet import sheet_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_cards, read_choice, read_number, words_of
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.node.tasks import Signal
 from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Again, Autoplay, Drop, Leave, Say, Stop
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Signal
 
 CARD_WAIT_SECONDS = 5.0
 TURNS_RECALLED = 10

@@ -15,8 +15,8 @@ from hand_cli.ui.plain.picture import meld_lines, open_hand_lines, piles_line
 from hand_cli.ui.plain.sheet import sheet_lines
 from hand_cli.ui.plain.transcript import heading
 from hand_cli.ui.plain.vocabulary import read_number
-from hand_p2p.node.tasks import Signal
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Signal
 
 
 async def view_game(console: Console, game: Path) -> None:

@@ -15,8 +15,8 @@ from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.ui.web.app import FAREWELL_SECONDS, Activity, WebApp
 from hand_cli.ui.web.routes import make_app
 from hand_cli.ui.web.server import WebServer
-from hand_p2p.node.tasks import background
 from hand_p2p.peer.options import Entrance
+from hand_p2p.tasks import background
 
 
 def play(launch: Launch, start: Entrance | None) -> None:

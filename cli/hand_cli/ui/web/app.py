@@ -20,10 +20,10 @@ from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.server import WebServer
 from hand_cli.ui.web.visitors import Owner, Visitor
 from hand_p2p.node.net.interfaces import interfaces
-from hand_p2p.node.tasks import Signal, background
 from hand_p2p.peer.addresses import for_phones
 from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Signal, background
 
 Activity = Entrance | Path | OpenReplay | None  # None is the home screen.
 

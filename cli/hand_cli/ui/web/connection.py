@@ -13,8 +13,8 @@ from hypercorn.typing import ASGIFramework, LifespanState
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hand_cli.ui.web.guards import MESSAGE_CHARS_MAX
-from hand_p2p.node.tasks import background
 from hand_p2p.peer.strangers import Strangers
+from hand_p2p.tasks import background
 
 STRANGERS_MAX = 48  # A browser opens six to load the page.
 STRANGER_SECONDS = 15.0

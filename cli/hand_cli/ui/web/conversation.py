@@ -16,8 +16,8 @@ from hand_cli.ui.web.picture import Download, Knock, PageMessage, picture
 from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest, VisibleRequest
 from hand_cli.ui.web.visitors import Visitor
 from hand_cli.ui.web.wording import PageWords
-from hand_p2p.node.tasks import Pace
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Pace
 
 HELLO_SECONDS = 10.0
 PULSE_SECONDS = 5.0

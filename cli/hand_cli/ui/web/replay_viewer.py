@@ -13,8 +13,8 @@ from hand_cli.shelf import keep
 from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.seat import PageSeat
-from hand_p2p.node.tasks import Signal, background
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Signal, background
 
 
 class Viewing:

@@ -11,9 +11,9 @@ from hand_cli.present.seat.model import SeatModel
 from hand_cli.present.words import Words
 from hand_cli.ui.acting import carry_out
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.node.tasks import Signal, background
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.tasks import Signal, background
 
 
 class PageSeat:

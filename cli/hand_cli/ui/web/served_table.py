@@ -10,10 +10,10 @@ from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.visitors import Owner, Phone, Visitor
 from hand_p2p.node.runner import Node
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.node.tasks import Signal
 from hand_p2p.peer.screens import OWNER
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
+from hand_p2p.tasks import Signal
 
 AWAY_SECONDS = 4.0  # A reload, or a glance at another app, is no absence.
 PHONES_MAX = 32
