@@ -8,6 +8,7 @@ import tempfile
 import threading
 import time
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from queue import Queue
 from statistics import median
@@ -23,10 +24,10 @@ IDLE_SECONDS = 20
 
 
 class Player:
-    def __init__(self, events, *arguments):
+    def __init__(self, events, *arguments, program=(PROGRAM,)):
         self._home = tempfile.TemporaryDirectory()
         self.process = subprocess.Popen(
-            [PROGRAM, *map(str, arguments), "--ui", "json"],
+            [*program, *map(str, arguments), "--ui", "json"],
             env=os.environ | {"HAND_P2P_HOME": self._home.name},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -69,13 +70,14 @@ def next_event(events, wanted):
 
 
 @contextmanager
-def four_nodes(*flags):
+def four_nodes(*flags, program=(PROGRAM,)):
     events = Queue()
+    launch = partial(Player, events, program=program)
     with ExitStack() as stack:
-        host = stack.enter_context(Player(events, "host", *LOOPBACK, *flags))
+        host = stack.enter_context(launch("host", *LOOPBACK, *flags))
         _, _, table = next_event(events, lambda event: event["event"] == "table")
         joining = ["join", table["code"], "--at", f"127.0.0.1:{table['port']}", *LOOPBACK, *flags]
-        yield [host, *(stack.enter_context(Player(events, *joining)) for _ in range(3))], events
+        yield [host, *(stack.enter_context(launch(*joining)) for _ in range(3))], events
 
 
 def solo_game(rounds):
@@ -112,8 +114,8 @@ def _draws(events):
     return waits
 
 
-def draw_seconds():
-    with four_nodes() as (_, events):
+def draw_seconds(program=(PROGRAM,)):
+    with four_nodes(program=program) as (_, events):
         return median(_draws(events))
 
 

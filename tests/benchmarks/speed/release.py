@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from tests.benchmarks.speed.logs import solo_game
+from tests.benchmarks.speed.processes import draw_seconds
 from tests.formats.releases import FIRST_RELEASE, ROOT, install, launcher
 
 WORKS = [
@@ -29,6 +30,10 @@ def release():
             ours, theirs = map(median, zip(*runs[1:], strict=True))  # The first one compiles.
             note = f"{ours:.2f} s against {theirs:.2f} s"
             yield f"{name}, over the first release", ours / theirs, "<=", target, note
+        runs = [[draw_seconds(each) for each in commands] for _ in range(3)]
+        ours, theirs = map(median, zip(*runs, strict=True))
+        note = f"{ours * 1000:.1f} ms against {theirs * 1000:.1f} ms"
+        yield "From a draw to the card, over the first release", ours / theirs, "<=", 1, note
 
 
 def _seconds(folder, command, word):
