@@ -3,6 +3,7 @@
 import pytest
 
 from hand_p2p.bots.levels import choose_move
+from hand_p2p.rules.intents import Drop
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_from_json, replay_to_json
 from hand_p2p.saved import open_game
@@ -128,6 +129,71 @@ def test_a_player_bound_by_a_number_that_nobody_proposes_is_brought_along():
         wires.settle()
     assert behind.chain.head == wires.matches[0].chain.head
     assert behind.replica.reseating.may_play
+
+
+def half_admitted():
+    """Seat 0 has appended seat 2's return. The other two had signed a second proposal by then."""
+    circle = Circle(seats=3, rounds=2).until("draw", turns=2).reseat(bots=[2])
+    behind = {seat: circle.until("commit", rounds=1).match(seat) for seat in (1, 2)}
+    wires = Wires(circle.reseat(back=[2]))
+    put_behind(wires, behind)
+    return wires
+
+
+def put_behind(wires, matches):
+    """These have an older log, and have signed a reseat that never became whole."""
+    for seat, match in matches.items():
+        wires.matches[seat] = match
+        match.replica.reseating.signed = (7, 1)
+        for other in wires.matches.keys() - {seat}:
+            match.replica.connect(other)
+
+
+def let_time_pass(wires, seconds):
+    for _ in range(seconds):
+        wires.now += 1
+        wires.settle()
+
+
+def test_a_return_that_only_some_appended_is_completed_for_all():
+    wires = half_admitted()
+    let_time_pass(wires, 20)
+    assert {match.chain.head for match in wires.matches.values()} == {wires.matches[0].chain.head}
+    assert wires.matches[2].own_seats == (2,) and wires.asked()
+
+
+def test_the_table_goes_on_when_the_player_whose_return_only_some_appended_is_gone_again():
+    wires = half_admitted()
+    del wires.matches[2]
+    let_time_pass(wires, 10)
+    wires.matches[0].act(0, Drop((2,)))
+    let_time_pass(wires, 20)
+    assert wires.matches[0].chain.head == wires.matches[1].chain.head
+    assert wires.matches[1].chain.roster[2].kind == "bot" and wires.asked()
+
+
+def test_one_computer_cannot_drop_a_half_admitted_player_whom_another_still_hears():
+    wires = half_admitted()
+    wires.matches[0].act(0, Drop((2,)))
+    let_time_pass(wires, 30)
+    assert all(match.chain.roster[2].kind == "person" for match in wires.matches.values())
+    assert wires.asked()
+
+
+@pytest.mark.parametrize("ahead_by", ["a move", "a move and a reseat"])
+def test_a_player_who_is_ahead_and_whom_only_one_would_drop_does_not_freeze_the_table(ahead_by):
+    circle = Circle(seats=3).until("play", turns=2)
+    mover = circle.table.game.round.turn
+    behind = {seat: circle.match(seat) for seat in {0, 1, 2} - {mover}}
+    circle.step()
+    wires = Wires(circle if ahead_by == "a move" else circle.reseat())
+    put_behind(wires, behind)
+    doubter = behind[min(behind)].replica.agreement
+    let_time_pass(wires, 2)
+    doubter.drop({circle.secrets[mover].key: True})
+    let_time_pass(wires, 60)
+    assert len({match.chain.head for match in wires.matches.values()}) == 1
+    assert all(match.replica.reseating.may_play for match in wires.matches.values())
 
 
 def test_stopping_early_keeps_the_score_of_the_finished_rounds():

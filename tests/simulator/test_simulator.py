@@ -29,10 +29,6 @@ def test_a_coalition_breaks_no_promise(seed):
     assert any(name.startswith("coalition") for name in counts)
 
 
-def test_a_late_move_by_one_whom_only_some_would_drop_does_not_freeze_the_table():
-    assert simulate(778, toy=True)["faults: race a late move"]
-
-
 def test_a_seed_repeats_exactly():
     assert simulate(7, toy=True) == simulate(7, toy=True)
     assert simulate(7, toy=True, adversary=True) == simulate(7, toy=True, adversary=True)

@@ -4,7 +4,7 @@ Wishes travel in heartbeats, outside the log. They only decide when to propose a
 """
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from functools import lru_cache
 from typing import Generic
 
@@ -110,6 +110,8 @@ class Agreement(Generic[F]):
     def requests(self, chain: Chain[F]) -> dict[Key, Claims]:
         """The seats asked for: by returning players, by newcomers, and by computers at the table
         for a phone that comes or goes."""
+        if not self.own_request and not self._presence.has_heard_claims:
+            return {}
         outsiders = sorted(self.applicants(chain), key=lambda beat: not _returns(chain, beat))
         requests = {beat.computer: beat.claims for beat in outsiders}
         for key in computers(chain.roster):
@@ -134,19 +136,24 @@ class Agreement(Generic[F]):
         holder = Holder.run_by(self._secret, self.newcomer_name, "person")
         return (((stand_ins or free)[0], holder),)
 
-    def common_wish(self, chain: Chain[F]) -> Wish | None:
-        """What all who would stay agree to, perhaps nothing. None if one of them is not there."""
+    def common_wish(self, chain: Chain[F], behind: Mapping[Key, Beat]) -> Wish | None:
+        """What all who would stay agree to, perhaps nothing. None if one of them is not there.
+
+        Those `behind` answer us, and lack our last reseat. Whom it seated they cannot wish to drop,
+        and if it seated them they do not know it.
+        """
         mine = self.wish(chain)
         others = {
-            key: self._presence.reachable(key)
+            key: self._presence.reachable(key) or behind.get(key)
             for key in computers(chain.roster)
             if key != self._secret.key
         }
-        stay = [beat for key, beat in others.items() if key not in dict(mine.drop)]
-        drop = mine.drop
-        if not all(beat and beat.wish.drop == drop for beat in stay):
-            drop, stay = (), list(others.values())
-        wishes = [mine, *(beat.wish for beat in stay if beat)]
+        stay = {key: beat for key, beat in others.items() if key not in dict(mine.drop)}
+        drop, silent = mine.drop, _newcomers(chain) - behind.keys()
+        excused = behind.keys() if all(bot and key in silent for key, bot in drop) else ()
+        if not all(b and (b.wish.drop == drop or key in excused) for key, b in stay.items()):
+            drop, stay = (), others
+        wishes = [mine, *(beat.wish for beat in stay.values() if beat)]
         if len(wishes) <= len(stay):
             return None
         stop = all(wish.stop for wish in wishes)
@@ -216,6 +223,12 @@ def former_seats(chain: Chain[F], computer: Key) -> Claims:
             seats = enumerate(past.before)
             return tuple((s, h) for s, h in seats if h.computer == computer and h.kind != "bot")
     return ()
+
+
+def _newcomers(chain: Chain[F]) -> set[Key]:
+    """The computers that the last reseat seated."""
+    before = chain.reseats[-1].before if chain.reseats else chain.roster
+    return computers(chain.roster).keys() - computers(before).keys()
 
 
 def _returns(chain: Chain[F], beat: Beat) -> bool:

@@ -33,6 +33,7 @@ class Proposed(Struct, frozen=True):
     before: Roster
     reseat: Reseat
     takes_players: bool  # At its head. See `Fold.takes_players`.
+    silent: frozenset[Key] = frozenset()  # Those in `before` whom we do not hear.
 
 
 class Removal(Struct, frozen=True, kw_only=True):
@@ -73,9 +74,12 @@ def decide(stance: Stance, change: Proposed | Removal | Parting) -> Verdict:
 def _is_wished_for(stance: Stance, change: Proposed) -> bool:
     before, after = change.before, change.reseat.roster
     proposer = before[change.reseat.proposer].computer
+    # One that sat down after our head, and went quiet before any deal, never came to our vote.
+    never_came = change.silent - stance.table - {stance.computer} if change.takes_players else ()
+    drops = dict.fromkeys(never_came, True) | dict(stance.wish.drop)
     # Only a computer that is gone from the whole roster counts as dropped. If it could give up one
     # seat and keep another, it could have the stock rebuilt, and see new cards, again and again.
-    dropped = {key: bot for key, bot in stance.wish.drop if key not in computers(after)}
+    dropped = {key: bot for key, bot in drops.items() if key not in computers(after)}
 
     def is_allowed(seat: int, old: Holder, new: Holder) -> bool:
         if new == old:

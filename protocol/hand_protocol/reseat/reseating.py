@@ -24,7 +24,7 @@ from hand_protocol.reseat.agreement import Agreement
 from hand_protocol.reseat.consent import Proposed, decide
 from hand_protocol.reseat.proposals import Proposal, Proposals
 from hand_protocol.reseat.removals import Removals
-from hand_protocol.sync.messages import Wish
+from hand_protocol.sync.messages import Beat, Wish
 from hand_protocol.sync.presence import Presence
 
 STALL_SECONDS = 3.0
@@ -120,10 +120,11 @@ class Reseating(Generic[F]):
         spurned = wish.admit if reason == "stalled" and self.is_bound else ()
         if spurned:
             wish = Wish(wish.drop, wish.stop)
-        if best and wish == Wish() and self._only_adds_moves(best.head):
-            # A late move, whose player some ignore since they would drop them. Proposed at our own
-            # head again, ours would only be outbid again.
-            log = self._history.chain_at(best.head)
+        if wish == Wish():
+            # Some ignore a player whom they would drop, and whose log has run ahead. Proposed short
+            # of that player's head, ours would only be outbid again.
+            heads = filter(self._could_go_on_from, (p.head for p in self.proposals.open()))
+            log = max([log, *map(self._history.chain_at, heads)], key=lambda chain: chain.length)
         reseat = self._agreement.reseat_for(log, wish, self._next_number(wish))
         return Signing(log.head, reseat, reason, spurned) if self._consents(log, reseat) else None
 
@@ -235,13 +236,16 @@ class Reseating(Generic[F]):
             chain.fold.reseated(chain.roster, reseat)
         except Invalid:
             return False
-        proposed = Proposed(chain.roster, reseat, chain.fold.takes_players)
+        silent = frozenset(key for key in computers(chain.roster) if self._presence.is_silent(key))
+        proposed = Proposed(chain.roster, reseat, chain.fold.takes_players, silent)
         return decide(self.removals.stance(), proposed) == "sign"
 
     def _wish_to_propose(self) -> Wish | None:
         """What a proposal of ours would do, if the table needs one."""
         log = self._history.chain
-        wish = self._agreement.common_wish(log) if self.is_seated and log.length else None
+        if not self.is_seated or not log.length:
+            return None
+        wish = self._agreement.common_wish(log, self._behind())
         if wish is None:
             return None
         is_needed = (
@@ -296,9 +300,12 @@ class Reseating(Generic[F]):
     def _changes_game(self, wish: Wish) -> bool:
         return wish != Wish() and bool(self._history.chain.signers)
 
-    def _only_adds_moves(self, head: Hash) -> bool:
+    def _could_go_on_from(self, head: Hash) -> bool:
+        """Whether it extends our log, keeps us, and seats no computer that our log does not."""
         history = self._history
-        return history.leads_to(head) and history.chain_at(head).number == history.chain.number
+        if not history.leads_to(head) or not self._has_us(roster := history.roster_at(head)):
+            return False
+        return computers(roster).keys() <= computers(history.chain.roster).keys()
 
     def _must_outbid(self) -> bool:
         best = self.best()
@@ -313,12 +320,16 @@ class Reseating(Generic[F]):
     def _strands_someone(self) -> bool:
         """Whether a player lacks our last reseat and may be bound by a higher one. After a restart
         that one need not even exist, so only a still higher one of ours can bring them along."""
-        log = self._history.chain
-        beats = filter(None, map(self._presence.reachable, computers(log.roster)))
-        return any(
-            beat.seen > log.number and self._history.is_before_last_reseat(beat.head)
+        return any(beat.seen > self._history.chain.number for beat in self._behind().values())
+
+    def _behind(self) -> dict[Key, Beat]:
+        """The computers of our table that answer us from before its last reseat."""
+        beats = filter(None, map(self._presence.answering, computers(self._history.chain.roster)))
+        return {
+            beat.computer: beat
             for beat in beats
-        )
+            if not beat.leaving and self._history.is_before_last_reseat(beat.head)
+        }
 
     def _is_caught_up_with(self, roster: Roster) -> bool:
         return self._caught_up_with is None or self._caught_up_with >= computers(roster).keys()

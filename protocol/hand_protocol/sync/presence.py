@@ -96,6 +96,10 @@ class Presence:
             beat, count=last.beat.count, head=last.beat.head, tip=last.beat.tip
         )
 
+    @property
+    def has_heard_claims(self) -> bool:
+        return any(heard.beat.claims for heard in self._heard.values())
+
     def last(self, computer: Key) -> Beat | None:
         return self._heard[computer].beat if computer in self._heard else None
 
