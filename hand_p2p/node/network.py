@@ -50,8 +50,8 @@ class NodeNetwork:
 
     def carry_out(self, effect: NetworkEffect | Advertise) -> None:
         match effect:
-            case Send(link, frame):
-                self.links.send(link, frame)
+            case Send():
+                self.links.send(effect)
             case FrameRead():
                 self.links.note_read(effect)
             case Close(link, refusal):

@@ -11,7 +11,6 @@ import trio
 
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.errors import as_refusal
-from hand_p2p.node.net.listener import draw_code
 from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.node.store.game_files import Shelf
@@ -36,7 +35,7 @@ from hand_p2p.peer.screens import OWNER, PUBLIC
 from hand_p2p.rules.intents import Intent
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.tasks import Signal, background
-from hand_protocol.sync.guessing import GuardedCode
+from hand_protocol.sync.guessing import GuardedCode, random_code
 
 
 class Node:
@@ -48,7 +47,7 @@ class Node:
         self._changed = Signal()
         self._has_ended = False
         self._network: NodeNetwork | None = None
-        send, self._outputs = trio.open_memory_channel[Action](math.inf)
+        send, self._outputs = trio.open_memory_channel[list[Action]](math.inf)
         self._worker = Worker(peer, shelf, send.send_nowait)
         self._worker.post(EveningRecalled(shelf.evening()))
 
@@ -106,7 +105,7 @@ class Node:
         async with background() as nursery:
             nursery.start_soon(self._worker.run)
             try:
-                nursery.start_soon(self._carry_out, nursery)
+                nursery.start_soon(self._follow_worker, nursery)
                 if network is not None:
                     nursery.start_soon(self._worker.keep_alive)
                     network.report_to(self._worker.post)
@@ -120,24 +119,28 @@ class Node:
                 self._has_ended = True
                 self._changed.notify()
 
-    async def _carry_out(self, nursery: trio.Nursery) -> None:
-        async for output in self._outputs:
-            match output:
-                case Show(scenes):
-                    for salt, scene in scenes.items():
-                        if salt not in self._channels:
-                            self._channels[salt] = SeatChannel(scene, partial(self._intend, salt))
-                        self._channels[salt].show(scene)
-                    self._changed.notify()
-                case Answer(request):
-                    self._answers[request] = output
-                    self._changed.notify()
-                case Fail(refusal):
-                    raise refusal
-                case Think():
-                    nursery.start_soon(self._think, output)
-                case _ if self._network is not None:
-                    self._network.carry_out(output)
+    async def _follow_worker(self, nursery: trio.Nursery) -> None:
+        async for actions in self._outputs:
+            for action in actions:
+                self._carry_out(action, nursery)
+
+    def _carry_out(self, action: Action, nursery: trio.Nursery) -> None:
+        match action:
+            case Show(scenes):
+                for salt, scene in scenes.items():
+                    if salt not in self._channels:
+                        self._channels[salt] = SeatChannel(scene, partial(self._intend, salt))
+                    self._channels[salt].show(scene)
+                self._changed.notify()
+            case Answer(request):
+                self._answers[request] = action
+                self._changed.notify()
+            case Fail(refusal):
+                raise refusal
+            case Think():
+                nursery.start_soon(self._think, action)
+            case _ if self._network is not None:
+                self._network.carry_out(action)
 
     async def _think(self, job: Think) -> None:
         think = partial(choose_move, job.view, job.level)
@@ -150,6 +153,7 @@ async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]
     """Sit down, or raise a `Refusal`. Leaving the block pauses the game, and until then the node
     serves the others, after the end too."""
     peer = Peer(options, secrets.token_bytes)
+    draw_code = partial(random_code, secrets.randbelow)
     async with AsyncExitStack() as stack:
         shelf = stack.enter_context(closing(Shelf(options.home)))
         opening = shelf.reopen(entrance) if isinstance(entrance, Resume) else entrance

@@ -23,11 +23,12 @@ CORES_MAX = 4
 
 
 class Worker:
-    def __init__(self, peer: Peer, shelf: Shelf, on_output: Callable[[Action], None]) -> None:
-        """`on_output` is called in the event loop."""
+    def __init__(self, peer: Peer, shelf: Shelf, hand_over: Callable[[list[Action]], None]) -> None:
+        """`hand_over` is called in the event loop, once for all that follows from an event."""
         self.store = shelf.store
         self._driver = Driver(peer, self)
-        self._on_output = on_output
+        self._hand_over = hand_over
+        self._actions: list[Action] = []
         self._loop = trio.lowlevel.current_trio_token()
         self._posted = threading.Event()
         self._step_began = 0.0
@@ -39,7 +40,7 @@ class Worker:
     def start(self, action: Action) -> None:
         if isinstance(action, FrameRead):
             action = replace(action, cpu_seconds=time.thread_time() - self._step_began)
-        self._loop.run_sync_soon(self._on_output, action)
+        self._actions.append(action)
 
     async def run(self) -> None:
         """Only `Quit` ends it, and not cancellation, so that no write is cut short."""
@@ -49,8 +50,7 @@ class Worker:
     async def keep_alive(self) -> None:
         while True:
             await trio.sleep(HEARTBEAT_SECONDS)
-            for send in self._driver.keep_alive(time.monotonic()):
-                self._on_output(send)
+            self._hand_over([*self._driver.keep_alive(time.monotonic())])
 
     def _work(self) -> None:
         cores = min(os.cpu_count() or 1, CORES_MAX)
@@ -58,9 +58,12 @@ class Worker:
             while True:
                 self._posted.clear()
                 self._step_began = time.thread_time()
-                match self._driver.step(time.monotonic()):
-                    case Quit():
-                        return
-                    case None:
-                        idle = self._driver.wake_at - time.monotonic()
-                        self._posted.wait(None if idle == math.inf else idle)
+                event = self._driver.step(time.monotonic())
+                if self._actions:
+                    self._loop.run_sync_soon(self._hand_over, self._actions)
+                    self._actions = []
+                if isinstance(event, Quit):
+                    return
+                if event is None:
+                    idle = self._driver.wake_at - time.monotonic()
+                    self._posted.wait(None if idle == math.inf else idle)

@@ -41,6 +41,15 @@ class Interface(Struct, frozen=True):
     ip: Ip
     network: IPv4Network | IPv6Network
 
+    @classmethod
+    def listed(
+        cls, name: str, index: int | None, address: str | tuple[str, int, int], prefix: int
+    ) -> "Interface":
+        """As the system lists it, where an IPv6 address comes with its flow and scope."""
+        ip = ipaddress.ip_address(address if isinstance(address, str) else address[0])
+        prefix = min(prefix, ip.max_prefixlen)  # Windows says 255 for "unknown".
+        return cls(name, index or 0, ip, ipaddress.ip_network((ip, prefix), strict=False))
+
     @property
     def vpn(self) -> bool:
         return bool(_VPN.search(self.name))

@@ -24,7 +24,7 @@ from hand_p2p.peer.lobby.host import HostLobby
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.lobby.party import Party
 from hand_p2p.peer.options import Host, Join, Options, Solo, Watch
-from hand_p2p.peer.play.playing import Playing
+from hand_p2p.peer.play.playing import REST_OF_STEP_SECONDS, Playing
 from hand_p2p.peer.requests import Requests
 from hand_p2p.peer.scene import Invitation, Scene
 from hand_p2p.peer.screens import OWNER
@@ -151,15 +151,19 @@ class Peer:
 
     def _read(self, frame: events.Frame, now: float) -> None:
         owner, was_useful = self._owner_of(frame.link), False
+        steps = _steps_at(owner)
+        if owner is None or owner.is_echo(frame.data):
+            self._context.emit(FrameRead(frame.link, was_useful, steps))
+            return
         try:
-            if owner is not None and not owner.is_echo(frame.data):
-                self._context.wake_at(now)  # Others may be waiting. One look will do for them all.
-                was_useful = not self._is_paused(owner) and owner.receive(frame.link, frame.data)
+            was_useful = not self._is_paused(owner) and owner.receive(frame.link, frame.data)
         except Invalid as invalid:
             self._refuse(frame.link, invalid)
         finally:
-            steps = owner.match.chain.length if isinstance(owner, Playing) else 0
             self._context.emit(FrameRead(frame.link, was_useful, steps))
+        # Other frames may be waiting, and one look will do for them all.
+        is_part_of_step = was_useful and isinstance(owner, Playing) and _steps_at(owner) == steps
+        self._context.wake_at(now + REST_OF_STEP_SECONDS if is_part_of_step else now)
 
     def _owner_of(self, link: int) -> Stage | None:
         return next((s for s in (self._stage, *self._earlier) if link in s.links), None)
@@ -261,3 +265,7 @@ class Peer:
             started=scene.phase != "lobby",
             port=around.port,
         )
+
+
+def _steps_at(stage: Stage | None) -> int:
+    return stage.match.chain.length if isinstance(stage, Playing) else 0

@@ -13,6 +13,7 @@ from hand_protocol.log.roster import NO_NUMBER, Charter, Number
 from hand_protocol.sync.messages import Address, Few
 
 SEAT_MAGIC = b"\x89HANDKEY\r\n\x1a\n"
+SEAT_BYTES_MAX = 1024 * 1024
 
 
 class SeatFile(Packed, frozen=True):

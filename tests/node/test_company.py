@@ -17,6 +17,7 @@ from hand_protocol.log.encoding import pack
 from hand_protocol.log.entry import Entry
 from hand_protocol.log.files import LOG_MAGIC, read_blocks
 from hand_protocol.log.history import History
+from hand_protocol.sync.effects import Send
 from hand_protocol.sync.messages import Entries
 from tests.node.evening import is_over, play
 
@@ -117,7 +118,8 @@ def forge(node, make_entry):
     secret = Secret(read_seat_file(seat_path(node.options.home, node.log)).secret)
     place = chain.place(node.scene.seat)
     entry = Entry.sign(secret, place, *make_entry(chain.fold, place, secret))
-    return lambda: [links.send(number, pack(Entries((entry,)))) for number in links._lines]
+    frame = pack(Entries((entry,)))
+    return lambda: [links.send(Send(link, frame)) for link in links._lines]
 
 
 async def test_a_cheat_is_named_with_evidence_and_the_game_goes_on_without_them(evening):

@@ -1,7 +1,6 @@
 """This computer's own addresses, and others' as a socket can dial them."""
 
 import errno
-import ipaddress
 import socket
 from contextlib import suppress
 
@@ -19,13 +18,11 @@ def interfaces() -> list[Interface]:
     """Every address that works now, with the likeliest to reach a friend first."""
     with suppress(OSError):  # Asking takes a descriptor, and there may be none to spare just now.
         _adapters[:] = ifaddr.get_adapters()
-    found = []
-    for adapter in list(_adapters):
-        for entry in adapter.ips:
-            ip = ipaddress.ip_address(entry.ip if isinstance(entry.ip, str) else entry.ip[0])
-            prefix = min(entry.network_prefix, ip.max_prefixlen)  # Windows says 255 for "unknown".
-            network = ipaddress.ip_network((ip, prefix), strict=False)
-            found.append(Interface(adapter.nice_name, adapter.index or 0, ip, network))
+    found = [
+        Interface.listed(adapter.nice_name, adapter.index, entry.ip, entry.network_prefix)
+        for adapter in list(_adapters)
+        for entry in adapter.ips
+    ]
     return sorted(filter(_works, found), key=lambda interface: interface.rank)
 
 

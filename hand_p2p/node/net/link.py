@@ -14,6 +14,7 @@ from hand_protocol.sync.presence import SILENCE_SECONDS
 
 OUTBOX_BYTES_MAX = 8 * FRAME_BYTES_MAX
 FAREWELL_SECONDS = 1.0
+HOLD_SECONDS = 0.04  # For frames that can wait.
 
 # Each read costs the same, so a frame that comes a few bytes at a time is read slowly.
 CRUMB_BYTES = 1024
@@ -35,7 +36,7 @@ class Link:
         self._frames = FrameReader()
         self._outbox = bytearray()
         self._posted = Signal()
-        self._closing = False
+        self._closing = self._is_urgent = False
         self._writing = trio.CancelScope()
         nursery.start_soon(self._write)
 
@@ -46,11 +47,12 @@ class Link:
     def send(self, message: object) -> None:
         self.post(pack(message))
 
-    def post(self, frame: bytes) -> None:
+    def post(self, frame: bytes, *, can_wait: bool = False) -> None:
         if len(self._outbox) > OUTBOX_BYTES_MAX:
             self.close()  # It has stopped reading. If it dials again, it can catch up.
         if not self._closing:
             self._outbox += framed(frame)
+            self._is_urgent |= not can_wait
             self._posted.notify()
 
     def refuse(self, code: str) -> None:
@@ -89,7 +91,9 @@ class Link:
             with self._writing:
                 while self._outbox or not self._closing:
                     await self._posted.until(lambda: self._outbox or self._closing)
-                    data, self._outbox = self._outbox, bytearray()
+                    with trio.move_on_after(HOLD_SECONDS):
+                        await self._posted.until(lambda: self._is_urgent or self._closing)
+                    data, self._outbox, self._is_urgent = self._outbox, bytearray(), False
                     await self._stream.send_all(data)
         except (trio.BrokenResourceError, trio.ClosedResourceError):
             pass

@@ -21,6 +21,7 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Pace, Signal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
+from hand_protocol.sync.effects import Send
 from hand_protocol.sync.handshake import BySeat
 
 log = logging.getLogger(__name__)
@@ -43,9 +44,9 @@ class Links:
         # For each table, the addresses being called and the certificates at the ends of our calls.
         self._calls: set[tuple[bytes, Address | bytes]] = set()
 
-    def send(self, number: int, frame: bytes) -> None:
-        if line := self._lines.get(number):
-            line.link.post(frame)
+    def send(self, order: Send) -> None:
+        if line := self._lines.get(order.link):
+            line.link.post(order.frame, can_wait=order.can_wait)
 
     def close(self, number: int, refusal: str) -> None:
         if line := self._lines.get(number):

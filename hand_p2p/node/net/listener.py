@@ -140,10 +140,6 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
         return answering.level
 
 
-def draw_code() -> str:
-    return f"{secrets.randbelow(10**6):06}"
-
-
 def listen(network: Network, preferred_port: int = 0) -> trio.SocketListener:
     """A resumed node prefers its old port, which is where the others will look for it."""
     try:

@@ -21,11 +21,9 @@ from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened
 from hand_p2p.peer.options import Resume
 from hand_p2p.peer.reopening import SideFiles, reopened
-from hand_p2p.peer.seat_file import SeatFile
+from hand_p2p.peer.seat_file import SEAT_BYTES_MAX, SeatFile
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.sync.effects import Append, SetAside
-
-SEAT_BYTES_MAX = 1024 * 1024
 
 
 class Shelf:

@@ -39,6 +39,8 @@ from hand_protocol.log.history import History
 from hand_protocol.reseat.agreement import former_seats
 
 GOODBYE_SECONDS = 3.0
+# The entries of one step come close together, and there is little to do until the last of them.
+REST_OF_STEP_SECONDS = 0.05
 
 
 class Playing(Stage):
@@ -97,8 +99,11 @@ class Playing(Stage):
         self._keeper.phones_left = company.left
         self._keeper.update()
         self.dialler.advance(self._keeper.seat)
-        # One signature at a time: a proof is slow, and what came meanwhile is read first.
-        context.wake_at(context.now if has_signed else replica.beat_due)
+        context.wake_at(replica.beat_due)
+        if has_signed:
+            # One signature at a time: a proof is slow, and what came meanwhile is read first.
+            is_awaited = not set(self.match.own_seats).isdisjoint(replica.awaited)
+            context.wake_at(context.now + (0 if is_awaited else REST_OF_STEP_SECONDS))
 
     def act(self, salt: bytes, intent: Intent) -> Wait | None:
         assert not isinstance(intent, Autoplay | KeepWork)

@@ -23,7 +23,7 @@ Number = tuple[Annotated[int, Meta(ge=0, le=COUNTER_MAX)], Seat]
 NO_NUMBER: Number = (0, 0)
 
 
-class Holder(Packed, frozen=True):
+class Holder(Packed, frozen=True, cache_hash=True):
     name: str
     kind: HolderKind
     level: Annotated[str, Meta(pattern=r"\A[a-z]{0,16}\Z")]  # A bot's.

@@ -18,6 +18,9 @@ SPARE_BEATS_MAX = 120
 class Send(Struct, frozen=True):
     link: int
     frame: bytes
+    # It has most likely come straight from its author too, so it may be held for a moment, to
+    # share a write with what follows. Frames on a link still go in order.
+    can_wait: bool = False
 
 
 class Standby(Struct, frozen=True):

@@ -51,9 +51,11 @@ class Gossip(Generic[F]):
     def send(self, link: int, message: Message) -> None:
         self._effects.append(Send(link, pack(message)))
 
-    def broadcast(self, message: Message, but: int | None = None) -> bytes:
+    def broadcast(
+        self, message: Message, but: int | None = None, *, can_wait: bool = False
+    ) -> bytes:
         frame = pack(message)
-        self._effects.extend(Send(link, frame) for link in sorted(self.links) if link != but)
+        self._effects.extend(Send(link, frame, can_wait) for link in sorted(self.links - {but}))
         return frame
 
     def take_own(self, entry: Entry) -> None:
@@ -86,7 +88,7 @@ class Gossip(Generic[F]):
         return True
 
     def pass_on(self, entry: Entry, but: int | None = None) -> None:
-        frame = self.broadcast(Entries((entry,)), but)
+        frame = self.broadcast(Entries((entry,)), but, can_wait=but is not None)
         if entry.kind != RESEAT:
             self.passed_on.append(frame)
 

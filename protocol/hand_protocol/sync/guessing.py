@@ -14,6 +14,10 @@ WRONG_IN_ALL_MAX = 10  # Every computer at a table has the code, and five of the
 ADDRESSES_REMEMBERED = 1024
 
 
+def random_code(random_below: Callable[[int], int]) -> str:
+    return f"{random_below(10**6):06}"
+
+
 class GuardedCode:
     """Each handshake with the code is a guess for the other end, whichever of us dialled.
 
