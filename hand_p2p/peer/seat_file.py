@@ -50,6 +50,7 @@ class SeatNotes(Struct, frozen=True):
     has_left: bool = False  # For good, and has not sat down again since.
     phones_left: tuple[bytes, ...] = ()  # By their salts.
     was_host: bool = False
+    thrown_out: tuple[bytes, ...] = ()  # The computers that we voted out while they were there.
 
     @classmethod
     def decode(cls, data: bytes) -> "SeatNotes":

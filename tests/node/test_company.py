@@ -175,3 +175,16 @@ async def test_a_convicted_cheat_is_not_let_back_after_a_restart(evening):
     await autoplay(again)
     assert kinds(await again.until(is_over)) == kinds(before)
     await cheat.until(is_over)  # It was there, and asking, all along.
+
+
+async def test_a_player_who_was_voted_out_is_not_let_back_unasked_after_a_restart(evening):
+    ali, mona = await evening.table("Ali", "Mona", rounds=2)
+    await play([ali, mona], 0)
+    await ali.send(Drop((mona.scene.seat,)))
+    before = await ali.until(lambda scene: scene.reseats)
+    await mona.until(lambda scene: scene.wants_seat is not None)
+    await ali.stop()
+    again = await evening.resume(ali)
+    scene = await again.until(lambda scene: scene.votes)
+    assert [(vote.about, vote.name, vote.agreed) for vote in scene.votes] == [("admit", "Mona", ())]
+    assert kinds(scene) == kinds(before)

@@ -102,7 +102,11 @@ class Keeper:
         known = tuple((key, book[key]) for key in everyone if key in book)[:ADDRESS_BOOK_MAX]
         seat = replace(self.seat, addresses=known, port=around.port, code=around.code)
         notes = SeatNotes(
-            around.code_tries, self.has_left, self.phones_left, self._context.was_host
+            code_tries=around.code_tries,
+            has_left=self.has_left,
+            phones_left=self.phones_left,
+            was_host=self._context.was_host,
+            thrown_out=tuple(sorted(replica.agreement.thrown_out)),
         )
         if self._keeps_seat and (seat, notes) != (self.seat, self._notes):
             self._store(KeepHints(seat, notes))

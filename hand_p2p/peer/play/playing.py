@@ -276,6 +276,7 @@ def _match_from(context: Context, opened: FilesOpened) -> Match:
     )
     agreement = match.replica.agreement
     agreement.drop_after_seconds = options.drop_after_seconds
+    agreement.thrown_out = set(opened.notes.thrown_out)
     agreement.goes_along = options.auto is not None
     agreement.newcomer_name = None if seat.watches else options.name
     return match

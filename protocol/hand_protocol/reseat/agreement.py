@@ -30,12 +30,12 @@ class Agreement(Generic[F]):
         self.newcomer_name: str | None = None  # Set to ask for a bot's seat under this name.
         self.own_request: Claims = ()  # For one of this computer's phones, while it is seated.
         self.activity: Counter[Key] = Counter()  # How many entries each has been seen to sign.
+        self.thrown_out: set[Key] = set()  # Dropped while present, so not let back unasked.
         self._secret = secret
         self._presence = presence
         self._cheats = cheats
         self._drops: dict[Key, bool] = {}
         self._dropped_while_away: set[Key] = set()
-        self._thrown_out: set[Key] = set()  # Dropped while present, so not let back unasked.
         self._spurned: set[Key] = set()  # Asked for a seat and then kept the table waiting.
 
     def drop(self, drops: dict[Key, bool]) -> None:
@@ -60,7 +60,7 @@ class Agreement(Generic[F]):
             if key not in computers(chain.roster):
                 del self._drops[key]
                 if not away:
-                    self._thrown_out.add(key)
+                    self.thrown_out.add(key)
             elif away and self._presence.reachable(key):
                 del self._drops[key]
         self.admitted = {claims for claims in self.admitted if claims[0][1] not in chain.roster}
@@ -193,7 +193,7 @@ class Agreement(Generic[F]):
         if claims[0][1].kind == "bot":  # Its own phone has left.
             return True
         if set(claims) <= set(former_seats(chain, computer)):
-            if computer not in self._thrown_out:
+            if computer not in self.thrown_out:
                 return True
         elif claims[0][0] in self._seats_of_returners(chain):
             return False
@@ -208,7 +208,7 @@ class Agreement(Generic[F]):
         return any(computer in beat.wish.admit for beat in beats)
 
     def _seats_of_returners(self, chain: Chain[F]) -> set[int]:
-        beats = (beat for beat in self.applicants(chain) if beat.computer not in self._thrown_out)
+        beats = (beat for beat in self.applicants(chain) if beat.computer not in self.thrown_out)
         return {seat for beat in beats if _returns(chain, beat) for seat, _ in beat.claims}
 
     def _admitted_claims(self, chain: Chain[F], wish: Wish) -> Claims:
