@@ -1,5 +1,6 @@
 """All speed and memory targets: `uv run --group bench python -m tests.benchmarks.speed`."""
 
+import os
 import sys
 
 from tests.benchmarks.speed import dealing, logs, phones, processes, release, shelf
@@ -20,6 +21,7 @@ PARTS = [
 
 
 def main(names):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # Or every launch is timed while it compiles.
     parts = {part.__name__: part for part in PARTS}
     if unknown := set(names) - parts.keys():
         sys.exit(f"No such part: {', '.join(unknown)}. Choose among {', '.join(parts)}.")
