@@ -1,6 +1,7 @@
 """The `hand-p2p` command: its list of commands, and the one edge where errors become words."""
 
 import errno
+import gc
 import logging
 import os
 import signal
@@ -19,6 +20,7 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain
 
 FILES_WANTED = 2048
+OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At Python's 700, a twentieth of the launch is collecting.
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
     "Play": (play.lobby, play.solo, play.host, play.join, play.watch, play.resume),
     "Saved games": (games.games, replay.replay, review.review, verify.verify, replay.export),
@@ -65,6 +67,7 @@ def _root(
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     output.prepare_streams()
     _allow_more_files()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

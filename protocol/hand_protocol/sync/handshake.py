@@ -11,7 +11,6 @@ import hmac
 from typing import Annotated, Literal, Protocol, TypeVar
 
 from msgspec import Meta
-from spake2 import SPAKE2_A, SPAKE2_B, SPAKEError
 
 from hand_protocol.crypto.group import check_points
 from hand_protocol.crypto.secret import Secret, is_signed
@@ -73,6 +72,8 @@ class ByCode:
     """SPAKE2 on the table's six digits. An eavesdropper has nothing to test guesses against."""
 
     def __init__(self, role: Role, code: str) -> None:
+        from spake2 import SPAKE2_A, SPAKE2_B  # Not at launch: it computes its groups as it loads.
+
         side = SPAKE2_A if role == "dialer" else SPAKE2_B
         self._spake = side(code.encode(), idA=labelled("dialer"), idB=labelled("listener"))
         self._their_side = b"B" if role == "dialer" else b"A"
@@ -80,6 +81,8 @@ class ByCode:
         self.opening: bytes = self._spake.start()
 
     def meet(self, opening: bytes) -> None:
+        from spake2 import SPAKEError
+
         if len(opening) != len(self.opening) or not opening.startswith(self._their_side):
             raise Invalid("malformed")
         check_points([opening[1:]])
