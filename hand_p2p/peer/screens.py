@@ -10,6 +10,7 @@ from hand_p2p.peer.lobby.messages import COUNT_MAX
 from hand_p2p.peer.scene import ChatLine, Invitation, Scene
 from hand_p2p.peer.tally import Tally
 from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_protocol.reseat.agreement import STAND_IN_LEVEL
 from hand_protocol.sync.chat import LINES_KEPT
 
 OWNER = b""  # A person goes by the salt of their seat's key, and the computer's owner has none.
@@ -68,9 +69,16 @@ class Screens:
     def show(self, scenes: dict[bytes, Scene]) -> None:
         """Anyone who is left out has no place at this table, and their screen closes."""
         for salt in self.table_scenes.keys() - scenes.keys():
-            self.close(Refusal("unseated"), salt)
+            self.let_go(salt, Refusal("unseated"))
         still_open = {salt: scene for salt, scene in scenes.items() if salt not in self._closed}
         self.table_scenes = self.table_scenes | still_open
+
+    def let_go(self, salt: bytes, why: Refusal) -> None:
+        """A closed screen never opens again, so nobody may wait for it. A phone's keys are ours,
+        and a bot plays on from its cards until the round is over."""
+        person = self.person(salt)
+        person.has_left, person.autoplay, person.is_covered = True, STAND_IN_LEVEL, False
+        self.close(why, salt)
 
     def close(self, why: Refusal, salt: bytes | None = None) -> None:
         """End the evening for one person, or for all."""

@@ -190,6 +190,19 @@ async def test_someone_who_came_back_in_the_last_round_is_dealt_into_the_next_ga
     assert (scene.seat, kinds(scene)) == (1, ["person", "person"])
 
 
+async def test_a_phone_that_was_told_it_has_no_seat_is_not_waited_for_in_the_next_lobby(evening):
+    ali = await evening.host(seats=3, bots=2, always_ready=True)
+    await ali.until(lambda scene: scene.view)
+    omar, sara = await ali.add_phone("Omar"), await ali.add_phone("Sara")
+    await ali.send(Autoplay("normal"))
+    first = (await omar.until(is_over)).table
+    await sara.until(lambda scene: scene.phase == "closed")
+    await omar.send(Leave())
+    await ali.send(Again())
+    scene = await ali.until(lambda scene: scene.table != first)
+    assert kinds(scene) == ["person", "bot", "bot"]
+
+
 async def test_a_returning_player_keeps_their_seat_from_a_newcomer_who_is_offered_another(evening):
     ali = await evening.host(seats=3, bots=1, rounds=2, always_ready=True)
     mona = await evening.join(ali, "Mona", always_ready=True)

@@ -35,7 +35,7 @@ class Company:
         self._cover: set[int] = set()
         self._asking: dict[bytes, str] = {}  # Phones of ours that want a seat, and their names.
         for salt in left:
-            self.let_go(salt)
+            self._screens.let_go(salt, Refusal("you_left"))
 
     @property
     def holders(self) -> list[Holder]:
@@ -67,13 +67,6 @@ class Company:
         return [
             k for k in computers(self._match.chain.roster) if presence.fresh(k) and k not in notes
         ]
-
-    def let_go(self, salt: bytes) -> None:
-        """A phone's keys are ours, so a bot plays on from its cards until the round is over."""
-        person = self._screens.person(salt)
-        person.has_left, person.autoplay, person.is_covered = True, STAND_IN_LEVEL, False
-        self._asking.pop(salt, None)
-        self._screens.close(Refusal("you_left"), salt)
 
     def ask_for_seat(self, name: str, salt: bytes) -> None:
         if not self._match.own_seats or not self._match.chain.signers:
@@ -179,7 +172,11 @@ class Company:
     def _seat_request(self) -> Claims:
         """One change at a time: a phone that asks sits down, or one that left gets a bot."""
         match, secret = self._match, self._match.replica.secret
-        self._asking = {s: name for s, name in self._asking.items() if match.seat_with(s) is None}
+        self._asking = {
+            salt: name
+            for salt, name in self._asking.items()
+            if match.seat_with(salt) is None and not self._screens.person(salt).has_left
+        }
         if not match.own_seats or not (self._asking or self.left) or self.older:
             return ()
         for (salt, name), seat in zip(self._asking.items(), self._free_seats(), strict=False):

@@ -192,7 +192,7 @@ class Playing(Stage):
 
     def _leave(self, salt: bytes) -> Wait | None:
         if salt != OWNER:
-            self._company.let_go(salt)
+            self._screens.let_go(salt, Refusal("you_left"))
             return None
         if self.match.is_alone:
             self.match.replica.agreement.stop = True  # Nobody is left to play it.
