@@ -261,6 +261,19 @@ async def test_last_words_are_read_though_an_answer_can_no_longer_be_sent():
         assert await link.receive() == b"bye"
 
 
+async def test_a_caller_waits_its_turn_at_a_node_that_has_answered(monkeypatch):
+    monkeypatch.setattr("hand_p2p.node.net.dial.CONNECT_SECONDS", 1)
+
+    async def keep_in_line(stream):
+        await trio.sleep(1.5)
+        await stream.send_all(b"\0\0\0\2hi")
+        await trio.sleep_forever()
+
+    async with server(keep_in_line) as port, background() as nursery:
+        link, _ = await connect((HERE, port), nursery)
+        assert await link.receive() == b"hi"
+
+
 async def test_friend_joins_and_plays_while_strangers_flood_stall_and_guess(host, port, join):
     async with background() as nursery:
         for number, pest in enumerate(STRANGERS.values()):

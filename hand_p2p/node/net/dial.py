@@ -33,6 +33,7 @@ async def connect(address: Address, nursery: trio.Nursery) -> tuple[Link, bytes]
     try:
         with trio.fail_after(CONNECT_SECONDS):
             stream = secure(await trio.open_tcp_stream(*address), dialer_context())
+        with trio.fail_after(HANDSHAKE_SECONDS):  # A flooded listener keeps us in line that long.
             await stream.do_handshake()
     except BaseException as error:
         if stream is not None:
