@@ -74,7 +74,7 @@ class Player:
 
     def _console(self, message):
         if message.type == "error" and "WebSocket connection" not in message.text:
-            self.errors.append(message.text)
+            self.errors.append(f"{message.text} {message.location['url']}")
 
     def _frame(self, text):
         self.messages.append(json.loads(text))

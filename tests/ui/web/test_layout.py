@@ -71,6 +71,18 @@ def test_thirteen_melds_and_five_seats_are_all_in_sight(serve, visit, lang):
         expect(ali[".more"]).to_be_hidden()
 
 
+def test_new_cards_and_icons_are_drawn_with_no_request(serve, visit):
+    ali = visit(serve(peer=crowded(NAMES["en"], THIRTEEN_MELDS)).url, SIZES[0])
+    expect(ali[".held"]).to_have_count(14)
+    ali.page.wait_for_load_state("networkidle")
+    requests = []
+    ali.page.on("request", lambda request: requests.append(request.url))
+    ali.tap(".stock")
+    expect(ali[".held"]).to_have_count(15)
+    widths = ali["svg:visible use"].evaluate_all("all => all.map((e) => e.getBBox().width)")
+    assert (requests, min(widths) > 0) == ([], True)
+
+
 def test_melds_that_cannot_fit_are_signposted_and_a_lit_one_comes_into_view(serve, visit):
     table = crowded(NAMES["ar"])
     table.change(votes=(Vote("stop", (0,)),))

@@ -37,7 +37,8 @@ def make_app(app: WebApp) -> ASGIApp:
         path = files.get(request.path_params["path"] or "index.html")
         if path is None:
             return Response(status_code=404)
-        return Response(path.read_bytes(), media_type=_TYPES[path.suffix])
+        content = _with_sprites(path) if path.suffix == ".html" else path.read_bytes()
+        return Response(content, media_type=_TYPES[path.suffix])
 
     async def words(request: Request) -> Response:
         lang = request.path_params["lang"]
@@ -68,6 +69,12 @@ def make_app(app: WebApp) -> ASGIApp:
         Route("/{path:path}", file),
     ]
     return SameSiteOnly(Starlette(routes=routes))
+
+
+def _with_sprites(page: Path) -> bytes:
+    """A browser would fetch a file of sprites again for each card that it draws anew."""
+    sprites = b"".join((PAGE / "art" / name).read_bytes() for name in ("cards.svg", "icons.svg"))
+    return page.read_bytes().replace(b"<!-- sprites -->", sprites)
 
 
 async def _body(request: Request) -> bytes:

@@ -4,7 +4,6 @@ import { h } from "./dom.js";
 import { listing, say } from "./words.js";
 
 export const JOKER = "JK";
-const SPRITES = "art/cards.svg";
 const SUITS = /** @type {Record<string, string>} */ ({ "♠": "S", "♥": "H", "♦": "D", "♣": "C" });
 const WRITTEN_CARD = "(?:(?:10|[2-9AJQK])[♠♥♦♣]|★)";
 const WRITTEN_CARDS = new RegExp(`(${WRITTEN_CARD}(?: ${WRITTEN_CARD})*)`);
@@ -153,5 +152,5 @@ const suitOf = (suit, x, y, size) => h("g", { "data-suit": suit }, sprite(suit, 
 
 /** @param {string} name @param {number} x @param {number} y @param {number} width */
 function sprite(name, x, y, width, height = width) {
-  return h("use", { href: `${SPRITES}#${name}`, x, y, width, height });
+  return h("use", { href: `#art-${name}`, x, y, width, height });
 }

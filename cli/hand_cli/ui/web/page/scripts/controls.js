@@ -43,7 +43,7 @@ export function confirming(title, about, action, look = "primary") {
 
 /** @param {string} name */
 export const icon = (name) =>
-  h("svg.icon", { "aria-hidden": true }, h("use", { href: `art/icons.svg#${name}` }));
+  h("svg.icon", { "aria-hidden": true }, h("use", { href: `#icon-${name}` }));
 
 /**
  * @param {string} label
