@@ -131,10 +131,10 @@ def test_a_player_bound_by_a_number_that_nobody_proposes_is_brought_along():
     assert behind.replica.reseating.may_play
 
 
-def half_admitted():
-    """Seat 0 has appended seat 2's return. The other two had signed a second proposal by then."""
-    circle = Circle(seats=3, rounds=2).until("draw", turns=2).reseat(bots=[2])
-    behind = {seat: circle.until("commit", rounds=1).match(seat) for seat in (1, 2)}
+def half_admitted(late=(1, 2), rounds=2):
+    """Some have appended seat 2's return. The `late` had signed a second proposal by then."""
+    circle = Circle(seats=3, rounds=rounds).until("draw", turns=2).reseat(bots=[2])
+    behind = {seat: circle.until("commit", rounds=1).match(seat) for seat in late}
     wires = Wires(circle.reseat(back=[2]))
     put_behind(wires, behind)
     return wires
@@ -155,11 +155,23 @@ def let_time_pass(wires, seconds):
         wires.settle()
 
 
-def test_a_return_that_only_some_appended_is_completed_for_all():
-    wires = half_admitted()
+@pytest.mark.parametrize("late", [(0,), (1,), (2,), (0, 2), (1, 2)], ids=str)
+def test_a_return_that_only_some_appended_is_completed_for_all(late):
+    wires = half_admitted(late)
     let_time_pass(wires, 20)
     assert {match.chain.head for match in wires.matches.values()} == {wires.matches[0].chain.head}
     assert wires.matches[2].own_seats == (2,) and wires.asked()
+
+
+def test_one_who_alone_appended_their_return_follows_the_others_and_sits_down_a_round_later():
+    wires = half_admitted(late=(0, 1), rounds=3)
+    let_time_pass(wires, 10)
+    assert len({match.chain.head for match in wires.matches.values()}) == 1
+    assert wires.matches[2].own_seats == ()
+    while len(wires.matches[0].chain.fold.game.sheet.rows) < 2:
+        wires.play(1)
+    let_time_pass(wires, 10)
+    assert wires.matches[2].own_seats == (2,)
 
 
 def test_the_table_goes_on_when_the_player_whose_return_only_some_appended_is_gone_again():

@@ -89,6 +89,14 @@ class Reseating(Generic[F]):
         ours = (p for p in self.proposals.open() if p.reseat.number == self.signed)
         return tuple(s for p in ours for s in open_seats(p.reseat.roster) if s not in p.entries)
 
+    def arriving(self) -> set[Key]:
+        """Whom a whole reseat of ours has seated, though we were bound before we could append it.
+        They sit with those who did append it, and sign nothing until we answer them."""
+        log = self._history.chain
+        later = (c.roster for c in self._history.side_reseats() if c.number > log.number)
+        seated = {key for roster in later if self._has_us(roster) for key in computers(roster)}
+        return seated - computers(log.roster).keys()
+
     def best(self) -> Proposal | None:
         """The highest proposal that counts: it keeps us, and we are not dropping its proposer."""
         proposals = [p for p in self.proposals.open() if self._has_us(p.reseat.roster)]

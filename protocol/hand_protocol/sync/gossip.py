@@ -100,7 +100,9 @@ class Gossip(Generic[F]):
         # Cheap checks come first, since finding an old state means folding the log again.
         if not any(map(self._is_signed_at_its_head, step)):
             raise Invalid("bad_signature")
-        if self._has_us(history.chain.head) and not self._has_us(previous):
+        # The others may have given up on a return of ours that we alone appended.
+        may_remove_us = step[0].kind == RESEAT and history.holds(previous)
+        if self._has_us(history.chain.head) and not (self._has_us(previous) or may_remove_us):
             return False  # A game that goes on without us, and that we have not chosen to follow.
         held = [entry for entry in step if self._is_old_or_forks(entry)]
         if step[0].kind == RESEAT and self._is_one_removal_too_many(step):

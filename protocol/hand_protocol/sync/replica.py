@@ -229,7 +229,8 @@ class Replica(Generic[F]):
         return True
 
     def _take_status(self, status: Status, link: int) -> None:
-        members, former = computers(self.chain.roster), self.chain.everyone
+        members = computers(self.chain.roster)
+        former = self.reseating.arriving().union(self.chain.everyone)
         for signed in status.beats:
             if self.presence.hear(signed, members, former):
                 self._announced = None
@@ -298,7 +299,8 @@ class Replica(Generic[F]):
         beats, self._own_beat = self.presence.to_pass_on(computers(chain.roster)), None
         if self.reseating.is_seated or claims:
             self._beats += 1 + SPARE_BEATS_MAX
-            members = [self.presence.fresh(key) for key in computers(chain.roster)]
+            keys = (*computers(chain.roster), *sorted(self.reseating.arriving()))
+            members = [self.presence.fresh(key) for key in keys]
             members += self.agreement.applicants(chain)  # After a restart they must catch up too.
             beat = Beat(
                 chain.table,
