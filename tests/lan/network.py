@@ -89,6 +89,12 @@ class Computer:
             f"link set {name}-end addrgenmode none",
             f"link set {name}-end up",
         )
+        self.wait_for_link_local(name)
+
+    def wait_for_link_local(self, adapter):
+        """It comes a second or two late, and Chromium drops its requests when addresses change."""
+        settled = ("ip", "-6", "address", "show", adapter, "-tentative")
+        eventually(lambda: "fe80" in self.run(*settled).stdout)
 
     def hold_mdns_port(self):
         script = (
@@ -147,8 +153,7 @@ class Lan:
         computer.ip("link set wlan0 up")
         eventually(lambda: "state UP" in computer.run("ip", "link", "show", "wlan0").stdout)
         if ipv6:
-            settled = ("ip", "-6", "address", "show", "wlan0", "-tentative")
-            eventually(lambda: "fe80" in computer.run(*settled).stdout)
+            computer.wait_for_link_local("wlan0")
         return computer
 
     def unplug(self, computer):

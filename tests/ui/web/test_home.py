@@ -77,6 +77,16 @@ def test_an_old_browser_gets_a_sentence(serve, visit):
     expect(ali["#too-old"]).to_be_visible()
 
 
+def test_a_page_that_lost_a_script_on_the_way_says_so(serve, visit):
+    ali = visit(serve().url)
+    expect(ali["#not-loaded"]).to_be_hidden()
+    ali.page.route("**/cards.js", lambda route: route.abort())
+    ali.page.reload()
+    expect(ali["#not-loaded"]).to_be_in_viewport()
+    assert all("cards.js" in error for error in ali.errors)
+    ali.errors.clear()
+
+
 def test_a_table_that_nobody_has_found_offers_the_doctors_findings(serve, visit):
     ali = visit(serve(Host(Setup())).url)
     ali.tap("#doctor")

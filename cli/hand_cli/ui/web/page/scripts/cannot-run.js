@@ -5,3 +5,8 @@ if (!(window.HTMLDialogElement && window.structuredClone && [].at)) {
   document.getElementById("too-old").hidden = false;
   document.getElementById("page").hidden = true;
 }
+
+document.querySelector("script[type=module]").onerror = function () {
+  document.getElementById("not-loaded").hidden = false;
+  document.getElementById("page").hidden = true;
+};
