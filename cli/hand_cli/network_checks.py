@@ -13,7 +13,7 @@ from hand_p2p.node.discovery.search import open_discovery
 from hand_p2p.node.net.interfaces import interfaces, own_addresses
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.advert import Advert, Nearby
-from hand_protocol.log.encoding import VERSION
+from hand_protocol.sync.handshake import LINK_VERSION
 
 LISTEN_SECONDS = 3.0
 ECHO_SECONDS = 6.0
@@ -124,7 +124,7 @@ def _judge_table(table: Nearby, error: OSError | None, ours: Sequence[str]) -> F
     facts = {"name": table.advert.name, "address": format_address(table.addresses[0])}
     if error:
         return Finding("tables", "problem", "table_silent", facts, (*_HOST_FIREWALLS, "guest_wifi"))
-    if table.advert.version != VERSION:
+    if table.advert.version != LINK_VERSION:
         return Finding("tables", "problem", "table_version", facts)
     return Finding("tables", "ok", "table_here" if _is_here(table, ours) else "table", facts)
 

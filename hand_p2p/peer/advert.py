@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 
 from hand_p2p.peer.addresses import ADDRESSES_MAX, PORT_MAX, Address, Interface, as_ip, is_local
 from hand_p2p.rules.house import VARIANTS
-from hand_protocol.log.encoding import VERSION
+from hand_protocol.sync.handshake import LINK_VERSION
 from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 Count = Annotated[int, Meta(ge=0, le=99)]
@@ -22,7 +22,7 @@ class Advert(Struct, frozen=True):
     taken: Count
     started: bool
     port: Annotated[int, Meta(ge=1, le=PORT_MAX)]
-    version: Count = VERSION  # Another version is listed too, so that joining can say why not.
+    version: Count = LINK_VERSION  # Another version is listed too, so that joining can say why not.
 
     def txt_record(self, serial: int) -> dict[str, str]:
         """Caches keep a replaced record for a moment, and would take its return for old news.

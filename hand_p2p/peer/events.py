@@ -20,7 +20,6 @@ from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import Hash
 from hand_protocol.log.evidence import Conviction
 from hand_protocol.sync.guessing import GuardedCode
-from hand_protocol.sync.handshake import LEVEL
 
 
 class Tick(Struct, frozen=True):
@@ -108,7 +107,6 @@ class LinkOpened(Struct, frozen=True):
     link: int
     table: Hash
     computer: Key
-    level: int = LEVEL  # What the other end understands.
 
 
 class Arrived(Struct, frozen=True):
@@ -116,7 +114,6 @@ class Arrived(Struct, frozen=True):
 
     link: int
     arrive: Arrive
-    level: int = LEVEL
 
 
 class Visited(Struct, frozen=True):
@@ -124,7 +121,6 @@ class Visited(Struct, frozen=True):
 
     link: int
     answer: Lobby | Start
-    level: int = LEVEL
 
 
 class VisitFailed(Struct, frozen=True):

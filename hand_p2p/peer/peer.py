@@ -139,11 +139,11 @@ class Peer:
             match event:
                 case events.Arrived():
                     self._stage.welcome(event)
-                case events.LinkOpened(link, table, computer, level):
+                case events.LinkOpened(link, table, computer):
                     playing = next((p for p in self._tables if p.match.chain.table == table), None)
                     if playing is None:
                         raise Invalid("not_at_this_table")
-                    playing.link_to(link, computer, level)
+                    playing.link_to(link, computer)
                 case events.LinkClosed(link) if owner := self._owner_of(link):
                     owner.lose(link)
         except Invalid as invalid:

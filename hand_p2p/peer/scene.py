@@ -77,7 +77,6 @@ class Scene(Struct, frozen=True, kw_only=True):
     covered: tuple[int, ...] = ()  # People for whom a bot is playing.
     new_phones: tuple[tuple[int, int], ...] = ()  # Seats claimed from another phone, and how often.
     kept: tuple[int, ...] = ()  # In the lobby, seats that wait for a phone.
-    older: tuple[int, ...] = ()  # In the lobby, people whose computer runs the first release.
     votes: tuple[Vote, ...] = ()
     reseats: tuple[ReseatNote, ...] = ()
     cheats: tuple[Cheat, ...] = ()

@@ -20,8 +20,8 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import background
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
-from hand_protocol.log.encoding import VERSION, pack
-from hand_protocol.sync.handshake import BySeat, Hello, Refused
+from hand_protocol.log.encoding import pack
+from hand_protocol.sync.handshake import LINK_VERSION, BySeat, Hello, Refused
 from tests.node.evening import CODE, PATIENCE_SECONDS, is_over
 from tests.node.unruly import HERE, STRANGERS, WATCHERS, call, neighbour, pester
 
@@ -109,7 +109,7 @@ async def finish(*nodes):
 
 
 async def test_strangers_frames_must_be_small_and_well_formed(port, dial, join):
-    hello = pack(Hello(VERSION, b"", bytes(32), b"A" + bytes(32)))
+    hello = pack(Hello(LINK_VERSION, b"", bytes(32), b"A" + bytes(32)))
     for length in (4 * KIB + 1, 2**32 - 1):
         await (peer := await dial()).announce(length)
         assert await last_word(peer) == "frame_too_large"
@@ -147,16 +147,16 @@ async def test_another_protocol_version_is_named_at_either_end(dial, join):
         async with background() as nursery:
             link = Link(stream, nursery)
             await link.receive()
-            link.send(Refused(VERSION + 1, "other_protocol_version"))
+            link.send(Refused(LINK_VERSION + 1, "other_protocol_version"))
             with suppress(LinkLost):
                 await link.receive()
 
-    (peer := await dial()).link.send(["hello", VERSION + 1, "any", "shape"])
-    assert await peer.link.receive() == pack(Refused(VERSION, "other_protocol_version"))
+    (peer := await dial()).link.send(["hello", LINK_VERSION + 1, "any", "shape"])
+    assert await peer.link.receive() == pack(Refused(LINK_VERSION, "other_protocol_version"))
     async with server(newer_host) as port:
         with pytest.raises(Refusal, match="other_protocol_version") as caught:
             await join(port=port)
-    assert caught.value.facts == {"theirs": VERSION + 1, "ours": VERSION}
+    assert caught.value.facts == {"theirs": LINK_VERSION + 1, "ours": LINK_VERSION}
 
 
 async def test_32_strangers_may_wait_10_seconds_and_none_pushes_a_friend_out(port):

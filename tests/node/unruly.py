@@ -16,9 +16,9 @@ from hand_p2p.peer.play import notes
 from hand_p2p.tasks import background
 from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
-from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack, unpack
+from hand_protocol.log.encoding import FRAME_BYTES_MAX, pack, unpack
 from hand_protocol.sync.frames import LENGTH_BYTES, framed
-from hand_protocol.sync.handshake import ByCode, Challenge, Hello, Proof
+from hand_protocol.sync.handshake import LINK_VERSION, ByCode, Challenge, Hello, Proof
 from hand_protocol.sync.messages import Status, Want
 from tests.node.evening import CODE, PATIENCE_SECONDS
 
@@ -48,7 +48,7 @@ class Call:
         return await self.link.expect(list)
 
     async def challenge(self):
-        self.link.send(Hello(VERSION, b"", secrets.token_bytes(32), _opening()))
+        self.link.send(Hello(LINK_VERSION, b"", secrets.token_bytes(32), _opening()))
         await self.link.expect(Challenge)
 
     async def guess(self):

@@ -58,7 +58,8 @@ async def greet(
     proof = await trio.to_thread.run_sync(calling.answer, await link.expect(Challenge))
     with proving or nullcontext():
         link.send(proof)
-        link.authenticated(calling.finish(await link.expect(Proof)))
+        calling.finish(await link.expect(Proof))
+    link.authenticated()
 
 
 async def visit(

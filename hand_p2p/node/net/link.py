@@ -7,9 +7,9 @@ import trio
 
 from hand_p2p.node.net.tls import hang_up
 from hand_p2p.tasks import Signal
-from hand_protocol.log.encoding import FRAME_BYTES_MAX, VERSION, pack
+from hand_protocol.log.encoding import FRAME_BYTES_MAX, pack
 from hand_protocol.sync.frames import FrameReader, framed
-from hand_protocol.sync.handshake import Refused, read
+from hand_protocol.sync.handshake import LINK_VERSION, Refused, read
 from hand_protocol.sync.presence import SILENCE_SECONDS
 
 OUTBOX_BYTES_MAX = 8 * FRAME_BYTES_MAX
@@ -30,7 +30,6 @@ class LinkLost(Exception):
 class Link:
     def __init__(self, stream: trio.abc.Stream, nursery: trio.Nursery) -> None:
         self.silence_seconds = math.inf  # The handshake has a deadline of its own.
-        self.level = 0  # What the other end understands.
         self.closed = trio.Event()
         self._stream = stream
         self._frames = FrameReader()
@@ -40,8 +39,7 @@ class Link:
         self._writing = trio.CancelScope()
         nursery.start_soon(self._write)
 
-    def authenticated(self, level: int) -> None:
-        self.level = level
+    def authenticated(self) -> None:
         self._frames.bytes_max, self.silence_seconds = FRAME_BYTES_MAX, SILENCE_SECONDS
 
     def send(self, message: object) -> None:
@@ -56,7 +54,7 @@ class Link:
             self._posted.notify()
 
     def refuse(self, code: str) -> None:
-        self.send(Refused(VERSION, code))
+        self.send(Refused(LINK_VERSION, code))
         self.close()
 
     def close(self) -> None:

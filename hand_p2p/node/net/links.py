@@ -107,7 +107,7 @@ class Links:
         except Refusal as refusal:
             self.post(VisitFailed(refusal))
         else:
-            await self.serve(link, lambda number: Visited(number, answer, link.level))
+            await self.serve(link, lambda number: Visited(number, answer))
 
     async def _call(self, ours: Membership, address: Address) -> None:
         with suppress(LinkLost):
@@ -129,6 +129,4 @@ class Links:
             log.debug("a node would not have us: %r", error)
             return
         if credential.peer in ours.computers:
-            await self.serve(
-                link, lambda number: LinkOpened(number, ours.table, credential.peer, link.level)
-            )
+            await self.serve(link, lambda number: LinkOpened(number, ours.table, credential.peer))

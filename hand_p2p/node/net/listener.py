@@ -113,31 +113,31 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
     async def _identify(self, link: Link, address: str) -> Introduce:
         hello = await link.expect(Hello)
         if not hello.table:
-            level = await self._check_code(link, hello, address)
+            await self._check_code(link, hello, address)
             arrive = await link.expect(Arrive)
-            link.authenticated(level)
-            return lambda number: Arrived(number, arrive, level)
+            link.authenticated()
+            return lambda number: Arrived(number, arrive)
         ours = self.accepted.membership_for(hello.table, hello.opening)
-        link.authenticated(await self._challenge(link, hello, BySeat(ours.secret)))
-        return lambda number: LinkOpened(number, ours.table, hello.opening, link.level)
+        await self._challenge(link, hello, BySeat(ours.secret))
+        link.authenticated()
+        return lambda number: LinkOpened(number, ours.table, hello.opening)
 
-    async def _check_code(self, link: Link, hello: Hello, address: str) -> int:
+    async def _check_code(self, link: Link, hello: Hello, address: str) -> None:
         while not self.guard.begin(address, trio.current_time()):
             await trio.sleep(0.05)
         try:
             with self.guard.attempt(address, trio.current_time):
                 await self._codes.book(1 / CODES_PER_SECOND)
                 credential = await trio.to_thread.run_sync(ByCode, "listener", self.guard.code)
-                return await self._challenge(link, hello, credential)
+                await self._challenge(link, hello, credential)
         finally:
             self._on_guess()
 
-    async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> int:
+    async def _challenge(self, link: Link, hello: Hello, credential: Credential) -> None:
         ours = (self.certificate, secrets.token_bytes(32))
         answering = await trio.to_thread.run_sync(Answering, credential, hello, *ours)
         link.send(answering.challenge)
         link.send(answering.answer(await link.expect(Proof)))
-        return answering.level
 
 
 def listen(network: Network, preferred_port: int = 0) -> trio.SocketListener:

@@ -155,7 +155,6 @@ class Gathering(Stage, ABC):
                     hosting=self.hosting and salt == OWNER,
                     away=seats(key for key in people if people[key].state == "away"),
                     kept=seats(key for key in people if people[key].state == "kept"),
-                    older=seats(told.older),
                     new_phones=new_phones,
                 )
                 for salt, key in keys.items()

@@ -96,7 +96,6 @@ class GuestLobby(Gathering):
         super().__init__(context, party, lobby)
         context.was_host, context.screens.hosts_addresses = False, tuple(map(format_address, at))
         self._link = visit.link
-        self._host_knows_people = visit.level > 1
         self._at = at
         self._plays = lobby.seat_of(self._key) is not None
         self._last_agreed: int | None = None
@@ -152,18 +151,13 @@ class GuestLobby(Gathering):
 
     def _beat(self) -> None:
         self._tell_host(Agree(self._readiness()))
-        if self._host_knows_people:
-            results = self._screens.tally.results
-            self._context.send(self._link, Attending(self._own_people(), (), results))
+        self._context.send(self._link, Attending(self._own_people(), self._screens.tally.results))
 
     def _attending(self) -> Attending:
-        if self._host_knows_people:
-            ours = {person.key for person in self._own_people()}
-            return replace(
-                self._heard, people=tuple(p for p in self._heard.people if p.key not in ours)
-            )
-        # The first release seats its host first, and we cannot tell which guests run it too.
-        return Attending((), tuple(holder.key for holder in self._lobby.holders[:1]))
+        ours = {person.key for person in self._own_people()}
+        return replace(
+            self._heard, people=tuple(p for p in self._heard.people if p.key not in ours)
+        )
 
     def _tell_host(self, message: FromGuest) -> Wait:
         if isinstance(message, Agree) and message.revision is not None:

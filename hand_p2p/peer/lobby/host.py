@@ -8,7 +8,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid
-from hand_p2p.game.terms import Terms, read_terms
+from hand_p2p.game.terms import Terms
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived
@@ -32,7 +32,6 @@ from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
-from hand_protocol.log.roster import is_clean_name
 from hand_protocol.sync.chat import BURST_LINES, BURST_SECONDS
 from hand_protocol.sync.handshake import read
 from hand_protocol.sync.rate_limit import RateLimit
@@ -48,11 +47,10 @@ class HostLobby(Gathering):
         super().__init__(context, party, lobby)
         context.was_host, context.screens.hosts_addresses = True, ()
         self._places = places or {}
-        self._people: dict[int, tuple[Attendee, ...]] = {}  # By link, where it can say.
+        self._people: dict[int, tuple[Attendee, ...]] = {}  # By link.
         self._guests: dict[int, Key | None] = {}  # By link. A watcher has no key.
         self._addresses: dict[Key, tuple[Address, ...]] = {}
         self._talk_limits: dict[Key, RateLimit] = defaultdict(lambda: RateLimit(BURST_LINES))
-        self._too_old: set[str] = set()  # Who came with a release that lacks these rules.
         self._change(lobby)
 
     @property
@@ -73,7 +71,6 @@ class HostLobby(Gathering):
 
     def hand_over(self) -> None:
         """The guests are told only now, when their keys will be accepted. They then hang up."""
-        self._screens.notice("upgrade", None)
         self._broadcast(self._start())
         self._guests.clear()
         self._people.clear()
@@ -82,20 +79,13 @@ class HostLobby(Gathering):
         link, arrive = arrived.link, arrived.arrive
         if self._has_started:
             raise Invalid("table_started")
-        if arrived.level == 1 and self._needs_newer_release():
-            # The terms make it give up, in words that it has: a rules version that it lacks.
-            self._too_old |= {
-                holder.name for holder in arrive.holders[:1] if is_clean_name(holder.name)
-            }
-            arrive = replace(arrive, purpose="watch")
         if arrive.purpose != "watch":
             self._guests[link] = self._seat_party(arrive)
         elif list(self._guests.values()).count(None) < WATCHERS_MAX:
             self._guests[link] = None
         else:
             raise Invalid("too_many_watchers")
-        if arrived.level > 1:
-            self._people[link] = ()
+        self._people[link] = ()
         self._context.send(link, self._lobby)
 
     def receive(self, link: int, frame: bytes) -> bool:
@@ -133,9 +123,8 @@ class HostLobby(Gathering):
             self._context.send(link, self._everyone())
 
     def _attending(self) -> Attending:
-        older = (key for link, key in self._guests.items() if key and link not in self._people)
         people = (person for theirs in self._people.values() for person in theirs)
-        return Attending(tuple(people), tuple(older), self._screens.tally.results)
+        return Attending(tuple(people), self._screens.tally.results)
 
     def _tell_host(self, message: FromGuest) -> None:
         self._take(self._key, message)
@@ -202,18 +191,6 @@ class HostLobby(Gathering):
         self._lobby = lobby.agree(self._key, self._readiness())
         if self._lobby != before:
             self._broadcast(self._lobby)
-        older = self._attending().older
-        self._too_old |= {holder.name for holder in lobby.holders if holder.key in older}
-        newer = (holder for holder in lobby.holders if holder.computer not in older)
-        self._too_old -= {holder.name for holder in newer}
-        if not self._needs_newer_release():
-            self._too_old.clear()
-        self._too_old = set(sorted(self._too_old)[:WATCHERS_MAX])
-        must = Refusal("must_upgrade", names=sorted(self._too_old)) if self._too_old else None
-        self._screens.notice("upgrade", must)
-
-    def _needs_newer_release(self) -> bool:
-        return read_terms(self._lobby.terms).rules.house.version > 1
 
     def _broadcast(self, message: Lobby | Talk | Start) -> None:
         for link in self._guests:

@@ -60,7 +60,6 @@ class Attending(Packed, frozen=True, tag="attending"):
     """From a guest, its own people. From the host, everyone that it knows of, and the tally."""
 
     people: Few[Attendee]
-    older: Few[Key] = ()  # The computers that would not understand this.
     results: Few[GameResult] = ()
 
 

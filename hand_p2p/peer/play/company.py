@@ -14,9 +14,8 @@ from hand_p2p.peer.stage import Context
 from hand_p2p.peer.tally import GameResult, people_among
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import digest
-from hand_protocol.log.roster import Holder, computers
+from hand_protocol.log.roster import Holder
 from hand_protocol.reseat.agreement import STAND_IN_LEVEL, former_seats
 from hand_protocol.sync.messages import Claims
 
@@ -60,19 +59,9 @@ class Company:
         asked = self._match.replica.agreement.own_request
         return {holder.salt: holder.name for _, holder in asked if holder.salt in self._asking}
 
-    @property
-    def older(self) -> list[Key]:
-        """The computers that are here and send no notes, as those of the first release do not."""
-        presence, notes = self._match.replica.presence, self.notes.current()
-        return [
-            k for k in computers(self._match.chain.roster) if presence.fresh(k) and k not in notes
-        ]
-
     def ask_for_seat(self, name: str, salt: bytes) -> None:
         if not self._match.own_seats or not self._match.chain.signers:
             raise Illegal("table_started")
-        if self.older:
-            raise Illegal("older_release_at_table")
         if len(self._asking) >= len(self._free_seats()):
             raise Illegal("no_bot_seat")
         self._asking[salt] = player_name(name)
@@ -125,7 +114,7 @@ class Company:
     def can_regroup(self) -> bool:
         """Whether playing again leads through a lobby."""
         is_over = self._match.chain.fold.game.sheet.over and not self._match.replica.is_forked
-        return is_over and self._context.surroundings is not None and not self.older
+        return is_over and self._context.surroundings is not None
 
     def scenes(self) -> dict[bytes, Scene]:
         match, people = self._match, self._people()
@@ -177,7 +166,7 @@ class Company:
             for salt, name in self._asking.items()
             if match.seat_with(salt) is None and not self._screens.person(salt).has_left
         }
-        if not match.own_seats or not (self._asking or self.left) or self.older:
+        if not match.own_seats or not (self._asking or self.left):
             return ()
         for (salt, name), seat in zip(self._asking.items(), self._free_seats(), strict=False):
             return ((seat, Holder.run_by(secret, name, "phone", salt)),)

@@ -143,8 +143,7 @@ class NextTable:
         if not _is_sound(charter) or len(charter.roster) != len(chain.roster):
             return False
         terms = (replace(chain.fold.terms, carried=_carried(s)) for s in self._checked_sheets())
-        host_terms = HostTerms.in_nonce(charter.nonce)  # The first release leaves them out.
-        if host_terms not in (HostTerms(), HostTerms.in_nonce(chain.charter.nonce)):
+        if HostTerms.in_nonce(charter.nonce) != HostTerms.in_nonce(chain.charter.nonce):
             return False
         if charter.terms not in (each.encode() for each in terms):
             return False

@@ -133,11 +133,10 @@ class Playing(Stage):
     def add_phone(self, name: str, salt: bytes) -> None:
         self._company.ask_for_seat(name, salt)
 
-    def link_to(self, link: int, computer: Key | None, level: int) -> None:
+    def link_to(self, link: int, computer: Key | None) -> None:
         self.match.replica.presence.tick(self._context.now)
         self.dialler.add(link, computer)
-        if level > 1:
-            self._company.notes.add_link(link)
+        self._company.notes.add_link(link)
 
     def welcome(self, arrived: Arrived) -> None:
         chain, purpose = self.match.chain, arrived.arrive.purpose
@@ -150,13 +149,13 @@ class Playing(Stage):
         if purpose == "take-seat" and all(holder.kind != "bot" for holder in chain.roster):
             raise Invalid("no_bot_seat")
         self._context.send(arrived.link, Start(chain.charter, self._keeper.seat.addresses))
-        self.link_to(arrived.link, None, arrived.level)
+        self.link_to(arrived.link, None)
 
     def visited(self, visit: Visited) -> None:
         self.dialler.end_visit()
         answer = visit.answer
         if isinstance(answer, Start) and answer.charter == self.match.chain.charter:
-            self.link_to(visit.link, None, visit.level)
+            self.link_to(visit.link, None)
             return
         self._context.emit(Close(visit.link))
         if isinstance(answer, Start) and not self._has_moved_on:

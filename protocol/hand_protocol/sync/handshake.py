@@ -16,7 +16,6 @@ from hand_protocol.crypto.group import check_points
 from hand_protocol.crypto.secret import Secret, is_signed
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import (
-    VERSION,
     Hash,
     Packed,
     digest,
@@ -25,8 +24,7 @@ from hand_protocol.log.encoding import (
     unpack_untyped,
 )
 
-LEVEL = 2  # From 2, a node knows the frames about people.
-_MARK = b"hand-p2p"
+LINK_VERSION = 2  # All the computers at a table speak one, whichever their log is written in.
 
 Role = Literal["dialer", "listener"]
 Short = Annotated[bytes, Meta(max_length=64)]
@@ -125,22 +123,19 @@ class Calling:
     def __init__(
         self, credential: Credential, table: bytes, certificate: Hash, random: bytes
     ) -> None:
-        self.hello = Hello(VERSION, table, marked_nonce(random), credential.opening)
+        self.hello = Hello(LINK_VERSION, table, random, credential.opening)
         self._credential = credential
         self._certificate = certificate
         self._said = b""
-        self._level = 0
 
     def answer(self, challenge: Challenge) -> Proof:
         self._credential.meet(challenge.opening)
         self._said = transcript(self.hello, challenge, self._certificate)
-        self._level = level_in(challenge.nonce)
         return Proof(self._credential.prove("dialer", self._said))
 
-    def finish(self, theirs: Proof) -> int:
-        """The level that the listener understands. Raises `Invalid` if its proof is wrong."""
+    def finish(self, theirs: Proof) -> None:
+        """Raises `Invalid` if the listener's proof is wrong."""
         self._credential.check("listener", self._said, theirs.proof)
-        return self._level
 
 
 class Answering:
@@ -150,8 +145,7 @@ class Answering:
         self, credential: Credential, hello: Hello, certificate: Hash, random: bytes
     ) -> None:
         credential.meet(hello.opening)
-        self.challenge = Challenge(marked_nonce(random), credential.opening)
-        self.level = level_in(hello.nonce)
+        self.challenge = Challenge(random, credential.opening)
         self._credential = credential
         self._said = transcript(hello, self.challenge, certificate)
 
@@ -161,15 +155,6 @@ class Answering:
         return Proof(self._credential.prove("listener", self._said))
 
 
-def marked_nonce(random: bytes) -> Hash:
-    """A nonce that also says what we understand. The first release's are random throughout."""
-    return _MARK + bytes([LEVEL]) + random[len(_MARK) + 1 :]
-
-
-def level_in(nonce: Hash) -> int:
-    return nonce[len(_MARK)] if nonce.startswith(_MARK) else 1
-
-
 def transcript(hello: Hello, challenge: Challenge, certificate_hash: Hash) -> Hash:
     return digest("transcript", hello, challenge, certificate_hash)
 
@@ -177,8 +162,8 @@ def transcript(hello: Hello, challenge: Challenge, certificate_hash: Hash) -> Ha
 def read(frame: bytes, shape: type[_T]) -> _T:
     """The message that was expected. Raises `Invalid` with the other end's reason if it refuses."""
     match unpack_untyped(frame):
-        case ["hello" | "refused", int(version), *_] if version != VERSION:
-            raise Invalid("other_protocol_version", theirs=version, ours=VERSION)
+        case ["hello" | "refused", int(version), *_] if version != LINK_VERSION:
+            raise Invalid("other_protocol_version", theirs=version, ours=LINK_VERSION)
         case ["refused", *_]:
             raise Invalid(unpack(frame, Refused).code)
     return unpack(frame, shape)

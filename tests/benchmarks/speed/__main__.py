@@ -3,7 +3,7 @@
 import os
 import sys
 
-from tests.benchmarks.speed import dealing, logs, phones, processes, release, shelf
+from tests.benchmarks.speed import dealing, logs, phones, processes, shelf
 
 PARTS = [
     dealing.deal,
@@ -16,7 +16,6 @@ PARTS = [
     logs.engine,
     shelf.shelf,
     processes.start_up,
-    release.release,
 ]
 
 

@@ -67,12 +67,7 @@ def table_questions(scene: Scene, words: Words) -> list[Question]:
 
 
 def lobby_notices(scene: Scene, words: Words) -> list[str]:
-    return [*map(words.error, scene.notices), *older_release(scene, words)]
-
-
-def older_release(scene: Scene, words: Words) -> list[str]:
-    names = [names_of(scene.players, words)[seat] for seat in scene.older]
-    return [words.say("lobby_older_release", names=names)] if names else []
+    return list(map(words.error, scene.notices))
 
 
 def remarks(scene: Scene, words: Words) -> Iterator[Question]:

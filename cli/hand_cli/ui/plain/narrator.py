@@ -4,7 +4,6 @@ from hand_cli.present.rules_text import host_terms
 from hand_cli.present.score_sheet import ScoreSheet, tell_tally
 from hand_cli.present.seat.asking import Question, gist
 from hand_cli.present.seat.narration import narrate
-from hand_cli.present.seat.questions import older_release
 from hand_cli.present.seats import names_of
 from hand_cli.ui.plain.console import Console
 from hand_cli.ui.plain.moves import MoveCommands
@@ -93,7 +92,6 @@ class Narrator:
         if scene.phase == "lobby":
             console.show(*invitation_lines(scene, words))
         console.show(*terms_lines(scene, words), *seats_lines(scene, words))
-        console.show(*older_release(scene, words))
         if scene.phase == "lobby" and scene.seat is not None:
             console.say("plain_welcome_host" if scene.hosting else "plain_welcome_guest")
         else:
@@ -105,8 +103,6 @@ class Narrator:
             console.show(*terms_lines(scene, words))
         if _seating(before) != _seating(scene):
             console.show(*seats_lines(scene, words))
-        if scene.older != before.older:
-            console.show(*older_release(scene, words))
         if _unready(scene) and not _unready(before):
             console.say("plain_welcome_guest")
 

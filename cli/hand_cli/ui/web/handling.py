@@ -1,6 +1,5 @@
 """Who may ask for what, and where each request goes."""
 
-from contextlib import suppress
 from pathlib import Path
 
 import trio
@@ -17,7 +16,7 @@ from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.visitors import Phone, Visitor
 from hand_p2p.peer.addresses import parse_address
-from hand_p2p.peer.options import Resume, Setup
+from hand_p2p.peer.options import Resume
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
@@ -60,18 +59,6 @@ def greet_owner(app: WebApp, hello: ask.PageHello) -> None:
     if not launch.settings.is_language_chosen:
         app.owner.lang = hello.lang
         launch.settings = structs.replace(launch.settings, language=hello.lang)
-    if hello.setup and not launch.last_setup:
-        _adopt_setup(app, hello.setup)
-
-
-def _adopt_setup(app: WebApp, kept: ask.CookieSetup) -> None:
-    form = SetupModel("solo", Setup(), {})
-    fields = structs.asdict(kept)
-    fields["hints"] = "all" if kept.hints else "none"
-    for key, value in (fields | fields.pop("house")).items():
-        with suppress(Refusal):
-            form.change(key, value)
-    app.launch.remember_setup(form.setup)
 
 
 def _seated(seat: PageSeat | None) -> PageSeat:

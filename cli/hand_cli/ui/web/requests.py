@@ -13,17 +13,6 @@ Lang = Literal["en", "ar"]
 Signs = Literal["highest_wins", "lowest_wins"]
 
 
-class CookieSetup(Struct, frozen=True):
-    """The last setup, as the first release kept it in the browser."""
-
-    variant: str
-    seats: int
-    rounds: int | str | None
-    level: str
-    hints: bool
-    house: dict[str, bool | int | str]
-
-
 class PageHello(Struct, frozen=True):
     """A socket's first message."""
 
@@ -33,7 +22,6 @@ class PageHello(Struct, frozen=True):
     lang: Lang = "en"
     signs: Signs | None = None
     visible: bool = True
-    setup: CookieSetup | None = None
 
 
 # One request a line reads as the list that this is.

@@ -82,8 +82,8 @@ export function connect(onMessage, onLost) {
 }
 
 function hello() {
-  const { lang, setup, signs } = preferences;
-  const who = token ? { token, setup } : { phone: phoneSecret(), code, signs };
+  const { lang, signs } = preferences;
+  const who = token ? { token } : { phone: phoneSecret(), code, signs };
   return { ...who, lang, visible: !document.hidden };
 }
 

@@ -12,8 +12,6 @@ export const preferences = {
   fourColours: false,
   sound: true,
   warnings: true,
-  /** @type {unknown} The last setup, which the first release kept here. The node takes it over. */
-  setup: null,
   /** These three are a phone's. Once the owner has chosen, theirs are in the node's settings. */
   name: "",
   signs: /** @type {string | null} */ (null),
