@@ -9,7 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
-EVENING_SECONDS = 8 * 60 * 60
+from hand_p2p.peer.people.pins import EVENING_SECONDS
+
 PLAYED_KEPT = 5
 CLOCK_SLACK_SECONDS = 60
 

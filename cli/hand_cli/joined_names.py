@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from hand_cli.present.league import name_key
+from hand_p2p.game.names import name_key
 from hand_p2p.rules.refusal import Refusal
 
 _FILE_NAME = "joined-names.json"

@@ -15,9 +15,10 @@ from typing import TYPE_CHECKING, Protocol, TypeVar, cast
 from msgspec.structs import replace
 
 from hand_cli import output
+from hand_cli.last_setup import LastSetup, load_last_setup, save_last_setup
 from hand_cli.present.words import Words
-from hand_cli.settings import Settings, load_last_setup, remember, remember_setup, save_preset
-from hand_p2p.peer.options import Entrance, Options, Setup
+from hand_cli.settings import Settings, remember, save_preset
+from hand_p2p.peer.options import Entrance, Options
 from hand_p2p.rules.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -55,22 +56,22 @@ class Launch:
         remember(**changes)
 
     @cached_property
-    def last_setup(self) -> Setup | None:
+    def last_setup(self) -> LastSetup:
         return load_last_setup()
 
     def setup_form(self, purpose: "Purpose") -> "SetupModel":
         from hand_cli.present.setup import SetupModel
 
-        return SetupModel(purpose, self.last_setup or Setup(), self.settings.presets)
+        return SetupModel(purpose, self.last_setup.for_table(purpose), self.settings.presets)
 
     def rules_form(self, lobby: "Scene") -> "SetupModel":
         form = self.setup_form("rules")
         form.start_from(lobby)
         return form
 
-    def remember_setup(self, setup: Setup) -> None:
-        self.last_setup = setup
-        remember_setup(setup)
+    def remember_setup(self, form: "SetupModel") -> None:
+        self.last_setup = self.last_setup.after(form.purpose, form.setup)
+        save_last_setup(self.last_setup)
 
     def save_preset(self, typed_name: str, form: "SetupModel") -> str:
         """Returns what to tell the player."""

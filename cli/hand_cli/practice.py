@@ -11,6 +11,7 @@ from hand_p2p.bots.levels import choose_move
 from hand_p2p.bots.practice import Practice
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.peer.options import Entrance
+from hand_p2p.peer.people.motions import Motion, Poll
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules import intents
 from hand_p2p.rules.moves import Draw, Play
@@ -63,12 +64,12 @@ class _PracticeTable:
                 self._practice.move(self._practice.seat, intent)
             case intents.Autoplay(level):
                 self._autoplay = level
-            case intents.Again():
+            case intents.Vote("again"):
                 self._practice.restart()
                 self._attempt, self._autoplay = self._attempt + 1, None
-            case intents.Leave() | intents.Stop():
+            case intents.Leave() | intents.Vote("stop"):
                 self._has_left = True
-            case intents.KeepWork():
+            case intents.KeepWork() | intents.TakeHint():
                 return
             case _:
                 raise Refusal("practice_label")
@@ -94,5 +95,9 @@ class _PracticeTable:
             question=f"practice {self._step}" if view and view.ask else "",
             last_round=game.last_round,
             autoplay=self._autoplay,
+            voter=seat,
+            polls=()
+            if game.round
+            else (Poll(motion=Motion("again"), wording="again", voters=(seat,), takes_no=False),),
             notices=(self._label,),
         )

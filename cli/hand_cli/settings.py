@@ -11,16 +11,11 @@ from collections.abc import Callable, Mapping, MutableMapping
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from msgspec import Struct
-from msgspec.structs import replace
 
 from hand_cli.present.presets import Preset
 from hand_cli.present.words import LANGUAGES
 from hand_p2p.home import default_home
-from hand_p2p.peer.host_terms import HostTerms
-from hand_p2p.peer.options import Setup
-from hand_p2p.peer.typed import bot_level
 from hand_p2p.rules.house import PRESETS
 from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.typed import choose, quote, spelled
@@ -110,29 +105,6 @@ def _rewrite(change: Callable[[MutableMapping[str, Any]], None]) -> None:
         fresh.replace(path.resolve())
     except OSError as error:
         raise Refusal("settings_not_saved", file=path, reason=error.strerror) from None
-
-
-def load_last_setup() -> Setup | None:
-    try:
-        setup = msgspec.json.decode(_last_setup_path().read_bytes(), type=Setup)
-        setup.rules.check(setup.seats)
-        bot_level(setup.level)
-        HostTerms(turn_seconds=setup.turn_seconds).check()
-    except (OSError, msgspec.DecodeError, Refusal):
-        return None
-    return setup if 0 <= setup.bots < setup.seats else None
-
-
-def remember_setup(setup: Setup) -> None:
-    try:
-        _last_setup_path().parent.mkdir(parents=True, exist_ok=True)
-        _last_setup_path().write_bytes(msgspec.json.encode(replace(setup, code=None)))
-    except OSError as error:
-        logging.getLogger(__name__).info("The setup was not saved: %s", error)
-
-
-def _last_setup_path() -> Path:
-    return default_home() / "last-setup.json"
 
 
 def system_language() -> str:

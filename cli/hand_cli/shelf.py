@@ -15,6 +15,7 @@ from hand_cli.library import has_left
 from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.replay.verdict import Fault
 from hand_p2p.home import dated_logs, game_id, games_folder, new_log, seat_path
+from hand_p2p.node.store.renamed import read_renamed
 from hand_p2p.rules.refusal import Refusal
 
 _CACHE_NAME = "summaries.cache"
@@ -43,13 +44,16 @@ class Shelf:
             self._known = self._read_cache()
         cached, kept, games = self._known, dict[str, _Known](), []
         logs, seats = dated_logs(self._home), {seat.stem for seat in self._seat_files()}
+        renamed = read_renamed(self._home)
         try:
             for done, (log, stat) in enumerate(logs.items(), 1):
                 key = f"{_CACHE_VERSION} {log.name!a} {stat.st_size} {stat.st_mtime_ns}"
                 key = self._keys[log] = f"{key} {stat.st_ctime_ns}"
                 if known := cached.get(key) or self._read(log, key):
                     kept[key] = known
-                games.append(self._listed(log, stat, known, has_seat=log.stem in seats))
+                game = self._listed(log, stat, known, has_seat=log.stem in seats)
+                names = renamed.get(game.summary.table[:16]) if game.summary else None
+                games.append(replace(game, renamed=names) if names else game)
                 if progress:
                     progress(done, len(logs))
         except BaseException:

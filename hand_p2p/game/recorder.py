@@ -7,6 +7,8 @@ which first learns the deck's serial for it and at the end of the round its face
 from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from hand_p2p.game.fold import GameChain, GameFold, roster_in_play
 from hand_p2p.game.naming import marked_players
 from hand_p2p.rules.cards import DECK, Card
@@ -67,7 +69,7 @@ class Recorder:
     def finish(self) -> Record:
         table = self._chain.fold
         if self._notes is not None:
-            self._write_unfinished(self._notes, table)
+            self._write_unfinished(self._notes, table, is_in_play=True)
         players = marked_players(roster_in_play(self._chain), self._chain.charter)
         return Record(
             table.terms.rules,
@@ -118,11 +120,15 @@ class Recorder:
                 notes.drawn = slots.pop()
             notes.departures.append((len(notes.turns), seat, slots))
 
-    def _write_unfinished(self, notes: _Notes, table: GameFold) -> None:
+    def _write_unfinished(
+        self, notes: _Notes, table: GameFold, *, is_in_play: bool = False
+    ) -> None:
         # With its last turn the round would be scored, from hands that were never opened.
         if table.game.in_play().phase == "over":
             notes.turns.pop()
-        self._write(notes, table.deck)
+        # When each played card was drawn says much about the rest of a hand, so while the round
+        # can still be played on, its record shows a card only as it is played.
+        self._write(notes, replace(table.deck, turned=()) if is_in_play else table.deck)
 
     def _write(self, notes: _Notes, deck: Deck) -> None:
         faces: dict[int | None, Card] = {serial: DECK[number] for serial, number in deck.turned}

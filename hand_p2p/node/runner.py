@@ -3,11 +3,13 @@
 import itertools
 import math
 import secrets
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
 
 import trio
+from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.errors import as_refusal
@@ -17,23 +19,23 @@ from hand_p2p.node.store.game_files import Shelf
 from hand_p2p.node.worker import Worker
 from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
 from hand_p2p.peer.events import (
-    AddPhone,
-    Attendance,
     BotMoved,
-    ClaimSeat,
     EveningRecalled,
     Event,
     Intended,
     Opening,
-    OpenPublic,
     Quit,
+    ScreenOpened,
+    ScreenSeen,
     way_in,
 )
 from hand_p2p.peer.options import Entrance, Options, Resume
 from hand_p2p.peer.peer import Peer
-from hand_p2p.peer.screens import OWNER, PUBLIC
+from hand_p2p.peer.people.person import OWN_SCREEN, ScreenId
+from hand_p2p.peer.people.screens import Sight
 from hand_p2p.rules.intents import Intent
-from hand_p2p.rules.refusal import Illegal
+from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_p2p.rules.typed import parse_code
 from hand_p2p.tasks import Signal, background
 from hand_protocol.sync.guessing import GuardedCode, random_code
 
@@ -41,7 +43,7 @@ from hand_protocol.sync.guessing import GuardedCode, random_code
 class Node:
     def __init__(self, peer: Peer, shelf: Shelf, guard: GuardedCode) -> None:
         self._guard = guard
-        self._channels: dict[bytes, SeatChannel] = {}
+        self._channels: dict[ScreenId, SeatChannel] = {}
         self._answers: dict[int, Answer] = {}
         self._requests = itertools.count()
         self._changed = Signal()
@@ -53,33 +55,32 @@ class Node:
 
     @property
     def channel(self) -> SeatChannel:
-        return self._channels[OWNER]
+        """That of this computer's own screen."""
+        return self._channels[OWN_SCREEN]
 
     @property
     def code(self) -> str:
         """A solo game has one too, for its player's own phone."""
         return self._guard.code
 
-    @property
-    def phones(self) -> dict[bytes, SeatChannel]:
-        """By salt, those that are still at the table."""
-        channels = self._channels.items()
-        return {s: c for s, c in channels if s not in (OWNER, PUBLIC) and c.scene.phase != "closed"}
+    async def open_screen(self, screen: ScreenId, typed_code: str, address: str) -> SeatChannel:
+        """For a browser. Raises a `Refusal`, which is `code_not_given` if it must give one."""
+        try:
+            await self._ask(lambda request: ScreenOpened(request, screen, has_code=False))
+        except Refusal as refusal:
+            if refusal.code != "code_not_given" or not typed_code:
+                raise
+            self._check_code(parse_code(typed_code), address)
+            await self._ask(lambda request: ScreenOpened(request, screen, has_code=True))
+        if screen not in self._channels:  # A crowd has pushed it out again already.
+            raise Illegal("too_many_watchers")
+        return self._channels[screen]
 
-    async def add_phone(self, name: str) -> bytes:
-        return await self._ask(lambda request: AddPhone(request, name))
+    def see(self, screen: ScreenId, sight: Sight) -> None:
+        self._worker.post(ScreenSeen(screen, sight))
 
-    async def claim_seat(self, salt: bytes) -> None:
-        await self._ask(lambda request: ClaimSeat(request, salt))
-
-    async def public(self) -> SeatChannel:
-        return self._channels[await self._ask(OpenPublic)]
-
-    def attend(self, salt: bytes, *, is_here: bool) -> None:
-        self._worker.post(Attendance(salt, is_here))
-
-    def check_code(self, typed: str, address: str) -> None:
-        """Raises a `Refusal` unless it is the table's. Guesses count as a computer's do."""
+    def _check_code(self, typed: str, address: str) -> None:
+        """Guesses count as a computer's do."""
         try:
             with as_refusal():
                 self._guard.check(typed, address, trio.current_time())
@@ -87,17 +88,16 @@ class Node:
             if self._network is not None:
                 self._network.look_around()
 
-    async def _intend(self, salt: bytes, intent: Intent) -> None:
-        await self._ask(lambda request: Intended(request, salt, intent))
+    async def _intend(self, screen: ScreenId, intent: Intent) -> None:
+        await self._ask(lambda request: Intended(request, screen, intent))
 
-    async def _ask(self, event: Callable[[int], Event]) -> bytes:
+    async def _ask(self, event: Callable[[int], Event]) -> None:
         request = next(self._requests)
         self._worker.post(event(request))
         await self._changed.until(lambda: request in self._answers or self._has_ended)
-        answer = self._answers.pop(request, Answer(request, OWNER, Illegal("table_is_closed")))
+        answer = self._answers.pop(request, Answer(request, Illegal("table_is_closed")))
         if answer.refusal is not None:
             raise answer.refusal
-        return answer.salt
 
     @asynccontextmanager
     async def _running(self, opening: Opening, network: NodeNetwork | None) -> AsyncIterator[None]:
@@ -127,10 +127,13 @@ class Node:
     def _carry_out(self, action: Action, nursery: trio.Nursery) -> None:
         match action:
             case Show(scenes):
-                for salt, scene in scenes.items():
-                    if salt not in self._channels:
-                        self._channels[salt] = SeatChannel(scene, partial(self._intend, salt))
-                    self._channels[salt].show(scene)
+                for screen in self._channels.keys() - scenes.keys():
+                    channel = self._channels.pop(screen)
+                    channel.show(replace(channel.scene, phase="closed"))
+                for screen, scene in scenes.items():
+                    if screen not in self._channels:
+                        self._channels[screen] = SeatChannel(scene, partial(self._intend, screen))
+                    self._channels[screen].show(scene)
                 self._changed.notify()
             case Answer(request):
                 self._answers[request] = action
@@ -152,7 +155,7 @@ class Node:
 async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]:
     """Sit down, or raise a `Refusal`. Leaving the block pauses the game, and until then the node
     serves the others, after the end too."""
-    peer = Peer(options, secrets.token_bytes)
+    peer = Peer(options, secrets.token_bytes, time.time)
     draw_code = partial(random_code, secrets.randbelow)
     async with AsyncExitStack() as stack:
         shelf = stack.enter_context(closing(Shelf(options.home)))

@@ -11,6 +11,7 @@ from msgspec import Struct
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.advert import Advert
 from hand_p2p.peer.lobby.messages import Arrive
+from hand_p2p.peer.people.person import ScreenId
 from hand_p2p.peer.scene import Scene
 from hand_p2p.peer.seat_file import SeatFile, SeatNotes
 from hand_p2p.rules.refusal import Refusal
@@ -31,15 +32,15 @@ class KeepSeat(Struct, frozen=True):
     seat: SeatFile
 
 
-class KeepHints(Struct, frozen=True):
+class SaveAddresses(Struct, frozen=True):
     """Addresses and notes. They only help, so play goes on if they cannot be written."""
 
     seat: SeatFile
     notes: SeatNotes
 
 
-class KeepWorks(Struct, frozen=True):
-    """How each person holds their cards, by salt. It is secret, and play goes on without it."""
+class SaveDrafts(Struct, frozen=True):
+    """How each person holds their cards, encrypted. Play goes on without it."""
 
     data: bytes
 
@@ -62,8 +63,8 @@ Write = (
     | Append
     | SetAside
     | KeepSeat
-    | KeepHints
-    | KeepWorks
+    | SaveAddresses
+    | SaveDrafts
     | KeepEvidence
     | ForgetSeat
     | CloseFiles
@@ -74,6 +75,7 @@ class KeepEvening(Struct, frozen=True):
     """The tally, which belongs to no one table. Play goes on if it cannot be written."""
 
     data: bytes
+    renamed: dict[str, dict[int, str]]  # For the league: new names, by table and seat.
 
 
 class Store(Struct, frozen=True):
@@ -142,12 +144,11 @@ class Think(Struct, frozen=True):
 
 
 class Show(Struct, frozen=True):
-    scenes: dict[bytes, Scene]  # For each person at this computer, by their salt.
+    scenes: dict[ScreenId, Scene]  # For every screen that this computer serves.
 
 
 class Answer(Struct, frozen=True):
     request: int
-    salt: bytes
     refusal: Refusal | None = None
 
 

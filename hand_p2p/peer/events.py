@@ -11,6 +11,8 @@ from hand_p2p.peer.effects import Effect
 from hand_p2p.peer.lobby.messages import Arrive, Start
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.options import Host, Join, Solo, Watch
+from hand_p2p.peer.people.person import ScreenId
+from hand_p2p.peer.people.screens import Sight
 from hand_p2p.peer.seat_file import SeatFile, SeatNotes
 from hand_p2p.rules.intents import Intent
 from hand_p2p.rules.moves import Move
@@ -58,38 +60,24 @@ class Surroundings(Struct, frozen=True, kw_only=True):
 
 
 class Intended(Struct, frozen=True):
-    """A person at this computer asks for something. One `Answer` follows."""
+    """A screen of this computer's asks for something. One `Answer` follows."""
 
     request: int
-    salt: bytes  # That of their seat's key, which names them from the lobby to the last game.
+    screen: ScreenId
     intent: Intent
 
 
-class AddPhone(Struct, frozen=True):
-    """Seat a friend who has only a phone. This computer holds that seat's keys."""
+class ScreenOpened(Struct, frozen=True):
+    """A browser wants to be shown the table. One `Answer` follows."""
 
     request: int
-    name: str
+    screen: ScreenId
+    has_code: bool  # The node has checked it, since it counts all guesses.
 
 
-class ClaimSeat(Struct, frozen=True):
-    """Another phone asks for the seat of one of our people, which it gets if they are away."""
-
-    request: int
-    salt: bytes
-
-
-class OpenPublic(Struct, frozen=True):
-    """From now on, also show what everyone may see."""
-
-    request: int
-
-
-class Attendance(Struct, frozen=True):
-    """A person's screen has opened or closed."""
-
-    salt: bytes
-    is_here: bool
+class ScreenSeen(Struct, frozen=True):
+    screen: ScreenId
+    sight: Sight
 
 
 class EveningRecalled(Struct, frozen=True):
@@ -145,7 +133,7 @@ class FilesOpened(Struct, frozen=True):
     notes: SeatNotes = SeatNotes()
     convictions: tuple[Conviction, ...] = ()
     was_repaired: bool = False
-    works: dict[bytes, bytes] = {}
+    drafts: bytes = b""  # As the last `SaveDrafts` left them.
 
 
 class WriteFailed(Struct, frozen=True):
@@ -155,9 +143,9 @@ class WriteFailed(Struct, frozen=True):
 
 Opening = Host | Solo | Join | Watch | FilesOpened
 LinkEvent = LinkOpened | Arrived | Visited | VisitFailed | Frame | LinkClosed
-Request = Intended | AddPhone | ClaimSeat | OpenPublic
+Request = Intended | ScreenOpened
 NodeEvent = Tick | Quit | Surroundings | EveningRecalled | BotMoved | WriteFailed
-Event = Opening | LinkEvent | Request | Attendance | NodeEvent
+Event = Opening | LinkEvent | Request | ScreenSeen | NodeEvent
 
 
 def way_in(opening: Opening, draw_code: Callable[[], str]) -> tuple[str, int, int]:

@@ -22,6 +22,7 @@ class Options(Struct, frozen=True, kw_only=True):
     always_ready: bool = False
     drop_after_seconds: float | None = None
     bot_pause_seconds: float = 0.0  # So that people can follow what the bots do.
+    serves_phones: bool = False  # Its front end can, so the owner's leaving need not end it.
     phones: tuple[str, ...] = ()  # What to call the seats that are kept for phones.
 
 

@@ -21,33 +21,38 @@ from hand_p2p.peer.effects import (
 )
 from hand_p2p.peer.lobby.guest import Joining
 from hand_p2p.peer.lobby.host import HostLobby
-from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.lobby.party import Party
 from hand_p2p.peer.options import Host, Join, Options, Solo, Watch
+from hand_p2p.peer.people.kept import Evening
+from hand_p2p.peer.people.person import PERSON_ID_BYTES, Person, PersonId
+from hand_p2p.peer.people.requests import Requests
 from hand_p2p.peer.play.playing import REST_OF_STEP_SECONDS, Playing
-from hand_p2p.peer.requests import Requests
 from hand_p2p.peer.scene import Invitation, Scene
-from hand_p2p.peer.screens import OWNER
 from hand_p2p.peer.stage import Context, Stage
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid
-from hand_protocol.log.roster import Charter
 from hand_protocol.sync.effects import Send, Standby
 
 WRITE_AGAIN_SECONDS = 1.0
 
 
 class Peer:
-    def __init__(self, options: Options, random_bytes: Callable[[int], bytes]) -> None:
-        self._context = Context(replace(options, name=player_name(options.name)), random_bytes)
+    def __init__(
+        self,
+        options: Options,
+        random_bytes: Callable[[int], bytes],
+        wall_clock: Callable[[], float],
+    ) -> None:
+        options = replace(options, name=player_name(options.name))
+        self._context = Context(options, random_bytes, wall_clock)
         self._screens = self._context.screens
         self._requests = Requests(self._context)
         self._stage = Stage(self._context)
         self._earlier: list[Playing] = []  # Tables that others may still be leaving.
         self._announced: dict[type, Effect] = {Accept: Accept(()), Advertise: Advertise(None)}
-        self._tally_kept = self._screens.tally.results
-        self._scenes_on_disk: dict[bytes, Scene] = {}
+        self._evening_kept = Evening()
+        self._scenes_on_disk: dict[PersonId | None, Scene] = {}
         # After a write fails, play is paused until it and the sends behind it have been done.
         self._undone: list[Effect] = []
         self._disk_trouble: Refusal | None = None
@@ -65,9 +70,12 @@ class Peer:
                 context.wake_moment = math.inf
                 self._advance(is_tick=isinstance(event, events.Tick))
         except Refusal as refusal:
-            context.give_up(refusal)
-            self._end()
-        if not isinstance(event, events.Frame) or not self._screens.is_open(OWNER):
+            if self._left_table and refusal.code not in ("unseated", "cannot_save"):
+                self._go_back(refusal)
+            else:
+                context.give_up(refusal)
+                self._end()
+        if not isinstance(event, events.Frame) or self._screens.closed_by:
             self._announce()
         effects, context.effects = context.effects, []
         return [*effects, WakeAt(context.wake_moment)]
@@ -75,6 +83,11 @@ class Peer:
     @property
     def _tables(self) -> list[Playing]:
         return [*self._earlier, self._stage] if isinstance(self._stage, Playing) else self._earlier
+
+    @property
+    def _left_table(self) -> Playing | None:
+        """The last one, while we are between it and the next."""
+        return self._earlier[-1] if self._earlier and not isinstance(self._stage, Playing) else None
 
     def _take(self, event: events.Event) -> None:
         match event:
@@ -90,13 +103,13 @@ class Peer:
                 self._pause(event)
             case events.Surroundings():
                 self._look_around(event)
-            case events.Intended() | events.AddPhone() | events.ClaimSeat() | events.OpenPublic():
+            case events.Intended() | events.ScreenOpened():
                 self._requests.take(event, self._stage, self._disk_trouble)
-            case events.Attendance(salt, is_here):
-                self._screens.person(salt).attend(is_here=is_here)
+            case events.ScreenSeen(screen, sight):
+                self._screens.see(screen, sight, self._context.now)
             case events.EveningRecalled(data):
-                self._screens.tally.recall(data)
-                self._tally_kept = self._screens.tally.results
+                self._screens.recall(Evening.decode(data))
+                self._evening_kept = self._screens.evening
             case events.BotMoved():
                 if isinstance(self._stage, Playing):
                     self._stage.bots.hear(event)
@@ -109,6 +122,10 @@ class Peer:
 
     def _open(self, opening: Host | Solo | Join | Watch) -> None:
         context = self._context
+        context.watches = isinstance(opening, Watch)
+        for name in context.options.phones:
+            kept = Person(player_name(name), is_kept=True)
+            context.people.everyone[context.random_bytes(PERSON_ID_BYTES)] = kept
         match opening:
             case Host(setup):
                 party = Party(context)
@@ -116,8 +133,7 @@ class Peer:
             case Solo(setup):
                 party, bots = Party(context), setup.seats - 1 - len(context.options.phones)
                 lobby = party.lay_table(replace(setup, bots=max(bots, 0)))
-                charter = Charter(lobby.nonce, lobby.holders, lobby.terms)
-                context.go_to_table(party.secret, Start(charter, ()))
+                self._stage = HostLobby(context, party, lobby)
             case Join(_, addresses, take_seat):
                 self._stage = Joining(
                     context, Party(context), "take-seat" if take_seat else "play", addresses
@@ -129,7 +145,8 @@ class Peer:
         before, self._earlier = self._stage, self._tables
         self._stage = Playing(self._context, opened)
         self._announce_once(Accept(tuple(table.dialler.membership for table in self._tables)))
-        before.hand_over()
+        for stage in dict.fromkeys([before, *self._earlier]):
+            stage.hand_over()
         self._leave_if_only_watching()
         if opened.was_repaired:
             self._screens.notice("log", Refusal("log_repaired"))
@@ -203,14 +220,20 @@ class Peer:
         if not self._undone:
             self._disk_trouble = None
         self._screens.notice("disk", self._disk_trouble)
+        context.wake_at(self._screens.take_attendance(context.now))
+        if not self._undone:
+            for table in self._earlier:
+                table.serve()
+        if (last := self._left_table) and last.regrouping.next_host() != last.regrouping.host:
+            self._go_back(None)
         if not self._is_paused(self._stage) and (following := self._stage.advance()):
             self._earlier, self._stage = self._tables, following
-            self._leave_if_only_watching()
             following.advance()
-        if self._screens.tally.results != self._tally_kept and not self._undone:
-            self._tally_kept = self._screens.tally.results
-            context.emit(Store(b"", KeepEvening(self._screens.tally.encode())))
-        if self._screens.table_scenes and not self._screens.is_open(OWNER):
+            context.wake_at(context.now)  # To tell the last table where we have gone.
+        if (evening := self._screens.evening) != self._evening_kept and not self._undone:
+            self._evening_kept = evening
+            context.emit(Store(b"", KeepEvening(evening.encode(), self._screens.tally.renamed())))
+        if self._screens.closed_by:
             self._end()
         elif self._undone and is_tick:
             context.effects += self._undone
@@ -220,9 +243,14 @@ class Peer:
             context.wake_at(math.floor(context.now) + WRITE_AGAIN_SECONDS)
         elif isinstance(self._stage, Playing) and self._stage.match.chain.length:
             self._end_earlier_tables()  # Everyone has signed step 0 here.
-        else:
-            for table in self._earlier:
-                table.serve()
+
+    def _go_back(self, why: Refusal | None) -> None:
+        """From a lobby that has failed us, or that is not where the others are, to the last table.
+        That then finds us another."""
+        self._stage.end()
+        last = self._stage = self._earlier.pop()
+        last.regrouping.give_up(why)
+        self._context.wake_at(self._context.now)
 
     def _leave_if_only_watching(self) -> None:
         """Nobody at the last table waits to hear from a watcher."""
@@ -242,7 +270,7 @@ class Peer:
     def _announce(self) -> None:
         self._announce_once(Accept(tuple(table.dialler.membership for table in self._tables)))
         self._announce_once(Advertise(self._advert()))
-        if scenes := self._screens.scenes():
+        if scenes := self._screens.scenes(self._context.wall_time):
             self._announce_once(Show(scenes))
         self._requests.answer()
 
@@ -253,7 +281,7 @@ class Peer:
 
     def _advert(self) -> Advert | None:
         nonce, around = self._stage.advertised_nonce, self._context.surroundings
-        scene = self._screens.table_scenes.get(OWNER)
+        scene = self._screens.public
         if nonce is None or around is None or scene is None:
             return None
         return Advert(

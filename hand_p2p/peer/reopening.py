@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import PurePath
 
-from msgspec import DecodeError, Struct, json
+from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_p2p.game.audit import read_conviction
@@ -19,7 +19,7 @@ class SideFiles(Struct, frozen=True):
     """Their bytes, which are empty for one that cannot be read."""
 
     notes: bytes = b""
-    works: bytes = b""
+    drafts: bytes = b""
     evidence: Sequence[bytes] = ()
 
 
@@ -33,11 +33,11 @@ def reopened(
     was_repaired: bool = False,
 ) -> FilesOpened:
     """`at` is where the player now says that the table is."""
-    convictions, works = [], dict[bytes, bytes]()
+    convictions = []
     for data in beside.evidence:
         with suppress(Invalid):  # Torn, or from another table with a similar id.
             convictions.append(read_conviction(data, seat.charter))
-    with suppress(DecodeError):
-        works = json.decode(beside.works, type=dict[bytes, bytes])
     seat, notes = replace(seat, at=storable((*at, *seat.at))), SeatNotes.decode(beside.notes)
-    return FilesOpened(seat, log, tuple(steps), notes, tuple(convictions), was_repaired, works)
+    return FilesOpened(
+        seat, log, tuple(steps), notes, tuple(convictions), was_repaired, beside.drafts
+    )

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hand_p2p.game.players import Cheat, Player, ReseatNote
+from hand_p2p.peer.people.motions import Motion, Poll
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.round import Round
 from hand_p2p.rules.sheet import Sheet
@@ -14,7 +15,7 @@ Phase = Literal[
     "lobby",
     "playing",
     "over",
-    "forked",  # Someone signed two histories. `Again` starts anew with the score sheet.
+    "forked",  # Someone signed two histories. The others can start anew with the score sheet.
     "closed",  # This player left, or the lobby is gone; `notices` says why. Nothing follows.
 ]
 
@@ -27,15 +28,22 @@ class Invitation(Struct, frozen=True):
     addresses: tuple[str, ...]  # As HOST:PORT, the likeliest first.
 
 
-class Vote(Struct, frozen=True):
-    """A question that is open at the table, and the seats that have said yes."""
+class Waiting(Struct, frozen=True):
+    """Someone in the queue for a seat."""
 
-    about: Literal["drop", "stop", "admit", "again"]
-    agreed: tuple[int, ...]
-    seats: tuple[int, ...] = ()  # The seats to drop, or the one that a newcomer asks for.
-    bot: bool = True  # Whether a bot takes a dropped seat; otherwise it is closed.
-    name: str = ""  # The newcomer.
-    refused: tuple[int, ...] = ()
+    name: str
+    # For the next deal: "returning" to their own seat, "asked" of the table, "agreed" or "refused".
+    # Otherwise "next_game", and in a lobby "no_room".
+    state: Literal["returning", "asked", "agreed", "refused", "next_game", "no_room"]
+    seat: int | None = None
+
+
+class PhoneSeat(Struct, frozen=True):
+    """One of this computer's people who is not at its own screen."""
+
+    name: str
+    has_pin: bool = True
+    has_screen: bool = True
 
 
 class ChatLine(Struct, frozen=True):
@@ -54,10 +62,18 @@ class Scene(Struct, frozen=True, kw_only=True):
     arrange: bool = False  # Whether they allow arranging even so.
     turn_seconds: int = 0  # 0 is no clock.
     hosting: bool = False
+    removable: tuple[int, ...] = ()  # In the lobby, the seats that this screen may empty.
     is_practice: bool = False  # Played on from a replay, with no log.
     invitation: Invitation | None = None  # None in a solo game.
 
-    table: str = ""  # The table's id once play starts. `Again` leads to a new one.
+    person: bytes | None = b""  # Whose screen it is. Nobody's, if it is shared or only watches.
+    is_own_screen: bool = True  # The computer's, and not a phone's.
+    is_at_door: bool = False  # A phone that has neither sat down nor chosen to watch.
+    serves_phones: bool = False
+    on_phones: tuple[PhoneSeat, ...] = ()
+    asks_for: tuple[str, int] | None = None  # A seat whose PIN is lost: its name, and our number.
+
+    table: str = ""  # The table's id once play starts.
     step: int = 0  # The last whole step of the log, from 0.
     head: str = ""
     file: str = ""
@@ -68,23 +84,40 @@ class Scene(Struct, frozen=True, kw_only=True):
     dealing: bool = False  # A shuffle is under way: a deal, a new stock or a rebuild.
     shuffles_checked: int = 0  # How many proofs of shuffle stand behind the stock in play.
     autoplay: str | None = None
-    work: bytes = b""  # From the last `KeepWork` before this launch.
+    work: bytes = b""  # The last `KeepWork` from before the seat came to this screen.
 
     awaited: tuple[int, ...] = ()  # The seats that must sign the next step.
     missing: tuple[int, ...] = ()  # The seats that cannot be reached.
     away: tuple[int, ...] = ()  # People whose computer is there, and whose screen is closed.
-    gone: tuple[int, ...] = ()  # People on phones who have left for good.
+    gone: tuple[int, ...] = ()  # People who have left for good, and whose computer stays.
     covered: tuple[int, ...] = ()  # People for whom a bot is playing.
     new_phones: tuple[tuple[int, int], ...] = ()  # Seats claimed from another phone, and how often.
     kept: tuple[int, ...] = ()  # In the lobby, seats that wait for a phone.
-    votes: tuple[Vote, ...] = ()
+    hinted: tuple[tuple[int, int], ...] = ()  # Seats that took hints, and in how many turns.
+    voter: int | None = None  # What this person goes by in the polls. Usually their seat.
+    polls: tuple[Poll, ...] = ()
+    proposals: tuple[Motion, ...] = ()  # What this person could put to a vote.
     reseats: tuple[ReseatNote, ...] = ()
     cheats: tuple[Cheat, ...] = ()
-    left_behind_by: tuple[int, ...] = ()  # These went on without us: answer `Rejoin` or `Drop`.
-    is_parted: bool = False  # We went on without them too, so `Drop` only means staying here.
-    wants_seat: int | None = None  # The seat asked for, to be given between rounds.
+    queue: tuple[Waiting, ...] = ()
+    own_place: Waiting | None = None  # In that queue.
 
     games: int = 0  # Finished by this company this evening.
     tally: tuple[tuple[str, int], ...] = ()  # Each name and its wins, the most first.
     chat: tuple[ChatLine, ...] = ()  # The latest lines.
     notices: tuple[Refusal, ...] = ()  # What is worth saying now, such as a full disk.
+
+    @property
+    def names_in_use(self) -> list[str]:
+        """Those that a newcomer cannot have. In play, a bot's leads to that bot's seat."""
+        seated = (
+            player.name
+            for seat, player in enumerate(self.players)
+            if player and (player.is_human or self.phase == "lobby") and seat not in self.gone
+        )
+        return [*seated, *(each.name for each in self.queue)]
+
+    @property
+    def left_behind_by(self) -> tuple[int, ...]:
+        """The seats that went on without us, while we are asked whether to follow them."""
+        return next((poll.seats for poll in self.polls if poll.about == "rejoin"), ())

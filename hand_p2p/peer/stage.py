@@ -12,9 +12,11 @@ from hand_p2p.peer.effects import Close, Create, Effect, Fail, Store
 from hand_p2p.peer.events import Arrived, Surroundings, Visited
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.options import Options
-from hand_p2p.peer.screens import Screens
+from hand_p2p.peer.people.kept import KeptPeople, kept_persons
+from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, Person, PersonId
+from hand_p2p.peer.people.screens import Screens
 from hand_p2p.peer.seat_file import SeatFile, storable
-from hand_p2p.rules.intents import Intent
+from hand_p2p.rules.intents import HostIntent, Intent
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
@@ -27,15 +29,27 @@ WATCHERS_MAX = 16
 class Context:
     """What the peer lends its stages: the time, the network as last seen, and the way out."""
 
-    def __init__(self, options: Options, random_bytes: Callable[[int], bytes]) -> None:
+    def __init__(
+        self,
+        options: Options,
+        random_bytes: Callable[[int], bytes],
+        wall_clock: Callable[[], float],
+    ) -> None:
         self.options = options
         self.random_bytes = random_bytes
-        self.screens = Screens(options.auto)
-        self.was_host = False
+        self.people = People(Person(options.name, OWN_SCREEN, is_here=True, autoplay=options.auto))
+        self.screens = Screens(self.people, serves_phones=options.serves_phones)
+        self.watches = False  # The owner wants no seat.
+        self._wall_clock = wall_clock
         self.now = -math.inf
         self.surroundings: Surroundings | None = None
         self.effects: list[Effect] = []
         self.wake_moment = math.inf
+
+    @property
+    def wall_time(self) -> int:
+        """For dates and for what outlasts a restart. Every wait goes by `now`."""
+        return int(self._wall_clock())
 
     @property
     def addresses(self) -> tuple[Address, ...]:
@@ -57,7 +71,7 @@ class Context:
             self.emit(Fail(why))
 
     def go_to_table(
-        self, secret: Secret, start: Start, at: Collection[Address] = (), *, watches: bool = False
+        self, secret: Secret, start: Start, at: Collection[Address] = (), host: bytes = b""
     ) -> None:
         """Ask for a new table's files. Play there begins once they have been made."""
         with as_refusal():
@@ -70,9 +84,12 @@ class Context:
             port=around.port if around else 0,
             addresses=start.addresses,
             at=storable(at),
-            watches=watches,
+            watches=self.watches,
         )
-        self.emit(Store(table, Create(seat)))
+        ours = (holder.name for holder in start.charter.roster if holder.key == secret.key)
+        lead = next(map(self.people.named, ours), None) or OWNER
+        people = KeptPeople(kept_persons(self.people), lead, host)
+        self.emit(Store(table, Create(seat.with_people(people))))
 
 
 class Wait(Struct, frozen=True):
@@ -85,12 +102,15 @@ class Wait(Struct, frozen=True):
 class Stage:
     """Does nothing and refuses everything. Each stage overrides what it has a part in.
 
-    A `Refusal` from `act` or `add_phone` answers that request. From any other method it ends the
-    evening, and is shown as the reason.
+    A `Refusal` from `act` or `arrange` answers that request. From any other method it ends the
+    stage: between games we try another lobby, and otherwise it is shown as the evening's end.
     """
+
+    follows_a_game = False  # It is the next table's lobby, or the way there.
 
     def __init__(self, context: Context) -> None:
         self._context = context
+        self._people = context.people
         self._screens = context.screens
 
     @property
@@ -102,24 +122,33 @@ class Stage:
         """That of the table at which others should find us."""
         return None
 
-    @property
-    def kept_salt(self) -> bytes | None:
-        """That of a seat which is kept for the next phone to come."""
-        return None
-
     def advance(self) -> "Stage | None":
         """Do what is due, and say when to be called next. Returns the next stage, if it is time."""
         return None
 
-    def act(self, salt: bytes, intent: Intent) -> Wait | None:
+    def act(self, person: PersonId, intent: Intent) -> Wait | None:
         """Do what a person asks, or raise a `Refusal` and change nothing."""
         raise Illegal("table_is_closed")
 
-    def keep_work(self, salt: bytes, data: bytes) -> None:
-        """Only a game in play has any."""
-
-    def add_phone(self, name: str, salt: bytes) -> Wait | None:
+    def arrange(self, intent: HostIntent, *, is_allowed: bool) -> Wait | None:
+        """`is_allowed` if it comes from the computer's own screen, or from its owner."""
         raise Illegal("table_started")
+
+    def find_seat(self, person: PersonId) -> Wait | None:
+        """Someone has come in at the door. Until they have a seat, they are in the queue."""
+        return None
+
+    def leaves_with(self, person: PersonId) -> bool:
+        """Whether the computer has nobody left to serve once this person has gone."""
+        if person == OWNER and not self._context.options.serves_phones:
+            return True
+        return all(key == person or each.is_kept for key, each in self._people.staying.items())
+
+    def note_autoplay(self, person: PersonId) -> None:
+        """They have handed their seat to a bot, or taken it back."""
+
+    def keep_work(self, person: PersonId, data: bytes) -> None:
+        """Only a game in play has any."""
 
     def welcome(self, arrived: Arrived) -> None:
         """Take in someone who has come with the code, or raise `Invalid`."""

@@ -1,7 +1,5 @@
 """Everything that a person can ask their peer to do."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from hand_p2p.rules.house import Rules
@@ -29,7 +27,7 @@ class AddBot(Struct, frozen=True):
 
 
 class Unseat(Struct, frozen=True):
-    """Empty a lobby seat: any other seat for the host, and your own phones' for anyone."""
+    """Empty a lobby seat: any seat for the host, and its own people's for any computer."""
 
     seat: int
 
@@ -45,44 +43,60 @@ class Rename(Struct, frozen=True):
     name: str
 
 
-class Drop(Struct, frozen=True):
-    """Agree to go on without these seats. No seats takes the agreement back."""
+class GiveSeat(Struct, frozen=True):
+    """The host seats someone who is waiting. Whoever sat there waits instead."""
 
-    seats: tuple[int, ...]
-    bot: bool = True
-
-
-class Stop(Struct, frozen=True):
-    """Agree to end the game now and keep the score."""
-
-    agree: bool = True
-
-
-class Admit(Struct, frozen=True):
-    """Agree to give a bot's seat, between rounds, to the newcomer who asks for it."""
-
+    name: str
     seat: int
 
 
-class Rejoin(Struct, frozen=True):
-    """Follow the players who went on without you, and ask for your seat back."""
+class Vote(Struct, frozen=True):
+    """Answer one of the table's questions, or propose something. With no answer, take one back.
+
+    `about` names a topic. With a `serial`, the rest are exactly those of one of its questions.
+    Without, they need only be enough to tell which is meant.
+    """
+
+    about: str
+    answer: str = "yes"
+    seats: tuple[int, ...] = ()
+    name: str = ""
+    serial: int | None = None
 
 
-class Again(Struct, frozen=True):
-    """Agree to a new table: a rematch after the end, or the same score sheet after a fork."""
+class _WithPin(Struct, frozen=True):
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(…)"
 
 
-class Decline(Struct, frozen=True):
-    """Say no, for now, to a question that is open. It also takes back a yes."""
+class SitDown(_WithPin, frozen=True):
+    """Ask for a seat under this name and PIN, or move the seat that has them to this screen."""
 
-    about: Literal["drop", "stop", "admit", "again"]
-    seat: int | None = None  # The one that a newcomer asks for.
+    name: str
+    pin: str = ""
 
 
-class Cover(Struct, frozen=True):
-    """Have a bot play for the absent person in this seat until they are back."""
+class AskForHandover(_WithPin, frozen=True):
+    """The PIN is forgotten. If the others agree, the seat comes here with this new one."""
 
-    seat: int
+    name: str
+    pin: str
+
+
+class ChoosePin(_WithPin, frozen=True):
+    """Set your seat's PIN. At the computer's own screen, the seat then waits for your phone."""
+
+    pin: str
+
+
+class Look(Struct, frozen=True):
+    """With no seat, watch the table, or go back to its door."""
+
+    is_watching: bool = True
+
+
+class TakeHint(Struct, frozen=True):
+    """Let the table know that a bot has advised you on this turn."""
 
 
 class Autoplay(Struct, frozen=True):
@@ -108,6 +122,8 @@ class Leave(Struct, frozen=True):
     """Leave for good, so that the others go on without being asked."""
 
 
-LobbyIntent = Ready | SetRules | AddBot | Unseat | SwapSeats | Rename
-TableIntent = Draw | Play | Drop | Stop | Admit | Rejoin | Again
-Intent = LobbyIntent | TableIntent | Decline | Cover | Autoplay | KeepWork | Say | Leave
+HostIntent = SetRules | AddBot | Unseat | SwapSeats | GiveSeat
+LobbyIntent = HostIntent | Ready | Rename
+DoorIntent = SitDown | AskForHandover | ChoosePin | Look
+TableIntent = Draw | Play | Vote | TakeHint
+Intent = LobbyIntent | DoorIntent | TableIntent | Autoplay | KeepWork | Say | Leave

@@ -19,22 +19,19 @@ _OBJECT_START = re.compile(r"^[ \t\ufeff]*(?:```\w*[ \t]*)?\{", re.M)
 _ENDS: dict[str, End] = {"low": "low", "high": "high"}
 _PLAIN_INTENTS: dict[str, type[intents.Intent]] = {
     "draw": Draw,
-    "drop": intents.Drop,
     "leave": intents.Leave,
-    "stop": intents.Stop,
-    "admit": intents.Admit,
-    "rejoin": intents.Rejoin,
-    "again": intents.Again,
-    "decline": intents.Decline,
-    "cover": intents.Cover,
+    "vote": intents.Vote,
+    "sit": intents.SitDown,
     "autoplay": intents.Autoplay,
     "say": intents.Say,
     "ready": intents.Ready,
     "add_bot": intents.AddBot,
     "unseat": intents.Unseat,
     "swap_seats": intents.SwapSeats,
+    "give_seat": intents.GiveSeat,
     "rename": intents.Rename,
 }
+_VOTES = ("drop", "stop", "admit", "cover", "rejoin", "again", "decline")
 
 
 def parse_json(text: str | bytes) -> object:
@@ -130,5 +127,27 @@ def play_from_json(value: object) -> Play:
 
 
 def intent_from_json(value: object) -> intents.Intent:
-    name = choose(plain(member(value, "do", str)), ["play", *_PLAIN_INTENTS], "unknown_intent")
+    names = ["play", *_VOTES, *_PLAIN_INTENTS]
+    name = choose(plain(member(value, "do", str)), names, "unknown_intent")
+    if name in _VOTES:
+        return _vote_from_json(name, value)
     return play_from_json(value) if name == "play" else shaped(value, _PLAIN_INTENTS[name], name)
+
+
+def _vote_from_json(name: str, value: object) -> intents.Vote:
+    """The usual votes have requests of their own, which are shorter than a `vote`."""
+    match name:
+        case "drop":
+            seats, is_bot = (
+                member(value, "seats", tuple[int, ...]),
+                member(value, "bot", bool, True),
+            )
+            return intents.Vote(name, "" if not seats else "yes" if is_bot else "close", seats)
+        case "stop":
+            return intents.Vote(name, "yes" if member(value, "agree", bool, True) else "")
+        case "admit" | "cover":
+            return intents.Vote(name, "yes", (member(value, "seat", int),))
+        case "decline":
+            seat = member(value, "seat", int | None, None)
+            return intents.Vote(member(value, "about", str), "no", () if seat is None else (seat,))
+    return intents.Vote(name)

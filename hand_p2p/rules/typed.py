@@ -127,6 +127,13 @@ def parse_code(text: str) -> str:
     return digits
 
 
+def parse_pin(text: str) -> str:
+    digits = "".join(plain(text).split())
+    if not re.fullmatch(r"[0-9]{4}", digits):
+        raise Unreadable("pin_not_four_digits")
+    return digits
+
+
 def _one_word_card(word: str) -> Card | None:
     if word in FACES or _look_up(word, _JOKERS):
         return word if word in FACES else JOKER

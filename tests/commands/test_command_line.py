@@ -46,9 +46,9 @@ def launched(cli, monkeypatch):
         ("solo", Solo(Setup(bots=3))),
         ("--lang en solo --bots 1 --level Hard", Solo(Setup(seats=2, bots=1, level="hard"))),
         ("host --seats ٣ --bots 1 --no-hints", Host(Setup(seats=3, bots=1, hints=False))),
-        ("host --code 000-123", Host(Setup(code="000123"))),
+        ("host --code 000-123", Host(Setup(code="000123", hints=False, arrange=True))),
         (
-            "host --variant saudi --rounds 7 --house low-ace=11",
+            "host --variant saudi --rounds 7 --house low-ace=11 --hints all",
             Host(Setup(rules=make_rules("saudi", {"low_ace": 11}, 7))),
         ),
         (f"join ٤٨٢ ١٩٣ {AT}", Join("482193", (("127.0.0.1", 4000),))),

@@ -32,9 +32,8 @@ def test_the_example_player_finishes_a_game(monkeypatch):
 
 
 def test_every_listed_request_is_read():
-    assert (
-        len({type(read_request(line)) for line in re.findall('`({"do".*?})`', page("json"))}) == 19
-    )
+    lines = re.findall('`({"do".*?})`', page("json"))
+    assert len(set(map(read_request, lines))) == len(lines) > 20
 
 
 def test_the_example_settings_load_and_show_every_key(home):

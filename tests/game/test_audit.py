@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hand_p2p.game.audit import RECORD_BYTES_MAX
+from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import BadGame
 from hand_p2p.saved import open_game
@@ -36,6 +37,10 @@ def refusal_of(source, **options):
     return refused.value
 
 
+def throw_what_was_drawn(view):
+    return Draw() if view.ask == "draw" else Play(False, (), view.drawn or view.hand[0])
+
+
 def test_a_finished_log_shows_every_card():
     saved = open_game(game().log())
     (round,) = saved.replay.record.rounds
@@ -47,7 +52,14 @@ def test_a_finished_log_shows_every_card():
 def test_an_unfinished_log_shows_only_the_cards_that_were_played():
     circle = Circle(seats=2).until("draw", turns=1)
     (round,) = open_game(circle.log()).replay.record.rounds
-    assert [card for hand in round.hands for card in hand if card] == [round.turns[0].play.discard]
+    assert {card for hand in round.hands for card in hand} == {None}
+    assert round.turns[0].play.discard == circle.table.game.round.fire[0]
+
+
+def test_a_round_in_play_does_not_say_when_a_card_that_was_played_was_drawn():
+    circle = Circle(seats=2, rounds=2, choose=throw_what_was_drawn).until("draw", turns=4)
+    (round,) = open_game(circle.log()).replay.record.rounds
+    assert [(turn.card, bool(turn.play.discard)) for turn in round.turns] == [(None, True)] * 4
 
 
 @given(st.data())

@@ -8,7 +8,6 @@ from msgspec.structs import replace
 
 from hand_p2p.game.audit import read_log
 from hand_p2p.game.fold import ShownPlay
-from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.rules.cards import DECK, FACES
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import BadGame
@@ -60,7 +59,7 @@ def altered(circle, shape, change):
 
 
 def send(match, *entries):
-    match.replica.receive(0, pack(Entries(entries)))
+    match.replica.receive(0, pack(Entries(entries)), 0.0)
     return [effect for effect in match.replica.effects() if isinstance(effect, SaveEvidence)]
 
 
@@ -73,7 +72,7 @@ def assert_convicts(circle, entry, code):
     match = circle.match(1 - entry.seat)
     (saved,) = send(match, entry)
     assert match.chain.head == circle.chain.head
-    assert match.replica.awaited == circle.chain.signers
+    assert match.replica.standing(0.0).awaited == circle.chain.signers
     cheat = read_log(evidence_file(circle, saved)).cheat
     assert (cheat.seat, cheat.cause.code) == (entry.seat, code)
     assert cheat.name == circle.chain.roster[entry.seat].name
@@ -83,7 +82,7 @@ def test_the_honest_entries_of_these_tests_are_accepted():
     for due in ("reveal", "shuffle", "prove", "shares", "play", "open"):
         circle = at(due)
         match = circle.match(1 - circle.mover)
-        assert match.replica.receive(0, pack(Entries((circle.entry(circle.mover),))))
+        assert match.replica.receive(0, pack(Entries((circle.entry(circle.mover),))), 0.0)
         assert not match.replica.cheats
 
 
@@ -280,7 +279,7 @@ def test_two_moves_for_one_turn_stop_the_table_and_name_the_seat():
         entries.append(circle.entry(seat))
     match = circle.match(1 - seat)
     (saved,) = send(match, *entries)
-    assert scene_of(match, 1 - seat).phase == "forked"
+    assert match.replica.standing(0.0).is_forked
     cheat = open_game(evidence_file(circle, saved)).cheat
     assert (cheat.seat, cheat.cause.code) == (seat, "fork")
 
@@ -290,7 +289,7 @@ def test_a_dropped_player_cannot_stop_the_table_by_forking_an_old_step():
     dropped, rival = circle.mover, circle.sign(circle.mover, "play", b"")
     match = circle.step().reseat(bots=[dropped]).match(1 - dropped)
     assert send(match, rival) == []
-    assert not match.replica.is_forked
+    assert not match.replica.standing(0.0).is_forked
 
 
 def test_an_honest_entry_is_no_evidence():

@@ -15,7 +15,7 @@ from tests.ui.web.test_games import cards_sent_to
 pytestmark = pytest.mark.slow
 
 MARKUP = "<b>Huda</b>"
-SHORT_ROUNDS = ("--house", "minimum=0")
+SHORT_ROUNDS = ("--house", "minimum=0", "--hints", "all")
 
 
 class Room:
@@ -82,11 +82,10 @@ def press_all(label, *pages):
 def test_one_laptop_and_four_phones_play_a_whole_evening(room):
     computer = room.lan.computer()
     program, tv = room.laptop(computer, "host", "--name", "Ali", "--rounds", 2, *SHORT_ROUNDS)
-    press_all("Play on my phone", tv, tv)
+    tv.go_to_phone()
     link = tv.qr_link
     assert re.fullmatch(rf"http://{computer.address}:4263/#[0-9]{{6}}", link)
-    ali = room.phone(link)
-    press_all("I am Ali", ali, ali)
+    ali = room.phone(link).claim("Ali")
     mona, huda = room.phone(link).sit_down("Mona"), room.phone(link).sit_down(MARKUP)
     omar = room.phone(f"http://{tv['.address'].inner_text()}")
     omar["[name=code]"].fill(tv[".code"].inner_text())
@@ -182,7 +181,7 @@ def test_phones_on_two_laptops_see_each_other_and_each_has_a_vote(room):
     expect(omar['.seat[data-seat="1"] .bad']).to_have_count(0)
     press_all("Menu", mona)
     mona.press("Leave for good")
-    expect(mona["dialog"]).to_contain_text("go with you: Omar")
+    expect(mona["dialog"]).to_contain_text("goes on serving")
     mona.press("Cancel")
 
     omar.press("Menu")
@@ -210,6 +209,70 @@ def test_the_page_answers_on_every_adapter_and_follows_the_laptop_to_a_hotspot(r
 
     computer.move_to("192.168.77.99")
     expect(ali[".address"]).to_have_text("192.168.77.99:4263")
-    mona = room.phone(ali.qr_link)
-    press_all("I am Mona", mona, mona)
+    room.phone(ali.qr_link).claim("Mona")
     expect(ali[".toast"]).to_contain_text("Mona has been opened on another phone")
+
+
+def test_seats_follow_their_people_through_browsers_addresses_and_a_forgotten_pin(room):
+    computer = room.lan.computer()
+    flags = ("--name", "Ali", "--seats", 3, "--rounds", 2, *SHORT_ROUNDS)
+    _, tv = room.laptop(computer, "host", *flags)
+    tv.go_to_phone()
+    names = ("Ali", "Mona", "Huda")
+    ali, mona, huda = phones = [
+        room.phone(tv.qr_link).claim("Ali"),
+        *(room.phone(tv.qr_link).sit_down(name) for name in names[1:]),
+    ]
+    press_all("I'm ready", *phones)
+
+    # Mona goes on in another browser, with a card drawn and her hand arranged.
+    play(phones, lambda page, seen: page is mona and (seen.get("hand") or {}).get("ask") == "draw")
+    mona.tap(".stock")
+    mona.until(lambda: table(mona)["hand"]["ask"] == "play")
+    mona.send({"do": "order", "cards": (order := held(mona)[::-1])})
+    mona.until(lambda: held(mona) == order)
+    old, mona = mona, room.phone(invitation(tv)).claim("Mona", "٢٤٦٨")
+    mona.until(lambda: table(mona).get("hand") and held(mona) == order)
+    expect(old["main"]).to_contain_text("opened on another screen")
+    assert table(mona)["hand"]["ask"] == "play"
+
+    # The laptop gets another address, where every browser has forgotten its secret.
+    hands = [page.hand for page in (ali, mona, huda)]
+    computer.move_to("192.168.77.99")
+    tv.until(lambda: "192.168.77.99" in invitation(tv))
+    ali, mona, huda = phones = [room.phone(invitation(tv)).claim(name) for name in names]
+    for phone, hand in zip(phones, hands, strict=True):
+        phone.until(lambda phone=phone, hand=hand: phone.hand == hand)
+
+    # Huda's phone dies, and she cannot remember her PIN.
+    huda.context.close()
+    expect(tv['.seat[data-seat="2"]']).to_contain_text("away")
+    huda = room.phone(invitation(tv)).claim("Huda", "1111")
+    expect(huda["dialog"]).to_contain_text("Tries left: 4")
+    huda.press("I forgot my PIN")
+    huda.give_pin("1357")
+    expect(huda[".prompt"]).to_contain_text("Show the others this number")
+    for phone in (ali, mona):
+        expect(phone["dialog"]).to_contain_text(
+            re.search(r"\d{3}", huda[".prompt"].inner_text())[0]
+        )
+        phone.press("Hand the seat over")
+    expect(huda[".prompt"]).to_contain_text("from the next deal")
+    assert table(huda)["hand"] is None
+    play([ali, mona, huda], lambda page, seen: page is huda and seen.get("hand"))
+
+    # Ali goes home and leaves his laptop on.
+    ali.send({"do": "continue"})
+    ali.press("Menu")
+    press_all("Leave for good", ali, ali)
+    expect(tv['.seat[data-seat="0"]']).to_contain_text("left")
+    play([mona, huda], is_over)
+    assert len(table(mona)["summary"]["sheet"]["rows"]) == 2
+
+
+def held(page):
+    return [card for group in table(page)["hand"]["groups"] for card in group["cards"]]
+
+
+def invitation(laptop):
+    return laptop.picture["owner"]["welcome"]["links"][0]["url"]

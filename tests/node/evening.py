@@ -35,10 +35,6 @@ class Player:
     async def send(self, intent):
         await self.node.channel.send(intent)
 
-    async def add_phone(self, name):
-        salt = await self.node.add_phone(name)
-        return Phone(self.node, salt)
-
     async def until(self, wanted):
         return await until(self.node.channel, wanted)
 
@@ -51,25 +47,6 @@ class Player:
             task_status.started(self)
             await self._stopping.wait()
         self._stopped.set()
-
-
-class Phone:
-    def __init__(self, node, salt):
-        self.node, self.salt, self.channel = node, salt, node.phones[salt]
-        self.send = self.channel.send
-
-    @property
-    def scene(self):
-        return self.channel.scene
-
-    async def until(self, wanted):
-        return await until(self.channel, wanted)
-
-    def lock(self):
-        self.node.attend(self.salt, is_here=False)
-
-    def unlock(self):
-        self.node.attend(self.salt, is_here=True)
 
 
 class Evening:

@@ -7,8 +7,8 @@ from hand_p2p.game.fold import start_chain
 from hand_p2p.game.own_seat import OwnSeat
 from hand_p2p.home import seat_path
 from hand_p2p.node.store.game_files import read_seat_file
-from hand_p2p.peer.lobby.guest import GuestLobby
-from hand_p2p.rules.intents import Admit, Again, Autoplay, Drop, Leave, Stop
+from hand_p2p.peer.scene import Waiting
+from hand_p2p.rules.intents import Autoplay, Leave
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.saved import open_game
@@ -19,6 +19,7 @@ from hand_protocol.log.files import LOG_MAGIC, read_blocks
 from hand_protocol.log.history import History
 from hand_protocol.sync.effects import Send
 from hand_protocol.sync.messages import Entries
+from tests import votes
 from tests.node.evening import is_over, play
 
 pytestmark = pytest.mark.slow
@@ -26,6 +27,12 @@ pytestmark = pytest.mark.slow
 
 def kinds(scene):
     return [player.kind for player in scene.players]
+
+
+async def follow(node):
+    await node.until(lambda scene: scene.left_behind_by)
+    await node.send(votes.rejoin())
+    await node.until(lambda scene: scene.own_place)
 
 
 async def autoplay(*nodes):
@@ -42,9 +49,8 @@ async def test_a_polite_leaver_is_replaced_unasked_and_takes_the_seat_back_later
     scene = await mona.until(lambda scene: scene.reseats and not scene.dealing)
     assert (kinds(scene), scene.view.hand) == (["bot", "person", "person"], hand)
     back = await evening.resume(ali, auto="normal")
-    await back.until(lambda scene: scene.wants_seat == 0)
-    await mona.until(lambda scene: any(1 in vote.agreed for vote in scene.votes))
-    await omar.until(lambda scene: any(2 in vote.agreed for vote in scene.votes))
+    for node in (back, mona, omar):
+        await node.until(lambda scene: scene.queue == (Waiting("Ali", "returning", 0),))
     await autoplay(mona, omar)
     assert (await back.until(is_over)).seat == 0
     await mona.until(is_over)
@@ -56,11 +62,11 @@ async def test_a_missing_player_is_awaited_until_all_agree_to_close_the_seat(eve
     ali, mona, omar = await evening.table("Ali", "Mona", "Omar")
     await omar.stop()
     await ali.until(lambda scene: scene.missing == (2,))
-    await ali.send(Drop((2,), bot=False))
-    (vote,) = (await mona.until(lambda scene: scene.votes)).votes
-    assert (vote.about, vote.seats, vote.bot, vote.agreed) == ("drop", (2,), False, (0,))
+    await ali.send(votes.drop((2,), bot=False))
+    (poll,) = (await mona.until(lambda scene: scene.polls and scene.polls[0].said)).polls
+    assert (poll.about, poll.seats, poll.said) == ("drop", (2,), ((0, "close"),))
     assert not mona.scene.reseats
-    await mona.send(Drop((2,), bot=False))
+    await mona.send(votes.drop((2,), bot=False))
     await autoplay(ali, mona)
     scene = await ali.until(is_over)
     assert (kinds(scene), scene.sheet.left) == (["person", "person", "closed"], {2})
@@ -70,9 +76,9 @@ async def test_a_newcomer_gets_a_bots_seat_between_rounds_once_admitted(evening)
     ali = await evening.host(bots=1, rounds=2, always_ready=True)
     await ali.until(lambda scene: scene.view)
     huda = await evening.join(ali, "Huda", take_seat=True, auto="normal")
-    (vote,) = (await ali.until(lambda scene: scene.votes)).votes
-    assert (vote.about, vote.name, vote.seats, huda.scene.seat) == ("admit", "Huda", (1,), None)
-    await ali.send(Admit(1))
+    (poll,) = (await ali.until(lambda scene: scene.polls)).polls
+    assert (poll.motion.name, poll.seats, huda.scene.seat) == ("Huda", (1,), None)
+    await ali.send(votes.admit(1))
     await autoplay(ali)
     scene = await huda.until(is_over)
     assert (scene.seat, scene.players[1].name, scene.reseats[0].round) == (1, "Huda", 1)
@@ -83,32 +89,17 @@ async def test_stopping_early_needs_everyone_and_a_rematch_takes_the_watcher_alo
     watcher = await evening.watch(mona)
     assert (await watcher.until(lambda scene: scene.view)).view.hand == ()
     with pytest.raises(Refusal, match="you_have_no_seat"):
-        await watcher.send(Stop())
-    await ali.send(Stop())
-    assert (await mona.until(lambda scene: scene.votes)).phase == "playing"
-    await mona.send(Stop())
+        await watcher.send(votes.stop())
+    await ali.send(votes.stop())
+    assert (await mona.until(lambda scene: scene.polls)).phase == "playing"
+    await mona.send(votes.stop())
     first = (await watcher.until(is_over)).table
     for node in (ali, mona):
         assert (await node.until(is_over)).sheet.stopped
-        await node.send(Again())
+        await node.send(votes.again())
     for node in (ali, mona, watcher):
         scene = await node.until(lambda scene: scene.table != first and scene.view)
         assert (scene.table, kinds(scene)) == (ali.scene.table, ["person", "person"])
-
-
-async def test_a_table_that_someone_missed_the_start_of_begins_anew_without_them(
-    evening, monkeypatch
-):
-    def crash(*_):
-        raise Refusal("you_left")
-
-    monkeypatch.setattr(GuestLobby, "_start", crash)
-    ali = await evening.host(auto="normal")
-    await evening.join(ali, "Mona", auto="normal")
-    await ali.until(lambda scene: scene.missing)
-    await ali.send(Drop((1,)))
-    assert kinds(await ali.until(is_over)) == ["person", "bot"]
-    assert list(ali.log.parent.iterdir()) == [ali.log]
 
 
 def forge(node, make_entry):
@@ -155,7 +146,7 @@ async def test_after_a_fork_the_others_start_anew_with_the_score_sheet(evening):
     for node in others:
         (named,) = (await node.until(lambda scene: scene.phase == "forked")).cheats
         assert open_game(named.file, verify=False).cheat.seat == seat
-        await node.send(Again())
+        await node.send(votes.again())
     await autoplay(*others)
     scene = await others[0].until(is_over)
     assert (scene.table != old, scene.sheet.rows[:1], kinds(scene)[seat]) == (True, rows, "bot")
@@ -168,7 +159,7 @@ async def test_a_convicted_cheat_is_not_let_back_after_a_restart(evening):
     (cheat,) = set(nodes) - {honest}
     forge(cheat, lambda *_: ("draw", b""))()
     before = await honest.until(lambda scene: scene.reseats)
-    await cheat.until(lambda scene: scene.wants_seat is not None)
+    await follow(cheat)
     await honest.stop()
     again = await evening.resume(honest)
     assert [named.name for named in again.scene.cheats] == [cheat.options.name]
@@ -180,11 +171,11 @@ async def test_a_convicted_cheat_is_not_let_back_after_a_restart(evening):
 async def test_a_player_who_was_voted_out_is_not_let_back_unasked_after_a_restart(evening):
     ali, mona = await evening.table("Ali", "Mona", rounds=2)
     await play([ali, mona], 0)
-    await ali.send(Drop((mona.scene.seat,)))
+    await ali.send(votes.drop((mona.scene.seat,)))
     before = await ali.until(lambda scene: scene.reseats)
-    await mona.until(lambda scene: scene.wants_seat is not None)
+    await follow(mona)
     await ali.stop()
     again = await evening.resume(ali)
-    scene = await again.until(lambda scene: scene.votes)
-    assert [(vote.about, vote.name, vote.agreed) for vote in scene.votes] == [("admit", "Mona", ())]
+    scene = await again.until(lambda scene: scene.polls)
+    assert [(p.about, p.motion.name, p.said) for p in scene.polls] == [("admit", "Mona", ())]
     assert kinds(scene) == kinds(before)

@@ -78,3 +78,11 @@ async def test_a_false_table_that_hangs_up_gets_ten_guesses_from_a_watcher(
     await false_table(nursery, guesses := [], ali.address[1])
     scene = await watcher.until(lambda scene: scene.phase == "closed")
     assert (scene.notices[0].code, len(guesses)) == ("code_used_up", 10)
+
+
+async def test_a_wrong_code_is_named_and_disturbs_nobody(evening):
+    ali = await evening.host(always_ready=True)
+    with pytest.raises(Refusal, match="wrong_code"):
+        await evening.join(ali, "Omar", code="000000")
+    mona = await evening.join(ali, "Mona", always_ready=True)
+    assert (await mona.until(lambda scene: scene.view)).invitation.code == CODE

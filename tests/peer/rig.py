@@ -12,8 +12,8 @@ from tests.peer.wires import Wires
 
 
 class Rig(Wires):
-    def __init__(self, circle, honest):
-        super().__init__(circle)
+    def __init__(self, circle, honest, following="by_rule"):
+        super().__init__(circle, following)
         self.circle, self.overheard, self.cuts, self._count = circle, [], [], 0
         self.matches = {seat: self.matches[seat] for seat in honest}
         self.settle()
@@ -33,7 +33,7 @@ class Rig(Wires):
 
     def tell(self, sender, message, to=None):
         for seat in to or self.matches:
-            self.matches[seat].replica.receive(sender, pack(message))
+            self.matches[seat].replica.receive(sender, pack(message), self.now)
         self.settle()
 
     def beat(self, sender, secret=None, **lies):
@@ -42,7 +42,7 @@ class Rig(Wires):
         heard = tuple(match.replica.presence.launch for match in self.matches.values())
         origin = (chain.table, secret.key, bytes([sender]) * 16, self._count)
         standing = (chain.head, chain.head, chain.number, True, heard)
-        body = pack(replace(Beat(*origin, *standing, Wish(), False, False, (), b"", ()), **lies))
+        body = pack(replace(Beat(*origin, *standing, Wish(), False, (), ()), **lies))
         status = Status(chain.head, (), (SignedBeat(body, secret.sign("beat", body)),))
         self.tell(sender, status)
         return status

@@ -5,10 +5,7 @@ from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.fold import ShownPlay, start_chain
-from hand_p2p.peer.play.scene_building import scene_of
-from hand_p2p.rules.intents import Admit, Drop, Rejoin
 from hand_p2p.rules.moves import Draw, Play
-from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.deck.player import DeckPlayer
 from hand_protocol.log.encoding import pack, unpack
@@ -65,9 +62,7 @@ def test_the_loser_cannot_erase_a_finished_game():
     rig.beat(1 - winner)
     rig.remove(start, by=[1 - winner])
     assert (rig.cuts, rig.chain.head) == ([], circle.chain.head)
-    assert scene_of(rig.first, winner).left_behind_by == ()
-    with pytest.raises(Refusal, match="nobody_to_rejoin"):
-        rig.first.act(winner, Rejoin())
+    assert rig.first.standing.left_behind is None
 
 
 @pytest.mark.parametrize("cheats", [[2], [2, 3, 4]])
@@ -83,29 +78,30 @@ def test_a_removal_whose_signer_played_on_is_never_followed(cheats):
 
 
 def test_one_player_cannot_lead_another_away_while_the_third_is_silent():
-    rig = Rig(Circle(seats=3).until("draw", turns=6), honest=[0])
-    rig.remove(rig.chain, by=[2])
+    rig = Rig(Circle(seats=3).until("draw", turns=6), honest=[0], following="when_told")
+    theirs = rig.remove(rig.chain, by=[2])
+    rig.wait(3)
+    assert rig.first.standing.left_behind.head == theirs.head
     rig.wait(30)
     assert kinds(rig) == ["person"] * 3
-    assert scene_of(rig.first, 0).left_behind_by == (2,)
 
 
-def test_a_player_who_is_outnumbered_follows_unasked():
+def test_a_computer_with_nobody_at_it_follows_unasked_when_outnumbered():
     rig = Rig(Circle(seats=3).until("draw", turns=6), honest=[0])
     rig.remove(rig.chain, by=[1, 2])
     assert kinds(rig) == ["bot", "person", "person"]
 
 
-def test_an_only_opponent_is_followed_unasked_only_if_no_move_is_lost():
+def test_after_a_resume_an_only_opponent_is_followed_unasked_only_if_no_move_is_lost():
     circle = Circle(seats=2).until("draw", turns=2)
     seat, before = circle.mover, circle.chain
-    still, moved = Rig(circle, honest=[seat]), Rig(circle, honest=[seat])
-    moved.first.act(seat, Draw())
+    still, moved = (Rig(circle, honest=[seat], following="if_free") for _ in range(2))
+    moved.first.move(seat, Draw())
     moved.settle()
     for rig in (still, moved):
         rig.remove(before, by=[1 - seat])
     assert (kinds(still)[seat], kinds(moved)[seat], moved.cuts) == ("bot", "person", [])
-    moved.first.act(seat, Rejoin())
+    moved.wish(seat, follow=moved.first.standing.left_behind.head)
     moved.settle()
     assert moved.chain.head == still.chain.head
 
@@ -139,8 +135,8 @@ def test_whoever_refuses_a_hand_sits_that_round_out(seats, in_disguise):
     rig = Rig(circle, honest=range(cheat))
     if in_disguise:
         secret, claims = stranger(1, cheat)
-        for match in rig.matches.values():
-            match.replica.agreement.goes_along = True
+        for seat in rig.matches:
+            rig.wish(seat, admit=frozenset(claims))
     rig.beat(cheat)
     rig.play_along(until=lambda table: table.kinds == ("shares",))
     if in_disguise:
@@ -168,7 +164,8 @@ def test_a_newcomer_gets_only_the_seat_and_name_that_were_agreed_to():
     rig = Rig(Circle(seats=3, rounds=2).until("play").reseat(bots=[2]), honest=[0])
     secret, claims = stranger(1, 2)
     rig.beat(2, secret, claims=claims)
-    rig.first.act(0, Admit(2))
+    rig.wish(0, admit=frozenset(claims))
+    rig.settle()
     assert rig.first.replica.agreement.wish(rig.chain).admit == (secret.key,)
     rig.beat(2, secret, claims=stranger(1, 2, "Mona")[1])
     assert rig.first.replica.agreement.wish(rig.chain).admit == ()
@@ -198,8 +195,8 @@ def test_high_numbers_in_heartbeats_have_no_effect():
 def test_a_player_whose_number_was_pushed_out_of_reach_is_caught_up_with():
     rig = Rig(Circle(seats=3).until("draw", turns=2), honest=[0, 1])
     rig.first.replica.reseating.signed = (12 * JUMP, 2)  # By proposals that the other never got.
-    for seat, match in rig.matches.items():
-        match.act(seat, Drop((2,)))
+    for seat in rig.matches:
+        rig.wish_to_drop(seat, 2)
     rig.wait(120)
     assert all(match.chain.roster[2].kind == "bot" for match in rig.matches.values())
 

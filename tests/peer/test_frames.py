@@ -17,13 +17,15 @@ from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Events
 from hand_p2p.peer.effects import Show
 from hand_p2p.peer.events import Tick
-from hand_p2p.peer.play.notes import Ballot, ComputerNote, People, PersonNote, SignedNote
-from hand_p2p.peer.play.scene_building import scene_of
-from hand_p2p.peer.tally import GameResult
+from hand_p2p.peer.people.motions import Ballot, Motion
+from hand_p2p.peer.people.notes import ComputerNote, NotesFrame, PersonNote, SignedNote
+from hand_p2p.peer.people.tally import Finisher, GameResult
+from hand_p2p.peer.people.topics import TOPICS
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, pack, unpack
 from hand_protocol.log.entry import Entry, Step
 from hand_protocol.log.roster import Holder, Reseat
+from hand_protocol.reseat.wishes import Wishes
 from hand_protocol.sync.messages import Accuse, Entries, SignedBeat, Status, Steps, Want
 from tests.game.circle import Circle
 from tests.mutations import mutated
@@ -47,18 +49,17 @@ def before(length):
 
 def feed(match, frame):
     """The match must go on working and showing scenes, and stay within the limits itself."""
-    match.replica.connect(0)
+    match.replica.connect(0, 0.0)
     with suppress(Invalid):
-        match.replica.receive(0, frame)
-    match.replica.agreement.goes_along = True
-    match.work(1.0)
-    scene_of(match, match.seat_with(b""))
+        match.replica.receive(0, frame, 0.0)
+    match.work(1.0, Wishes(following="by_rule"))
+    match.view(next(iter(match.own_seats), None))
     assert all(len(getattr(e, "frame", b"")) <= FRAME_BYTES_MAX for e in match.replica.effects())
 
 
 def status_of(match):
     match.replica.effects()
-    match.replica.connect(0)
+    match.replica.connect(0, 0.0)
     return unpack(match.replica.effects()[0].frame, Status)
 
 
@@ -154,36 +155,19 @@ def evening():
 def test_a_signed_note_of_any_shape_leaves_screens_that_can_be_shown(data):
     victim, liar = evening().players[:2]
     seat, table = liar.scene.seat, liar.match.chain.table
-    topics = ("drop", "stop", "admit", "again", "rejoin")
-    ballots = tuple(Ballot(topic, "yes", (data.draw(st.integers(0, 15)),)) for topic in topics)
-    result = GameResult(b"table", ("Ali",), ("Ali",))
-    note = ComputerNote((PersonNote(seat, "away", True, 1, ballots),), (0, 9), True, "", (result,))
+    motions = (Motion(topic.name, (data.draw(st.integers(0, 15)),)) for topic in TOPICS)
+    person = PersonNote(seat, "away", "cover", 1, 2, 345, tuple(Ballot(m, "yes") for m in motions))
+    result = GameResult(b"table", (Finisher("Ali", is_human=True, has_won=True),))
+    note = ComputerNote((person,), ("Huda",), was_host=True, results=(result,))
     body = msgpack.packb(data.draw(mutated(msgpack.unpackb(pack(note)))))
     said = (liar.match.replica.presence.launch, next(COUNTS), body)
     signed = SignedNote(liar.secret.key, *said, liar.secret.sign("people", table, *said))
     peer, roster = victim._peer, victim.match.chain.roster
     with suppress(Invalid):
-        peer._stage.receive(0, pack(People((signed,))))
+        peer._stage.receive(0, pack(NotesFrame((signed,))))
     shown = [e for e in peer.handle(Tick(), evening().network.now) if isinstance(e, Show)]
     for scene in (scene for show in shown for scene in show.scenes.values()):
         assert len(json.dumps(Events(Words(), hosting=False).of(scene))) < 100_000
         assert table_picture(SeatModel(scene), "usual", Words()) and scene.phase == "playing"
         narrate(victim.scene, scene, Words())
     assert victim.match.chain.roster == roster
-
-
-@given(st.data())
-def test_a_signed_offer_of_any_shape_leads_only_to_a_table_that_seats_us(data):
-    circle = before(1).reseat(stop=True)
-    writer, match = circle.match(0), circle.match(1)
-    for each in (writer, match):
-        each.next_table.wanted = True
-        each.replica.agreement.drop({circle.secrets[2].key: True})
-        each.work(0.0)
-    feed(writer, pack(status_of(match)))
-    offer = msgpack.unpackb(writer.replica.offer)
-    assert offer[1] is not None
-    writer.replica.offer = msgpack.packb(data.draw(mutated(offer)))
-    feed(match, pack(status_of(writer)))
-    charter = match.next_table.charter
-    assert charter is None or charter.roster[1].key == match.next_table.secret.key

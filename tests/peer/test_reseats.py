@@ -3,7 +3,6 @@
 import pytest
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.rules.intents import Drop
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.record_json import replay_from_json, replay_to_json
 from hand_p2p.saved import open_game
@@ -83,17 +82,15 @@ def test_a_player_takes_their_seat_back_between_rounds():
 
 def test_the_time_that_a_player_was_away_is_not_held_against_them_once_they_are_back():
     wires = Wires(Circle(seats=2, rounds=2).until("draw", turns=2).reseat(bots=[1]))
-    for match in wires.matches.values():
-        match.replica.agreement.drop_after_seconds = 1
     for second in range(20):
         wires.now = second
         wires.settle()
     match = wires.matches[0]
     while not match.chain.fold.game.sheet.rows:
         asked, view = wires.asked()
-        asked.act(view.seat, choose_move(view, "normal"))
+        asked.move(view.seat, choose_move(view, "normal"))
         for _ in wires.hops():
-            assert len(match.chain.reseats) <= 2
+            assert match.chain.roster[1].kind == "bot" or not match.standing.missing
     assert match.chain.roster == match.chain.charter.roster
 
 
@@ -102,7 +99,7 @@ def test_a_returning_player_who_first_hears_the_table_after_it_has_proposed_is_s
     wires = Wires(circle)
     host, returner = wires.matches[0], circle.match(1, resumed=True)
     wires.matches[1] = returner
-    returner.replica.connect(0)
+    returner.replica.connect(0, wires.now)
     receive = returner.replica.receive
     returner.replica.receive = lambda *frame: None
     wires.settle()
@@ -122,7 +119,7 @@ def test_a_player_bound_by_a_number_that_nobody_proposes_is_brought_along():
     wires = Wires(circle.reseat(bots=[2]))
     del wires.matches[2]
     wires.matches[1] = behind
-    behind.replica.connect(0)
+    behind.replica.connect(0, wires.now)
     behind.replica.reseating.signed = (7, 2)  # As after a restart, from the leaver's heartbeat.
     for second in range(10):
         wires.now = second
@@ -146,7 +143,7 @@ def put_behind(wires, matches):
         wires.matches[seat] = match
         match.replica.reseating.signed = (7, 1)
         for other in wires.matches.keys() - {seat}:
-            match.replica.connect(other)
+            match.replica.connect(other, wires.now)
 
 
 def let_time_pass(wires, seconds):
@@ -178,7 +175,7 @@ def test_the_table_goes_on_when_the_player_whose_return_only_some_appended_is_go
     wires = half_admitted()
     del wires.matches[2]
     let_time_pass(wires, 10)
-    wires.matches[0].act(0, Drop((2,)))
+    wires.wish_to_drop(0, 2)
     let_time_pass(wires, 20)
     assert wires.matches[0].chain.head == wires.matches[1].chain.head
     assert wires.matches[1].chain.roster[2].kind == "bot" and wires.asked()
@@ -186,7 +183,7 @@ def test_the_table_goes_on_when_the_player_whose_return_only_some_appended_is_go
 
 def test_one_computer_cannot_drop_a_half_admitted_player_whom_another_still_hears():
     wires = half_admitted()
-    wires.matches[0].act(0, Drop((2,)))
+    wires.wish_to_drop(0, 2)
     let_time_pass(wires, 30)
     assert all(match.chain.roster[2].kind == "person" for match in wires.matches.values())
     assert wires.asked()
@@ -200,9 +197,8 @@ def test_a_player_who_is_ahead_and_whom_only_one_would_drop_does_not_freeze_the_
     circle.step()
     wires = Wires(circle if ahead_by == "a move" else circle.reseat())
     put_behind(wires, behind)
-    doubter = behind[min(behind)].replica.agreement
     let_time_pass(wires, 2)
-    doubter.drop({circle.secrets[mover].key: True})
+    wires.wish_to_drop(min(behind), mover)
     let_time_pass(wires, 60)
     assert len({match.chain.head for match in wires.matches.values()}) == 1
     assert all(match.replica.reseating.may_play for match in wires.matches.values())

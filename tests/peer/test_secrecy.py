@@ -2,8 +2,6 @@
 
 import pytest
 
-from hand_p2p.peer.play.scene_building import scene_of
-from hand_p2p.rules.intents import Drop
 from hand_p2p.rules.moves import Draw
 from hand_protocol.crypto.group import encode_scalar, multiply, named_point, subtract
 from hand_protocol.deck.player import DeckPlayer
@@ -30,8 +28,8 @@ def tap(request, remembered_arithmetic):
     tap.play(9)
     if request.param == "after a rebuild":
         del tap.matches[2]
-        for seat, match in tap.matches.items():
-            match.act(seat, Drop((2,)))
+        for seat in tap.matches:
+            tap.wish_to_drop(seat, 2)
         tap.play(3)
         assert tap.matches[VICTIM].chain.roster[2].kind == "bot"
     return tap
@@ -58,7 +56,7 @@ def test_the_others_cannot_open_a_hand_or_the_stock(tap):
 
 def test_no_secret_of_the_victim_is_sent_or_shown(tap):
     secret, match = tap.circle.secrets[VICTIM], tap.matches[VICTIM]
-    x, scene = tap.deck_key(VICTIM), repr(scene_of(match, VICTIM)) + repr(secret)
+    x, scene = tap.deck_key(VICTIM), repr((match.view(VICTIM), match.standing)) + repr(secret)
     shuffled_at = match.chain.fold.deck.shuffles[VICTIM][0]
     shuffling = secret.derive("shuffle", shuffled_at)
     masks = map(encode_scalar, shuffling.derive("masks").scalars(20))
@@ -78,12 +76,12 @@ def test_a_shuffle_leaves_no_point_to_follow_a_card_by(tap):
 def test_another_computer_holds_only_the_cards_that_all_have_seen(tap):
     round = tap.matches[1].chain.fold.game.round
     assert [card for card in round.hands[VICTIM] if card] == list(round.known[VICTIM])
-    assert scene_of(tap.matches[1], None).view.hand == ()
+    assert tap.matches[1].view(None).hand == ()
 
 
 def test_a_drawn_card_is_seen_after_two_hops(remembered_arithmetic):
     wires = Wires(Circle(seats=4).until("draw", turns=1))
     match, view = wires.asked()
-    match.act(view.seat, Draw())
+    match.move(view.seat, Draw())
     seen = [match.view(view.seat).drawn is not None for _ in wires.hops()]
     assert seen[:2] == [False, True]

@@ -12,10 +12,9 @@ from hand_cli.present.words import Words
 from hand_cli.settings import load_settings, settings_path
 from hand_p2p.game.players import Player
 from hand_p2p.peer.options import Options, Setup
-from hand_p2p.peer.scene import Vote
-from hand_p2p.rules.intents import Cover
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.fake_peer import PEOPLE, position, scene_of
+from tests.ui.polls import answer, asking, missing
 
 WORDS = Words()
 GAME = position("2S 3S 4S 9H", seats=4)
@@ -26,8 +25,8 @@ def told(before, after):
 
 
 def test_a_vote_for_a_bot_and_one_to_close_the_seat_do_not_read_as_agreement():
-    votes = (Vote("drop", (0,), (3,)), Vote("drop", (1,), (3,), bot=False))
-    [question] = SeatModel(scene_of(GAME, missing=(3,), votes=votes)).questions(WORDS)
+    scene = scene_of(GAME, **missing(3, said={0: "yes", 1: "close"}))
+    [question] = SeatModel(scene).questions(WORDS)
     assert question.votes == (
         "For a bot in place of Huda: Ali.",
         "For closing the seat of Huda: Mona.",
@@ -37,15 +36,18 @@ def test_a_vote_for_a_bot_and_one_to_close_the_seat_do_not_read_as_agreement():
 
 
 def test_whoever_asked_hears_the_no():
-    asked = scene_of(GAME, votes=(Vote("stop", (0,)),))
-    refused = replace(asked, votes=(Vote("stop", (0,), refused=(2,)),))
+    asked = scene_of(GAME, **asking("stop", said={0: "yes"}))
+    refused = replace(asked, **asking("stop", said={0: "yes", 2: "no"}))
     assert told(asked, refused) == ["Not now, says Omar."]
 
 
 def test_an_absent_players_turn_offers_a_bot_and_interrupts_nobody():
-    model = SeatModel(scene_of(GAME, seat=1, away=(0,)))
+    model = SeatModel(scene_of(GAME, seat=1, away=(0,), **asking("cover", (0,))))
     [question] = model.questions(WORDS)
-    assert (question.urgent, model.do(question.answers[0].request, WORDS)) == (False, Cover(0))
+    assert (question.urgent, model.do(question.answers[0].request, WORDS)) == (
+        False,
+        answer("cover", (0,)),
+    )
     assert told(model.scene, replace(model.scene, covered=(0,))) == ["A bot is playing for Ali."]
 
 
@@ -83,7 +85,7 @@ def test_a_setup_is_saved_under_a_name_beside_the_players_own_comments(tmp_path)
     with pytest.raises(Refusal, match="preset_name_is_ours"):
         launch.save_preset("Online", form)
     launch.save_preset("سهرة الخميس", form)
-    fresh = SetupModel("host", Setup(), load_settings().presets)
+    fresh = SetupModel("host", Setup(hints=False, arrange=True), load_settings().presets)
     fresh.use_preset("سهرة_الخميس")
     assert (fresh.setup, "old" in fresh.presets) == (form.setup, True)
     assert settings_path().read_text("utf-8").startswith("# Mine")

@@ -17,12 +17,12 @@ def main():
     parser.add_argument("--workers", type=int, default=os.cpu_count())
     parser.add_argument("--toy-curve", action="store_true", help="faster, with no real secrecy")
     parser.add_argument("--adversary", action="store_true", help="a coalition at every table")
+    parser.add_argument("--friend", action="store_true", help="one who presses anything")
     flags = parser.parse_args()
     seeds = range(flags.first, flags.first + flags.seeds)
     with ProcessPoolExecutor(flags.workers) as pool:
-        runs = list(
-            pool.map(partial(attempt, toy=flags.toy_curve, adversary=flags.adversary), seeds)
-        )
+        run = partial(attempt, toy=flags.toy_curve, adversary=flags.adversary, friend=flags.friend)
+        runs = list(pool.map(run, seeds))
     counts = sum(runs, Counter())
     for name in counts:
         if name.startswith("most "):

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hand_p2p.peer.play import notes
+from hand_p2p.peer.people import notes
 from hand_protocol.log.encoding import pack, unpack
 from hand_protocol.log.entry import Entry
 from hand_protocol.log.roster import computers
@@ -44,7 +44,7 @@ class Cheat(Computer):
         match = self.match
         if match is None or not match.chain.signers:
             return
-        view = self.scene.view
+        view = self.scene and self.scene.view
         if view is None or view.ask != "play":
             self.world.network.after(0.05, self._fork)
             return
@@ -84,7 +84,7 @@ class Cheat(Computer):
 
     @property
     def _seat(self):
-        return self.match.seat_with(b"")
+        return computers(self.match.chain.roster).get(self.secret.key)
 
     @property
     def _others(self):

@@ -4,20 +4,20 @@ They run none of the product's decisions. They read the honest players' logs and
 are public, play along so that the game reaches every state, and mix in `tricks.py`.
 """
 
-from functools import partial
-
 from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.own_seat import OwnSeat
-from hand_p2p.peer.play.next_table import Offer
+from hand_p2p.peer.events import Arrived
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.entry import Entry
-from hand_protocol.log.roster import Holder, computers, open_seats, seats_of
+from hand_protocol.log.roster import computers, open_seats
 from hand_protocol.reseat.agreement import former_seats
 from hand_protocol.sync.effects import Send
 from hand_protocol.sync.messages import Beat, Entries, SignedBeat, Status, Wish
 from tests.simulator.computer import Computer
+from tests.simulator.false_lobby import FalseLobby
+from tests.simulator.false_notes import FalseNotes
 from tests.simulator.tricks import Tricks
 
 TICK_SECONDS = 0.05
@@ -32,9 +32,18 @@ class Rogue(Computer):
         if self.secret is None:
             super().launch()
 
+    @property
+    def is_reachable(self):
+        return True
+
+    def post(self, event):
+        if isinstance(event, Arrived) and not self.is_on:
+            self.world.coalition.lobby.welcome(self, event)
+        super().post(event)
+
     def tell(self, victim, frame):
         if self.world.coalition.table in victim.tables:
-            end = next((end for end in self.open if end.other.computer is victim), None)
+            end = next((e for e in self.open if e.other.computer is victim and e.table), None)
             if end is None or not end.other.is_open:
                 self.ends.pop(end and end.number, None)
                 end = self.world.links.barge_in(self, victim, self.world.coalition.table)
@@ -52,7 +61,6 @@ class Coalition:
     def __init__(self, world, members):
         self.world, self.random, self.members = world, world.random, members
         self.secrets, self.table = {}, None
-        self.offered = set()  # Every holder that it has offered for a next table.
         self._entries = {}  # One for each place, so that it forks only on purpose.
         self._told = {}
         self.lies = []  # Until when, by whom, to whom, and the heartbeat's fields.
@@ -61,7 +69,7 @@ class Coalition:
         self._agrees = self.dice(0.4)  # With the victim's wishes, when it is not lying.
         self._lurks_at = self.random.choice(["commit", "prove", "shares", "draw", "draw", "open"])
         self._lurked = set()
-        self._has_lurked_at_end = False
+        self.notes, self.lobby = FalseNotes(self), FalseLobby(self)
         self._tricks = Tricks(self)
 
     def start(self):
@@ -70,12 +78,10 @@ class Coalition:
         for member in self.members:
             member.switch_off()
             member.last_words = "come"
-        self._every(lambda: TICK_SECONDS, self._play_along)
-        self._every(lambda: 1, self.beat)
-        self._every(lambda: self.random.expovariate(self._tricks.pace), self._tricks.play_one)
-
-    def _every(self, seconds, action):
-        self.world.network.after(seconds(), lambda: (action(), self._every(seconds, action)))
+        self.world.every(lambda: TICK_SECONDS, self._play_along)
+        self.world.every(lambda: 1, self.beat)
+        self.world.every(lambda: 1, self.lobby.go_on)
+        self.world.every(lambda: self.random.expovariate(self._tricks.pace), self._tricks.play_one)
 
     @property
     def now(self):
@@ -119,13 +125,6 @@ class Coalition:
     def _lurk(self, victim):
         """Most steps are over in a moment, so it stops at one kind of them for a run of tricks."""
         chain = victim.match.chain
-        if victim.match.next_table.is_possible and not self._has_lurked_at_end:
-            self._has_lurked_at_end = True
-            for key in self.secrets:
-                self.lies.append((self.now + 6, key, self.victims, {"offer": b""}))
-                self.world.network.after(
-                    self.random.uniform(0, 8), partial(self._tricks.write_charter, victim, key)
-                )
         due = [chain.roster[s].computer for s in chain.signers if self._signs(chain, s)]
         if due and chain.fold.kinds[0] == self._lurks_at and chain.head not in self._lurked:
             self._lurked.add(chain.head)
@@ -195,18 +194,9 @@ class Coalition:
             seated=seated,
             heard=tuple(other.match.replica.presence.launch for other in self.victims),
             wish=replica.agreement.wish(chain) if self._agrees or not seated else Wish(),
-            moves_to_stop=False,
             leaving=False,
             claims=() if seated else former_seats(chain, secret.key),
-            offer=pack(Offer(self.next_holders(chain, secret), None)) * (not chain.signers),
             addresses=(),
         )
         body = pack(replace(beat, **fields))
         self.tell([victim], Status(chain.head, (), (SignedBeat(body, secret.sign("beat", body)),)))
-
-    def next_holders(self, chain, secret):
-        seats, fresh = seats_of(chain.roster, secret.key), secret.derive("next")
-        holders = [chain.roster[seat] for seat in seats]
-        holders = [Holder.run_by(fresh, h.name, h.kind, h.salt, h.level) for h in holders]
-        self.offered.update(holders)
-        return tuple(zip(seats, holders, strict=True))

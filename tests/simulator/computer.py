@@ -3,20 +3,22 @@
 import math
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer import effects
 from hand_p2p.peer.driver import Driver
-from hand_p2p.peer.events import Attendance, BotMoved, Intended
+from hand_p2p.peer.events import BotMoved, EveningRecalled
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.peer import Peer
-from hand_p2p.peer.play.ballots import Voting
+from hand_p2p.peer.people.person import OWN_SCREEN
 from hand_p2p.peer.play.playing import Playing
-from hand_p2p.peer.screens import OWNER
-from hand_p2p.rules.intents import Ready
+from hand_p2p.rules.intents import Vote
 from hand_p2p.rules.moves import Draw, Play
 from hand_protocol.crypto.secret import SECRET_BYTES, Secret
 from hand_protocol.sync.effects import Send
 from tests.simulator.disk import Disk
+from tests.simulator.player import Player
 
 PORT = 4000
 REACTION_SECONDS = 0.02  # Frames that come meanwhile queue up, as they do at a real node.
@@ -36,8 +38,10 @@ class Computer:
         self.address = (f"192.168.1.{index + 1}", PORT)
         self.disk = Disk(world, self._risk)
         self.entrance = None  # How it sits down, when it has no game to resume.
-        self.phones = ()
-        self.asleep = set()  # The salts of phones that are locked.
+        self.owner = Player(self, f"Player {index}")
+        self.players = [self.owner]
+        self.kept_seats = ()  # For the phones that are here from the start.
+        self.flags = {}  # Its other options.
         self.proof_seconds = 0
         self.drop_after_seconds = None
         self.is_gone = False  # For good.
@@ -62,13 +66,23 @@ class Computer:
         return stage.match if isinstance(stage, Playing) else None
 
     @property
+    def last_match(self):
+        """That of the table which it is at, or which it has left for a lobby."""
+        tables = self._peer._tables if self._peer else ()
+        return tables[-1].match if tables else None
+
+    @property
     def scene(self):
-        return self.scenes.get(OWNER)
+        return self.scenes.get(OWN_SCREEN)
 
     @property
     def people(self):
-        """The salts of those who are looking at a screen."""
-        return [s for s in self.scenes if s in self._attending and self.scenes[s].phase != "closed"]
+        """Those who are looking at a screen."""
+        return [player for player in self.players if player.is_looking]
+
+    @property
+    def is_reachable(self):
+        return self.is_on
 
     @property
     def files(self):
@@ -85,13 +99,13 @@ class Computer:
         if opening is None:
             self.is_gone = True  # Its game is over, and there is nothing to resume.
             return
-        options = Options(
-            home=Path(), name=f"Player {self.index}", phones=self.phones, always_ready=True
-        )
+        usual = {"always_ready": True, "serves_phones": True, "phones": self.kept_seats}
+        options = Options(home=Path(), name=self.owner.name, **usual | self.flags)
         self.launches += 1
-        self._peer = Peer(options, self._random_bytes)
+        self._peer = Peer(options, self._random_bytes, self.world.wall_clock)
         self._driver = Driver(self._peer, self)
         self.post(self.world.surroundings(self))
+        self.post(EveningRecalled(self.disk.evening))
         self.post(opening)
         self.after(1, self._keep_alive)
 
@@ -110,8 +124,10 @@ class Computer:
 
     def _switch_off(self):
         self._peer = self._driver = self.advert = None
-        self.scenes, self.tables, self.ends = {}, {}, {}
-        self._alarm, self._questions, self._attending = math.inf, {}, {OWNER}
+        self.scenes, self.tables, self.ends, self.answers = {}, {}, {}, {}
+        self._alarm = math.inf
+        for player in self.players:
+            player.reconnect()
         self._busy_until, self._proofs_paid = 0, set()
 
     def after(self, seconds, action):
@@ -119,21 +135,13 @@ class Computer:
         peer = self._peer
         self.world.network.after(seconds, lambda: peer and peer is self._peer and action())
 
-    def intend(self, intent, salt=OWNER):
-        """As a person would, who shrugs at a refusal. The people at one computer vote alike."""
-        for each in self.people if isinstance(intent, Voting) else [salt]:
-            self.post(Intended(0, each, intent))
+    def intend(self, intent):
+        """The people at one computer vote alike. Anything else comes from its owner."""
+        for player in self.people if isinstance(intent, Vote) else [self.owner]:
+            player.intend(intent)
 
-    def mind_phones(self):
-        for salt, scene in self.scenes.items():
-            is_here = salt not in self.asleep
-            if is_here != (salt in self._attending):
-                self._attending ^= {salt}
-                self.post(Attendance(salt, is_here))
-                self._look(salt)
-            is_seated = scene.phase == "lobby" and scene.seat is not None
-            if is_here and is_seated and not scene.players[scene.seat].ready and salt != OWNER:
-                self.intend(Ready(), salt)
+    def bring_phone(self, name):
+        self.players.append(Player(self, name, f"9{self.world.random.randrange(1000):03}"))
 
     def post(self, event):
         if self.is_on:
@@ -156,8 +164,9 @@ class Computer:
                 if self.world.network.now < self._busy_until:
                     self._wake_at(self._busy_until)
                     return
-                if self.match:
-                    self.match.replica.agreement.drop_after_seconds = self.drop_after_seconds
+                context, limit = self._peer._context, self.drop_after_seconds
+                if context.options.drop_after_seconds != limit:
+                    context.options = replace(context.options, drop_after_seconds=limit)
                 if not self._driver.step(self.world.network.now):
                     self._wake_at(self._driver.wake_at)
                     return
@@ -195,11 +204,14 @@ class Computer:
             case effects.Advertise(advert):
                 self.advert = advert
             case effects.Think(view):
-                self._think(lambda: self.post(BotMoved(view, self.choose(view))))
+                self.think(lambda: self.post(BotMoved(view, self.choose(view))))
             case effects.Show(scenes):
                 self.scenes = scenes
-                for salt in scenes:
-                    self._look(salt)
+                self.world.referee.people.inspect_screens(self)
+                for player in self.players:
+                    player.look()
+            case effects.Answer(request, refusal):
+                self.answers[request] = refusal
             case effects.Fail(refusal):
                 self.after(0, lambda: self.world.turned_away(self, refusal))
 
@@ -233,20 +245,7 @@ class Computer:
 
     # The people
 
-    def _look(self, salt):
-        def move():
-            scene = self.scenes[salt]
-            if self._questions.pop(salt, None) == scene.question:
-                self.intend(self.choose(scene.view), salt)
-                self.after(1, lambda: self._look(salt))  # The move may have been refused.
-            else:
-                self._look(salt)
-
-        if self.scenes[salt].question and salt not in self._questions and salt not in self.asleep:
-            self._questions[salt] = self.scenes[salt].question
-            self._think(move)
-
-    def _think(self, move):
+    def think(self, move):
         def make_it():
             self.waits_to_move = False
             move()

@@ -17,6 +17,7 @@ class GameFiles:
     seat: SeatFile | None
     log: bytes = header(LOG_MAGIC)
     notes: SeatNotes = field(default_factory=SeatNotes)
+    drafts: bytes = b""
     evidence: list = field(default_factory=list)
 
     @property
@@ -28,6 +29,7 @@ class Disk:
     def __init__(self, world, risk):
         """`risk` is called where the power may fail."""
         self.games = {}
+        self.evening = b""
         self._world = world
         self._risk = risk
         self._unsynced = None
@@ -41,7 +43,7 @@ class Disk:
             if files.seat is not None:
                 steps, end = read_blocks(files.log, LOG_MAGIC)
                 files.log = files.log[:end]
-                beside = SideFiles(files.notes.encode(), evidence=files.evidence)
+                beside = SideFiles(files.notes.encode(), files.drafts, files.evidence)
                 return reopened(files.seat, _path(table), steps, beside)
         return None
 
@@ -60,7 +62,11 @@ class Disk:
                 files.log = header(LOG_MAGIC) + b"".join(map(block, files.steps[:length]))
             case effects.KeepSeat(seat):
                 files.seat = seat
-            case effects.KeepHints(seat, notes):
+            case effects.SaveDrafts(data):
+                files.drafts = data
+            case effects.KeepEvening(data):
+                self.evening = data
+            case effects.SaveAddresses(seat, notes):
                 files.seat, files.notes = seat, notes
             case effects.KeepEvidence(_, data):
                 files.evidence.append(data)

@@ -1,26 +1,27 @@
 """What goes wrong during an evening. Each fault picks its victim, and arranges its own end."""
 
-from hand_p2p.peer.events import AddPhone
-from hand_p2p.peer.screens import OWNER
-from hand_p2p.rules.intents import Drop, Leave, Stop
+from functools import partial
+
+from hand_p2p.rules.intents import Leave
 from hand_protocol.log.roster import computers
+from tests import votes
 
 DRAIN_SECONDS = 20  # After which nothing that a computer sent is still on its way.
 
 
 def cut_one_way(world):
-    _block(world, {tuple(c.index for c in world.random.sample(world.computers, 2))})
+    block(world, {tuple(c.index for c in world.random.sample(world.computers, 2))})
 
 
 def cut_both_ways(world):
     one, other = (c.index for c in world.random.sample(world.computers, 2))
-    _block(world, {(one, other), (other, one)})
+    block(world, {(one, other), (other, one)})
 
 
 def split(world):
     everyone = {computer.index for computer in world.computers}
     side = set(world.random.sample(sorted(everyone), world.random.randint(1, len(everyone) - 1)))
-    _block(world, {pair for a in side for b in everyone - side for pair in ((a, b), (b, a))})
+    block(world, {pair for a in side for b in everyone - side for pair in ((a, b), (b, a))})
 
 
 def split_and_go_on(world):
@@ -28,11 +29,11 @@ def split_and_go_on(world):
     everyone = {computer.index for computer in world.computers}
     side = set(world.random.sample(sorted(everyone), len(everyone) // 2))
     pairs = {pair for a in side for b in everyone - side for pair in ((a, b), (b, a))}
-    _block(world, pairs, world.random.uniform(12, 20))
+    block(world, pairs, world.random.uniform(12, 20))
 
     def go_on(computer):
         if computer.scene and computer.scene.missing:
-            _ask(world, computer, Drop(computer.scene.missing))
+            _ask(world, computer, votes.drop(computer.scene.missing))
 
     for computer in world.computers:
         computer.after(7.5, lambda computer=computer: go_on(computer))
@@ -95,22 +96,22 @@ def vanish(world):
 
 
 def lock_a_phone(world):
-    for computer, salt in _any_phone(world):
-        computer.asleep.add(salt)
-        seconds = world.random.uniform(1, 25) if computer.match else 1
-        world.network.after(seconds, lambda c=computer, salt=salt: c.asleep.discard(salt))
+    for phone in _any_phone(world):
+        phone.is_locked = True
+        seconds = world.random.uniform(1, world.lock_seconds_max) if phone.computer.match else 1
+        world.network.after(seconds, partial(setattr, phone, "is_locked", False))
 
 
 def take_a_phone_home(world):
-    for computer, salt in _any_phone(world):
-        if computer.match:
-            computer.intend(Leave(), salt)
+    for phone in _any_phone(world):
+        if phone.computer.match:
+            phone.intend(Leave())
 
 
 def bring_a_phone(world):
     computer = world.anyone()
     if computer.match and computer.is_honest:
-        computer.post(AddPhone(0, "Latecomer"))
+        computer.bring_phone(f"Latecomer {world.random.randrange(1000)}")
 
 
 def vote_someone_out(world):
@@ -121,7 +122,7 @@ def vote_someone_out(world):
     chain = voter.match.chain
     seats = list(computers(chain.roster).values())
     due = [seat for seat in seats if chain.signers == (seat,)]
-    drop = Drop((world.random.choice(due or seats),), bot=world.random.random() < 0.7)
+    drop = votes.drop((world.random.choice(due or seats),), bot=world.random.random() < 0.7)
     for computer in world.computers:
         _ask(world, computer, drop)
 
@@ -136,7 +137,7 @@ def race_a_late_move(world, lag_among_others=4.5, least_lag_of_move=0.5):
     mover = world.computer_with(chain.roster[seat].computer)
     others = [other for other in world.computers if other is not mover]
     witness = world.random.choice(others)
-    _block(world, {(mover.index, other.index) for other in others if other is not witness})
+    block(world, {(mover.index, other.index) for other in others if other is not witness})
     slow = {
         (a.index, b.index): world.random.uniform(0, lag_among_others)
         for a in others
@@ -146,7 +147,7 @@ def race_a_late_move(world, lag_among_others=4.5, least_lag_of_move=0.5):
     world.network.lagging |= slow
     world.network.after(25, lambda: [world.network.lagging.pop(pair, None) for pair in slow])
     for computer in others:
-        _ask(world, computer, Drop((seat,)))
+        _ask(world, computer, votes.drop((seat,)))
 
 
 def race_a_late_move_closely(world):
@@ -156,7 +157,7 @@ def race_a_late_move_closely(world):
 
 def agree_to_stop(world):
     for computer in world.computers:
-        _ask(world, computer, Stop())
+        _ask(world, computer, votes.stop())
 
 
 def cheat(world):
@@ -189,11 +190,11 @@ WEIGHTS = {
 
 
 def _any_phone(world):
-    phones = [(c, salt) for c in world.computers for salt in c.people if salt != OWNER]
+    phones = [p for c in world.computers for p in c.people if p.pin and p.is_honest]
     return world.random.sample(phones, min(len(phones), 1))
 
 
-def _block(world, pairs, seconds=None):
+def block(world, pairs, seconds=None):
     world.network.blocked |= pairs
     seconds = seconds or world.random.uniform(1, 16)
     world.network.after(seconds, lambda: world.network.blocked.difference_update(pairs))
@@ -203,8 +204,8 @@ def _leave(world, *, politely):
     computer = world.anyone()
     if computer.match is None:
         return
-    if politely:
-        computer.intend(Leave())
+    for player in computer.people if politely else ():
+        player.intend(Leave())
 
     def go():
         computer.switch_off()

@@ -6,12 +6,14 @@ from hand_p2p.peer.events import Arrived, Frame, LinkClosed, LinkOpened, Visited
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.rules.refusal import Refusal
-from hand_protocol.sync.handshake import read
+from hand_protocol.log.encoding import pack
+from hand_protocol.sync.handshake import LINK_VERSION, Refused, read
 from hand_protocol.sync.presence import SILENCE_SECONDS
 
 CONNECT_SECONDS = 0.03
 GIVE_UP_SECONDS = 3.0
-ANSWERS = (b"\x96\xa5lobby", b"\x93\xa5start")
+CODE = "482193"
+ANSWERS = (b"lobby", b"start")  # Their tags, which begin at the third byte.
 
 
 class End:
@@ -51,7 +53,10 @@ class Links:
 
     def visit(self, caller, order):
         def connect():
-            if reached := self._reach(caller, order.addresses):
+            reached = self._reach(caller, order.addresses)
+            if reached and order.code not in ("", CODE):
+                caller.post(VisitFailed(Refusal("wrong_code")))
+            elif reached:
                 near, far = self._join(caller, self._world.random.choice(reached), None)
                 near.is_visit = True
                 far.computer.post(Arrived(far.number, order.arrive))
@@ -85,6 +90,8 @@ class Links:
 
     def close(self, end, refusal=""):
         pair = end.computer.index, end.other.computer.index
+        if refusal and end.table is None and not end.other.is_visit:
+            self.send(end, pack(Refused(LINK_VERSION, refusal)))
         self._lose(end)
         self._network.carry(*pair, lambda: self._lose(end.other, refusal), in_order=True)
 
@@ -97,7 +104,7 @@ class Links:
             for other in self._world.computers
             if other.address in addresses
             and other is not caller
-            and other.is_on
+            and other.is_reachable
             and (caller.index, other.index) not in self._network.blocked
         ]
 
@@ -113,7 +120,7 @@ class Links:
         if not end.is_open:
             return
         end.heard_at = self._network.now
-        if end.is_visit and not frame.startswith(ANSWERS):
+        if end.is_visit and not frame[2:].startswith(ANSWERS):
             self.close(end)  # The answer was lost, which on a real link means that the link was.
         elif end.is_visit:
             end.is_visit = False

@@ -16,6 +16,7 @@ from hand_protocol.log.files import EVIDENCE_MAGIC, read_blocks
 from hand_protocol.log.roster import Reseat, computers
 from hand_protocol.sync.effects import SetAside
 from hand_protocol.sync.messages import Entries, Message
+from tests.simulator.people_referee import PeopleReferee
 from tests.simulator.promises import require
 from tests.simulator.seat_referee import SeatReferee
 
@@ -28,7 +29,8 @@ _ENTRIES_FRAME = pack(Entries(()))[:-1]
 class Referee:
     def __init__(self, world):
         self._world = world
-        self.seats = SeatReferee(world)
+        self.people = PeopleReferee(world)
+        self.seats = SeatReferee(world, self.people)
         self._may_fork = False
         self._parted = {}  # For each pair, for how many seconds of a sound network.
         self._heads = {}  # Each computer's, when it was last inspected.
@@ -54,6 +56,7 @@ class Referee:
             return
         self._heads[computer] = match.chain.head
         self.seats.inspect(computer)
+        self.people.inspect_log(computer)
         # A coalition can ask for any number of reseats that change nothing, until it is voted out.
         is_calm = self._world.coalition or len(match.chain.reseats) < RESEATS_MAX
         require(is_calm, "reseats do not chase each other for ever")
@@ -71,7 +74,7 @@ class Referee:
         """Once the network is sound, two games at one table do not go on with nobody asked."""
         world = self._world
         playing = [c for c in world.computers if c.is_honest and c.match and c.match.own_seats]
-        playing = [c for c in playing if c.match.chain.signers and not c.match.replica.is_forked]
+        playing = [c for c in playing if c.match.chain.signers and not c.match.standing.is_forked]
         pairs = {
             (one, other)
             for one, other in itertools.combinations(playing, 2)
@@ -110,7 +113,7 @@ class Referee:
     def note_write(self, computer, order):
         counts = self._world.counts
         match order.write:
-            case KeepSeat():
+            case KeepSeat(seat) if seat.signed != computer.disk.games[order.table].seat.signed:
                 counts["reseats signed"] += 1
                 require(counts["reseats signed"] < SIGNATURES_MAX, "proposals do not storm")
             case SetAside(length) if computer.is_honest:
@@ -123,9 +126,9 @@ class Referee:
                     read_log(data).cheat.seat == case.evidence[0].seat, "evidence names its author"
                 )
                 counts["convictions"] += 1
-            case Create() if computer.is_honest and computer.match:
+            case Create(seat) if computer.is_honest and computer.last_match:
                 counts["moves to a next table"] += 1
-                self.seats.check_next_table(computer)
+                self.seats.check_next_table(computer.last_match, seat.charter)
 
     def note_close(self, end, refusal):
         """`table` is None on a link that was opened with the code, which may well be refused."""

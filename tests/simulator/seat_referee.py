@@ -1,6 +1,6 @@
 """The promises about changes of seat, checked from the honest players' logs alone."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
 from hand_p2p.game.terms import read_terms
 from hand_protocol.deck.player import DeckPlayer
@@ -11,16 +11,13 @@ from tests.simulator.promises import require
 
 
 class SeatReferee:
-    def __init__(self, world):
+    def __init__(self, world, people):
         self._world = world
+        self._people = people
         self._judged = set()
-        self._said_follow = Counter()
         # For each head, what its round has had so far: the computers that left, the rebuilds, the
         # cards that the coalition has held, and how many the deal, draws and leavers allow it.
         self._rounds = defaultdict(lambda: (frozenset(), 0, frozenset(), 0))
-
-    def note_rejoin(self, computer):
-        self._said_follow[computer] += 1
 
     def inspect(self, computer):
         history, heads = computer.match.replica.history, []
@@ -76,7 +73,7 @@ class SeatReferee:
         return frozenset(number for hand in hands for number in hand.values())
 
     def note_set_aside(self, computer, steps, length):
-        replica, key = computer.match.replica, computer.secret.key
+        replica, key = computer.last_match.replica, computer.secret.key
         roster, cut = replica.chain.charter.roster, []
         for at, data in enumerate(steps):
             step = unpack(data, Step)
@@ -94,37 +91,27 @@ class SeatReferee:
         played_on = set().union(*(signers for kind, signers in cut[1:] if kind != "reseat"))
         sides = [computers(r).keys() for r in removals if played_on.isdisjoint(computers(r))]
         require(sides, "a removal is not followed if one of its signers played on")
-        if self._said_follow[computer]:
-            self._said_follow[computer] -= 1
-            return
-        table = computers(roster).keys()
-        friends = {other for other in table if replica.presence.reachable(other)}
-        outnumbered = any(
-            len(side & replica.chain.everyone) > len(friends - side) + 1 for side in sides
-        )
-        require(outnumbered, f"{computer} loses a move or a round without its say")
+        is_willing = self._people.would_follow(computer)
+        require(is_willing, f"{computer} loses a move or a round without its say")
 
-    def check_next_table(self, computer):
-        match, coalition = computer.match, self._world.coalition
-        charter, chain = match.next_table.charter, match.chain
-        if charter is None or not match.replica.reseating.is_seated:
+    def check_next_table(self, match, charter):
+        """A rematch may have any seats and rules, which its lobby shows. A game that goes on has
+        no lobby to look at."""
+        chain, terms = match.chain, read_terms(charter.terms)
+        if match.secret.derive("sequel", chain.table).key not in computers(charter.roster):
             return
+        if chain.fold.game.sheet.over:
+            require(not terms.carried, "the next table of a finished game carries no rounds")
+            return
+        require(len(charter.roster) == len(chain.roster), "the next table has as many seats")
         for old, new in zip(chain.roster, charter.roster, strict=True):
             require(new.name == old.name, "the next table keeps the names")
             require((new.kind == "closed") == (old.kind == "closed"), "the next table's seats")
-            if new.kind not in ("bot", "closed"):
-                owner = self._world.computer_with(old.computer)
-                key = (
-                    self._world.secret_of(old.computer)
-                    .derive("sequel", chain.table)
-                    .for_seat(old.salt)
-                    .key
-                )
-                offered = coalition and not owner.is_honest and new in coalition.offered
-                require(new.key == key or offered, "the next table is the one that was offered")
+            if new.is_human and self._world.computer_with(old.computer).is_honest:
+                theirs = self._world.secret_of(old.computer).derive("sequel", chain.table)
+                require(new.computer == theirs.key, "the next table keeps each seat's computer")
         sheets = [c.fold.game.sheet for c in (chain, *match.replica.history.side_chains())]
-        played = [() if sheet.over else sheet.rows for sheet in sheets]
-        terms = read_terms(charter.terms)
+        played = [sheet.rows for sheet in sheets if not sheet.over]
         require(terms.carried in played, "the next table carries rounds that were verified")
         require(terms.hints == chain.fold.terms.hints, "the next table keeps the terms")
 

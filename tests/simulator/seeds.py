@@ -3,24 +3,28 @@
 import traceback
 from collections import Counter
 
+from tests.simulator import faults
 from tests.simulator.curves import real_curve, toy_curve
+from tests.simulator.friend import FRIENDLY_FAULTS
 from tests.simulator.world import World
 
 
-def simulate(seed, toy, adversary=False):
+def simulate(seed, toy, adversary=False, friend=False):
     """On failure, the error carries the command that repeats it."""
     try:
         with toy_curve() if toy else real_curve():
-            return World(seed, adversary=adversary).run()
+            weights = FRIENDLY_FAULTS if friend else faults.WEIGHTS
+            return World(seed, weights, adversary=adversary, friend=friend).run()
     except Exception as error:
-        flags = f"--first {seed} --seeds 1" + " --toy-curve" * toy + " --adversary" * adversary
+        chosen = {"--toy-curve": toy, "--adversary": adversary, "--friend": friend}
+        flags = " ".join([f"--first {seed} --seeds 1", *filter(chosen.get, chosen)])
         error.add_note(f"Repeat with: uv run python -m tests.simulator {flags}")
         raise
 
 
-def attempt(seed, toy, adversary):
+def attempt(seed, toy, adversary, friend):
     try:
-        return simulate(seed, toy, adversary) + Counter(passed=1)
+        return simulate(seed, toy, adversary, friend) + Counter(passed=1)
     except Exception:
         traceback.print_exc()
         return Counter(failed=1)

@@ -7,8 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.fold import GameFold
-from hand_p2p.peer.play import next_table as sequel
-from hand_protocol.log.roster import Reseat, computers
+from hand_p2p.peer.lobby.sequel import Sequel
+from hand_protocol.log.roster import Reseat
 from hand_protocol.reseat import consent, proposals, reseating
 from tests.conftest import LONG
 from tests.simulator import faults
@@ -22,8 +22,8 @@ pytestmark = pytest.mark.slow
 def drop_some_of_a_computers_seats(patch):
     whole = consent._is_wished_for
 
-    def seat_by_seat(stance, change):
-        dropped = dict(stance.wish.drop)
+    def seat_by_seat(own, change):
+        dropped = dict(own.wish.drop)
         rest = tuple(
             replace(new, kind="bot") if new == old and new.key in dropped else new
             for old, new in zip(change.before, change.reseat.roster, strict=True)
@@ -32,7 +32,7 @@ def drop_some_of_a_computers_seats(patch):
             new if old.key == new.key else old for old, new in zip(change.before, rest, strict=True)
         )
         return whole(
-            stance, replace(change, before=before, reseat=replace(change.reseat, roster=rest))
+            own, replace(change, before=before, reseat=replace(change.reseat, roster=rest))
         )
 
     patch(consent, "_is_wished_for", seat_by_seat)
@@ -41,10 +41,10 @@ def drop_some_of_a_computers_seats(patch):
 def follow_whoever_outnumbers_the_others(patch):
     careful = consent._about_removal
 
-    def hasty(stance, removal):
-        if len(removal.signers & stance.table) > len(stance.company - removal.signers):
+    def hasty(own, removal):
+        if len(removal.signers & own.table) > len(own.company - removal.signers):
             return "follow"
-        return careful(stance, removal)
+        return careful(own, removal)
 
     patch(consent, "_about_removal", hasty)
 
@@ -81,10 +81,7 @@ def keep_old_proposals_unchecked(patch):
 
 
 def take_any_charter_that_seats_us(patch):
-    def seats_us(self, charter):
-        return sequel._is_sound(charter) and self.secret.key in computers(charter.roster)
-
-    patch(sequel.NextTable, "_suits_us", seats_us)
+    patch(Sequel, "suits", lambda sequel, lobby: True)
 
 
 BUGS = {

@@ -29,6 +29,12 @@ def test_a_coalition_breaks_no_promise(seed):
     assert any(name.startswith("coalition") for name in counts)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_friend_who_presses_anything_breaks_no_promise(seed):
+    counts = simulate(seed, toy=True, friend=True)
+    assert any(name.startswith("friend") for name in counts)
+
+
 def test_a_seed_repeats_exactly():
     assert simulate(7, toy=True) == simulate(7, toy=True)
     assert simulate(7, toy=True, adversary=True) == simulate(7, toy=True, adversary=True)

@@ -5,15 +5,11 @@ No trick is a whole attack: each only changes one kind of thing that a key can s
 
 import math
 
-from msgspec.structs import replace
-
-from hand_p2p.peer.play.next_table import Offer
-from hand_p2p.rules.sheet import Row
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
-from hand_protocol.log.encoding import pack, unpack
+from hand_protocol.log.encoding import unpack
 from hand_protocol.log.entry import Entry, Step, step_hash
-from hand_protocol.log.roster import Charter, Holder, Reseat, computers, open_seats, seats_of
+from hand_protocol.log.roster import Holder, Reseat, computers, open_seats, seats_of
 from hand_protocol.sync.messages import Accuse, Entries, Status, Steps, Wish
 
 JUMP = 2**20
@@ -32,7 +28,7 @@ class Tricks:
         self._favourite_lie = self.random.choice(["leaving", "leaving", "seen", "wish", "claims"])
         self.pace = self.random.choice([1, 3, 6])  # Tricks a second.
         tricks = [self._lie, self._reseat, self.withhold, self._intrude, self._play_alone]
-        tricks += [self.write_charter, self._replay, self._fork]
+        tricks += [self._gossip, self._replay, self._fork]
         usual = [6, 8, 1, 2, 1, 2, 0.5, 0.01]
         self._tricks = tricks, [weight * self.random.choice([0, 1, 1, 3]) for weight in usual]
         self._tricks[1][0] += 0.1
@@ -91,10 +87,8 @@ class Tricks:
                     victim.match.replica.agreement.wish(chain),
                 ]
             ),
-            "moves_to_stop": True,
             "leaving": True,
             "claims": random.choice([own or stolen, stolen]),
-            "offer": random.choice([b"", random.randbytes(9)]),
             "addresses": (("nowhere", 1),),
         }
 
@@ -223,36 +217,8 @@ class Tricks:
             self.coalition.tell(victims, Steps(step_hash(step), (step,)))
         self.coalition.tell(victims, Entries(tuple(entries)))
 
-    def write_charter(self, victim, key):
-        """The next table as everyone offered it, and then perhaps changed."""
-        if not self.coalition.is_here(victim) or not victim.match.next_table.is_possible:
-            return
-        random, chain, fresh = (
-            self.random,
-            victim.match.chain,
-            self.coalition.secrets[key].derive("next"),
-        )
-        offered = {}
-        for secret in self.coalition.secrets.values():
-            offered |= self.coalition.next_holders(chain, secret)
-        for other in self.coalition.victims:
-            if other.match.replica.offer:
-                offered |= unpack(other.match.replica.offer, Offer).holders
-        roster = []
-        for seat, old in enumerate(chain.roster):
-            bot = Holder.run_by(fresh, old.name, "bot", bytes([seat + 1]), "normal")
-            puppet = Holder.run_by(fresh.derive("puppet", seat), self._name(chain), "person")
-            usual = old if old.kind == "closed" else offered.get(seat, bot)
-            roster.append(random.choices([usual, bot, puppet, old.closed()], [12, 1, 2, 1])[0])
-        sheet = chain.fold.game.sheet
-        invented = tuple(random.randint(-60, 200) for _ in roster)
-        row = Row(0, False, invented, invented, sheet.points, sheet.pot)
-        rows = () if sheet.over else sheet.rows
-        carried = random.choices([rows, (*rows, row), rows[:-1]], [4, 1, 1])[0]
-        terms = replace(chain.fold.terms, carried=carried, hints=self.coalition.dice(0.95))
-        charter = Charter(random.randbytes(32), tuple(roster), terms.encode())
-        offer = Offer(self.coalition.next_holders(chain, self.coalition.secrets[key]), charter)
-        self._keep_lying(key, {"offer": pack(offer)})
+    def _gossip(self, victim, key):
+        self.coalition.notes.tell_anything(victim.match.chain, key)
 
     def _replay(self, victim, key):
         """Keep an honest heartbeat, and play back an older one."""

@@ -1,53 +1,48 @@
 """One evening from one seed: faults for a while, then a sound network, and the game must end."""
 
 from collections import Counter
+from functools import partial
 from random import Random
 
-from hand_p2p.game.fold import start_chain
-from hand_p2p.peer.advert import Nearby
-from hand_p2p.peer.events import Surroundings
 from hand_p2p.peer.options import Host, Join, Setup, Watch
 from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, make_rules
-from hand_p2p.rules.intents import AddBot, Admit, Again, Cover, Drop, Rejoin, SwapSeats
+from hand_p2p.rules.intents import AddBot, SwapSeats, Unseat, Vote
 from hand_p2p.rules.moves import Play
-from hand_protocol.crypto.secret import Secret
 from hand_protocol.log.roster import computers
+from tests import votes
 from tests.simulator import faults
 from tests.simulator.cheat import Cheat
 from tests.simulator.coalition import Coalition, Rogue
-from tests.simulator.computer import PORT, Computer
-from tests.simulator.links import Links
-from tests.simulator.network import Network
+from tests.simulator.computer import Computer
+from tests.simulator.friend import Friend
+from tests.simulator.house import House
+from tests.simulator.links import CODE
 from tests.simulator.promises import require
-from tests.simulator.referee import Referee, sit_together
+from tests.simulator.referee import sit_together
 
-CODE = "482193"
-TOO_LATE = ("lobby_gone", "no_bot_seat", "table_unreachable")
+WAYS_HOME = ("you_left", "unseated")
 LOBBY_SECONDS_MAX = 10
 ENDING_SECONDS_MAX = 600
 PATIENCE_SECONDS = 60
 HEALED_DROP_AFTER_SECONDS = 45
+ASLEEP_SECONDS_MAX = 200  # Of two people, one who never woke would rightly hold up a vote for ever.
 
 
-class World:
-    def __init__(self, seed, weights=faults.WEIGHTS, *, adversary=False):
-        self._seed = seed
-        self.random = random = Random(seed)
-        self.network = Network(random)
-        self.counts = self.network.counts
-        self.links = Links(self)
-        self.referee = Referee(self)
+class World(House):
+    def __init__(self, seed, weights=faults.WEIGHTS, *, adversary=False, friend=False):
+        super().__init__(seed)
+        self._seed, random = seed, self.random
         self.is_healed = self.has_restored = False
         self.keep_off_until = {}
-        self._keys = {}  # For each computer key, whose it is and its secret.
-        self._seen = {}
         self._tables_to_leave = set()
         self._weights = weights
-        self._fault_seconds = random.uniform(20, 60)
+        self._fault_seconds = random.uniform(30, 200) if friend else random.uniform(20, 60)
+        self.lock_seconds_max = 180 if friend else 25
+        self._thinking_seconds = 2 if friend else 1 / 3
         # Players who never lay down run the stock out, which brings a new one from the fire.
         self.carelessness = 1.0 if random.random() < 0.05 else 0.25
 
-        kinds = [Computer] * random.choice([2, 3, 3, 3, 3, 4, 4, 5])
+        kinds = [Computer] * random.choice([1, 1, 2, 2, 3] if friend else [2, 3, 3, 3, 3, 4, 4, 5])
         if adversary:
             for index in random.sample(
                 range(len(kinds)), random.randint(1, min(3, len(kinds) - 1))
@@ -59,11 +54,12 @@ class World:
         self.computers = [kind(self, index) for index, kind in enumerate(kinds + outsiders)]
         self.players = self.computers[: len(kinds)]
         self.host = random.choice(self.players)
-        impatient = random.random() < 0.6
+        impatient = random.random() < 0.6 and not friend
         for player in self.players:
             player.drop_after_seconds = random.uniform(0, 6) if impatient else None
         rogues = [computer for computer in self.computers if isinstance(computer, Rogue)]
         self.coalition = Coalition(self, rogues) if rogues else None
+        self.friend = Friend(self) if friend else None
         self._lay_plans(rogues)
 
     def gather(self):
@@ -72,9 +68,11 @@ class World:
         self.host.launch()
         for player in self.players:
             network.after(self.random.uniform(0, 0.5), player.launch)
-        self._every(lambda: 0.1, self._look_at_lobbies)
-        self._every(lambda: 1, self._spread_adverts)
-        self._every(lambda: 1, self.referee.check_parted)
+        self.every(lambda: 0.1, self._look_at_lobbies)
+        self.every(lambda: 1, self.spread_adverts)
+        self.every(lambda: 1, self.referee.check_parted)
+        if self.friend:
+            self.every(lambda: self.random.expovariate(self.friend.pace), self.friend.tap)
 
     def run(self):
         """The counts of what happened. Raises `BrokenPromise`."""
@@ -88,7 +86,7 @@ class World:
         if self.coalition:
             self.coalition.start()
         network.after(self.random.uniform(0, 0.5 if self._has_rough_lobby else 2), self._go_wrong)
-        self._every(lambda: self.random.uniform(2, 6), self._answer_questions)
+        self.every(lambda: self.random.uniform(2, 6), self._answer_questions)
         network.run_until(self._fault_seconds)
         self._heal()
         self._play_to_the_end()
@@ -99,28 +97,8 @@ class World:
     def anyone(self):
         return self.random.choice(self.computers)
 
-    def computer_with(self, key):
-        """A key that the coalition made up goes by its first member."""
-        return self._keys[key][0] if key in self._keys else self.coalition.members[0]
-
-    def secret_of(self, key):
-        return self._keys[key][1] if key in self._keys else self.coalition.secrets[key]
-
-    def surroundings(self, computer):
-        others = (c for c in self.computers if c is not computer and c.advert and self._has_mdns)
-        reached = (c for c in others if (c.index, computer.index) not in self.network.blocked)
-        nearby = tuple(Nearby(c.advert, (c.address,)) for c in reached)
-        return Surroundings(code=CODE, port=PORT, addresses=(computer.address,), nearby=nearby)
-
-    def note_secret(self, computer, secret):
-        self._keys[secret.key] = (computer, secret)
-
     def note_seat(self, computer, seat):
-        computer.secret = Secret(seat.secret)
-        # Its key for the next table is in its offer before it has sat down there.
-        self.note_secret(
-            computer, computer.secret.derive("sequel", start_chain(seat.charter).table)
-        )
+        super().note_seat(computer, seat)
         if computer is self.host and len(computer.disk.games) == 1:
             for outsider in self.computers[len(self.players) :]:
                 self.network.after(self.random.uniform(0, 3), outsider.launch)
@@ -131,11 +109,8 @@ class World:
         computer.is_gone = self.host.secret is not None
         self.network.after(1, lambda: self.relaunch(computer))
 
-    def note_most(self, what, count):
-        self.counts[f"most {what}"] = max(self.counts[f"most {what}"], count)
-
     def thinking_time(self):
-        return 0.01 if self.is_healed else self.random.expovariate(3)
+        return 0.01 if self.is_healed else self.random.expovariate(1 / self._thinking_seconds)
 
     def discard(self, view):
         return Play(False, (), self.random.choice(view.hand))
@@ -152,12 +127,20 @@ class World:
     def _lay_plans(self, rogues):
         random, at = self.random, (self.host.address,)
         seats, bots = len(self.players), 0
-        if seats < 5 and random.random() < (0.8 if rogues else 0.4):
+        if self.friend:
+            seats = random.randint(max(seats + 1, 3), 5)
+            bots = int(seats > 3 and random.random() < 0.4)
+            seated = sum(len(computer.players) for computer in self.players)
+            for number in range(seats - bots - seated):
+                random.choice(self.friend.honest_computers).bring_phone(f"Phone {number}")
+        elif seats < 5 and random.random() < (0.8 if rogues else 0.4):
             seats += 1
             if random.random() < 0.4:
                 bots = 1
             else:
-                random.choice(self.players + rogues * 3).phones = ("Phone",)
+                random.choice(self.players + rogues * 3).bring_phone("Phone")
+        for computer in self.players:
+            computer.kept_seats = tuple(f"Seat {n}" for n in range(1, len(computer.players)))
         variant = random.choice([v for v in VARIANTS if v != "partners" or seats == 4])
         house = {"minimum": random.choice([0, 0, 30, 51]), "reshuffles": 1}
         if self._seed % 2:  # Rules version 2.
@@ -170,34 +153,27 @@ class World:
             late = random.choice([Watch(CODE, at), Join(CODE, at, take_seat=True)])
             computer.entrance = Join(CODE, at) if computer in self.players else late
         self.host.entrance = Host(Setup(rules=rules, seats=seats, bots=bots))
-        self._has_mdns = random.random() < 0.7
-        self._has_rough_lobby = not rogues and random.random() < 0.2
+        self.has_mdns = random.random() < 0.7
+        self._has_rough_lobby = bool(self.friend) or (not rogues and random.random() < 0.2)
         self._wants_rematch = not rogues and random.random() < 0.15
-
-    def _every(self, seconds, action):
-        self.network.after(seconds(), lambda: (action(), self._every(seconds, action)))
 
     def _look_at_lobbies(self):
         """A guest whose lobby has gone joins again, and the host moves people about."""
         for computer in self.computers:
-            scene = computer.scene
+            scene, is_impatient = computer.scene, computer.secret or self.friend
             if scene and scene.phase == "lobby" and self.is_healed:
-                computer.asleep.clear()
-            computer.mind_phones()
+                self._wake(computer)
+            for player in computer.players:
+                player.mind_screen()
             if scene and scene.phase == "closed" and computer.secret is None:
                 self.turned_away(computer, scene.notices[0])
-            elif scene and scene.hosting and computer.secret and self.random.random() < 0.02:
-                self.counts["seats given to bots between games"] += None in scene.players
+            elif scene and scene.hosting and is_impatient and self.random.random() < 0.02:
+                self.counts["seats given to bots in a lobby"] += None in scene.players
+                for seat in scene.away + scene.kept if self.is_healed else ():
+                    computer.intend(Unseat(seat))
                 computer.intend(AddBot())
             elif scene and scene.hosting and self.random.random() < 0.3:
                 computer.intend(SwapSeats(*self.random.sample(range(len(scene.players)), 2)))
-
-    def _spread_adverts(self):
-        for computer in self.computers:
-            seen = (computer.launches, self.surroundings(computer))
-            if self._seen.get(computer) != seen:
-                self._seen[computer] = seen
-                computer.post(seen[1])
 
     def _go_wrong(self):
         if not self.is_healed:
@@ -210,47 +186,56 @@ class World:
     def _heal(self):
         self.is_healed = True
         self.network.heal()
+        if self.friend:
+            self.friend.go_quiet()
         for computer in self.computers:
             computer.fuse, computer.drop_after_seconds = None, HEALED_DROP_AFTER_SECONDS
             computer.proof_seconds = min(computer.proof_seconds, 1)
-            computer.intend(Drop(()))
-            if self.random.random() < 0.7:
-                computer.asleep.clear()
+            computer.intend(votes.drop(()))
+            seconds = 0 if self.random.random() < 0.7 else ASLEEP_SECONDS_MAX
+            self.network.after(seconds, partial(self._wake, computer))
             if computer in self.players or self.host.secret:
                 self.relaunch(computer)
 
+    def _wake(self, computer):
+        for player in computer.players:
+            player.is_locked &= not player.is_honest
+
     def _answer_questions(self):
         for computer in self.computers:
-            if computer.match and computer.scene and computer.scene.seat is not None:
-                for intent in self._answers(computer, computer.scene):
-                    computer.intend(intent)
-            elif computer.match and computer.scene and computer.scene.left_behind_by:
-                self.referee.seats.note_rejoin(computer)  # With no seat it has nothing to stay for.
-                computer.intend(Rejoin())
+            follows = self.random.random() < (0.1 if self.coalition else 0.6)
+            for player in computer.people if computer.match else ():
+                if player.is_honest or self.is_healed:
+                    for vote in self._answers(computer, player.scene, follows=follows):
+                        player.intend(vote)
 
-    def _answers(self, computer, scene):
+    def _answers(self, computer, scene, *, follows):
         """As people would, from what their screens show."""
         people = computers(computer.match.chain.roster).items()
         cheats = {at for key, at in people if not self.computer_with(key).is_honest} - {scene.seat}
-        plays_again = self.coalition or scene.table in self._tables_to_leave
-        if scene.phase == "forked" or (scene.phase == "over" and plays_again):
-            yield Again()
         if self.network.now > self._fault_seconds + PATIENCE_SECONDS and cheats:
             # A cheat may stall. Nobody honest is voted out, for that would hide our own bugs.
-            yield Drop(tuple(cheats.union(scene.missing)))
-        elif scene.left_behind_by and self.random.random() < (0.1 if self.coalition else 0.6):
-            self.referee.seats.note_rejoin(computer)
-            yield Rejoin()
-        elif scene.left_behind_by:
-            yield Drop(scene.left_behind_by)
-        elif self.is_healed and scene.missing:
-            yield Drop(scene.missing)
-        if scene.view and scene.view.turn in set(scene.away) - set(scene.covered):
-            self.counts["bots asked to play for a phone"] += 1
-            yield Cover(scene.view.turn)
-        for vote in scene.votes:
-            if vote.about == "admit":
-                yield Admit(vote.seats[0])
+            yield votes.drop(tuple(cheats.union(scene.missing)))
+        for poll in scene.polls:
+            answer = self._answer(scene, poll, follows=follows)
+            if scene.voter in poll.voters and answer and answer != poll.answer_of(scene.voter):
+                self.counts[f"votes: {poll.about}"] += 1
+                motion = poll.motion
+                yield Vote(poll.about, answer, motion.seats, motion.name, motion.serial)
+
+    def _answer(self, scene, poll, *, follows):
+        match poll.about:
+            case "again":
+                plays_again = self.coalition or scene.table in self._tables_to_leave
+                return "yes" if plays_again or scene.phase == "forked" else ""
+            case "rejoin":
+                return "yes" if follows else poll.answers[-1]
+            case "drop":
+                return "yes" if self.is_healed else ""
+            case "cover" | "admit":
+                return "yes"
+        is_new = self.friend and not poll.answer_of(scene.voter)
+        return self.random.choice(["", "", "", "", "yes", "no"]) if is_new else ""
 
     def _play_to_the_end(self):
         deadline = self.network.now + ENDING_SECONDS_MAX
@@ -263,7 +248,7 @@ class World:
         seated = [c for c in self._present() if c.match and c.match.own_seats and c.match.is_over]
         self._tables_to_leave = {computer.scene.table for computer in seated}
         for computer in seated:
-            computer.asleep.clear()
+            self._wake(computer)
         self.counts["rematches"] += bool(seated)
         self._play_to_the_end()
 
@@ -272,9 +257,11 @@ class World:
 
     def _is_done(self, computer):
         match = computer.match
-        if match is None:  # It may have come too late to the next game's lobby.
+        if match is None:
             scene = computer.secret and computer.scene
-            return bool(scene and scene.phase == "closed" and scene.notices[0].code in TOO_LATE)
+            if scene and scene.phase == "lobby":  # It waits for friends who have gone home.
+                return not any(p.scene.seat is not None for p in computer.people)
+            return bool(scene and scene.phase == "closed" and scene.notices[0].code in WAYS_HOME)
         if self.coalition and match.chain.table != self.coalition.table:
             return True  # The coalition does not follow to the next table.
         is_seated = match.replica.reseating.is_seated
@@ -291,7 +278,7 @@ class World:
 
     def _check_the_end(self):
         finished = [c for c in self._present() if c.match and c.match.is_over]
-        finished = [c for c in finished if c.match.chain.length and not c.match.replica.is_forked]
+        finished = [c for c in finished if c.match.chain.length and not c.match.standing.is_forked]
         for one in finished:
             for other in finished:
                 # A coalition may still be adding reseats that change nothing, after the end.

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from hand_p2p.game.players import Player
 from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.peer.people.motions import Motion
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
@@ -18,6 +19,7 @@ from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.round import Round
 from hand_p2p.rules.typed import parse_cards as hand
 from hand_p2p.rules.view import view_of
+from tests.ui.polls import poll
 
 NAMES = ("Ali", "Mona", "Omar", "Huda", "Sami")
 TWENTY_MELDS = (
@@ -73,6 +75,7 @@ def scene_of(game, step=1, **changes):
     scene = Scene(
         phase="over" if game.sheet.over else "playing",
         seat=0,
+        voter=changes.get("seat", 0),
         players=people(NAMES[: game.sheet.seats]),
         sheet=game.sheet,
         hints=True,
@@ -81,6 +84,8 @@ def scene_of(game, step=1, **changes):
         view=view,
         question=f"{step}" if view.ask else "",
         last_round=game.last_round,
+        proposals=() if game.sheet.over else (Motion("stop"),),
+        polls=(poll("again", voters=(0,)),) if game.sheet.over else (),
     )
     return replace(scene, **changes)
 
@@ -96,7 +101,7 @@ class FakePeer:
 
     def __init__(self, game, *, draws="KD", others_draw="", names=None, **changes):
         self.game, self.sent, self.refusal = game, [], None
-        self.entrance, self.phones = None, {}
+        self.entrance = None
         self.draws = draws
         self._others_draw = list(hand(others_draw))
         self._changes = changes | ({"players": people(names)} if names else {})
@@ -107,11 +112,8 @@ class FakePeer:
         self.entrance = entrance
         yield self
 
-    def attend(self, salt, *, is_here):
+    def see(self, screen, sight):
         pass
-
-    async def public(self):
-        return SeatChannel(scene_of(self.game, **self._changes | {"seat": None}), self._act)
 
     def change(self, **changes):
         self._changes |= changes

@@ -10,9 +10,8 @@ import trio
 from hand_cli.checked import OpenReplay
 from hand_cli.ui.plain.viewer import view_game
 from hand_cli.ui.terminal.replay import ReplayApp
-from hand_p2p.peer.scene import Vote
-from hand_p2p.rules.intents import Stop
 from hand_p2p.rules.moves import LayOff, Play, Swap
+from tests.ui import polls
 from tests.ui.fake_peer import FakePeer, position, run, same
 from tests.ui.plain.talking import Talk, talking
 from tests.ui.terminal.screens import LARGE, launch_for, running, shown
@@ -39,11 +38,11 @@ async def scenario(face, saved_game):
         laid = (same("KS KD KC"), run("8H 9H 10H"), Swap(("6S",), 0), LayOff("8D", 1, "high"))
         assert peer.sent == [Play(True, laid, "2S")]
 
-        await face.change(votes=(Vote("stop", (1,)),))
+        await face.change(**polls.asking("stop", said={1: "yes"}, voters=(0, 1)))
         await face.sees("For ending the game now: Mona")
         await face.answer("End the game")
-        await face.until(lambda: peer.sent[1:] == [Stop()])
-        await face.change(votes=())
+        await face.until(lambda: peer.sent[1:] == [polls.answer("stop")])
+        await face.change(polls=())
 
         await face.hint()
         await face.sees("You can go out")
@@ -122,7 +121,7 @@ class Terminal:
         self._screen.change(**changes)
 
     async def answer(self, label):
-        await self._screen.press(re.findall(rf"(\d) {label}", self._screen.prose)[-1])
+        await self._screen.choose(label)
 
     def __getattr__(self, verb):
         keys = {"take": "t", "undo": "u", "lay": "m", "add": "l", "discard": "x", "hint": "h"}

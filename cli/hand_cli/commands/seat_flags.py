@@ -130,6 +130,11 @@ PhoneFlags = Annotated[Launch, Gathered(_with_phones)]
 
 _Seats = Annotated[int | None, rules_flag("Seats in all, 2 to 5; 4 if not given.", "N")]
 _Bots = Annotated[int | None, rules_flag("How many of the seats are bots.", "N")]
+_Hints = Annotated[
+    str | None,
+    rules_flag("The help allowed; if not given, all in solo and else arrange.", "all|arrange|none"),
+]
+_NoHints = Annotated[bool, _flag("Rules", "The same as --hints none.", "--no-hints")]
 
 
 def _setup(
@@ -138,15 +143,13 @@ def _setup(
     seats: _Seats = None,
     bots: _Bots = None,
     level: Annotated[str, rules_flag("How well the bots play.", _LEVELS)] = "normal",
-    hints: Annotated[
-        str, rules_flag("The help that players may have.", "all|arrange|none")
-    ] = "all",
-    no_hints: Annotated[bool, _flag("Rules", "The same as --hints none.", "--no-hints")] = False,
+    hints: _Hints = None,
+    no_hints: _NoHints = False,
     turn_seconds: Annotated[
         int, rules_flag("A bot plays a turn that takes longer; 0 is no clock.", "N")
     ] = 0,
 ) -> Setup:
-    from hand_cli.present.setup import with_hints
+    from hand_cli.present.setup import USUAL_HINTS, with_hints
     from hand_p2p.peer.host_terms import HostTerms
 
     with usage():
@@ -157,13 +160,26 @@ def _setup(
             raise Refusal("bots_flag_out_of_range", seats=seats, high=seats - 1)
         HostTerms(turn_seconds=turn_seconds).check()
         setup = Setup(rules=rules, seats=seats, bots=bots or 0, level=_level(level))
-        return with_hints(replace(setup, turn_seconds=turn_seconds), "none" if no_hints else hints)
+        return with_hints(
+            replace(setup, turn_seconds=turn_seconds),
+            "none" if no_hints else hints or USUAL_HINTS["host"],
+        )
 
 
 SetupFlags = Annotated[Setup, Gathered(_setup)]
 
 
-def _solo_setup(setup: SetupFlags, seats: _Seats = None, bots: _Bots = None) -> Setup:
+def _solo_setup(
+    setup: SetupFlags,
+    seats: _Seats = None,
+    bots: _Bots = None,
+    hints: _Hints = None,
+    no_hints: _NoHints = False,
+) -> Setup:
+    from hand_cli.present.setup import USUAL_HINTS, with_hints
+
+    if hints is None and not no_hints:
+        setup = with_hints(setup, USUAL_HINTS["solo"])
     seats = setup.seats if seats or bots is None else bots + 1
     with usage():
         setup.rules.check(seats)

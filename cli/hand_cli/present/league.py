@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import lru_cache
 from itertools import permutations
 from typing import Literal
 
@@ -13,8 +12,8 @@ from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.score_sheet import is_highest_best
 from hand_cli.present.seats import bot_name
 from hand_cli.present.words import Words
+from hand_p2p.game.names import is_taken, name_key, told_apart
 from hand_p2p.game.players import Player
-from hand_p2p.rules.typed import folded
 
 Period = Literal["tonight", "month", "all"]
 Circle = Literal["friends", "solo"]
@@ -72,8 +71,7 @@ class Standings:
                 longest[game.summary.table] = game
         self.games = sorted(longest.values(), key=lambda game: game.date)
         for game in self.games:
-            assert game.summary is not None
-            self._count(game.summary)
+            self._count(game)
 
     def ranked(self) -> dict[Identity, Standing]:
         """The most wins first."""
@@ -92,20 +90,21 @@ class Standings:
         }
         return dict(sorted(table.items(), key=lambda at: (-at[1].wins, at[1].average_penalty)))
 
-    def _count(self, summary: Summary) -> None:
+    def _count(self, game: Listed) -> None:
+        summary = game.summary
+        assert summary is not None
         sheet, played = summary.sheet, set()
         for rounds, players in _stretches(summary):
             rows = sheet.rows[rounds]
-            for seat, player in enumerate(players):
-                if player.kind != "closed" and rows:
-                    played.add(who := self._identify(player, summary))
-                    count = self._counts[who]
-                    count["rounds"] += len(rows)
-                    count["hands"] += sum([row.hand for row in rows if row.winner == seat])
-                    count["penalty"] += sum([row.penalties[seat] for row in rows])
+            for seat, who in self._identify(players, game).items() if rows else ():
+                played.add(who)
+                count = self._counts[who]
+                count["rounds"] += len(rows)
+                count["hands"] += sum([row.hand for row in rows if row.winner == seat])
+                count["penalty"] += sum([row.penalties[seat] for row in rows])
         if not (played and sheet.over):
             return
-        seated = {seat: self._identify(summary.players[seat], summary) for seat in sheet.playing}
+        seated = self._identify(summary.players, game)
         seated, costs = {seat: who for seat, who in seated.items() if who in played}, sheet.costs
         self.winners.append({seated[seat] for seat in sheet.winners if seat in seated})
         for who in played:
@@ -114,19 +113,31 @@ class Standings:
         pairs = permutations(seated, 2)
         self.ahead.update([(seated[a], seated[b]) for a, b in pairs if costs[a] < costs[b]])
 
-    def _identify(self, player: Player, summary: Summary) -> Identity:
-        """A newcomer counts under their own name, but takes nothing from one whose name it was."""
-        is_later = not player.in_charter and not player.level
-        name = player.name if player.level else self._joined.get(name_key(player.name), player.name)
-        key = name_key(name)
-        who = key, player.level, is_later and name_key(player.name) in _first_names(summary)
-        self._names[who] = name  # The latest spelling is shown.
-        return who
-
-
-@lru_cache(maxsize=1024)
-def name_key(name: str) -> str:
-    return " ".join(folded(name).split())
+    def _identify(self, players: Sequence[Player], game: Listed) -> dict[int, Identity]:
+        """Two who sat at one table are two people, whatever they were called. A newcomer counts
+        under their own name, but takes nothing from one whose name it was."""
+        assert game.summary is not None
+        last, firsts = game.summary.players, _first_names(game.summary)
+        people = {s: p for s, p in enumerate(players) if p.kind != "closed" and not p.level}
+        own = told_apart(
+            game.renamed.get(seat, player.name) if player.name == last[seat].name else player.name
+            for seat, player in people.items()
+        )
+        names = [self._joined.get(name_key(name), name) for name in own]
+        shown = {
+            seat: own[at] if is_taken(names[at], names[:at] + names[at + 1 :]) else names[at]
+            for at, seat in enumerate(people)
+        }
+        everyone = {}
+        for seat, player in enumerate(players):
+            if player.kind != "closed":
+                name = shown.get(seat, player.name)
+                is_later = (
+                    seat in people and not player.in_charter and name_key(player.name) in firsts
+                )
+                everyone[seat] = (name_key(name), player.level, is_later)
+                self._names[everyone[seat]] = name  # The latest spelling is shown.
+        return everyone
 
 
 def is_among_friends(game: Listed) -> bool:

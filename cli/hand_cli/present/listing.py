@@ -36,6 +36,7 @@ class Listed(Struct, frozen=True):
     is_lost: bool = False  # Only the seat file is left, and the summary is of the start.
     is_checked: bool = False  # Its signatures and proofs have been, and hold.
     fault: Fault | None = None
+    renamed: dict[int, str] = {}  # By seat, the names that its players took later that evening.
 
 
 class GameRow(Struct, frozen=True):

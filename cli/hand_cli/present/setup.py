@@ -24,6 +24,7 @@ Purpose = Literal["solo", "host", "rules"]
 SetupValue = bool | int | str | None  # A number may be text, as it was typed.
 
 HINTS = ("all", "arrange", "none")
+USUAL_HINTS = {"solo": "all", "host": "arrange"}  # Among friends, a hint is `hard` playing for you.
 TURN_SECONDS_OFFERED = (0, 15, 30, 60, 120)
 SHORT_HAREEGA_SEATS = 3
 

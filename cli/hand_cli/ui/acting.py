@@ -3,6 +3,7 @@
 import trio
 
 from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.seat.model import Reply, SeatModel, Thinking
 from hand_cli.present.words import Words
 from hand_p2p.node.seat_channel import SeatChannel
@@ -10,13 +11,14 @@ from hand_p2p.node.seat_channel import SeatChannel
 
 async def carry_out(
     reply: Reply, model: SeatModel, channel: SeatChannel, words: Words
-) -> Question | None:
-    """Returns what must be asked first, if anything."""
+) -> Question | GetUp | None:
+    """Returns what is left for the front end to do: to ask something, or to get up."""
     while isinstance(reply, Thinking):
+        await channel.send(reply.notice)
         reply = model.do(await trio.to_thread.run_sync(reply.work), words)
     if reply is None and (work := model.work_to_keep()):
         await channel.send(work)
-    if reply is None or isinstance(reply, Question):
+    if reply is None or isinstance(reply, Question | GetUp):
         return reply
     await channel.send(reply)
     return None

@@ -22,6 +22,7 @@ from hand_p2p.tasks import Pace, Signal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.effects import Send
+from hand_protocol.sync.guessing import GuardedCode
 from hand_protocol.sync.handshake import BySeat
 
 log = logging.getLogger(__name__)
@@ -39,6 +40,7 @@ class Links:
         self._listener = listener
         self._nursery = nursery
         self._numbers = itertools.count()
+        self._told_code: GuardedCode | None = None  # Of a next table, with the tries spent on it.
         self._lines: dict[int, _Line] = {}
         self._paces: dict[Key | None, Pace] = defaultdict(lambda: Pace(WASTE_BURST))
         # For each table, the addresses being called and the certificates at the ends of our calls.
@@ -101,12 +103,16 @@ class Links:
 
     async def visit(self, order: Visit) -> None:
         guard, own = self._listener.guard, self._listener.certificate
-        guard.adopt(order.code or guard.code)
+        # A code becomes ours only once a table has taken it, or a liar could choose everyone's.
+        if order.code not in ("", guard.code, self._told_code and self._told_code.code):
+            self._told_code = GuardedCode(order.code, str)
+        tried = guard if order.code in ("", guard.code) else self._told_code or guard
         try:
-            link, answer = await dial.visit(order, guard, own, self._nursery)
+            link, answer = await dial.visit(order, tried, own, self._nursery)
         except Refusal as refusal:
             self.post(VisitFailed(refusal))
         else:
+            guard.adopt(order.code or guard.code)
             await self.serve(link, lambda number: Visited(number, answer))
 
     async def _call(self, ours: Membership, address: Address) -> None:

@@ -17,6 +17,7 @@ from hand_p2p.home import (
 )
 from hand_p2p.node.store.disk import lock_seat, refusing_disk_errors, write_whole
 from hand_p2p.node.store.log_file import LogFile
+from hand_p2p.node.store.renamed import note_renamed
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened
 from hand_p2p.peer.options import Resume
@@ -54,6 +55,7 @@ class Shelf:
         if isinstance(order.write, effects.KeepEvening):
             with suppress(OSError):
                 (self._home / "evening").write_bytes(order.write.data)
+                note_renamed(self._home, order.write.renamed)
         elif isinstance(order.write, effects.CloseFiles):
             self._games.pop(order.table).close(discard=order.write.discard)
         else:
@@ -104,11 +106,11 @@ class _GameFiles:
                 self.log.cut(length)
             case effects.KeepSeat(seat):
                 write_whole(self._seat_path, seat.encode())
-            case effects.KeepHints(seat, notes):
+            case effects.SaveAddresses(seat, notes):
                 with suppress(OSError):
                     write_whole(self._seat_path, seat.encode())
                     write_whole(self._notes_path, notes.encode())
-            case effects.KeepWorks(data):
+            case effects.SaveDrafts(data):
                 with suppress(OSError):  # A sync at every drag would hold up play.
                     write_whole(self._works_path, data, is_synced=False)
             case effects.KeepEvidence(path, data):

@@ -2,13 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec.structs import replace
 
+from hand_p2p.game.names import is_taken
 from hand_p2p.peer.lobby.messages import Agree, Attendee, Attending, FromGuest, Sit, Stand, Talk
 from hand_p2p.peer.lobby.party import Party
 from hand_p2p.peer.lobby.seats import Lobby
-from hand_p2p.peer.screens import OWNER, PUBLIC
+from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, PersonId
+from hand_p2p.peer.people.tally import Place
+from hand_p2p.peer.scene import Scene
 from hand_p2p.peer.stage import Context, Stage, Wait
 from hand_p2p.peer.typed import chat_text, player_name
 from hand_p2p.rules import intents
@@ -24,23 +28,22 @@ class Gathering(Stage, ABC):
 
     def __init__(self, context: Context, party: Party, lobby: Lobby) -> None:
         super().__init__(context)
+        self.follows_a_game = party.rematch is not None
         self._party = party
         self._key = party.secret.key
         self._lobby = lobby
-        self._ready: dict[bytes, int] = {}  # The revision that each of our people is ready for.
+        self._ready: dict[PersonId, int] = {}  # The revision that each of our people is ready for.
         self._seating_until = context.now  # A phone is on its way to a seat, and is not ready.
         self._told: Attending | None = None
+        self._names: dict[PersonId, str] = {}  # Of our people, as this lobby last gave them.
+        self._results: dict[PersonId, list[Place]] = {}  # Which a new name takes along.
+        # The host is asked again, which is their chance to change the game.
         if party.rematch and lobby.is_same_game_as(party.rematch.last):
-            # The host is asked again, which is their chance to change the game.
-            asked_again = {OWNER} if self.hosting else set()
-            self._ready = dict.fromkeys(party.rematch.ready - asked_again, lobby.revision)
+            ready = party.rematch.ready
+            asked_again = ready & {OWNER} or ready if self.hosting else frozenset()
+            self._ready = dict.fromkeys(ready - asked_again, lobby.revision)
         self._has_started = False
         self._beat_due = context.now
-
-    @property
-    def kept_salt(self) -> bytes | None:
-        ours = (holder.salt for holder in self._own_holders())
-        return next((salt for salt in ours if not self._screens.person(salt).has_come), None)
 
     @abstractmethod
     def _tell_host(self, message: FromGuest) -> Wait | None: ...
@@ -52,61 +55,72 @@ class Gathering(Stage, ABC):
     def _attending(self) -> Attending:
         """All that is known of the people at the other computers."""
 
-    def _arrange(self, intent: intents.LobbyIntent) -> None:
+    def _arrange(self, intent: intents.HostIntent) -> None:
         raise Illegal("only_the_host")
 
     def advance(self) -> None:
+        self._follow_names()
         attending = self._everyone()
         if self._context.now >= self._beat_due or attending != self._told:
             self._told = attending
             self._beat_due = self._context.now + HEARTBEAT_SECONDS
             self._beat()
         self._context.wake_at(self._beat_due)
-        self._show()
+        if not self._needs_no_asking or self._lobby.charter is None:
+            self._show()
 
-    def add_phone(self, name: str, salt: bytes) -> Wait | None:
-        self._check_open()
-        if self._lobby.seat_of(self._key) is None:
-            raise Illegal("you_have_no_seat")
-        holder = self._party.phone(name, salt)
-        self._lobby.sit_phone(holder)  # Only for its refusal, which the host would not send back.
+    def find_seat(self, person: PersonId) -> Wait | None:
+        if self._has_started:
+            return None
         if not self.hosting:
             self._seating_until = self._context.now + HEARTBEAT_SECONDS
-            self._beat()
-        return self._tell_host(Sit(holder))
+            self._tell_host(Agree(None))
+        return self._tell_host(Sit(self._party.holder(person)))
 
-    def act(self, salt: bytes, intent: intents.Intent) -> Wait | None:
+    def act(self, person: PersonId, intent: intents.Intent) -> Wait | None:
         if intent == intents.Ready() and self._has_started:  # It crossed the start on its way.
             return None
-        if isinstance(intent, intents.Leave) and salt == OWNER:
+        if isinstance(intent, intents.Leave) and self.leaves_with(person):
             self._screens.close(Refusal("you_left"))
             return None
         self._check_open()
-        key = self._party.secret.for_seat(salt).key
-        seat = self._lobby.seat_of(key)
-        if seat is None or (holder := self._lobby.at(seat)) is None:
-            raise Illegal("you_have_no_seat")
+        holder = self._party.holder(person)
+        seat = self._lobby.seat_of(holder.key)
         match intent:
             case intents.Leave():
-                self._screens.close(Refusal("you_left"), salt)
-                return self._tell_host(Stand(key))
-            case intents.Ready(ready):
-                self._ready.pop(salt, None)
-                self._ready |= {salt: self._lobby.revision} if ready else {}
+                self._people.let_go(person, Refusal("you_left"))
+                return self._tell_host(Stand(holder.key))
+            case intents.Rename(typed) if self._lobby.find(holder.key) and not self._party.sequel:
+                name, everyone = player_name(typed), self._lobby.everyone
+                if is_taken(name, (other.name for other in everyone if other.key != holder.key)):
+                    raise Illegal("name_taken", name=name)
+                return self._tell_host(Sit(replace(holder, name=name)))
+            case intents.Ready(ready) if seat is not None:
+                self._ready.pop(person, None)
+                self._ready |= {person: self._lobby.revision} if ready else {}
                 return self._tell_host(Agree(self._readiness()))
-            case intents.Rename(name):
-                return self._tell_host(Sit(replace(holder, name=player_name(name))))
-            case intents.Say(text):
+            case intents.Say(text) if seat is not None:
                 return self._tell_host(Talk(seat, chat_text(text)))
-        if not isinstance(intent, intents.LobbyIntent):
-            raise Illegal("table_not_started")
-        if salt != OWNER:
+        raise Illegal("you_have_no_seat" if seat is None else "table_not_started")
+
+    def arrange(self, intent: intents.HostIntent, *, is_allowed: bool) -> Wait | None:
+        self._check_open()
+        if not is_allowed:
             raise Illegal("only_the_host")
-        other = self._lobby.at(intent.seat) if isinstance(intent, intents.Unseat) else None
-        if other and (other.kind, other.computer) == ("phone", self._key):
-            return self._tell_host(Stand(other.key))
-        self._arrange(intent)
-        return None
+        if self._party.sequel:
+            raise Illegal("table_started")
+        holder = self._lobby.at(intent.seat) if isinstance(intent, intents.Unseat) else None
+        if holder is None or holder not in self._own_holders():
+            self._arrange(intent)
+            return None
+        if self._people[holder.salt].screen == OWN_SCREEN:
+            raise Illegal("cannot_drop_own_seat")
+        return self._tell_host(Stand(holder.key))
+
+    @property
+    def _needs_no_asking(self) -> bool:
+        """A game that goes on has been agreed to, and a solo game waits for nobody."""
+        return self._party.sequel is not None or self._context.surroundings is None
 
     def _check_open(self) -> None:
         if self._has_started:
@@ -115,14 +129,38 @@ class Gathering(Stage, ABC):
     def _own_holders(self) -> list[Holder]:
         return [h for h in self._lobby.holders if h.computer == self._key and h.kind != "bot"]
 
+    def _unheard_of(self) -> list[Holder]:
+        """Our people who came in at the door while we were on our way to this lobby."""
+        people = self._party.people()
+        return [h for h in people if h.salt not in self._names and not self._lobby.find(h.key)]
+
+    def _follow_names(self) -> None:
+        """The host may number a name, take a new one, or take someone off the table."""
+        tally = self._screens.tally
+        for key, person in self._people.staying.items():
+            holder = self._lobby.find(self._party.secret.for_seat(key).key)
+            if holder is None and key in self._names:
+                if key == OWNER and person.screen == OWN_SCREEN:
+                    raise Refusal("unseated")
+                self._people.let_go(key, Refusal("unseated"))
+            elif holder and holder.name != self._names.get(key):
+                tally.rename(self._results.get(key, ()), holder.name)
+                self._names[key] = person.name = holder.name
+                if not person.is_kept:
+                    self._results.setdefault(key, tally.places_of(holder.name))
+
     def _own_people(self) -> tuple[Attendee, ...]:
         options, people = self._context.options, []
         for holder in self._own_holders():
-            person, ready_for = self._screens.person(holder.salt), self._ready.get(holder.salt)
-            state = person.lobby_state
-            if holder.salt == OWNER and (options.always_ready or options.auto):
-                state, ready_for = "here", self._lobby.revision
-            people.append(Attendee(holder.key, state, ready_for, person.new_phones))
+            person, ready_for = self._people[holder.salt], self._ready.get(holder.salt)
+            is_program = holder.salt == OWNER and (options.always_ready or options.auto)
+            if is_program or self._needs_no_asking:
+                people.append(Attendee(holder.key, "here", self._lobby.revision, person.new_phones))
+            elif person.is_kept:
+                people.append(Attendee(holder.key, "kept", None, 0))
+            else:
+                state: Literal["here", "away"] = "here" if person.is_here else "away"
+                people.append(Attendee(holder.key, state, ready_for, person.new_phones))
         return tuple(people)
 
     def _everyone(self) -> Attending:
@@ -131,35 +169,42 @@ class Gathering(Stage, ABC):
 
     def _readiness(self) -> int | None:
         """The computer is ready once each of its people is, and is at their screen."""
-        revision = self._lobby.revision
+        revision, sequel = self._lobby.revision, self._party.sequel
+        if sequel and not sequel.suits(self._lobby):
+            return None
         is_ready = all((p.state, p.ready_for) == ("here", revision) for p in self._own_people())
         return revision if is_ready and self._context.now >= self._seating_until else None
 
     def _show(self) -> None:
-        lobby, told = self._lobby, self._everyone()
-        people = {person.key: person for person in told.people}
+        lobby, people = self._lobby, {person.key: person for person in self._everyone().people}
         claimed = ((lobby.seat_of(key), person.new_phones) for key, person in people.items())
-        new_phones = tuple((seat, count) for seat, count in claimed if seat is not None and count)
         ready = {key for key, person in people.items() if person.ready_for == lobby.revision}
 
         def seats(keys: Iterable[Key]) -> tuple[int, ...]:
             return tuple(sorted(at for key in keys if (at := lobby.seat_of(key)) is not None))
 
-        keys: dict[bytes, Key | None] = {OWNER: self._key}
-        keys |= {holder.salt: holder.key for holder in self._own_holders()}
-        keys |= {PUBLIC: None} if self._screens.is_public_wanted else {}
-        self._screens.show(
-            {
-                salt: replace(
-                    lobby.scene(key, ready),
-                    hosting=self.hosting and salt == OWNER,
-                    away=seats(key for key in people if people[key].state == "away"),
-                    kept=seats(key for key in people if people[key].state == "kept"),
-                    new_phones=new_phones,
-                )
-                for salt, key in keys.items()
-            }
+        ours, is_fixed = self._own_holders(), self._party.sequel is not None
+        at_own_screen = [h for h in ours if self._people[h.salt].screen == OWN_SCREEN]
+        removable = (h for h in (lobby.holders if self.hosting else ours) if h not in at_own_screen)
+        public = replace(
+            lobby.scene(ready),
+            hosting=self.hosting and not is_fixed,
+            removable=() if is_fixed else seats(holder.key for holder in removable),
+            away=seats(key for key in people if people[key].state == "away"),
+            kept=seats(key for key in people if people[key].state == "kept"),
+            new_phones=tuple(
+                (seat, count) for seat, count in claimed if seat is not None and count
+            ),
         )
+        self._screens.show(
+            public, {key: self._own_scene(public, key) for key in self._people.staying}
+        )
+
+    def _own_scene(self, public: Scene, person: PersonId) -> Scene:
+        key = self._party.secret.for_seat(person).key
+        places = zip(self._lobby.waiting, public.queue, strict=True)
+        place = next((place for holder, place in places if holder.key == key), None)
+        return replace(public, seat=self._lobby.seat_of(key), own_place=place)
 
     def _hear(self, talk: Talk) -> None:
         holder = self._lobby.seats[talk.seat] if talk.seat < len(self._lobby.seats) else None

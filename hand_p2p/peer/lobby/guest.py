@@ -6,9 +6,11 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_refusal
+from hand_p2p.game.terms import read_terms
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Close, Visit
 from hand_p2p.peer.events import Visited
+from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.gathering import Gathering
 from hand_p2p.peer.lobby.messages import (
     Agree,
@@ -33,7 +35,6 @@ ANSWER_SECONDS = 3.0
 REGROUP_SECONDS = 30.0
 CALL_AGAIN_SECONDS = 1.0
 _NEXT_BEST: dict[str, Purpose] = {
-    "table_full": "watch",
     "table_started": "take-seat",
     "no_bot_seat": "watch",
 }
@@ -51,6 +52,7 @@ class Joining(Stage):
         code: str = "",
     ) -> None:
         super().__init__(context)
+        self.follows_a_game = party.rematch is not None
         self._party = party
         self._purpose = purpose
         self._at = at
@@ -63,8 +65,9 @@ class Joining(Stage):
         context = self._context
         if context.now >= self._call_at:
             self._call_at = math.inf
-            people = () if self._purpose == "watch" else self._party.people()
-            arrive = Arrive(self._purpose, people, context.addresses)
+            people = self._party.people()
+            purpose = self._purpose if people else "watch"
+            arrive = Arrive(purpose, () if purpose == "watch" else people, context.addresses)
             context.emit(Visit(self._at, arrive, self._code))
         context.wake_at(self._call_at)
 
@@ -76,12 +79,11 @@ class Joining(Stage):
         if rematch and answer.charter == rematch.last:
             self.visit_failed(Refusal("lobby_gone"))
         else:
-            watches = self._purpose == "watch"
-            context.go_to_table(self._party.secret, answer, self._at, watches=watches)
+            context.go_to_table(self._party.secret, answer, self._at)
         return None
 
     def visit_failed(self, refusal: Refusal) -> None:
-        if self._context.now >= self._give_up_at:
+        if self._context.now >= self._give_up_at or refusal.code == "wrong_code":
             raise refusal
         self._purpose = _NEXT_BEST.get(refusal.code, self._purpose)
         self._call_at = self._context.now + CALL_AGAIN_SECONDS
@@ -91,14 +93,13 @@ class GuestLobby(Gathering):
     def __init__(
         self, context: Context, party: Party, lobby: Lobby, visit: Visited, at: tuple[Address, ...]
     ) -> None:
-        with as_refusal():
-            lobby.check()
         super().__init__(context, party, lobby)
-        context.was_host, context.screens.hosts_addresses = False, tuple(map(format_address, at))
+        with as_refusal():
+            self._check(lobby)
+        context.screens.hosts_addresses = tuple(map(format_address, at))
         self._link = visit.link
         self._at = at
-        self._plays = lobby.seat_of(self._key) is not None
-        self._last_agreed: int | None = None
+        self._last_agreed: Lobby | None = None
         self._heard = Attending(())
 
     @property
@@ -114,7 +115,7 @@ class GuestLobby(Gathering):
                 self._hear(message)
             elif isinstance(message, Attending):
                 self._heard = message
-                self._screens.tally.add(message.results)
+                self._screens.tally.hear(message.results)
             elif message != self._lobby:
                 self._see(message)
         return False
@@ -125,33 +126,48 @@ class GuestLobby(Gathering):
     def _start(self, start: Start) -> None:
         # We sign only what we were shown, under the rules that our player agreed to. Taking that
         # agreement back can cross the start on its way, and is then too late.
-        agreed = self._lobby.revision in (self._readiness(), self._last_agreed)
-        if start.charter != self._lobby.charter or (self._plays and not agreed):
+        lobby, agreed = self._lobby, self._last_agreed
+        was_agreed = agreed is not None and agreed.revision == lobby.revision
+        if self._party.sequel:
+            was_agreed = was_agreed and agreed is not None and agreed.seats == lobby.seats
+        is_agreed = was_agreed or self._readiness() is not None or not self._own_holders()
+        # Rounds that nobody played here are taken on trust, so only a sequel may carry any.
+        is_new = (
+            self._party.sequel or not self._own_holders() or not read_terms(lobby.terms).carried
+        )
+        if start.charter != lobby.charter or not is_agreed or not is_new:
             raise Invalid("host_changed_table")
         self._context.emit(Close(self._link))
         self._has_started = True
-        self._context.go_to_table(self._party.secret, start, self._at, watches=not self._plays)
+        self._context.go_to_table(self._party.secret, start, self._at, lobby.host)
 
-    def _see(self, lobby: Lobby) -> None:
+    def _check(self, lobby: Lobby) -> None:
         lobby.check()
-        old, secret = self._lobby, self._party.secret
-        ours = [holder for holder in lobby.holders if holder.computer == self._key]
+        old, secret, rematch = self._lobby, self._party.secret, self._party.rematch
+        ours = [holder for holder in lobby.everyone if holder.computer == self._key]
+        is_changed = (lobby.terms, lobby.nonce) != (old.terms, old.nonce)
+        is_other_clock = rematch and HostTerms.in_nonce(lobby.nonce) != HostTerms.in_nonce(
+            rematch.last.nonce
+        )
         if (
-            (
-                (lobby.terms, lobby.nonce) != (old.terms, old.nonce)
-                and lobby.revision <= old.revision
-            )
-            or (lobby.seat_of(self._key) is not None) != self._plays
+            (is_changed and lobby.revision <= old.revision)
+            or (self._party.sequel and is_other_clock)
             or any(h.kind == "bot" or h.key != secret.for_seat(h.salt).key for h in ours)
         ):
             raise Invalid("host_changed_table")
+
+    def _see(self, lobby: Lobby) -> None:
+        self._check(lobby)
+        old = self._lobby
         self._lobby = lobby
-        if lobby.revision != old.revision:
+        if lobby.revision != old.revision or self._party.sequel:
             self._beat()
 
     def _beat(self) -> None:
+        for holder in self._unheard_of():
+            self._tell_host(Sit(holder))
         self._tell_host(Agree(self._readiness()))
-        self._context.send(self._link, Attending(self._own_people(), self._screens.tally.results))
+        self._context.send(self._link, Attending(self._own_people(), self._screens.tally.latest))
 
     def _attending(self) -> Attending:
         ours = {person.key for person in self._own_people()}
@@ -161,16 +177,16 @@ class GuestLobby(Gathering):
 
     def _tell_host(self, message: FromGuest) -> Wait:
         if isinstance(message, Agree) and message.revision is not None:
-            self._last_agreed = message.revision
+            self._last_agreed = self._lobby
         self._context.send(self._link, message)
         return Wait(lambda: self._has_started or self._shows(message), ANSWER_SECONDS)
 
     def _shows(self, message: FromGuest) -> bool:
         match message:
             case Sit(holder):
-                return holder in self._lobby.holders
+                return holder in self._lobby.everyone
             case Stand(key):
-                return self._lobby.seat_of(key) is None
+                return self._lobby.find(key) is None
             case Agree(revision):
                 return (self._key in self._lobby.ready) == (revision is not None)
         return True

@@ -2,12 +2,13 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid
+from hand_p2p.game.names import is_taken, name_key
 from hand_p2p.game.terms import Terms
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
@@ -20,18 +21,23 @@ from hand_p2p.peer.lobby.messages import (
     Attendee,
     Attending,
     FromGuest,
+    FromHost,
     Sit,
     Stand,
     Start,
     Talk,
 )
 from hand_p2p.peer.lobby.party import Party
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.lobby.seats import WAITING_MAX, Lobby
+from hand_p2p.peer.lobby.sequel import Sequel
+from hand_p2p.peer.people.person import OWN_SCREEN, PersonId
 from hand_p2p.peer.stage import WATCHERS_MAX, Context
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
+from hand_protocol.log.roster import Holder
+from hand_protocol.reseat.agreement import STAND_IN_LEVEL
 from hand_protocol.sync.chat import BURST_LINES, BURST_SECONDS
 from hand_protocol.sync.handshake import read
 from hand_protocol.sync.rate_limit import RateLimit
@@ -43,15 +49,16 @@ class HostLobby(Gathering):
     def __init__(
         self, context: Context, party: Party, lobby: Lobby, places: dict[str, int] | None = None
     ) -> None:
-        """`places` are where people sat in the last game, by name."""
+        """`places` are the seats that are kept for people from the last game, by `name_key`."""
         super().__init__(context, party, lobby)
-        context.was_host, context.screens.hosts_addresses = True, ()
+        context.screens.hosts_addresses = ()
         self._places = places or {}
-        self._people: dict[int, tuple[Attendee, ...]] = {}  # By link.
+        self._attendees: dict[int, tuple[Attendee, ...]] = {}  # By link.
         self._guests: dict[int, Key | None] = {}  # By link. A watcher has no key.
         self._addresses: dict[Key, tuple[Address, ...]] = {}
         self._talk_limits: dict[Key, RateLimit] = defaultdict(lambda: RateLimit(BURST_LINES))
-        self._change(lobby)
+        self._stand_ins: dict[int, Holder] = {}
+        self._change(self._with_returners(lobby, self._unheard_of()))
 
     @property
     def links(self) -> Collection[int]:
@@ -67,13 +74,18 @@ class HostLobby(Gathering):
         super().advance()
         if self._lobby.charter is not None and not self._has_started:
             self._has_started = True
-            self._context.go_to_table(self._party.secret, self._start())
+            self._context.go_to_table(self._party.secret, self._start(), host=self._key)
+
+    def leaves_with(self, person: PersonId) -> bool:
+        """A laptop in the middle of the room goes on hosting when the last of its phones leaves."""
+        is_shared = self._people.at_screen(OWN_SCREEN) is None
+        return super().leaves_with(person) and not is_shared
 
     def hand_over(self) -> None:
         """The guests are told only now, when their keys will be accepted. They then hang up."""
         self._broadcast(self._start())
         self._guests.clear()
-        self._people.clear()
+        self._attendees.clear()
 
     def welcome(self, arrived: Arrived) -> None:
         link, arrive = arrived.link, arrived.arrive
@@ -85,18 +97,19 @@ class HostLobby(Gathering):
             self._guests[link] = None
         else:
             raise Invalid("too_many_watchers")
-        self._people[link] = ()
+        self._attendees[link] = ()
         self._context.send(link, self._lobby)
 
     def receive(self, link: int, frame: bytes) -> bool:
         message: FromGuest = read(frame, FromGuest)  # type: ignore[arg-type]
         key = self._guests[link]
+        if key is None and isinstance(message, Sit) and self._is_new(message.holder.computer):
+            key = self._guests[link] = message.holder.computer  # A watcher's phone sits down.
         if isinstance(message, Attending):
             theirs = {holder.key for holder in self._lobby.holders if holder.computer == key}
-            self._people[link] = tuple(
-                {p.key: p for p in message.people if p.key in theirs}.values()
-            )
-            self._screens.tally.add(message.results if key else ())
+            attendees = {person.key: person for person in message.people if person.key in theirs}
+            self._attendees[link] = tuple(attendees.values())
+            self._screens.tally.hear(message.results if key else ())
         elif key is not None and not self._has_started:
             with suppress(Refusal):  # It crossed a change, which the guest will see.
                 self._take(key, message)
@@ -106,11 +119,11 @@ class HostLobby(Gathering):
 
     def lose(self, link: int) -> None:
         key = self._guests.pop(link)
-        self._people.pop(link, None)
+        self._attendees.pop(link, None)
         if key is not None and not self._has_started:
-            del self._addresses[key]
+            self._addresses.pop(key, None)
             self._talk_limits.pop(key, None)
-            self._change(self._lobby.stand(key))
+            self._change(self._lobby.without(key))
 
     def _start(self) -> Start:
         assert self._lobby.charter is not None
@@ -119,79 +132,116 @@ class HostLobby(Gathering):
 
     def _beat(self) -> None:
         self._broadcast(self._lobby)
-        for link in self._people:
-            self._context.send(link, self._everyone())
+        self._broadcast(self._everyone())
 
     def _attending(self) -> Attending:
-        people = (person for theirs in self._people.values() for person in theirs)
-        return Attending(tuple(people), self._screens.tally.results)
+        people = (person for theirs in self._attendees.values() for person in theirs)
+        return Attending(tuple(people), self._screens.tally.latest)
 
     def _tell_host(self, message: FromGuest) -> None:
         self._take(self._key, message)
 
-    def _arrange(self, intent: intents.LobbyIntent) -> None:
+    def _arrange(self, intent: intents.HostIntent) -> None:
+        lobby = self._lobby
         match intent:
             case intents.SetRules(rules, seats, hints, arrange, turn_seconds):
-                terms, host_terms = (
-                    Terms(rules, hints),
-                    HostTerms(arrange, turn_seconds),
-                )
-                self._change(self._lobby.with_terms(terms, seats, host_terms))
+                host_terms = HostTerms(arrange, turn_seconds)
+                self._change(lobby.with_terms(Terms(rules, hints), seats, host_terms))
             case intents.SwapSeats(first, second):
-                self._change(self._lobby.swap(first, second))
+                self._change(lobby.swap(first, second))
+            case intents.GiveSeat(name, seat):
+                self._change(lobby.give_seat(name, seat))
             case intents.AddBot(level):
-                taken = {holder.name for holder in self._lobby.holders}
-                name = next(f"Bot {n}" for n in itertools.count(1) if f"Bot {n}" not in taken)
-                self._change(self._lobby.sit(self._party.bot(name, level)))
-            case intents.Unseat(seat) if holder := self._lobby.at(seat):
-                if holder.key == self._key:
-                    raise Illegal("cannot_drop_own_seat")
+                taken = [holder.name for holder in lobby.everyone]
+                names = (f"Bot {number}" for number in itertools.count(1))
+                name = next(name for name in names if not is_taken(name, taken))
+                self._change(lobby.sit(self._party.bot(name, level)))
+            case intents.Unseat(seat) if holder := lobby.at(seat):
                 for link in [link for link, key in self._guests.items() if key == holder.key]:
                     self._context.emit(Close(link, "unseated"))
                     self.lose(link)
                 self._change(self._lobby.stand(holder.key))
 
+    def _is_new(self, computer: Key) -> bool:
+        return computer != self._key and computer not in self._guests.values()
+
     def _seat_party(self, arrive: Arrive) -> Key:
-        lobby, holders = self._lobby, arrive.holders
-        kinds = [holder.kind for holder in holders]
-        if kinds != ["person", *["phone"] * (len(holders) - 1)] or any(
-            holder.computer != holders[0].key or lobby.seat_of(holder.key) is not None
-            for holder in holders
-        ):
+        lobby, holders, sequel = self._lobby, arrive.holders, self._party.sequel
+        key = holders[0].computer if holders else self._key
+        if not self._is_new(key) or any(h.computer != key or not h.is_human for h in holders):
             raise Invalid("bad_roster")
+        if sequel and arrive.purpose != "return":
+            raise Invalid("table_started")
         with as_invalid():
-            for holder in holders:
-                lobby = lobby.sit(holder, self._places.get(holder.name))
-        self._addresses[holders[0].key] = arrive.addresses
+            if arrive.purpose == "return":
+                lobby = self._with_returners(lobby, holders)
+            else:
+                for holder in holders:
+                    lobby = lobby.sit(holder, self._places.get(name_key(holder.name)))
+        self._addresses[key] = arrive.addresses
         self._change(lobby)
-        return holders[0].key
+        return key
+
+    def _with_returners(self, lobby: Lobby, holders: Iterable[Holder]) -> Lobby:
+        """Those who played get their seats back. The table grows for those who waited."""
+        if self._party.sequel:
+            return replace(lobby, waiting=(*lobby.waiting, *holders)[:WAITING_MAX]).checked()
+        for holder in holders:
+            seat = self._places.pop(name_key(holder.name), None)
+            is_free = seat is not None and seat < len(lobby.seats) and lobby.seats[seat] is None
+            lobby = lobby.sit(holder, seat) if is_free else lobby.add_to_queue(holder)
+        return lobby.seat_the_queue(self._places.values(), may_grow=True)
 
     def _take(self, computer: Key, message: FromGuest) -> None:
-        """A computer speaks for its own seats alone."""
+        """A computer speaks for its own people alone."""
         lobby = self._lobby
-        theirs = {holder.key: holder for holder in lobby.holders if holder.computer == computer}
+        theirs = {h.key: h for h in lobby.everyone if h.computer == computer and h.is_human}
         match message:
             case Agree(revision):
                 self._change(lobby.agree(computer, revision))
-            case Stand(key) if key in theirs and key != computer:
+            case Stand(key) if key in theirs:
                 self._change(lobby.stand(key))
-            case Sit(holder) if holder.key in theirs:
-                self._change(lobby.sit(replace(theirs[holder.key], name=holder.name)))
-            case Sit(holder) if (holder.kind, holder.computer) == ("phone", computer):
-                if lobby.seat_of(holder.key) is None:
-                    self._change(lobby.sit_phone(holder))
+            case Sit(holder) if holder.key in theirs and not self._party.sequel:
+                self._change(lobby.rename(holder.key, holder.name))
+            case Sit(holder) if holder.is_human and holder.computer == computer:
+                if lobby.find(holder.key) is None:
+                    self._change(self._with_newcomer(lobby, holder))
             case Talk(seat) if lobby.at(seat) in theirs.values():
                 if not self._talk_limits[computer].use(self._context.now, BURST_SECONDS):
                     raise Illegal("chat_too_fast")
                 self._hear(message)
                 self._broadcast(message)
 
+    def _with_newcomer(self, lobby: Lobby, holder: Holder) -> Lobby:
+        if name_key(holder.name) in self._places:
+            return self._with_returners(lobby, [holder])
+        lobby = lobby.add_to_queue(holder)
+        return lobby if self._party.sequel else lobby.seat_the_queue(self._places.values())
+
     def _change(self, lobby: Lobby) -> None:
-        before, self._lobby = self._lobby, lobby
+        before, sequel = self._lobby, self._party.sequel
+        if sequel:
+            lobby = self._laid_again(lobby, sequel)
+        elif lobby.waiting and None in lobby.seats:
+            lobby = lobby.seat_the_queue(self._places.values())
+        self._lobby = lobby
         self._lobby = lobby.agree(self._key, self._readiness())
         if self._lobby != before:
             self._broadcast(self._lobby)
 
-    def _broadcast(self, message: Lobby | Talk | Start) -> None:
+    def _laid_again(self, lobby: Lobby, sequel: Sequel) -> Lobby:
+        def stand_in(seat: int) -> Holder:
+            old = sequel.roster[seat]
+            if seat not in self._stand_ins:
+                self._stand_ins[seat] = self._party.bot(old.name, STAND_IN_LEVEL)
+            return replace(self._stand_ins[seat], level=old.level or STAND_IN_LEVEL)
+
+        people = [holder for holder in lobby.everyone if holder.is_human]
+        seats, terms = sequel.seats_for(people, stand_in), sequel.terms[-1].encode()
+        waiting = tuple(holder for holder in people if holder not in seats)
+        laid = replace(lobby, seats=seats, waiting=waiting, terms=terms)
+        return laid if (seats, terms) == (self._lobby.seats, self._lobby.terms) else laid.revised()
+
+    def _broadcast(self, message: FromHost) -> None:
         for link in self._guests:
             self._context.send(link, message)

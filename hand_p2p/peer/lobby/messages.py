@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from hand_p2p.peer.lobby.seats import Lobby
-from hand_p2p.peer.tally import GameResult
+from hand_p2p.peer.people.tally import GameResult
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import Packed, Seat
 from hand_protocol.log.roster import Charter, Holder
 from hand_protocol.sync.messages import Address, Few
 
-Purpose = Literal["play", "watch", "take-seat"]
+Purpose = Literal["play", "return", "watch", "take-seat"]  # One returns from the last table.
 COUNT_MAX = 99
 Count = Annotated[int, Meta(ge=0, le=COUNT_MAX)]
 AddressBook = Few[tuple[Key, Few[Address]]]
@@ -21,7 +21,7 @@ class Arrive(Packed, frozen=True, tag="arrive"):
     """The first frame after the handshake. It is answered by `Lobby`, `Start` or a refusal."""
 
     purpose: Purpose
-    holders: Few[Holder]  # The person first, and then their phones.
+    holders: Few[Holder]  # Everyone at that computer who wants a seat.
     addresses: Few[Address]
 
 

@@ -1,56 +1,57 @@
-"""A computer's new secret, and the seats that it makes from it."""
+"""A computer's secret for a new table, and the seats that it makes from it."""
 
 from msgspec import Struct
 
 from hand_p2p.game.terms import Terms
 from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.lobby.sequel import Sequel
 from hand_p2p.peer.options import Setup
-from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.people.person import OWNER, PERSON_ID_BYTES, PersonId
 from hand_p2p.peer.stage import Context
-from hand_p2p.peer.typed import bot_level, player_name
+from hand_p2p.peer.typed import bot_level
 from hand_p2p.rules.refusal import Illegal
 from hand_protocol.crypto.secret import SECRET_BYTES, Secret
 from hand_protocol.log.roster import Charter, Holder
 
-SALT_BYTES = 16
-
 
 class Rematch(Struct, frozen=True):
-    """Who comes along from the last game."""
+    """What comes along from the last table."""
 
     last: Charter
-    names: dict[bytes, str]  # By salt.
-    ready: frozenset[bytes]  # Those who asked to play again, and so need not be asked twice.
+    ready: frozenset[PersonId]  # Those who asked to play again, and so need not be asked twice.
+    sequel: Sequel | None = None  # If its game is to go on.
 
 
 class Party:
-    def __init__(self, context: Context, rematch: Rematch | None = None) -> None:
+    def __init__(
+        self, context: Context, secret: Secret | None = None, rematch: Rematch | None = None
+    ) -> None:
         self.rematch = rematch
-        self.secret = Secret(context.random_bytes(SECRET_BYTES))
-        self._options = context.options
-        self._random_bytes = context.random_bytes
+        self.sequel = rematch.sequel if rematch else None
+        self.secret = secret or Secret(context.random_bytes(SECRET_BYTES))
+        self._context = context
 
     def people(self) -> tuple[Holder, ...]:
-        """The owner, and then the phones that they bring."""
-        if self.rematch is None:
-            names = {self._random_bytes(SALT_BYTES): name for name in self._options.phones}
-        else:
-            names = dict(self.rematch.names)
-        owner = Holder.run_by(self.secret, names.pop(OWNER, self._options.name), "person", OWNER)
-        return (owner, *(self.phone(name, salt) for salt, name in names.items()))
+        """Everyone at this computer who wants a seat."""
+        staying = self._context.people.staying
+        return tuple(
+            self.holder(key) for key in staying if key != OWNER or not self._context.watches
+        )
 
-    def phone(self, typed_name: str, salt: bytes) -> Holder:
-        return Holder.run_by(self.secret, player_name(typed_name), "phone", salt)
+    def holder(self, person: PersonId) -> Holder:
+        name = self._context.people[person].name
+        return Holder.run_by(self.secret, name, "person" if person == OWNER else "phone", person)
 
     def bot(self, name: str, typed_level: str) -> Holder:
-        salt = self._random_bytes(SALT_BYTES)
+        salt = self._context.random_bytes(PERSON_ID_BYTES)
         return Holder.run_by(self.secret, name, "bot", salt, bot_level(typed_level))
 
     def lay_table(self, setup: Setup) -> Lobby:
         terms = Terms(setup.rules, setup.hints)
         host_terms, people = HostTerms(setup.arrange, setup.turn_seconds), self.people()
-        lobby = Lobby.open(self._random_bytes(32), terms, setup.seats, host_terms)
+        nonce = self._context.random_bytes(32)
+        lobby = Lobby.open(nonce, self.secret.key, terms, setup.seats, host_terms)
         if len(people) + setup.bots > setup.seats:
             raise Illegal("more_players_than_seats", count=len(people) + setup.bots)
         bots = (self.bot(f"Bot {number}", setup.level) for number in range(setup.bots, 0, -1))

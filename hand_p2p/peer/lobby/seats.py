@@ -1,4 +1,4 @@
-"""The lobby: who sits where, under which rules, and who is ready. The host keeps it.
+"""The lobby: who sits where, who waits, under which rules, and who is ready. The host keeps it.
 
 Nothing here is trusted for long. Each guest compares the charter with what it was shown, and then
 signs that charter as step 0.
@@ -13,55 +13,75 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid, as_refusal
+from hand_p2p.game.names import name_key, numbered
 from hand_p2p.game.naming import player_of
 from hand_p2p.game.terms import Terms, read_terms
 from hand_p2p.peer.host_terms import HostTerms
-from hand_p2p.peer.scene import Scene
+from hand_p2p.peer.scene import Scene, Waiting
 from hand_p2p.rules.house import SEATS_MAX
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.sheet import Sheet
 from hand_protocol.crypto.secret import Key
-from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import Hash, Packed
 from hand_protocol.log.roster import Charter, Holder, check_roster
 from hand_protocol.sync.messages import Few
 
+WAITING_MAX = 24
+
 
 class Lobby(Packed, frozen=True, tag="lobby"):
     nonce: Hash
+    host: Key
     terms: bytes
     seats: Annotated[tuple[Holder | None, ...], Meta(max_length=SEATS_MAX)]
+    waiting: Few[Holder] = ()
     revision: int = 0  # Goes up with each change that calls for being ready again.
     ready: Few[Key] = ()
 
     @classmethod
-    def open(cls, nonce: bytes, terms: Terms, seats: int, host_terms: HostTerms) -> Lobby:
-        return cls(nonce, b"", ()).with_terms(terms, seats, host_terms)
+    def open(
+        cls, nonce: bytes, host: Key, terms: Terms, seats: int, host_terms: HostTerms
+    ) -> Lobby:
+        return cls(nonce, host, b"", ()).with_terms(terms, seats, host_terms)
 
     @property
     def holders(self) -> tuple[Holder, ...]:
-        return tuple(holder for holder in self.seats if holder)
+        return tuple(holder for holder in self.seats if holder and holder.kind != "closed")
+
+    @property
+    def everyone(self) -> tuple[Holder, ...]:
+        return (*self.holders, *self.waiting)
 
     @property
     def charter(self) -> Charter | None:
         """What the table starts with, once the seats are full and everyone is ready."""
         if None in self.seats or any(h.computer not in self.ready for h in self.holders):
             return None
-        return Charter(self.nonce, self.holders, self.terms)
+        roster = [holder for holder in self.seats if holder]
+        # The log knows a computer by the key of a person at it. Where its owner does not play, the
+        # first of its phones is that person. Bots alone cannot stand for one.
+        for computer in {h.computer for h in self.holders} - {h.key for h in self.holders}:
+            phones = (
+                s for s, h in enumerate(roster) if (h.kind, h.computer) == ("phone", computer)
+            )
+            if (seat := next(phones, None)) is None:
+                return None
+            roster[seat] = _as_owner(roster[seat].name, computer)
+        return Charter(self.nonce, tuple(roster), self.terms)
 
     def check(self) -> None:
         """For a guest, who takes the host's word for nothing. Raises `Invalid`."""
-        terms = read_terms(self.terms)
-        if terms.carried or not self.holders:
-            raise Invalid("malformed")
         with as_invalid():
-            terms.rules.check(len(self.seats))
-        check_roster(self.holders)
+            read_terms(self.terms).rules.check(len(self.seats))
+        self._check_people()
 
     def is_same_game_as(self, charter: Charter) -> bool:
         last, terms = read_terms(charter.terms), read_terms(self.terms)
         is_same_clock = HostTerms.in_nonce(charter.nonce) == HostTerms.in_nonce(self.nonce)
         return is_same_clock and (last.rules, last.hints) == (terms.rules, terms.hints)
+
+    def find(self, key: Key) -> Holder | None:
+        return next((holder for holder in self.everyone if holder.key == key), None)
 
     def seat_of(self, key: Key) -> int | None:
         return next((at for at, h in enumerate(self.seats) if h and h.key == key), None)
@@ -82,36 +102,62 @@ class Lobby(Packed, frozen=True, tag="lobby"):
                 raise Illegal("more_players_than_seats", count=len(seats))
             del seats[(empty or bots)[-1]]
         nonce = host_terms.into_nonce(self.nonce)
-        return replace(self, nonce=nonce, terms=terms.encode(), seats=tuple(seats))._revised()
+        return replace(self, nonce=nonce, terms=terms.encode(), seats=tuple(seats)).revised()
 
     def sit(self, holder: Holder, wanted: int | None = None) -> Lobby:
-        """Seat someone new, or rename someone who sits. Bots fill the table from its far end."""
+        """Seat someone new in an empty seat. Bots fill the table from its far end."""
         empty = [at for at, other in enumerate(self.seats) if other is None]
-        seat = self.seat_of(holder.key)
-        if seat is None and not empty:
+        if not empty:
             raise Illegal("table_full")
-        if seat is None:
-            seat = empty[-1] if holder.kind == "bot" else empty[0]
-            seat = wanted if wanted is not None and wanted in empty else seat
-        lobby = self._with(seat, holder)
-        with as_refusal():
-            check_roster(lobby.holders)
+        seat = empty[-1] if holder.kind == "bot" else empty[0]
+        seat = wanted if wanted is not None and wanted in empty else seat
+        return self._with(seat, self._told_apart(holder)).checked()
+
+    def add_to_queue(self, holder: Holder) -> Lobby:
+        if len(self.waiting) >= WAITING_MAX:
+            raise Illegal("queue_full")
+        return replace(self, waiting=(*self.waiting, self._told_apart(holder))).checked()
+
+    def seat_the_queue(self, kept: Container[int], *, may_grow: bool = False) -> Lobby:
+        """Whoever waits gets an empty seat that is not kept for someone, or else a bot's."""
+        lobby = self
+        for holder in self.waiting:
+            seats = list(enumerate(lobby.seats))
+            empty = [at for at, other in seats if other is None and at not in kept]
+            bots = [at for at, other in reversed(seats) if other and other.kind == "bot"]
+            can_grow = len(seats) < SEATS_MAX and read_terms(self.terms).rules.variant != "partners"
+            more = [len(seats)] if may_grow and can_grow else []
+            for seat in (*empty, *bots, *more)[:1]:
+                lobby = lobby.stand(holder.key)._with(seat, holder).agree(holder.computer, None)
         return lobby
 
-    def sit_phone(self, holder: Holder) -> Lobby:
-        """At a full table a friend takes the place of a bot."""
-        bots = [other for other in self.holders if other.kind == "bot"]
-        has_room = None in self.seats or self.seat_of(holder.key) is not None
-        return (self if has_room or not bots else self.stand(bots[-1].key)).sit(holder)
+    def give_seat(self, name: str, seat: int) -> Lobby:
+        old = self.at(seat)
+        new = next((each for each in self.waiting if name_key(each.name) == name_key(name)), None)
+        if new is None:
+            raise Illegal("nobody_asks_for_seat")
+        lobby = self.stand(new.key)._with(seat, new).revised()
+        return replace(lobby, waiting=(*lobby.waiting, old)) if old and old.kind != "bot" else lobby
+
+    def rename(self, key: Key, name: str) -> Lobby:
+        name = numbered(name, (other.name for other in self.everyone if other.key != key))
+        seats = tuple(replace(h, name=name) if h and h.key == key else h for h in self.seats)
+        waiting = tuple(replace(h, name=name) if h.key == key else h for h in self.waiting)
+        return replace(self, seats=seats, waiting=waiting).checked()
 
     def stand(self, key: Key) -> Lobby:
-        """A person takes along every seat that their computer runs."""
-        seats = tuple(h if h and key not in (h.key, h.computer) else None for h in self.seats)
-        return replace(self, seats=seats, ready=tuple(k for k in self.ready if k != key))
+        seats = tuple(h if h and h.key != key else None for h in self.seats)
+        return replace(self, seats=seats, waiting=tuple(h for h in self.waiting if h.key != key))
+
+    def without(self, computer: Key) -> Lobby:
+        lobby = self.agree(computer, None)
+        for holder in self.everyone:
+            lobby = lobby.stand(holder.key) if holder.computer == computer else lobby
+        return lobby
 
     def swap(self, first: int, second: int) -> Lobby:
         one, other = self.at(first), self.at(second)
-        return self._with(first, other)._with(second, one)._revised()
+        return self._with(first, other)._with(second, one).revised()
 
     def agree(self, computer: Key, revision: int | None) -> Lobby:
         """Be ready for this revision, or with None or an old one be ready no longer."""
@@ -119,12 +165,17 @@ class Lobby(Packed, frozen=True, tag="lobby"):
         ready = others | {computer} if revision == self.revision else others
         return replace(self, ready=tuple(sorted(ready)))
 
-    def scene(self, key: Key | None, ready: Container[Key]) -> Scene:
+    def revised(self) -> Lobby:
+        return replace(self, revision=self.revision + 1, ready=())
+
+    def scene(self, ready: Container[Key]) -> Scene:
         """`ready` are the people who are, even if others at their computer are not."""
         terms, host_terms = read_terms(self.terms), HostTerms.in_nonce(self.nonce)
         players = tuple(
             player_of(
-                self.seats, at, ready=h.kind == "bot" or h.computer in self.ready or h.key in ready
+                self.seats,
+                at,
+                ready=h.kind in ("bot", "closed") or h.computer in self.ready or h.key in ready,
             )
             if h
             else None
@@ -132,16 +183,32 @@ class Lobby(Packed, frozen=True, tag="lobby"):
         )
         return Scene(
             phase="lobby",
-            seat=None if key is None else self.seat_of(key),
+            seat=None,
             players=players,
             sheet=Sheet(terms.rules, len(self.seats)),
             hints=terms.hints,
             arrange=host_terms.arrange,
             turn_seconds=host_terms.turn_seconds,
+            queue=tuple(Waiting(holder.name, "no_room") for holder in self.waiting),
         )
 
     def _with(self, seat: int, holder: Holder | None) -> Lobby:
         return replace(self, seats=(*self.seats[:seat], holder, *self.seats[seat + 1 :]))
 
-    def _revised(self) -> Lobby:
-        return replace(self, revision=self.revision + 1, ready=())
+    def _told_apart(self, holder: Holder) -> Holder:
+        """A person at a door has been asked for another name. A program cannot be."""
+        return replace(holder, name=numbered(holder.name, (h.name for h in self.everyone)))
+
+    def checked(self) -> Lobby:
+        with as_refusal():
+            self._check_people()
+        return self
+
+    def _check_people(self) -> None:
+        everyone = (*filter(None, self.seats), *self.waiting)
+        absent = {self.host, *(h.computer for h in self.everyone)} - {h.key for h in everyone}
+        check_roster((*everyone, *(_as_owner("?", computer) for computer in absent)))
+
+
+def _as_owner(name: str, computer: Key) -> Holder:
+    return Holder(name, "person", "", computer, computer, b"")

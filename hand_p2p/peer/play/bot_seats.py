@@ -6,14 +6,15 @@ from hand_p2p.bots.levels import LEVELS
 from hand_p2p.peer.effects import Think
 from hand_p2p.peer.events import BotMoved
 from hand_p2p.peer.host_terms import HostTerms, allowance
+from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.stage import Context
-from hand_protocol.log.roster import computers
 from hand_protocol.reseat.agreement import STAND_IN_LEVEL
 
 
 class BotSeats:
-    def __init__(self, context: Context, match: Match) -> None:
+    def __init__(self, context: Context, match: Match, company: Company) -> None:
+        self._company = company
         self._context = context
         self._match = match
         self._asked: Think | None = None
@@ -34,10 +35,9 @@ class BotSeats:
         match, now = self._match, self._context.now
         game, roster = match.chain.fold.game, match.chain.roster
         round, turn = game.round, None
-        if self._turn_seconds and round and round.turn in match.own_seats:
-            is_held_up = any(map(match.replica.is_missing, computers(roster)))
-            if roster[round.turn].kind != "bot" and not is_held_up:
-                turn = (len(game.sheet.rows), len(round.history), match.chain.number)
+        is_timed = self._turn_seconds and not match.standing.missing
+        if is_timed and round and round.turn in match.own_seats and roster[round.turn].is_human:
+            turn = (len(game.sheet.rows), len(round.history), match.chain.number)
         if turn != self._timed_turn:
             self._timed_turn, self._time_up_at = turn, math.inf
             if turn and round:
@@ -66,7 +66,8 @@ class BotSeats:
         answer, self._answer = self._answer, None
         asked, self._asked = self._asked, None
         if asked == self._question():  # The player may have moved, or a reseat come, meanwhile.
-            self._match.act(answer.view.seat, answer.move)
+            assert answer.view.seat is not None
+            self._match.move(answer.view.seat, answer.move)
 
     def _question(self) -> Think | None:
         chain = self._match.chain
@@ -74,7 +75,7 @@ class BotSeats:
         if round is None or round.turn not in self._match.own_seats:
             return None
         holder = chain.roster[round.turn]
-        level = self._context.screens.person(holder.salt).autoplay
+        level = self._context.people[self._company.id_of(holder)].bot_level
         if self.timed_out is not None:
             level = level or STAND_IN_LEVEL
         if holder.kind == "bot":

@@ -26,7 +26,7 @@ class Dialler:
         self.links: dict[int, Key | None] = {}  # One that was opened with the code has no key.
         self._context = context
         self._match = match
-        self._own_key = match.replica.secret.key
+        self._own_key = match.secret.key
         self._due = context.now
         self._is_visiting = False
         self._visited_at = context.now
@@ -37,7 +37,7 @@ class Dialler:
     def membership(self) -> Membership:
         """A computer that was dropped may still link to us, so that it can find that out."""
         chain = self._match.chain
-        return Membership(chain.table, self._match.replica.secret, frozenset(chain.everyone))
+        return Membership(chain.table, self._match.secret, frozenset(chain.everyone))
 
     def add(self, link: int, computer: Key | None) -> None:
         theirs = [old for old, key in self.links.items() if computer and key == computer]
@@ -45,7 +45,7 @@ class Dialler:
             self._context.emit(Close(old))
             self.remove(old)
         self.links[link] = computer
-        self._match.replica.connect(link)
+        self._match.replica.connect(link, self._context.now)
 
     def remove(self, link: int) -> None:
         del self.links[link]
@@ -70,7 +70,7 @@ class Dialler:
         # Players whom we went on without may have gone on without us, and must find that out.
         chain = self._match.chain
         known = chain.everyone if chain.signers else computers(chain.roster)
-        wanted = sorted(set(known) - linked - self._match.replica.cheats.keys())
+        wanted = sorted(set(known) - linked - self._match.standing.cheats.keys())
         if self._own_key in self.membership.computers:
             if wanted:
                 self._context.emit(Dial(self.membership, self._addresses(seat, wanted, linked)))
@@ -97,7 +97,8 @@ class Dialler:
     ) -> tuple[Address, ...]:
         """Everywhere that the wanted computers might be."""
         around, book = self._context.surroundings, dict(seat.addresses)
-        assert around is not None
+        if around is None:  # A solo game.
+            return ()
         told = (at for key in wanted for at in book.get(key, ()))
         table = advertised_id(seat.charter.nonce)
         heard = (at for n in around.nearby if n.advert.table == table for at in n.addresses)

@@ -2,20 +2,22 @@
 
 from pathlib import PurePath
 
-from msgspec import json
 from msgspec.structs import replace
 
 from hand_p2p.peer.effects import (
     CloseFiles,
     ForgetSeat,
     KeepEvidence,
-    KeepHints,
     KeepSeat,
-    KeepWorks,
+    SaveAddresses,
+    SaveDrafts,
     Store,
     Write,
 )
 from hand_p2p.peer.events import FilesOpened
+from hand_p2p.peer.people.kept import KeptPeople
+from hand_p2p.peer.people.person import PersonId
+from hand_p2p.peer.play.drafts import Drafts
 from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.seat_file import SeatNotes
 from hand_p2p.peer.stage import Context
@@ -33,13 +35,15 @@ class Keeper:
         self.seat = opened.seat
         self.log = opened.log
         self.has_left = opened.notes.has_left
-        self.phones_left = opened.notes.phones_left
         self._context = context
         self._match = match
         self._notes = opened.notes
         self._was_resumed = opened.steps is not None
         self._keeps_seat = True
-        self._works = opened.works
+        self._people = opened.seat.people
+        self.drafts = Drafts(match.secret, opened.drafts, context.random_bytes)
+        if opened.drafts:  # An earlier release may have left them unencrypted.
+            self._store(SaveDrafts(self.drafts.encrypted()))
 
     def pass_on_effects(self) -> None:
         """The replica's, in their order, with each write addressed to this table's files."""
@@ -66,16 +70,20 @@ class Keeper:
         name += "_fork" if conviction.is_fork else ""
         return self._context.options.home / "evidence" / f"{name}.handevidence"
 
-    def update(self) -> None:
+    def update(self, people: KeptPeople) -> None:
+        if people != self._people:
+            self._people, self.seat = people, self.seat.with_people(people)
+            if self._keeps_seat:
+                self._store(KeepSeat(self.seat))
         # A player who lacks the last step may still want it from us, so we can resume once more.
-        if self._match.is_over and (self._was_resumed or not self._match.replica.laggards()):
+        if self._match.is_over and (self._was_resumed or not self._match.standing.laggards):
             self.forget_seat()
-        self._keep_hints()
+        self._keep_addresses()
 
-    def keep_work(self, salt: bytes, data: bytes) -> None:
-        self._works = self._works | {salt: data}
+    def keep_work(self, person: PersonId, data: bytes) -> None:
+        self.drafts.keep(person, data)
         if self._keeps_seat:
-            self._store(KeepWorks(json.encode(self._works)))
+            self._store(SaveDrafts(self.drafts.encrypted()))
 
     def forget_seat(self) -> None:
         if self._keeps_seat:
@@ -84,32 +92,28 @@ class Keeper:
 
     def close(self, *, has_moved_on: bool) -> None:
         chain = self._match.chain
-        self._keep_hints()
-        if self._match.replica.secret.key not in chain.everyone and self.seat.signed == NO_NUMBER:
+        self._keep_addresses()
+        if self._match.secret.key not in chain.everyone and self.seat.signed == NO_NUMBER:
             self.forget_seat()  # We only watched.
         self._store(CloseFiles(discard=not chain.length and (has_moved_on or self.seat.watches)))
 
-    def _keep_hints(self) -> None:
+    def _keep_addresses(self) -> None:
         """Keep where everyone was last heard from, for a resume on a network without mDNS."""
-        replica, around = self._match.replica, self._context.surroundings
+        match, around = self._match, self._context.surroundings
         if around is None:
             return
-        book = dict(self.seat.addresses) | {replica.secret.key: around.addresses}
-        book |= {b.computer: b.addresses for b in replica.presence.fresh_beats() if b.addresses}
-        everyone = dict.fromkeys(
-            [*computers(replica.chain.roster), *sorted(replica.chain.everyone)]
-        )
+        book = dict(self.seat.addresses) | {match.secret.key: around.addresses}
+        book |= {b.computer: b.addresses for b in match.standing.heard.values() if b.addresses}
+        everyone = dict.fromkeys([*computers(match.chain.roster), *sorted(match.chain.everyone)])
         known = tuple((key, book[key]) for key in everyone if key in book)[:ADDRESS_BOOK_MAX]
         seat = replace(self.seat, addresses=known, port=around.port, code=around.code)
         notes = SeatNotes(
             code_tries=around.code_tries,
             has_left=self.has_left,
-            phones_left=self.phones_left,
-            was_host=self._context.was_host,
-            thrown_out=tuple(sorted(replica.agreement.thrown_out)),
+            thrown_out=tuple(sorted(match.standing.thrown_out)),
         )
         if self._keeps_seat and (seat, notes) != (self.seat, self._notes):
-            self._store(KeepHints(seat, notes))
+            self._store(SaveAddresses(seat, notes))
         self.seat, self._notes = seat, notes
 
     def _store(self, write: Write) -> None:

@@ -11,32 +11,25 @@ from hand_p2p.game.players import Cheat
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived, FilesOpened, Visited
 from hand_p2p.peer.lobby.messages import Start
-from hand_p2p.peer.play import notes, regrouping
-from hand_p2p.peer.play.ballots import Voting
+from hand_p2p.peer.people import notes
+from hand_p2p.peer.people.company import Company
+from hand_p2p.peer.people.kept import KeptPeople, people_of_old_seat, restore
+from hand_p2p.peer.people.person import OWNER, PersonId
+from hand_p2p.peer.people.tally import GameResult
 from hand_p2p.peer.play.bot_seats import BotSeats
-from hand_p2p.peer.play.company import Company
 from hand_p2p.peer.play.dialling import Dialler
 from hand_p2p.peer.play.keeping import Keeper
 from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.screens import OWNER
+from hand_p2p.peer.play.regrouping import Regrouping
+from hand_p2p.peer.play.scene_building import own_scene, public_scene
 from hand_p2p.peer.stage import WATCHERS_MAX, Context, Stage, Wait
-from hand_p2p.rules.intents import (
-    Again,
-    Autoplay,
-    Cover,
-    Decline,
-    Intent,
-    KeepWork,
-    Leave,
-    LobbyIntent,
-    Ready,
-)
+from hand_p2p.rules.intents import Intent, Leave, Ready, Say, TakeHint, Vote
+from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.log.evidence import Evidence
 from hand_protocol.log.history import History
-from hand_protocol.reseat.agreement import former_seats
 
 GOODBYE_SECONDS = 3.0
 # The entries of one step come close together, and there is little to do until the last of them.
@@ -47,17 +40,19 @@ class Playing(Stage):
     def __init__(self, context: Context, opened: FilesOpened) -> None:
         super().__init__(context)
         self.match = match = _match_from(context, opened)
-        self.bots = BotSeats(context, match)
+        kept = opened.seat.people or _people_without_pins(context, match, opened)
+        if opened.steps is not None:
+            context.watches = opened.seat.watches
+            restore(context.people, kept)
+        self.company = Company(context, match, kept)
+        self.bots = BotSeats(context, match, self.company)
         self.dialler = Dialler(context, match)
         self._keeper = Keeper(context, match, opened)
+        self.regrouping = Regrouping(context, match, self.company)
         self._lines_shown = 0
-        self._works = opened.works
         self._cheats: dict[Evidence, Cheat] = {}
         self._goodbye_ends: float | None = None
         self._has_moved_on = False
-        self._company = Company(context, match, opened.notes.phones_left)
-        if opened.steps is not None:
-            context.was_host = opened.notes.was_host
 
     @property
     def links(self) -> Collection[int]:
@@ -77,70 +72,81 @@ class Playing(Stage):
         self.bots.ask()
         if self._goodbye_ends is not None:
             self._say_goodbye(self._goodbye_ends)
-        elif (charter := self.match.next_table.charter) is not None:
-            self._move_on(Start(charter, ()))
-        elif (host := regrouping.next_host(self.match, self._company)) is not None:
-            return self._regroup(host)
+        elif (host := self.regrouping.next_host()) is not None:
+            self._screens.notice("seat", None)
+            if self.match.is_over:
+                self._keeper.forget_seat()
+            return self.regrouping.go_to(host, self.dialler.addresses_of(self._keeper.seat, host))
         return None
 
     def serve(self) -> None:
         """All that the other players need of us. It goes on for a while after we have moved on,
-        since they learn of the next table from our heartbeats at this one."""
-        context, replica, company = self._context, self.match.replica, self._company
-        replica.addresses = context.addresses
-        replica.presence.tick(context.now)
-        company.notes.links &= self.dialler.links.keys()
-        company.update()
-        has_signed = self.match.work(context.now)
+        since they learn of the next table from our notes at this one."""
+        context, match, company = self._context, self.match, self.company
+        match.look(context.now)
+        company.count()
+        wishes = company.decide()
+        if self._goodbye_ends is not None and match.is_alone:  # Nobody is left to play it.
+            wishes = replace(wishes, stop=True, leaving=False)
+        has_signed = match.work(context.now, wishes)
         self._keeper.pass_on_effects()
+        if match.is_over and self.regrouping.host is None:
+            self._people.send_bots_home(context.options.auto)
         self.bots.wind_clock()
         company.timed_out = self.bots.timed_out
-        company.tell()
-        self._keeper.phones_left = company.left
-        self._keeper.update()
-        self.dialler.advance(self._keeper.seat)
-        context.wake_at(replica.beat_due)
+        company.count()
+        self.regrouping.update()
+        self._keeper.update(company.kept())
+        company.tell(self.dialler.links)
+        if match.own_seats or self.regrouping.host is None:  # A watcher's call would reach a lobby.
+            self.dialler.advance(self._keeper.seat)
+        context.wake_at(match.standing.beat_due)
         if has_signed:
             # One signature at a time: a proof is slow, and what came meanwhile is read first.
-            is_awaited = not set(self.match.own_seats).isdisjoint(replica.awaited)
+            is_awaited = not set(match.own_seats).isdisjoint(match.standing.awaited)
             context.wake_at(context.now + (0 if is_awaited else REST_OF_STEP_SECONDS))
 
-    def act(self, salt: bytes, intent: Intent) -> Wait | None:
-        assert not isinstance(intent, Autoplay | KeepWork)
-        seat = self.match.seat_with(salt)
-        self.match.replica.presence.tick(self._context.now)
-        if isinstance(intent, Leave):
-            return self._leave(salt)
-        if isinstance(intent, Voting | Decline):
-            if salt not in self._company.salts:
+    def act(self, person: PersonId, intent: Intent) -> Wait | None:
+        company, seat = self.company, self.company.seat_of(person)
+        self.match.look(self._context.now)
+        match intent:
+            case Leave():
+                return self._leave(person)
+            case Vote():
+                company.count()
+                company.vote(person, intent)
+            case TakeHint():
+                company.note_hint(person)
+            case Ready(True):
+                pass  # It can cross the start on its way.
+            case Draw() | Play() | Say() if seat is None:
                 raise Illegal("you_have_no_seat")
-            self._company.ballots.cast(salt, intent)
-            if isinstance(intent, Again) and not self._context.options.auto:
-                self._screens.person(salt).autoplay = None  # They are evidently back.
-        elif isinstance(intent, Cover):
-            if seat is None:
-                raise Illegal("you_have_no_seat")
-            self._company.cover(intent.seat)
-        elif not isinstance(intent, LobbyIntent):
-            self.match.act(seat, intent)
-        elif intent != Ready():  # That one can cross the start on its way.
-            raise Illegal("table_started")
+            case Draw() | Play() if seat is not None:
+                self.match.move(seat, intent)
+            case Say(text) if seat is not None:
+                self.match.say(seat, text, self._context.now)
+            case _:
+                raise Illegal("table_started")
         return None
 
-    def keep_work(self, salt: bytes, data: bytes) -> None:
-        self._keeper.keep_work(salt, data)
+    def leaves_with(self, person: PersonId) -> bool:
+        playing = self.company.holders.keys() & self._people.staying.keys()
+        return playing == {person} or super().leaves_with(person)
 
-    def add_phone(self, name: str, salt: bytes) -> None:
-        self._company.ask_for_seat(name, salt)
+    def note_autoplay(self, person: PersonId) -> None:
+        if self._people[person].autoplay:
+            self.company.polls.forget_noes(person)
+
+    def keep_work(self, person: PersonId, data: bytes) -> None:
+        self._keeper.keep_work(person, data)
 
     def link_to(self, link: int, computer: Key | None) -> None:
-        self.match.replica.presence.tick(self._context.now)
         self.dialler.add(link, computer)
-        self._company.notes.add_link(link)
+        self.company.notes.greet(link)
 
     def welcome(self, arrived: Arrived) -> None:
         chain, purpose = self.match.chain, arrived.arrive.purpose
-        if purpose == "play":
+        if purpose in ("play", "return"):
             raise Invalid("table_started")
         if not self.match.hears_table:  # Or two who are both lost would settle for each other.
             raise Invalid("not_the_host")
@@ -159,7 +165,7 @@ class Playing(Stage):
             return
         self._context.emit(Close(visit.link))
         if isinstance(answer, Start) and not self._has_moved_on:
-            self._move_on(answer)  # The players whom we watch have gone on to another table.
+            self._move_on(answer)
 
     def visit_failed(self, refusal: Refusal) -> None:
         self.dialler.end_visit()
@@ -170,12 +176,11 @@ class Playing(Stage):
         return self.match.replica.is_echo(frame)
 
     def receive(self, link: int, frame: bytes) -> bool:
-        self.match.replica.presence.tick(self._context.now)
         if frame.startswith(notes.FRAME_START):
-            self._company.notes.hear(frame, link)
+            self.company.notes.hear(frame, link)
             return False
         try:
-            return self.match.replica.receive(link, frame)
+            return self.match.replica.receive(link, frame, self._context.now)
         finally:
             self._keeper.pass_on_effects()
 
@@ -183,28 +188,27 @@ class Playing(Stage):
         self.dialler.remove(link)
 
     def hand_over(self) -> None:
+        self._has_moved_on = True
         self._keeper.forget_seat()
 
     def end(self) -> None:
         super().end()
         self._keeper.close(has_moved_on=self._has_moved_on)
 
-    def _leave(self, salt: bytes) -> Wait | None:
-        if salt != OWNER:
-            self._screens.let_go(salt, Refusal("you_left"))
+    def _leave(self, person: PersonId) -> Wait | None:
+        if not self.leaves_with(person):
+            self._people.let_go(person, Refusal("you_left"))
             return None
-        if self.match.is_alone:
-            self.match.replica.agreement.stop = True  # Nobody is left to play it.
-        else:
-            self.match.replica.leaving = self._keeper.has_left = True
+        self.company.is_leaving = True
+        self._keeper.has_left = not self.match.is_alone
         self._goodbye_ends = self._goodbye_ends or self._context.now + GOODBYE_SECONDS
         return Wait(lambda: False, 2 * GOODBYE_SECONDS)  # Until the screen closes.
 
     def _say_goodbye(self, ends: float) -> None:
         """Stay until the others have gone on without us, so that we know that they heard."""
-        scene = self._screens.table_scenes[OWNER]
-        is_expected = scene.phase == "playing" and scene.seat is not None
-        is_heard = self.match.is_alone or (self.links and not scene.left_behind_by)
+        match = self.match
+        is_expected = match.own_seats and not match.is_over and not match.standing.is_forked
+        is_heard = match.is_alone or (self.links and not match.standing.left_behind)
         if is_expected and is_heard and self._context.now < ends:
             self._context.wake_at(ends)
         else:
@@ -212,70 +216,69 @@ class Playing(Stage):
 
     def _note_return(self) -> None:
         """Someone who resumes a game that they left is told why nothing may happen."""
-        replica, keeper = self.match.replica, self._keeper
-        if replica.reseating.may_play and not replica.leaving:
+        match, keeper, is_leaving = self.match, self._keeper, self.company.is_leaving
+        if match.standing.may_play and not is_leaving:
             keeper.has_left = False
-        is_alone = keeper.has_left and not replica.leaving and not replica.presence.fresh_beats()
+        is_alone = keeper.has_left and not is_leaving and not match.standing.heard
         self._screens.notice("left", Refusal("left_and_waiting") if is_alone else None)
-        chain, former = replica.chain, former_seats(replica.chain, replica.secret.key)
-        taken = [chain.roster[seat] for seat, holder in former if holder.kind == "person"]
-        is_taken = not self.match.own_seats and taken and taken[0].kind in ("person", "phone")
-        notice = Refusal("your_seat_was_given", name=taken[0].name) if is_taken else None
+        held = None if match.own_seats else self.company.holders.get(self.company.lead)
+        taker = held and match.chain.roster[held[0]]
+        notice = (
+            Refusal("your_seat_was_given", name=taker.name) if taker and taker.is_human else None
+        )
         self._screens.notice("seat", notice)
 
-    def _regroup(self, host: Key) -> Stage:
-        context, match, company, seat = self._context, self.match, self._company, self._keeper.seat
-        self._has_moved_on = True
-        self._screens.notice("seat", None)
-        self._keeper.forget_seat()
-        if host != match.replica.secret.key:
-            at = self.dialler.addresses_of(seat, host)
-            return regrouping.go_to_lobby(context, match, company, at, watches=seat.watches)
-        company.lobby_code = seat.code
-        return regrouping.open_lobby(context, match, company)
-
     def _move_on(self, start: Start) -> None:
-        seat, own_key = self._keeper.seat, self.match.replica.secret.key
+        """The players whom we watch have gone on to another table."""
+        seat, own_key = self._keeper.seat, self.match.secret.key
         theirs = (at for key, known in seat.addresses if key != own_key for at in known)
-        secret = self.match.next_table.secret
-        self._context.go_to_table(secret, start, (*theirs, *seat.at), watches=seat.watches)
+        self._context.go_to_table(self.regrouping.secret, start, (*theirs, *seat.at))
         self._has_moved_on = True
 
     def _show(self) -> None:
-        match, replica = self.match, self.match.replica
-        for conviction in replica.cheats.values():
+        match, keeper = self.match, self._keeper
+        for conviction in match.standing.cheats.values():
             if conviction.evidence not in self._cheats:
-                file = str(self._keeper.evidence_path(conviction))
+                file = str(keeper.evidence_path(conviction))
                 self._cheats[conviction.evidence] = replace(cheat_of(conviction), file=file)
-        for number, seat, text in replica.chat.lines:
+        for number, seat, text in match.replica.chat.lines:
             if number > self._lines_shown:
                 self._lines_shown = number
                 self._screens.hear(seat, match.chain.roster[seat].name, text)
-        log, cheats = str(self._keeper.log), tuple(self._cheats.values())
-        self._screens.show(
-            {
-                salt: replace(scene, file=log, cheats=cheats, work=self._works.get(salt, b""))
-                for salt, scene in self._company.scenes().items()
-            }
-        )
+        cheats = tuple(self._cheats.values())
+        public = replace(public_scene(match, self.company), file=str(keeper.log), cheats=cheats)
+        if public.phase == "over" and public.sheet.rows:
+            players = [player for player in public.players if player]
+            result = GameResult.of(match.chain.table, players, public.sheet.winners)
+            self._screens.tally.witness(result)
+        own = {
+            key: replace(
+                own_scene(public, match, self.company, key),
+                work=keeper.drafts.for_screen(key, person.screen),
+            )
+            for key, person in self._people.staying.items()
+        }
+        self._screens.show(public, own)
 
 
 def _match_from(context: Context, opened: FilesOpened) -> Match:
-    seat, options = opened.seat, context.options
     with as_refusal():
-        history = History(start_chain(seat.charter), opened.steps or ())
-    match = Match(
+        history = History(start_chain(opened.seat.charter), opened.steps or ())
+    return Match(
         history,
-        Secret(seat.secret),
+        Secret(opened.seat.secret),
         context.random_bytes(16),
         context.now,
-        signed=seat.signed,
+        signed=opened.seat.signed,
         resumed=opened.steps is not None,
         convictions=opened.convictions,
+        thrown_out=opened.notes.thrown_out,
     )
-    agreement = match.replica.agreement
-    agreement.drop_after_seconds = options.drop_after_seconds
-    agreement.thrown_out = set(opened.notes.thrown_out)
-    agreement.goes_along = options.auto is not None
-    agreement.newcomer_name = None if seat.watches else options.name
-    return match
+
+
+def _people_without_pins(context: Context, match: Match, opened: FilesOpened) -> KeptPeople:
+    holders = [holder for _, holder in match.own_people]
+    has_company = sum(holder.kind != "bot" for holder in match.chain.roster) > 1
+    may_be_shared = context.options.serves_phones and has_company and bool(holders)
+    owner, left = context.people[OWNER].name, opened.notes.phones_left
+    return people_of_old_seat(owner, holders, left, may_be_shared=may_be_shared)

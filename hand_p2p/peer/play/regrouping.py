@@ -1,73 +1,158 @@
-"""From the end of one game to the lobby of the next, with everyone still seated."""
+"""From one table to the lobby of the next: for a rematch, or to go on with a game that a fork has
+stopped or that someone never signed. All the computers must find the same lobby."""
 
-from hand_p2p.game.terms import Terms
+from collections import Counter
+
+from msgspec.structs import replace
+
+from hand_p2p.game.names import name_key
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.guest import Joining
 from hand_p2p.peer.lobby.host import HostLobby
 from hand_p2p.peer.lobby.party import Party, Rematch
 from hand_p2p.peer.lobby.seats import Lobby
-from hand_p2p.peer.play.company import Company
+from hand_p2p.peer.lobby.sequel import Sequel
+from hand_p2p.peer.people.company import Company
+from hand_p2p.peer.people.notes import NextTableNote
 from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.play.notes import Ballot, PersonNote
 from hand_p2p.peer.stage import Context, Stage
+from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Key
+from hand_protocol.log.roster import computers
 
-_AGAIN = Ballot("again", "yes")
+OPENING_SECONDS = 15.0  # For the host to open a lobby, once everyone has agreed.
+ARRIVING_SECONDS = 45.0  # For the others to come to one that goes on with this game.
+STARTING_SECONDS = 90.0  # For its host to start it.
+TRIES_MAX = 3  # At one computer's lobby.
+_MAY_PASS = ("lobby_gone", "table_unreachable", "not_the_host")
 
 
-def next_host(match: Match, company: Company) -> Key | None:
-    """The computer whose lobby we go to, once everyone who is present wants to play again."""
-    if not match.is_over or not company.can_regroup:
+class Regrouping:
+    def __init__(self, context: Context, match: Match, company: Company) -> None:
+        self.secret = match.secret.derive("sequel", match.chain.table)
+        self.host: Key | None = None  # Whose lobby we are in, or on our way to.
+        self._context = context
+        self._match = match
+        self._company = company
+        self._agreed_at: float | None = None
+        self._went_at = context.now
+        self._failures: Counter[Key] = Counter()
+        self._sequel: Sequel | None = None
+
+    def update(self) -> None:
+        match, company, now = self._match, self._company, self._context.now
+        if not self._is_at_an_end:
+            self._agreed_at = None
+        elif match.standing.agreed_drop or any(p.outcome for p in company.polls.about("again")):
+            self._agreed_at = now if self._agreed_at is None else self._agreed_at
+        if self._sequel and self.host is not None:
+            self._inform(self._sequel)
+            if now - self._went_at > STARTING_SECONDS and self.host != match.secret.key:
+                self._failures[self.host] = TRIES_MAX
+        around, is_host = self._context.surroundings, self.host == match.secret.key
+        code = around.code if around and is_host else ""
+        company.next_table = NextTableNote(self.secret.key, self.host or b"", code)
+
+    def next_host(self) -> Key | None:
+        """The computer in whose lobby we should be now, if any. That can change: two who could not
+        hear each other both open one, and the later in line gives way when the network heals."""
+        if not self._is_at_an_end:
+            return None
+        own = self._company.room.own.keys()
+        if self.host is None and any(own & p.awaited for p in self._company.polls.about("again")):
+            return None
+        for key in self._in_line():
+            if key == self._match.secret.key:
+                return None if self._agreed_at is None else key
+            if self._code_of(key):
+                return key
+            if self._agreed_at is None or self._context.now - self._agreed_at < OPENING_SECONDS:
+                return None
         return None
-    notes, own_key = company.notes.current(), match.replica.secret.key
-    ours = notes[own_key].people if own_key in notes else ()
-    if any(map(_holds_back, ours)):
-        return None
-    if opened := company.notes.lobby_codes():
-        return next(iter(opened))
-    people = [person for note in notes.values() for person in note.people]
-    if any(map(_holds_back, people)) or not any(_AGAIN in person.ballots for person in people):
-        return None
-    first = max(notes, key=lambda key: notes[key].was_host)
-    return first if first == own_key else None
 
+    def give_up(self, why: Refusal | None) -> None:
+        """We have left that lobby: for a better one, or for this reason."""
+        if why is not None and self.host is not None:
+            self._failures[self.host] += 1 if why.code in _MAY_PASS else TRIES_MAX
+        self.host = self._sequel = None
 
-def open_lobby(context: Context, match: Match, company: Company) -> Stage:
-    """The same game, with the same bots, and each person's seat kept for them."""
-    chain, party = match.chain, _party(context, match, company)
-    terms = Terms(chain.fold.terms.rules, chain.fold.terms.hints)
-    host_terms = HostTerms.in_nonce(chain.charter.nonce)
-    lobby = Lobby.open(context.random_bytes(32), terms, len(chain.roster), host_terms)
-    asked = match.replica.agreement.requests(chain).values()
-    places = {
-        holder.name: seat for claims in asked for seat, holder in claims if holder.kind != "bot"
-    }
-    places |= {h.name: seat for seat, h in enumerate(chain.roster) if h.kind in ("person", "phone")}
-    for holder in party.people():
-        lobby = lobby.sit(holder, places.get(holder.name))
-    for seat, (bot, first) in enumerate(zip(chain.roster, chain.charter.roster, strict=True)):
-        is_free = seat not in places.values() and lobby.at(seat) is None
-        if bot.kind == first.kind == "bot" and is_free:
-            lobby = lobby.sit(party.bot(bot.name, bot.level), seat)
-    return HostLobby(context, party, lobby, places)
+    def go_to(self, host: Key, at: tuple[Address, ...]) -> Stage:
+        context, match, company = self._context, self._match, self._company
+        self.host, self._went_at = host, context.now
+        if not match.chain.fold.game.sheet.over:
+            self._sequel = Sequel(match.chain.roster)
+            self._inform(self._sequel)
+        asked = {seat for poll in company.polls.about("again") for seat in poll.who_said("yes")}
+        ready = frozenset(key for key in company.holders if company.voter(key) in asked)
+        party = Party(context, self.secret, Rematch(match.chain.charter, ready, self._sequel))
+        if host == match.secret.key:
+            return self._open_lobby(party)
+        return Joining(context, party, "return", at, self._code_of(host))
 
+    @property
+    def _is_at_an_end(self) -> bool:
+        match, standing = self._match, self._match.standing
+        is_unsigned = not match.chain.length and (standing.agreed_drop or not match.own_seats)
+        return bool(match.is_over or standing.is_forked or is_unsigned)
 
-def go_to_lobby(
-    context: Context, match: Match, company: Company, at: tuple[Address, ...], *, watches: bool
-) -> Stage:
-    code = next(iter(company.notes.lobby_codes().values()))
-    return Joining(
-        context, _party(context, match, company), "watch" if watches else "play", at, code
-    )
+    def _in_line(self) -> list[Key]:
+        """The last host first, and then by seat. Whoever has only come to this game in the middle
+        does not know who hosted, and takes the others' word."""
+        match, company, standing = self._match, self._company, self._match.standing
+        own_key, seated = match.secret.key, computers(match.chain.roster)
+        if own_key in standing.cheats:
+            return [own_key]
 
+        def may_host(key: Key) -> bool:
+            if key in standing.unwanted | standing.agreed_drop or self._failures[key] >= TRIES_MAX:
+                return False
+            # One that has gone quiet here may have begun the next game already.
+            is_there = key in standing.heard or (self._code_of(key) and not self._failures[key])
+            return key == own_key or bool(is_there)
 
-def _party(context: Context, match: Match, company: Company) -> Party:
-    names = {h.salt: h.name for h in company.holders if h.salt in company.salts}
-    names |= company.newcomers
-    ready = frozenset(salt for salt in names if _AGAIN in company.ballots.of(salt))
-    return Party(context, Rematch(match.chain.charter, names, ready))
+        notes = company.notes.latest.items()
+        hosts = [company.host] if company.host else [key for key, n in notes if n.was_host]
+        return sorted(filter(may_host, seated), key=lambda key: key not in hosts)
 
+    def _code_of(self, computer: Key) -> str:
+        note = self._company.notes.latest.get(computer)
+        return note.next_table.code if note else ""
 
-def _holds_back(person: PersonNote) -> bool:
-    return person.state == "here" and not person.bot and _AGAIN not in person.ballots
+    def _inform(self, sequel: Sequel) -> None:
+        match, company, standing = self._match, self._company, self._match.standing
+        told = {key: note.next_table for key, note in company.notes.latest.items()}
+        is_late = self._context.now - self._went_at > ARRIVING_SECONDS
+
+        def is_left_out(key: Key) -> bool:
+            is_elsewhere = key in told and told[key].host not in (b"", self.host)
+            is_lost = key in standing.missing or key in standing.unwanted | standing.agreed_drop
+            return is_late or is_elsewhere or is_lost or match.secret.key in standing.cheats
+
+        others = computers(match.chain.roster).keys() - {match.secret.key}
+        sequel.next_keys = {key: told[key].key for key in told.keys() - standing.cheats.keys()}
+        sequel.next_keys[match.secret.key] = self.secret.key
+        sequel.left_out = set(filter(is_left_out, others))
+        sequel.gone = company.room.seated - company.room.humans
+        terms, sheets = match.chain.fold.terms, match.checked_sheets()
+        sequel.terms = [replace(terms, carried=s.rows) for s in sheets if not s.over]
+
+    def _open_lobby(self, party: Party) -> Stage:
+        """The same game with the same bots, and each person's seat kept for them."""
+        context, chain, company = self._context, self._match.chain, self._company
+        terms = replace(chain.fold.terms, carried=())
+        host_terms = HostTerms.in_nonce(chain.charter.nonce)
+        lobby = Lobby.open(
+            context.random_bytes(32), party.secret.key, terms, len(chain.roster), host_terms
+        )
+        places = {
+            a.name: a.seat for a in company.polls.queue if a.is_returning and a.seat is not None
+        }
+        places |= {chain.roster[seat].name: seat for seat in company.room.humans}
+        if self._sequel is None:
+            for seat, (bot, first) in enumerate(
+                zip(chain.roster, chain.charter.roster, strict=True)
+            ):
+                if bot.kind == first.kind == "bot" and seat not in places.values():
+                    lobby = lobby.sit(party.bot(bot.name, bot.level), seat)
+        return HostLobby(context, party, lobby, {name_key(n): seat for n, seat in places.items()})

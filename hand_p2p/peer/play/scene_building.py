@@ -1,46 +1,82 @@
-"""Builds the scene of one seat from a match."""
+"""Builds the scenes of a started table: the public one, and each person's by adding to it."""
+
+from msgspec.structs import replace
 
 from hand_p2p.game.fold import roster_in_play
+from hand_p2p.game.names import name_key
 from hand_p2p.game.naming import players_of, reseat_notes
 from hand_p2p.game.own_seat import question
+from hand_p2p.peer.host_terms import HostTerms
+from hand_p2p.peer.people.company import Company
+from hand_p2p.peer.people.motions import NO
+from hand_p2p.peer.people.person import PersonId
+from hand_p2p.peer.people.queue import Asker
 from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.play.votes import seats_run_by
-from hand_p2p.peer.scene import Phase, Scene
-from hand_protocol.log.roster import computers
-from hand_protocol.reseat.agreement import former_seats
+from hand_p2p.peer.scene import Phase, Scene, Waiting
 
 
-def scene_of(match: Match, seat: int | None) -> Scene:
-    """All that follows from the match. What is known of people and files is added later."""
-    chain, replica = match.chain, match.replica
-    table, view, phase = chain.fold, match.view(seat), _phase(match)
+def public_scene(match: Match, company: Company) -> Scene:
+    chain, room, phase = match.chain, company.room, _phase(match)
+    table, terms = chain.fold, HostTerms.in_nonce(chain.charter.nonce)
     playing = phase == "playing" and not table.game.sheet.over
-    missing = filter(replica.is_missing, computers(chain.roster)) if playing else ()
-    removal = replica.reseating.removals.to_ask_about()
-    parted, signers = match.parted_from, computers(removal.roster) if removal else ()
-    were_ours = dict(former_seats(chain, replica.secret.key)) if not match.own_seats else {}
     stages = {stage.kind for stage in table.deck.todo}
+    people = sorted((seat, each) for seat, each in room.people.items() if seat in room.seated)
     return Scene(
         phase=phase,
-        seat=seat,
+        seat=None,
         players=players_of(roster_in_play(chain)),
         sheet=table.game.sheet,
         hints=table.terms.hints,
+        arrange=terms.arrange,
+        turn_seconds=terms.turn_seconds,
         table=chain.table.hex(),
         step=max(chain.length - 1, 0),
         head=chain.head.hex(),
-        view=view,
-        question=question(table) if view and view.ask else "",
+        view=match.view(None),
         last_round=table.game.last_round,
         dealing=playing and (table.between_rounds or not stages.isdisjoint(("prove", "tags"))),
         shuffles_checked=0 if "prove" in stages else len(table.deck.shuffles),
-        awaited=replica.awaited if playing else (),
-        missing=tuple(at for at in seats_run_by(chain.roster, missing) if at not in were_ours),
+        awaited=match.standing.awaited if playing else (),
+        missing=tuple(sorted(room.missing - room.own.keys())) if playing else (),
+        away=tuple(sorted(room.in_state("away") & room.seated)),
+        gone=tuple(sorted(room.in_state("left") & room.seated)),
+        covered=tuple(seat for seat, each in people if each.bot),
+        new_phones=tuple((seat, each.new_phones) for seat, each in people if each.new_phones),
+        hinted=tuple((seat, each.hints) for seat, each in people if each.hints),
+        polls=company.polls.open,
         reseats=reseat_notes(chain),
-        left_behind_by=parted or seats_run_by(chain.roster, signers),
-        is_parted=bool(parted),
+        queue=tuple(_waiting(asker, company) for asker in company.polls.queue),
     )
 
 
+def own_scene(public: Scene, match: Match, company: Company, person: PersonId) -> Scene:
+    seat, voter = company.seat_of(person), company.voter(person)
+    if seat is None:
+        name = company.waits_as(person)
+        places = (each for each in public.queue if name and name_key(each.name) == name_key(name))
+        place = next(places, Waiting(name, "next_game") if name else None)
+        return replace(public, voter=voter, own_place=place)
+    view = match.view(seat)
+    return replace(
+        public,
+        seat=seat,
+        view=view,
+        question=question(match.chain.fold) if view and view.ask else "",
+        voter=voter,
+        proposals=tuple(m for m in company.polls.proposals if seat not in m.seats),
+    )
+
+
+def _waiting(asker: Asker, company: Company) -> Waiting:
+    poll = next((poll for poll in company.polls.open if poll.motion == asker.motion), None)
+    if asker.seat is None:
+        return Waiting(asker.name, "next_game")
+    if poll is None:
+        return Waiting(asker.name, "returning", asker.seat)
+    if poll.who_said(NO):
+        return Waiting(asker.name, "refused", asker.seat)
+    return Waiting(asker.name, "agreed" if poll.outcome else "asked", asker.seat)
+
+
 def _phase(match: Match) -> Phase:
-    return "forked" if match.replica.is_forked else "over" if match.is_over else "playing"
+    return "forked" if match.standing.is_forked else "over" if match.is_over else "playing"

@@ -36,6 +36,12 @@ def unpack(data: bytes, shape: type[_T]) -> _T:
     return value
 
 
+def unpack_growing(data: bytes, shape: type[_T]) -> _T:
+    """For what is not hashed into a log: items that a later release has added are skipped, and
+    those that an earlier one lacked take their defaults."""
+    return convert(unpack_untyped(data), shape)
+
+
 def unpack_untyped(data: bytes) -> Any:
     try:
         return msgpack.unpackb(

@@ -17,6 +17,7 @@ from hand_protocol.text import NAME_CHARS_MAX, clean_text
 NO_KEY: Key = bytes(32)
 COUNTER_MAX = 2**48
 
+Name = Annotated[str, Meta(max_length=NAME_CHARS_MAX)]
 HolderKind = Literal["person", "phone", "bot", "closed"]
 # Reseats are ordered by a counter, and then by the proposer's seat.
 Number = tuple[Annotated[int, Meta(ge=0, le=COUNTER_MAX)], Seat]
@@ -38,6 +39,10 @@ class Holder(Packed, frozen=True, cache_hash=True):
         cls, secret: Secret, name: str, kind: HolderKind, salt: bytes = b"", level: str = ""
     ) -> Holder:
         return cls(name, kind, level, secret.for_seat(salt).key, secret.key, salt)
+
+    @property
+    def is_human(self) -> bool:
+        return self.kind in ("person", "phone")
 
     def closed(self) -> Holder:
         return Holder(self.name, "closed", "", NO_KEY, NO_KEY, b"")

@@ -3,8 +3,7 @@
 Wishes travel in heartbeats, outside the log. They only decide when to propose and what to sign.
 """
 
-from collections import Counter
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import lru_cache
 from typing import Generic
 
@@ -13,7 +12,8 @@ from hand_protocol.errors import Invalid
 from hand_protocol.log.chain import Chain, F
 from hand_protocol.log.encoding import digest
 from hand_protocol.log.roster import Holder, Number, Reseat, Roster, check_roster, computers
-from hand_protocol.reseat.consent import Stance
+from hand_protocol.reseat.consent import OwnPosition
+from hand_protocol.reseat.wishes import Wishes
 from hand_protocol.sync.messages import Beat, Claims, Wish
 from hand_protocol.sync.presence import Presence
 
@@ -21,31 +21,16 @@ STAND_IN_LEVEL = "normal"
 
 
 class Agreement(Generic[F]):
-    def __init__(self, secret: Secret, presence: Presence, cheats: Container[Key]) -> None:
-        self.stop = False
-        self.admitted: set[Claims] = set()  # What our player said yes to: the seat and the name.
-        self.drop_after_seconds: float | None = None
-        self.goes_along = False  # Agree with the others wherever that harms nobody present.
-        self.is_unattended = False  # Go along in votes alone, since nobody here can be asked.
-        self.newcomer_name: str | None = None  # Set to ask for a bot's seat under this name.
-        self.own_request: Claims = ()  # For one of this computer's phones, while it is seated.
-        self.activity: Counter[Key] = Counter()  # How many entries each has been seen to sign.
-        self.thrown_out: set[Key] = set()  # Dropped while present, so not let back unasked.
+    def __init__(
+        self, secret: Secret, presence: Presence, cheats: Container[Key], thrown_out: Iterable[Key]
+    ) -> None:
+        self.wishes = Wishes()
+        self.thrown_out = set(thrown_out)  # Dropped while present, so not let back unasked.
         self._secret = secret
         self._presence = presence
         self._cheats = cheats
-        self._drops: dict[Key, bool] = {}
-        self._dropped_while_away: set[Key] = set()
+        self._was_present: dict[Key, bool] = {}  # When we first wished to drop each.
         self._spurned: set[Key] = set()  # Asked for a seat and then kept the table waiting.
-
-    def drop(self, drops: dict[Key, bool]) -> None:
-        self._drops = drops
-        self._dropped_while_away = {key for key in drops if not self._presence.reachable(key)}
-
-    def note_activity(self, computer: Key) -> None:
-        """It has signed something, so whatever it was to be dropped for is over."""
-        self._drops.pop(computer, None)
-        self.activity[computer] += 1
 
     def is_cheat(self, computer: Key) -> bool:
         return computer in self._cheats
@@ -54,44 +39,47 @@ class Agreement(Generic[F]):
         self._spurned.update(guests)
 
     def review(self, chain: Chain[F]) -> None:
-        """Forget the wishes that events have overtaken."""
-        for key in list(self._drops):
-            away = key in self._dropped_while_away
-            if key not in computers(chain.roster):
-                del self._drops[key]
-                if not away:
-                    self.thrown_out.add(key)
-            elif away and self._presence.reachable(key):
-                del self._drops[key]
-        self.admitted = {claims for claims in self.admitted if claims[0][1] not in chain.roster}
+        """Note whom the log has dropped while they were present."""
+        seated, before = computers(chain.roster), self._was_present
+        self.thrown_out.update(key for key in before if before[key] and key not in seated)
+        self._was_present = {
+            key: before.get(key, self._presence.reachable(key) is not None)
+            for key, _ in self.wishes.drop
+            if key in seated
+        }
         if not chain.fold.between_rounds:
             self._spurned.clear()
 
     def wish(self, chain: Chain[F]) -> Wish:
-        others = [key for key in computers(chain.roster) if key != self._secret.key]
-        beats = [beat for key in others if (beat := self._presence.reachable(key))]
-        goes_along = self.goes_along or self.is_unattended
-        theirs = [beat.wish for beat in beats] if goes_along else []
-        # Two who go along would otherwise keep up a wish that its owner has taken back.
-        stop = self.stop or (goes_along and any(beat.moves_to_stop for beat in beats))
-        drops: dict[Key, bool] = {}
-        for key in others:
-            missing = self._presence.missing_seconds(key)
-            limit = self.drop_after_seconds
-            voted = [bot for wish in theirs for target, bot in wish.drop if target == key]
-            if key in self._drops:
-                drops[key] = self._drops[key]
-            elif missing and voted:
-                drops[key] = all(voted)
-            elif (
-                key in self._cheats
-                or self._presence.has_left(key)
-                or (missing and (stop or (limit is not None and missing >= limit)))
-            ):
-                drops[key] = True
+        """Our people's wishes, and what needs no vote: going on without a cheat or a leaver."""
+        voted, stop, drops = dict(sorted(self.wishes.drop)), self.wishes.stop, []
+        for key in computers(chain.roster):
+            if key == self._secret.key:
+                continue
+            if key in voted:
+                drops.append((key, voted[key]))
+            elif self.is_unwanted(key) or (stop and self._presence.missing_seconds(key)):
+                drops.append((key, True))
         requests = self.requests(chain).items()
         admit = (key for key, claims in requests if self._welcomes(chain, key, claims))
-        return Wish(tuple(drops.items()), stop, tuple(sorted(admit)))
+        return Wish(tuple(drops), stop, tuple(sorted(admit)))
+
+    def is_unwanted(self, computer: Key) -> bool:
+        return computer in self._cheats or self._presence.has_left(computer)
+
+    def returning(self, chain: Chain[F]) -> set[Key]:
+        """The dropped computers that ask for their own seats, and get them with no question."""
+        beats = (beat for beat in self.applicants(chain) if beat.computer not in self.thrown_out)
+        return {beat.computer for beat in beats if _returns(chain, beat)}
+
+    def is_welcome_back(self, chain: Chain[F]) -> bool:
+        """Whether we ask for our own seats, and every player whom we hear would give them."""
+        own_key, beats = (
+            self._secret.key,
+            filter(None, map(self._presence.fresh, computers(chain.roster))),
+        )
+        is_own = set(self.claims(chain)) <= set(former_seats(chain, own_key))
+        return is_own and all(own_key in beat.wish.admit for beat in beats)
 
     def applicants(self, chain: Chain[F]) -> list[Beat]:
         """The computers that ask for seats which bots hold."""
@@ -110,37 +98,48 @@ class Agreement(Generic[F]):
     def requests(self, chain: Chain[F]) -> dict[Key, Claims]:
         """The seats asked for: by returning players, by newcomers, and by computers at the table
         for a phone that comes or goes."""
-        if not self.own_request and not self._presence.has_heard_claims:
+        if not self.wishes.claims and not self._presence.has_heard_claims:
             return {}
         outsiders = sorted(self.applicants(chain), key=lambda beat: not _returns(chain, beat))
         requests = {beat.computer: beat.claims for beat in outsiders}
         for key in computers(chain.roster):
             beat = self._presence.fresh(key)
-            claims = self.own_request if key == self._secret.key else beat and beat.claims
-            if claims and key not in self._cheats and _changes_a_phone(chain.roster, key, claims):
+            claims = self.wishes.claims if key == self._secret.key else beat and beat.claims
+            if claims and key not in self._cheats and _changes_phones(chain.roster, key, claims):
                 requests[key] = claims
         return requests
 
     def claims(self, chain: Chain[F]) -> Claims:
         """The seats that this computer asks for."""
         if self._secret.key in computers(chain.roster):
-            return self.own_request
+            return self.wishes.claims
         bots = _bot_seats(chain.roster)
         former = former_seats(chain, self._secret.key)
         if any(seat in bots and holder.kind == "person" for seat, holder in former):
             return tuple((seat, holder) for seat, holder in former if seat in bots)
+        name = self.wishes.newcomer_name
         free = [seat for seat in bots if seat not in self._seats_of_returners(chain)]
-        if self.newcomer_name is None or not free:
+        if name is None or not free:
             return ()
-        stand_ins = [seat for seat in free if chain.charter.roster[seat].kind != "bot"]
-        holder = Holder.run_by(self._secret, self.newcomer_name, "person")
-        return (((stand_ins or free)[0], holder),)
+        # Two newcomers who asked for one seat would leave another empty, so one of them gives way.
+        ahead = (
+            seat
+            for key, claims in self.requests(chain).items()
+            if key < self._secret.key or key in computers(chain.roster)
+            for seat, _ in claims
+        )
+        taken, first = set(ahead), chain.charter.roster
+        seat = min(
+            free, key=lambda s: (chain.roster[s].name != name, s in taken, first[s].kind == "bot")
+        )
+        return ((seat, Holder.run_by(self._secret, name, "person")),)
 
     def common_wish(self, chain: Chain[F], behind: Mapping[Key, Beat]) -> Wish | None:
         """What all who would stay agree to, perhaps nothing. None if one of them is not there.
 
-        Those `behind` answer us, and lack our last reseat. Whom it seated they cannot wish to drop,
-        and if it seated them they do not know it.
+        The computers in `behind` answer us, but have not appended our last reseat. A player whom
+        that reseat seated is not in their roster, so they could never wish to drop that player.
+        Waiting for their wish would freeze the table, so they are excused.
         """
         mine = self.wish(chain)
         others = {
@@ -162,16 +161,16 @@ class Agreement(Generic[F]):
         # One at a time, since two may want one seat.
         return Wish(drop, stop, tuple(admit[:1]) if chain.fold.takes_players and not stop else ())
 
-    def stance(self, chain: Chain[F], company: frozenset[Key]) -> Stance:
+    def own_position(self, chain: Chain[F], company: frozenset[Key]) -> OwnPosition:
         wish = self.wish(chain)
         is_seated = self._secret.key in computers(chain.roster)
-        return Stance(
+        return OwnPosition(
             computer=self._secret.key,
             table=frozenset(computers(chain.roster)),
             company=company,
             wish=wish if is_seated else Wish(),
             claims=self._admitted_claims(chain, wish) if is_seated else self.claims(chain),
-            goes_along=self.goes_along,
+            following=self.wishes.following,
         )
 
     def reseat_for(self, chain: Chain[F], wish: Wish, number: Number) -> Reseat:
@@ -190,26 +189,19 @@ class Agreement(Generic[F]):
     def _welcomes(self, chain: Chain[F], computer: Key, claims: Claims) -> bool:
         if computer in self._spurned:
             return False
-        if claims[0][1].kind == "bot":  # Its own phone has left.
+        if computer in self.returning(chain):
             return True
-        if set(claims) <= set(former_seats(chain, computer)):
-            if computer not in self.thrown_out:
-                return True
-        elif claims[0][0] in self._seats_of_returners(chain):
+        # New keys cost nothing, so a stream of them could otherwise stall the table for ever.
+        if self._spurned and computer not in chain.everyone:
             return False
-        # New keys cost nothing, so a stream of them could stall a player who admits everyone.
-        goes_along = self.goes_along or (
-            self.is_unattended and self._is_welcome_elsewhere(chain, computer)
+        asking = {claim for claim in claims if claim[1].kind != "bot"}  # A bot is for one who left.
+        return asking <= self.wishes.admit and self._seats_of_returners(chain).isdisjoint(
+            dict(asking)
         )
-        return claims in self.admitted or (goes_along and not self._spurned)
-
-    def _is_welcome_elsewhere(self, chain: Chain[F], computer: Key) -> bool:
-        beats = filter(None, map(self._presence.reachable, computers(chain.roster)))
-        return any(computer in beat.wish.admit for beat in beats)
 
     def _seats_of_returners(self, chain: Chain[F]) -> set[int]:
-        beats = (beat for beat in self.applicants(chain) if beat.computer not in self.thrown_out)
-        return {seat for beat in beats if _returns(chain, beat) for seat, _ in beat.claims}
+        beats = filter(None, map(self._presence.fresh, self.returning(chain)))
+        return {seat for beat in beats for seat, _ in beat.claims}
 
     def _admitted_claims(self, chain: Chain[F], wish: Wish) -> Claims:
         requests = self.requests(chain)
@@ -239,18 +231,20 @@ def _bot_seats(roster: Roster) -> list[int]:
     return [seat for seat, holder in enumerate(roster) if holder.kind == "bot"]
 
 
-def _changes_a_phone(roster: Roster, computer: Key, claims: Claims) -> bool:
+def _changes_phones(roster: Roster, computer: Key, claims: Claims) -> bool:
     """A computer at the table may put a new phone in a bot's seat or its own phone's, and a bot of
     the same name in its own phone's."""
-    seat, new = claims[0]
-    if len(claims) > 1 or seat >= len(roster) or new.computer != computer:
-        return False
-    old = roster[seat]
-    is_own_phone = (old.kind, old.computer) == ("phone", computer)
-    if new.kind == "bot":
-        return is_own_phone and new.name == old.name and _can_be_seated(roster, claims)
-    is_free = is_own_phone or old.kind == "bot"
-    return new.kind == "phone" and is_free and _can_be_seated(roster, claims)
+
+    def is_allowed(old: Holder, new: Holder) -> bool:
+        is_own_phone = (old.kind, old.computer) == ("phone", computer)
+        if new.kind == "bot":
+            return is_own_phone and new.name == old.name
+        return new.kind == "phone" and (is_own_phone or old.kind == "bot")
+
+    return all(
+        seat < len(roster) and new.computer == computer and is_allowed(roster[seat], new)
+        for seat, new in claims
+    ) and _can_be_seated(roster, claims)
 
 
 @lru_cache(maxsize=64)

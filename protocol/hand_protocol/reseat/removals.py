@@ -8,7 +8,7 @@ from hand_protocol.log.encoding import Hash
 from hand_protocol.log.history import History
 from hand_protocol.log.roster import computers
 from hand_protocol.reseat.agreement import Agreement
-from hand_protocol.reseat.consent import Parting, Removal, Stance, Verdict, decide
+from hand_protocol.reseat.consent import OwnPosition, Parting, Removal, Verdict, decide
 from hand_protocol.sync.presence import Presence
 
 HESITATION_SECONDS = 2.0
@@ -18,8 +18,8 @@ class Removals(Generic[F]):
     def __init__(
         self, history: History[F], own_key: Key, presence: Presence, agreement: Agreement[F]
     ) -> None:
-        self.chosen: Hash | None = None  # The one that our player said to follow.
         self.declined: set[Hash] = set()
+        self._chosen: Hash | None = None  # The one that our people said to follow.
         self._history = history
         self._own_key = own_key
         self._presence = presence
@@ -32,16 +32,16 @@ class Removals(Generic[F]):
         first says for a while that it does not sit here, and the other then stays where it is."""
         return self._hesitating_since is not None
 
-    def stance(self) -> Stance:
-        return self._agreement.stance(self._history.chain, self._company())
+    def own_position(self) -> OwnPosition:
+        return self._agreement.own_position(self._history.chain, self._company())
 
     def to_ask_about(self) -> Chain[F] | None:
         found = self._highest("ask")
         return found[0] if found else None
 
     def to_follow(self) -> Chain[F] | None:
-        if self.chosen is not None and self._history.holds(self.chosen):
-            self.chosen = None  # Said once, it is no reason to come back here from a larger side.
+        if self._chosen is not None and self._history.holds(self._chosen):
+            self._chosen = None  # Said once, it is no reason to come back here from a larger side.
         found, since = self._highest("follow"), self._hesitating_since
         has_waited = since is not None and self._presence.now - since >= HESITATION_SECONDS
         return found[0] if found and (has_waited or not self._must_hesitate(found[1])) else None
@@ -52,6 +52,12 @@ class Removals(Generic[F]):
         return is_apart or chain.number <= log.number
 
     def review(self) -> None:
+        wishes = self._agreement.wishes
+        self._chosen = wishes.follow or self._chosen
+        if wishes.stay is not None and wishes.stay not in self.declined:
+            # The other side's earlier reseats would each be asked about in turn.
+            while (theirs := self.to_ask_about()) and self.is_parting(theirs):
+                self.declined.add(theirs.head)
         found = self._highest("follow")
         if not (found and self._must_hesitate(found[1])):
             self._hesitating_since = None
@@ -72,7 +78,7 @@ class Removals(Generic[F]):
             if verdict == "ask" and chain.head in self.declined:
                 continue
             change = self._as_parting(chain) if self.is_parting(chain) else self._as_removal(chain)
-            if change is not None and decide(self.stance(), change) == verdict:
+            if change is not None and decide(self.own_position(), change) == verdict:
                 return chain, change
         return None
 
@@ -82,7 +88,7 @@ class Removals(Generic[F]):
             signers=signers,
             played_on=not loss.played_on.isdisjoint(signers),
             costs_us=self._own_key in loss.losers,
-            is_chosen=chain.head == self.chosen,
+            is_chosen=chain.head == self._chosen,
         )
 
     def _as_parting(self, chain: Chain[F]) -> Parting | None:
@@ -107,7 +113,6 @@ class Removals(Generic[F]):
             played_on=removal.played_on,
             costs_us=removal.costs_us,
             is_chosen=removal.is_chosen,
-            partner_went=bool(went),
         )
 
     def _crossed(self) -> set[Key]:

@@ -246,7 +246,7 @@ class Reseating(Generic[F]):
             return False
         silent = frozenset(key for key in computers(chain.roster) if self._presence.is_silent(key))
         proposed = Proposed(chain.roster, reseat, chain.fold.takes_players, silent)
-        return decide(self.removals.stance(), proposed) == "sign"
+        return decide(self.removals.own_position(), proposed) == "sign"
 
     def _wish_to_propose(self) -> Wish | None:
         """What a proposal of ours would do, if the table needs one."""

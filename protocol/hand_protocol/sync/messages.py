@@ -38,10 +38,8 @@ class Beat(Packed, frozen=True):
     seated: bool
     heard: Few[Launch]  # Finding your own launch here proves that the beat is not an old one.
     wish: Wish
-    moves_to_stop: bool  # Its player wants to stop, and is not just going along.
     leaving: bool
-    claims: Claims  # From a computer without a seat, or for a phone of its own.
-    offer: Annotated[bytes, Meta(max_length=36 * 1024)]  # Its part in setting up a next table.
+    claims: Claims  # From a computer without a seat, or for phones of its own.
     addresses: Few[Address]
 
 

@@ -14,7 +14,7 @@ from hand_protocol.sync.messages import Beat, Launch, SignedBeat
 HEARTBEAT_SECONDS = 1.0
 SILENCE_SECONDS = 5.0
 GUESTS_MAX = 4  # With the members, their longest beats still fit in a frame.
-BEAT_BYTES_MAX = 8 * 1024  # Without its offer.
+BEAT_BYTES_MAX = 8 * 1024
 LAUNCHES_REMEMBERED = 8
 
 
@@ -71,7 +71,7 @@ class Presence:
         if any(heard.signed == signed for heard in self._heard.values()):
             return False
         beat = unpack(signed.beat, Beat)
-        if len(signed.beat) - len(beat.offer) > BEAT_BYTES_MAX:
+        if len(signed.beat) > BEAT_BYTES_MAX:
             raise Invalid("malformed")
         last = self._heard.get(beat.computer)
         counts = dict(last.counts) if last else {}
@@ -140,12 +140,12 @@ class Presence:
         def matters(beat: Beat) -> bool:
             if beat.computer in members:
                 return beat.leaving or self.fresh(beat.computer) is not None
-            return _asks_for_seats(beat) and self.fresh(beat.computer) is not None
+            return bool(beat.claims) and self.fresh(beat.computer) is not None
 
         return [heard.signed for heard in self._heard.values() if matters(heard.beat)]
 
     def _make_room_for(self, guest: Beat, members: Container[Key], former: Container[Key]) -> bool:
-        if not _asks_for_seats(guest) and guest.computer not in former:
+        if not guest.claims and guest.computer not in former:
             return False
         for key in [key for key in self._heard if key not in members and not self.fresh(key)]:
             del self._heard[key]
@@ -155,7 +155,3 @@ class Presence:
             del self._heard[strangers[-1]]
             return True
         return len(guests) < GUESTS_MAX
-
-
-def _asks_for_seats(beat: Beat) -> bool:
-    return bool(beat.claims) and not beat.offer

@@ -1,7 +1,8 @@
 """One computer's part in a started table, as a machine with no I/O.
 
-Frames and the time go in, and effects come out. The node drives it over TLS and real files, and
-the simulator drives the same code over a network and disks that fail on purpose.
+Frames, the time and the `Wishes` of this computer's people go in. Effects and a `Standing` come
+out. The node drives it over TLS and real files, and the simulator drives the same code over a
+network and disks that fail on purpose.
 """
 
 from collections.abc import Callable, Iterable
@@ -17,12 +18,12 @@ from hand_protocol.log.history import History
 from hand_protocol.log.roster import NO_NUMBER, Number, computers, seats_of
 from hand_protocol.reseat.agreement import Agreement
 from hand_protocol.reseat.reseating import Reseating
+from hand_protocol.reseat.wishes import Wishes
 from hand_protocol.sync.chat import ChatRoom
 from hand_protocol.sync.effects import SPARE_BEATS_MAX, Effect, Promise, Standby
 from hand_protocol.sync.gossip import Gossip
 from hand_protocol.sync.messages import (
     Accuse,
-    Address,
     Beat,
     Chat,
     Entries,
@@ -33,6 +34,7 @@ from hand_protocol.sync.messages import (
     Want,
 )
 from hand_protocol.sync.presence import HEARTBEAT_SECONDS, Presence
+from hand_protocol.sync.standing import LeftBehind, Standing
 
 STEPS_BYTES_MAX = FRAME_BYTES_MAX - 1024
 STEPS_PER_FRAME_MAX = 100  # So that checking one frame never keeps a heartbeat waiting for long.
@@ -55,6 +57,7 @@ class Replica(Generic[F]):
         signed: Number = NO_NUMBER,
         resumed: bool = False,
         convictions: Iterable[Conviction] = (),
+        thrown_out: Iterable[Key] = (),
     ) -> None:
         self.history = history
         self.secret = secret
@@ -62,13 +65,10 @@ class Replica(Generic[F]):
         in_order = sorted(convictions, key=lambda conviction: conviction.is_fork)
         self.cheats = {conviction.holder.computer: conviction for conviction in in_order}
         self.presence = Presence(history.chain.table, secret, launch, now)
-        self.agreement: Agreement[F] = Agreement(secret, self.presence, self.cheats)
+        self.agreement: Agreement[F] = Agreement(secret, self.presence, self.cheats, thrown_out)
         self.reseating = Reseating(history, secret, self.presence, self.agreement, signed, resumed)
         self.chat = ChatRoom(history.chain.table)
-        self.addresses: tuple[Address, ...] = ()
-        self.leaving = False
-        self.offer = b""
-        self.beat_due = now  # With no input before then, that is when `work` has next to be called.
+        self._beat_due = now
         self._author = author
         self._effects: list[Effect] = []
         self._gossip = Gossip(
@@ -83,28 +83,37 @@ class Replica(Generic[F]):
     def chain(self) -> Chain[F]:
         return self.history.chain
 
-    @property
-    def is_forked(self) -> bool:
-        return any(conviction.is_fork for conviction in self.cheats.values())
-
-    @property
-    def awaited(self) -> tuple[int, ...]:
-        if self.reseating.is_bound:
-            return self.reseating.awaited()
-        return tuple(seat for seat in self.chain.signers if seat not in self._gossip.pending)
-
-    def is_missing(self, computer: Key) -> bool:
-        if computer == self.secret.key:
-            return False
-        if not self.reseating.is_seated:
-            return self.presence.is_silent(computer)
-        return self.presence.is_lost(computer)
-
-    def laggards(self) -> list[Key]:
-        """The other computers of the table that have not said that they hold our head."""
-        others = (key for key in computers(self.chain.roster) if key != self.secret.key)
-        beats = {key: self.presence.last(key) for key in others}
-        return [key for key, beat in beats.items() if not beat or beat.head != self.chain.head]
+    def standing(self, now: float, *, has_signed: bool = False) -> Standing:
+        self.presence.tick(now)
+        chain, presence, agreement = self.chain, self.presence, self.agreement
+        is_seated, removals = self.reseating.is_seated, self.reseating.removals
+        others = [key for key in computers(chain.roster) if key != self.secret.key]
+        is_missing = presence.is_lost if is_seated else presence.is_silent
+        requests, theirs = agreement.requests(chain), removals.to_ask_about()
+        returning = agreement.returning(chain) if requests else set()
+        if not is_seated and (claims := agreement.claims(chain)):
+            requests[self.secret.key] = claims
+            returning |= {self.secret.key} if agreement.is_welcome_back(chain) else set()
+        common = agreement.common_wish(chain, {}) if is_seated and not chain.length else None
+        return Standing(
+            has_signed=has_signed,
+            beat_due=self._beat_due,
+            is_caught_up=self.reseating.is_caught_up,
+            may_play=self.reseating.may_play,
+            awaited=self._awaited,
+            heard={beat.computer: beat for beat in presence.fresh_beats()},
+            missing={key: presence.missing_seconds(key) for key in others if is_missing(key)},
+            laggards=self._laggards(),
+            cheats=dict(self.cheats),
+            unwanted=frozenset(filter(agreement.is_unwanted, others)),
+            thrown_out=frozenset(agreement.thrown_out),
+            agreed_drop=frozenset(dict(common.drop) if common else ()),
+            requests=requests,
+            returning=frozenset(returning),
+            left_behind=LeftBehind(theirs.head, theirs.roster, removals.is_parting(theirs))
+            if theirs
+            else None,
+        )
 
     def effects(self) -> list[Effect]:
         """What must be done, in this order, since the last call."""
@@ -112,7 +121,8 @@ class Replica(Generic[F]):
         self._effects.clear()
         return effects
 
-    def connect(self, link: int) -> None:
+    def connect(self, link: int, now: float) -> None:
+        self.presence.tick(now)
         self._gossip.links.add(link)
         self._gossip.send(link, self._status())
 
@@ -124,10 +134,11 @@ class Replica(Generic[F]):
         """Everyone passes every entry on, so most frames are ones that we have just sent."""
         return frame in self._gossip.passed_on
 
-    def receive(self, link: int, frame: bytes) -> bool:
+    def receive(self, link: int, frame: bytes, now: float) -> bool:
         """True if the frame moved the game on. `Invalid` means that the link should be closed."""
         if self.is_echo(frame):
             return False
+        self.presence.tick(now)
         message: Message = unpack(frame, Message)  # type: ignore[arg-type]
         match message:
             case Entries(entries):
@@ -145,45 +156,67 @@ class Replica(Generic[F]):
                     self._gossip.broadcast(message, but=link)
         return False
 
-    def say(self, seat: int, text: str) -> None:
+    def say(self, seat: int, text: str, now: float) -> None:
         secret = self.secret.for_seat(self.chain.roster[seat].salt)
         chat = self.chat.write(secret, seat, self.presence.launch, text)
-        if not self.chat.hear(chat, self.chain.roster, self.presence.now):
+        if not self.chat.hear(chat, self.chain.roster, now):
             raise Invalid("chat_too_fast")
         self._gossip.broadcast(chat)
 
-    def work(self, now: float) -> bool:
-        """Sign at most one thing. Call it after every input, and again for as long as it is True.
+    def work(self, now: float, wishes: Wishes) -> Standing:
+        """Sign at most one thing. Call it after every input, and again for as long as it signs.
 
         Proofs take time, so the effects of one call should be carried out before the next.
         """
         self.presence.tick(now)
+        self.agreement.review(self.chain)  # Before the wish that a reseat has met is taken back.
+        self.agreement.wishes = wishes
+        self.reseating.removals.review()
         self._extend_log()
         self.agreement.review(self.chain)
         self.reseating.review()
-        stopped = self.is_forked or self.leaving
-        signed = not stopped and (self._sign_reseat() or self._sign_entry())
+        is_stopped = self._is_forked or wishes.leaving
+        has_signed = not is_stopped and (self._sign_reseat() or self._sign_entry())
         news = self._news()
-        if news != self._announced or now >= self.beat_due:
-            self._announced, self.beat_due = news, now + HEARTBEAT_SECONDS
+        if news != self._announced or now >= self._beat_due:
+            self._announced, self._beat_due = news, now + HEARTBEAT_SECONDS
             status = self._status()
             self._gossip.broadcast(status)
             if self._own_beat is not None and self._gossip.links:
                 links = tuple(sorted(self._gossip.links))
                 self._effects.append(Standby(links, status.have, self._own_beat, self.secret))
-        return signed
+        return self.standing(now, has_signed=has_signed)
+
+    @property
+    def _wishes(self) -> Wishes:
+        return self.agreement.wishes
+
+    @property
+    def _is_forked(self) -> bool:
+        return any(conviction.is_fork for conviction in self.cheats.values())
+
+    @property
+    def _awaited(self) -> tuple[int, ...]:
+        if self.reseating.is_bound:
+            return self.reseating.awaited()
+        return tuple(seat for seat in self.chain.signers if seat not in self._gossip.pending)
+
+    def _laggards(self) -> tuple[Key, ...]:
+        others = (key for key in computers(self.chain.roster) if key != self.secret.key)
+        beats = {key: self.presence.last(key) for key in others}
+        return tuple(key for key, beat in beats.items() if not beat or beat.head != self.chain.head)
 
     def _extend_log(self) -> None:
-        self._take_stock()
-        while not self.is_forked and (head := self.reseating.next_head()):
+        self._refresh_membership()
+        while not self._is_forked and (head := self.reseating.next_head()):
             if self.reseating.give_up_branch(head):
                 self._effects.append(Promise(self.reseating.signed))
             if not self.history.leads_to(head) or not self.reseating.is_seated:
                 self._wanted_at.clear()  # What was of no use to us may now be the way on.
             self._effects.extend(self.history.move_to(head))
-            self._take_stock()
+            self._refresh_membership()
 
-    def _take_stock(self) -> None:
+    def _refresh_membership(self) -> None:
         self.presence.seat(computers(self.chain.roster), self.chain.number)
         self.reseating.catch_up()
 
@@ -204,7 +237,7 @@ class Replica(Generic[F]):
         if not self.reseating.may_play:
             return False
         for seat in seats_of(chain.roster, self.secret.key):
-            if seat not in self.awaited:
+            if seat not in self._awaited:
                 continue
             content = self._author(chain, seat) if chain.length else (CHARTER, pack(chain.charter))
             if content is not None:
@@ -221,9 +254,8 @@ class Replica(Generic[F]):
     def _take_entry(self, entry: Entry, link: int) -> bool:
         if not self._gossip.take_entry(entry, link):
             return False
-        if entry.kind != RESEAT:
-            self.agreement.note_activity(self.chain.roster[entry.seat].computer)
-        elif (best := self.reseating.best()) and entry in best.entries.values():
+        best = self.reseating.best() if entry.kind == RESEAT else None
+        if best and entry in best.entries.values():
             self.reseating.note_progress()
         self._extend_log()
         return True
@@ -289,13 +321,12 @@ class Replica(Generic[F]):
         chain = self.chain
         wish = self.agreement.wish(chain)
         # At the end everyone waits to hear that the others have the last step, perhaps through us.
-        ending = None if chain.signers else self.laggards()
-        standing = (chain.number, self.reseating.removals.is_hesitating, self.agreement.own_request)
-        return (standing, ending, wish, self.leaving, self.offer, self.addresses)
+        ending = None if chain.signers else self._laggards()
+        return (chain.number, self.reseating.removals.is_hesitating, ending, wish, self._wishes)
 
     def _status(self) -> Status:
         chain, best = self.chain, self.reseating.best()
-        claims = () if self.leaving else self.agreement.claims(chain)
+        claims = () if self._wishes.leaving else self.agreement.claims(chain)
         beats, self._own_beat = self.presence.to_pass_on(computers(chain.roster)), None
         if self.reseating.is_seated or claims:
             self._beats += 1 + SPARE_BEATS_MAX
@@ -313,11 +344,9 @@ class Replica(Generic[F]):
                 seated=self.reseating.is_seated and not self.reseating.removals.is_hesitating,
                 heard=tuple(member.launch for member in members if member),
                 wish=self.agreement.wish(chain),
-                moves_to_stop=self.agreement.stop,
-                leaving=self.leaving,
+                leaving=self._wishes.leaving,
                 claims=claims,
-                offer=self.offer,
-                addresses=self.addresses,
+                addresses=self._wishes.addresses,
             )
             self._own_beat = beat
             beats.insert(0, self.presence.sign(beat))

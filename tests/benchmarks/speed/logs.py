@@ -9,7 +9,6 @@ from hand_cli.present.replay.cursor import Cursor
 from hand_cli.present.words import Words
 from hand_p2p.game.audit import charter_in
 from hand_p2p.game.fold import start_chain
-from hand_p2p.peer.play.scene_building import scene_of
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.replay import Replay
 from hand_p2p.saved import open_game
@@ -94,8 +93,8 @@ def _turn_seconds(wires):
     def turn():
         for _ in range(2):
             match, view = wires.asked()
-            match.act(view.seat, Draw() if view.ask == "draw" else Play(False, (), view.hand[0]))
+            match.move(view.seat, Draw() if view.ask == "draw" else Play(False, (), view.hand[0]))
             wires.settle()
-            scene_of(match, view.seat)
+            match.view(view.seat)
 
     return cpu_seconds(turn)

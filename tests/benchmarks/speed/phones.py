@@ -11,7 +11,7 @@ from statistics import median
 from tests.benchmarks.speed.processes import PROGRAM, draw_seconds
 from tests.ui.web.test_guards import Socket
 
-CODE = "482193"
+CODE, PIN = "482193", "2468"
 
 
 def tap():
@@ -20,7 +20,17 @@ def tap():
         home = stack.enter_context(tempfile.TemporaryDirectory())
         flags = ("--no-mdns", "--interface", "127.0.0.2", "--ui", "browser", "--no-open")
         node = subprocess.Popen(
-            [PROGRAM, "host", "--code", CODE, "--house", "reshuffles=10", *flags],
+            [
+                PROGRAM,
+                "host",
+                "--code",
+                CODE,
+                "--name",
+                "Player 0",
+                "--house",
+                "reshuffles=10",
+                *flags,
+            ],
             env=os.environ | {"HAND_P2P_HOME": home},
             stdout=subprocess.PIPE,
             text=True,
@@ -41,14 +51,14 @@ def tap():
 
 def _gather(connect, url):
     laptop = connect(url)
-    laptop.send({"do": "share", "wanted": True})
+    laptop.send({"do": "menu", "key": "share", "sure": True, "pin": PIN})
     owner = laptop.next(
         "picture", lambda p: p["owner"]["is_shared"] and p["owner"]["welcome"]["links"]
     )
     link = owner["owner"]["welcome"]["links"][0]["url"]
     phones = [connect(link, phone=str(seat) * 32, code=CODE) for seat in range(4)]
     for seat, phone in enumerate(phones):
-        phone.send({"do": "sit", "name": f"Player {seat}"} if seat else {"do": "claim", "seat": 0})
+        phone.send({"do": "sit_down", "name": f"Player {seat}", "pin": PIN})
         phone.next("picture", lambda picture: "lobby" in picture)
         phone.send({"do": "ready", "ready": True})
     dealt = [_table(page, lambda table: table["board"]["deal"]) for page in (*phones, laptop)]

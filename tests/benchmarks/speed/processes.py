@@ -125,7 +125,7 @@ def draw():
     match, view = wires.asked()
     wires.working_for = floor.working_for
     with floor.noting():
-        match.act(view.seat, Draw())
+        match.move(view.seat, Draw())
         seen = [match.view(view.seat).drawn is not None for _ in wires.hops()]
     yield "Network hops from a draw to the card", seen.index(True) + 1, "<=", 2, ""
 

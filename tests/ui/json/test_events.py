@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Events
 from hand_p2p.game.players import Cheat
-from hand_p2p.peer.scene import ChatLine, Invitation, Vote
+from hand_p2p.peer.scene import ChatLine, Invitation
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.fake_peer import position, run, scene_of
+from tests.ui.polls import poll
 
 ASKED = scene_of(position("5S 6S 7S 9H", table="4D 5D JK"))
 
@@ -88,10 +89,9 @@ def test_what_happens_around_the_game_is_told_once():
         ASKED,
         phase="forked",
         chat=(ChatLine(1, 1, "Mona", "hi"),),
-        votes=(Vote("again", (1,)),),
+        polls=(poll("again", said={1: "yes"}), poll("rejoin", (1,))),
         cheats=(Cheat(2, "Omar", 9, "play", Refusal("fork"), "proof.handevidence"),),
         notices=(Refusal("no_network"),),
-        left_behind_by=(1,),
     )
     _, news, no_news = told(ASKED, eventful, replace(eventful, notices=(Refusal("no_network"),)))
     assert kinds(news) == ["cheat", "notice", "chat", "vote", "left_behind", "forked"]

@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 from hand_cli.present.words import LANGUAGES, Words
 from hand_cli.ui.json.requests import Hint, move_to_json, read_request
 from hand_p2p.rules.cards import FACES
-from hand_p2p.rules.intents import Drop, Intent, Leave
+from hand_p2p.rules.intents import Intent, Leave
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Draw, LayOff, Play, Swap
 from hand_p2p.rules.refusal import Unreadable
+from tests import votes
 
 VERBS = ["draw", "play", "drop", "leave", "stop", "admit", "autoplay", "say", "hint", "rename"]
 KEYS = ["take", "actions", "discard", "seats", "bot", "seat", "level", "text", "name", "agree"]
@@ -80,7 +81,7 @@ def test_a_move_that_we_print_reads_back_as_itself(move):
     [
         ('{"do": "draw"}', Draw()),
         ('{"do": "play", "take": false, "actions": [], "discard": "2D"}', Play(False, (), "2D")),
-        ('{"do": "drop", "seats": [2], "bot": true}', Drop((2,), bot=True)),
+        ('{"do": "drop", "seats": [2], "bot": true}', votes.drop((2,), bot=True)),
         ('{"do": "leave"}', Leave()),
         ('{"Do": " PLAY ", "discard": "♥️٧"}', Play(False, (), "7H")),
     ],

@@ -4,40 +4,38 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.players import Cheat
-from hand_p2p.peer.scene import ChatLine, Invitation, Vote
+from hand_p2p.peer.scene import ChatLine, Invitation
 from hand_p2p.rules import intents
-from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.fake_peer import PEOPLE, FakePeer, position
 from tests.ui.plain.talking import talking
+from tests.ui.polls import answer, asking, missing
 
 FORK = Cheat(2, "Omar", 9, "play", Refusal("fork"), "proof.handevidence")
+FORKED = {"phase": "forked", "cheats": (FORK,), **asking("again", wording="again_forked")}
+STOPPING = asking("stop", said={1: "yes"})
 
 
 @pytest.mark.parametrize(
     ("change", "said", "typed", "intent"),
     [
-        ({"missing": (2,)}, "The game needs Omar", "1", intents.Drop((2,))),
-        ({"missing": (2,)}, "2: Go on with the seat closed", "2", intents.Drop((2,), bot=False)),
+        (missing(2), "The game needs Omar", "1", answer("drop", (2,))),
+        (missing(2), "2: Go on with the seat closed", "2", answer("drop", (2,), "close")),
+        (missing(2, said={1: "yes"}), "Type no: Keep waiting", "no", answer("drop", (2,), "no")),
+        (STOPPING, "ending the game now: Mona", "yes", answer("stop")),
+        (STOPPING, "Type no: Not now", "لا", answer("stop", word="no")),
         (
-            {"missing": (2,), "votes": (Vote("drop", (0,), (2,)),)},
-            "Type no: Keep waiting",
-            "no",
-            intents.Decline("drop"),
-        ),
-        ({"votes": (Vote("stop", (1,)),)}, "ending the game now: Mona", "yes", intents.Stop()),
-        (
-            {"votes": (Vote("admit", (), (2,), name="Sami"),)},
+            asking("admit", (2,), name="Sami"),
             "Sami asks for the seat of Omar",
             "1",
-            intents.Admit(2),
+            answer("admit", name="Sami"),
         ),
-        ({"votes": (Vote("stop", (1,)),)}, "Type no: Not now", "لا", intents.Decline("stop")),
-        ({"left_behind_by": (1, 2)}, "went on without you", "1", intents.Rejoin()),
-        ({"phase": "forked", "cheats": (FORK,)}, "Omar signed", "1", intents.Again()),
-        ({"phase": "forked", "cheats": (FORK,)}, "in proof.handevidence", "y", intents.Again()),
-        ({"phase": "over"}, "Play again with the same company?", "yes", intents.Again()),
+        (asking("rejoin", (1, 2)), "went on without you", "1", answer("rejoin")),
+        (asking("cover", (1,), wording="cover_idle"), "over a minute", "1", answer("cover", (1,))),
+        (FORKED, "Omar signed", "1", answer("again")),
+        (FORKED, "in proof.handevidence", "y", answer("again")),
+        ({"phase": "over", **asking("again")}, "Play again with the same", "yes", answer("again")),
     ],
 )
 async def test_each_question_is_asked_and_its_answer_sent(capsys, change, said, typed, intent):
@@ -51,10 +49,10 @@ async def test_each_question_is_asked_and_its_answer_sent(capsys, change, said, 
 
 
 async def test_a_question_ends_when_the_player_is_back(capsys):
-    peer = FakePeer(position("2S 9H", phase="play"), missing=(2,))
+    peer = FakePeer(position("2S 9H", phase="play"), **missing(2))
     async with talking(peer, capsys) as talk:
         assert "3. Omar, out of reach" in await talk("players")
-        peer.change(missing=())
+        peer.change(**missing())
         assert "Back at the table: Omar." in await talk.heard()
         assert "No question is open" in await talk("1")
     assert peer.sent == []
@@ -62,24 +60,15 @@ async def test_a_question_ends_when_the_player_is_back(capsys):
 
 async def test_nothing_is_asked_once_everyone_has_agreed(capsys):
     peer = FakePeer(
-        position("2S 9H", phase="play"), missing=(2,), votes=(Vote("drop", (0, 1), (2,)),)
+        position("2S 9H", phase="play"), **missing(2, said={0: "yes", 1: "yes"}, outcome="yes")
     )
     async with talking(peer, capsys) as talk:
         said = await talk.heard()
     assert "For a bot in place of Omar: Ali, Mona." in said and "Type 1" not in said
 
 
-async def test_partners_cannot_be_offered_a_closed_seat(capsys):
-    peer = FakePeer(
-        position("2S 9H", game=Game.new(make_rules("partners"), 4), phase="play"), missing=(2,)
-    )
-    async with talking(peer, capsys) as talk:
-        asked = await talk.heard()
-    assert "with a bot" in asked and "closed" not in asked
-
-
 @pytest.mark.parametrize(
-    ("typed", "intent"), [("leave", intents.Leave()), ("stop", intents.Stop())]
+    ("typed", "intent"), [("leave", intents.Leave()), ("stop", answer("stop"))]
 )
 async def test_what_cannot_be_undone_needs_a_yes(capsys, typed, intent):
     peer = FakePeer(position("2S 9H", phase="play"))

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 import time
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager, nullcontext
@@ -67,6 +68,11 @@ class Terminal:
                 raise self.app.failure
             assert time.monotonic() < deadline, self.text
             await asyncio.sleep(0.01)
+
+    async def choose(self, label):
+        """By the number that a dialog gives it."""
+        await self.until(lambda: re.search(rf"\d {label}", self.prose))
+        await self.press(re.findall(rf"(\d) {label}", self.prose)[-1])
 
     async def shows(self, *texts):
         await self.until(lambda: all(text in self.prose for text in texts))

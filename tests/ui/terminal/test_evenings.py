@@ -52,7 +52,10 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
         await play_turn(terminal)
         await terminal.until(lambda: terminal.app.visit.draft.turn)
         cards = terminal.app.visit.scene.view.hand
-        await terminal.press("q", "2")
+        await terminal.press("q")
+        await terminal.choose("Pause and go home")
+        await terminal.shows("The game is saved")
+        await terminal.choose("Pause and go home")
         await terminal.until(lambda: terminal.app.return_code == 0)
     assert terminal.app.launch.paused == log_paths(tmp_path)[0]
     (tmp_path / "games" / "2020-01-01_0000_0badf11e.handlog").write_bytes(b"torn")
@@ -61,7 +64,10 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
         await terminal.press("down", "down", "down", "enter")
         await terminal.shows("Your turn")
         assert terminal.app.visit.scene.view.hand == cards
-        await terminal.press("q", "4")
+        await terminal.press("q")
+        await terminal.choose("End the game early")
+        await terminal.shows("If everyone agrees")
+        await terminal.choose("End the game early")
         await terminal.shows("nobody won")
         await terminal.press("q")
         await terminal.shows("Saved games", "nobody won")

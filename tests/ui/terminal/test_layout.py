@@ -6,6 +6,7 @@ from rich.cells import cell_len
 from hand_cli.ui.terminal.ink import face
 from hand_p2p.peer.scene import ChatLine
 from tests.ui.fake_peer import TWENTY_MELDS, melds
+from tests.ui.polls import missing
 from tests.ui.terminal.screens import LARGE, LONG_NAMES, SMALL, at_table, piloted, shown
 
 HAND = "7S 8S 9S 10S JH JD JC 8D 2D KS 4H 6H KD QC"
@@ -56,7 +57,7 @@ async def test_escape_sequences_and_markup_stay_text(tmp_path):
     peer = at_table(HAND, fire="3H", names=("[/]\x1b[2J", "[red]M\x9b1m"))
     async with shown(peer, tmp_path) as terminal:
         line = "[@click=app.quit]hi[/] \x1b]0;x\x07\u202e{name}\nAli says: no"
-        terminal.change(chat=(ChatLine(1, 1, "[red]M", line),), missing=(1,))
+        terminal.change(chat=(ChatLine(1, 1, "[red]M", line),), **missing(1))
         for keys, text in [
             ((), "The game needs [red]M1m."),
             (("escape",), "[red]M says: [@click=app.quit]hi[/] ]0;x{name}Ali says: no"),

@@ -1,9 +1,10 @@
 from msgspec.structs import replace
 
 from hand_p2p.game.players import Cheat
-from hand_p2p.peer.scene import Vote
-from hand_p2p.rules.intents import Admit, Again, Autoplay, Drop, Rejoin, Say, Stop
+from hand_p2p.peer.people.motions import Motion
+from hand_p2p.rules.intents import Autoplay, Say
 from hand_p2p.rules.refusal import Refusal
+from tests.ui.polls import answer, asking, missing
 from tests.ui.terminal.screens import at_table, piloted, shown
 
 HAND = "7S 8S 9S 10S JH JD JC 8D 2D KS 4H 6H KD QC"
@@ -14,18 +15,18 @@ THREE = ("Ali", "Mona", "Sami")
 async def test_a_missing_player_is_named_and_dropped_only_on_purpose(tmp_path):
     peer = at_table(HAND, fire="3H", names=THREE)
     async with shown(peer, tmp_path) as terminal:
-        terminal.change(missing=(1,))
+        terminal.change(**missing(1))
         await terminal.shows("The game needs Mona.")
         await terminal.press("enter")
         await terminal.hides("The game needs Mona.")
         await terminal.shows("out of reach", "v answer")
         assert peer.sent == []
         await terminal.press("v", "3")
-        await terminal.until(lambda: peer.sent == [Drop((1,), bot=False)])
-        terminal.change(votes=(Vote("drop", (0,), (1,), bot=False),))
-        await terminal.shows("You agreed to go on without Mona.", "Keep waiting")
-        terminal.change(missing=(), votes=())
-        await terminal.hides("Keep waiting")
+        await terminal.until(lambda: peer.sent == [answer("drop", (1,), "close")])
+        terminal.change(**missing(1, said={0: "close"}))
+        await terminal.shows("For closing the seat of Mona: Ali.")
+        terminal.change(**missing())
+        await terminal.hides("v answer")
         await terminal.shows("Back at the table: Mona.")
 
 
@@ -34,9 +35,13 @@ async def test_stopping_admitting_and_rejoining_are_each_asked(tmp_path):
     peer = at_table(HAND, fire="3H", names=THREE)
     async with shown(peer, tmp_path) as terminal:
         for changes, asked, intent in [
-            ({"votes": (Vote("stop", (1,)),)}, "End the game now and keep the score?", Stop()),
-            ({"votes": (Vote("admit", (), (2,), name="Huda"),)}, "Huda asks for", Admit(2)),
-            ({"votes": (), "left_behind_by": (1, 2)}, "went on without you", Rejoin()),
+            (
+                asking("stop", said={1: "yes"}),
+                "End the game now and keep the score?",
+                answer("stop"),
+            ),
+            (asking("admit", (2,), name="Huda"), "Huda asks for", answer("admit", name="Huda")),
+            (asking("rejoin", (1, 2)), "went on without you", answer("rejoin")),
         ]:
             terminal.change(**changes)
             await terminal.shows(asked)
@@ -49,7 +54,7 @@ async def test_a_question_waits_while_the_player_is_typing(tmp_path):
     peer = at_table(HAND, fire="3H")
     async with shown(peer, tmp_path) as terminal:
         await terminal.press("c", *"dx")
-        terminal.change(missing=(1,))
+        terminal.change(**missing(1))
         await terminal.shows("Out of reach: Mona.")
         await terminal.press("2", "enter")
         await terminal.shows("The game needs Mona.")
@@ -59,17 +64,18 @@ async def test_a_question_waits_while_the_player_is_typing(tmp_path):
 @piloted
 async def test_a_fork_names_who_signed_it_and_offers_a_new_table(tmp_path):
     peer = at_table(HAND, fire="3H", names=THREE)
+    again = asking("again", wording="again_forked")
     cheat = Cheat(2, "Sami", 57, "play", Refusal("fork"), "games/evidence.bin")
     async with shown(peer, tmp_path) as terminal:
-        terminal.change(phase="forked", cheats=(cheat,), view=None, question="")
+        terminal.change(phase="forked", cheats=(cheat,), view=None, question="", **again)
         await terminal.shows("Sami signed something forbidden at step 57", "evidence.bin", "Go on")
         await terminal.press("enter")
         await terminal.shows("with the score sheet carried over?")
         await terminal.press("y")
-        await terminal.until(lambda: peer.sent == [Again()])
-        terminal.change(votes=(Vote("again", (0,)),))
+        await terminal.until(lambda: peer.sent == [answer("again")])
+        terminal.change(**asking("again", said={0: "yes"}))
         await terminal.shows("For playing again: Ali.")
-        terminal.change(phase="playing", table="cd" * 16, cheats=(), votes=())
+        terminal.change(phase="playing", table="cd" * 16, cheats=(), polls=())
         await terminal.shows("Shuffling", "Your hand")
 
 
@@ -77,7 +83,8 @@ async def test_a_fork_names_who_signed_it_and_offers_a_new_table(tmp_path):
 async def test_a_bot_plays_until_the_player_returns_and_a_notice_stays_in_view(tmp_path):
     peer = at_table(HAND, fire="3H")
     async with shown(peer, tmp_path) as terminal:
-        await terminal.press("q", "3")
+        await terminal.press("q")
+        await terminal.choose("Let a bot play")
         await terminal.until(lambda: peer.sent == [Autoplay("normal")])
         view = replace(peer.channel.scene.view, ask=None, start=None)
         terminal.change(autoplay="normal", view=view, question="", notices=(Refusal("no_network"),))
@@ -91,10 +98,12 @@ async def test_one_who_is_in_reach_but_holds_up_a_draw_is_named_and_can_be_voted
     peer = at_table(HAND, fire="3H", names=THREE)
     async with shown(peer, tmp_path) as terminal:
         view = replace(peer.channel.scene.view, ask=None, start=None)
-        terminal.change(view=view, question="", awaited=(2,))
+        terminal.change(view=view, question="", awaited=(2,), proposals=(Motion("remove", (2,)),))
         await terminal.shows("Awaited: Sami.")
-        await terminal.press("q", "6", "2")
-        await terminal.until(lambda: peer.sent == [Drop((2,))])
+        await terminal.press("q")
+        await terminal.choose("Go on without Sami")
+        await terminal.choose("Go on without Sami")
+        await terminal.until(lambda: peer.sent == [answer("remove", (2,))])
 
 
 @piloted

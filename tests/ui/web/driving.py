@@ -18,6 +18,7 @@ from tests.ui.web.serving import PATIENCE_SECONDS
 
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1366, 768), (390, 844), (844, 390)
 SMALL_PHONE = (360, 640)
+PIN = "2468"
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 
 
@@ -127,9 +128,25 @@ class Player:
 
     def sit_down(self, name):
         self["[name=name]"].fill(name)
-        self.tap("form .primary")
+        self.give_pin()
         self.until(lambda: "door" not in self.picture)
         return self
+
+    def give_pin(self, pin=PIN):
+        """In the dialog, if one is open."""
+        form = self["dialog, #page:not(:has(dialog))"].locator("form:has([name=pin])")
+        form.locator("[name=pin]").fill(pin)
+        self.tap(form.locator("button").first)
+
+    def claim(self, name, pin=PIN):
+        self.press(f"I am {name}")
+        self.give_pin(pin)
+        return self
+
+    def go_to_phone(self):
+        self.press("Play on my phone")
+        self.give_pin()
+        expect(self[".qr"].first).to_be_visible()
 
     def lock(self, is_locked=True):
         """What a phone tells its page as the screen goes dark."""

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.house import make_rules
-from tests.ui.web.driving import DESKTOP, PHONE_SIDEWAYS, SMALL_PHONE, Player, chromium
+from tests.ui.web.driving import DESKTOP, PHONE_SIDEWAYS, PIN, SMALL_PHONE, Player, chromium
 from tests.ui.web.scenery import NAMES, at_table, crowded, played
 from tests.ui.web.serving import serving
 
@@ -52,13 +52,16 @@ def shared(show, names):
         phone.sit_down(names[1]).tap(".ready")
         player.tap(".ready")
         phone.page.wait_for_selector(".held")
-        player.send({"do": "stop"}, {"do": "share", "wanted": True})
+        sure = {"do": "menu", "sure": True}
+        player.send(sure | {"key": "stop"}, sure | {"key": "share", "pin": PIN})
         phone.page.wait_for_selector("dialog")
         show("vote")
     player.page.wait_for_selector("#invitation")
     show("invitation")
-    with show.on_phone(player.qr_link):
+    with show.on_phone(player.qr_link) as phone:
         show("claim")
+        phone.tap(".wraps .button >> nth=0")
+        show("pin")
     player.page.keyboard.press("Escape")
     show("shared")
 

@@ -9,10 +9,13 @@ from playwright.sync_api import Error, expect
 
 from hand_cli.present.words import phrases
 from hand_cli.ui.web.routes import PAGE
+from hand_cli.ui.web.wording import page_phrases
 from hand_p2p.game.players import Cheat
-from hand_p2p.peer.scene import ChatLine, Vote
+from hand_p2p.peer.people.motions import Motion
+from hand_p2p.peer.scene import ChatLine
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
+from tests.ui import polls
 from tests.ui.web.driving import DESKTOP, PHONE, PHONE_SIDEWAYS
 from tests.ui.web.scenery import NAMES, at_table, crowded, played
 
@@ -36,30 +39,39 @@ def test_each_question_is_a_dialog_whose_answer_reaches_the_node(serve, visit):
         ali.press(label)
         ali.until(lambda: table.sent[-1:] == [intent])
 
-    show(missing=(2,))
+    show(**polls.missing(2))
     expect(ali["dialog h2"]).to_have_text("Waiting for Omar")
-    answer("go on without", "Keep waiting", intents.Decline("drop"))
+    answer("go on without", "Keep waiting", polls.answer("drop", (2,), "no"))
     expect(ali['.seat[data-seat="2"]']).to_contain_text("out of reach")
     ali.press("Waiting for Omar")
-    answer("go on without", "Go on with the seat closed", intents.Drop((2,), bot=False))
-    show(missing=(2,), votes=(Vote("drop", (0,), (2,)),))
+    answer("go on without", "Go on with the seat closed", polls.answer("drop", (2,), "close"))
+    show(**polls.missing(2, said={0: "yes"}))
     ali.tap(".banner:has-text('For a bot in place of Omar: Ali')")
-    answer("You agreed", "Keep waiting", intents.Decline("drop"))
-    show(votes=(Vote("stop", (1,)),))
-    answer("For ending the game now: Mona", "End the game", intents.Stop())
-    show(votes=(Vote("admit", (), (1,), name="Huda"),))
-    answer("Huda asks", "Not now", intents.Decline("admit", 1))
+    answer("Yet to answer: Mona", "Take back my answer", polls.answer("drop", (2,), ""))
+    show(**polls.asking("stop", said={1: "yes"}))
+    answer("For ending the game now: Mona", "End the game", polls.answer("stop"))
+    show(**polls.asking("admit", (1,), name="Huda"))
+    answer("Huda asks", "Not now", polls.answer("admit", word="no", name="Huda"))
     show()
     expect(ali[".banner"]).to_have_count(0)
-    show(votes=(Vote("admit", (), (1,), name="Layla"),))
-    answer("Layla asks for the seat of Mona", "Give the seat", intents.Admit(1))
-    show(left_behind_by=(1, 2))
-    answer("without you", "Follow them and ask for my seat back", intents.Rejoin())
+    show(**polls.asking("admit", (1,), name="Layla"))
+    answer("Layla asks for the seat of Mona", "Give the seat", polls.answer("admit", name="Layla"))
+    show(**polls.asking("rejoin", (1, 2)))
+    answer("without you", "Follow them and ask for my seat back", polls.answer("rejoin"))
 
-    show(phase="forked", cheats=(Cheat(1, "Mona", 7, "play", Refusal("fork"), "fork.evidence"),))
+    show(**polls.asking("cover", (1,), wording="cover_idle"))
+    ali.press("Waiting for Mona")
+    answer("over a minute", "Let a bot play until they are back", polls.answer("cover", (1,)))
+    show(proposals=(Motion("remove", (1,)),))
+    ali.press("Menu")
+    ali.press("Go on without Mona")
+    answer("everyone else agrees", "Go on without Mona", polls.answer("remove", (1,)))
+
+    cheats = (Cheat(1, "Mona", 7, "play", Refusal("fork"), "fork.evidence"),)
+    show(phase="forked", cheats=cheats, **polls.asking("again", wording="again_forked"))
     expect(ali["dialog"]).to_contain_text(re.compile("Mona.*step 7.*fork.evidence"))
     ali.press("Close")
-    answer("score sheet carried over", "Play again", intents.Again())
+    answer("score sheet carried over", "Play on", polls.answer("again"))
 
     show()
     ali.press("Menu")
@@ -92,7 +104,7 @@ def test_a_socket_that_never_opens_gets_a_sentence(serve, visit):
 
 
 def test_no_refusal_on_the_page_names_a_command():
-    files = ("node", "tabletop", "refusals", "questions")
+    files = ("node", "tabletop", "refusals", "votes", "door", "menu")
     keys = [
         key for name in files for key in tomllib.loads((WORDS / f"{name}.toml").read_text("utf-8"))
     ]
@@ -156,3 +168,11 @@ def test_every_phrase_that_the_table_names_is_in_the_catalogue():
     named = set(re.findall(r'"((?:browser|label|sheet|rules)_\w+)"', source))
     assert len(named) > 100
     assert named - phrases().keys() == set()
+
+
+def test_the_page_is_sent_every_phrase_that_its_scripts_name():
+    scripts = "".join(path.read_text("utf-8") for path in PAGE.rglob("*.js"))
+    named = set(re.findall(r'"([a-z]+_\w+)"', scripts)) & phrases().keys()
+    begun = tuple(re.findall(r"say\(`(\w+)\$", scripts))
+    named |= {key for key in phrases() if key.startswith(begun)}
+    assert len(named) > 100 and named - page_phrases("ar").keys() == set()

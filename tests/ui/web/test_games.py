@@ -90,13 +90,12 @@ def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
     served = serve(Host(Setup(seats=2)))
     ali = visit(served.url)
     mona = visit(ali.qr_link, PHONE, locale="ar").sit_down("مون")
-    expect(mona[".banner"]).to_contain_text("Ali")
     mona["input"].fill("منى")
     # As on an iPhone, where the field keeps the focus.
     mona[".ready"].dispatch_event("click")
     expect(ali[".lobby .list li"].last).to_contain_text(re.compile("منى.*computer of Ali"))
     expect(ali["#announcer"]).to_contain_text("مون is now called منى")
-    ali.press("Home")
+    ali.press("Close the table")
     expect(ali["dialog"]).to_contain_text("closes for everyone at it: منى")
     ali.press("Cancel")
     ali.press("I'm ready")
@@ -112,14 +111,22 @@ def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
     expect(mona["html"]).to_have_attribute("lang", "ar")
 
     held = ali.hand
-    for label in ("Menu", "Play on my phone", "Play on my phone"):
-        ali.press(label)
+    ali.press("Menu")
+    ali.go_to_phone()
     expect(ali[".held"]).to_have_count(0)
     own = visit(ali.qr_link, PHONE)
-    for _ in range(2):
-        own.press("I am Ali")
+    own.claim("Ali")
     own.until(lambda: own.hand == held)
     expect(ali["dialog"]).to_have_count(0)
+
+    ali.press("Menu")
+    ali.press("Play on this screen again")
+    ali.give_pin("0000")
+    expect(ali["dialog"]).to_contain_text("not the PIN of Ali")
+    expect(ali[".held"]).to_have_count(0)
+    ali.give_pin("٢٤٦٨")
+    ali.until(lambda: ali.hand == held)
+    expect(own["main"]).to_contain_text("opened on another screen")
 
 
 def run(stack, *args):

@@ -10,8 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from wsproto import ConnectionType, WSConnection, events
 
-from hand_cli.ui.web import guards, routes, served_table
-from hand_cli.ui.web.phone_book import phone_id
+from hand_cli.ui.web import guards, routes
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.refusal import Refusal
 from tests.lan.network import eventually
@@ -180,7 +179,7 @@ def secret(name):
 
 def seat_phone(connect, link, name):
     phone = connect(link, phone=secret(name), code="482193")
-    phone.send({"do": "sit", "name": name})
+    phone.send({"do": "sit_down", "name": name, "pin": "2468"})
     phone.next("picture", lambda picture: "lobby" in picture)
     return phone
 
@@ -217,25 +216,23 @@ def test_a_phone_needs_the_code_once_and_its_guesses_are_limited(lobby, connect)
     assert ["Too many" in knock["refused"] for knock in told] == [False] * 5 + [True]
 
 
-def test_a_seat_is_claimed_only_while_it_is_away_and_then_opens_on_one_phone(
-    lobby, connect, monkeypatch
-):
-    monkeypatch.setattr(served_table, "AWAY_SECONDS", 0)
+def test_a_seat_opens_on_one_phone_and_no_file_or_message_holds_its_secret_or_pin(lobby, connect):
     owner, link, served = lobby
     old = seat_phone(connect, link, "Mona")
     new = connect(link, phone=secret("new"), code="482193")
-    for seat in (0, 1):
-        new.send({"do": "claim", "seat": seat})
-        assert "open on another screen" in new.next("refused")
-    old.send({"do": "visible", "visible": False})
-    door = new.next("picture", lambda picture: picture["door"]["claims"])["door"]
-    assert door["claims"] == [{"seat": 1, "label": "I am Mona"}]
-    new.send({"do": "claim", "seat": 1})
+    new.send({"do": "sit_down", "name": "Mona", "pin": "1357"})
+    assert "1357" not in (refusal := new.next("refused")) and "not the PIN of Mona" in refusal
+    new.send({"do": "sit_down", "name": "Mona", "pin": "2468"})
     assert new.next("picture", lambda picture: "lobby" in picture)["lobby"]["seat"] == 1
-    assert "another screen" in old.next("picture", lambda p: "door" in p)["door"]["notice"]
+    assert "another screen" in old.next("picture", lambda p: "door" in p)["door"]["notices"][0]
     assert owner.next("news", lambda news: "Mona has been opened on another phone" in str(news))
-    kept = (served.options.home / "phones.json").read_text()
-    assert phone_id(secret("new")) in kept and secret("new") not in kept
+
+    owner.send({"do": "add_bot", "level": "easy"})
+    for page in (owner, new):
+        page.send({"do": "ready", "ready": True})
+    new.next("picture", lambda picture: "table" in picture)
+    kept = b"".join(path.read_bytes() for path in served.options.home.rglob("*.*"))
+    assert b"Mona" in kept and secret("new").encode() not in kept
 
 
 def test_a_first_table_that_is_refused_is_the_commands_error(tmp_path):

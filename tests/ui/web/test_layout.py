@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from hand_cli.present.words import phrases
-from hand_p2p.peer.scene import Vote
 from hand_p2p.rules.house import HOUSE_VALUES
 from tests.ui.fake_peer import TWENTY_MELDS
+from tests.ui.polls import asking
 from tests.ui.web import screenshots
 from tests.ui.web.driving import DESKTOP, SMALL_PHONE
 from tests.ui.web.scenery import NAMES, crowded
@@ -85,7 +85,7 @@ def test_new_cards_and_icons_are_drawn_with_no_request(serve, visit):
 
 def test_melds_that_cannot_fit_are_signposted_and_a_lit_one_comes_into_view(serve, visit):
     table = crowded(NAMES["ar"])
-    table.change(votes=(Vote("stop", (0,)),))
+    table.change(**asking("stop", said={0: "yes"}))
     ali = visit(serve(peer=table, lang="ar").url, SIZES[2])
     ali.tap(".stock")
     expect(ali[".held"]).to_have_count(15)

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from hand_p2p.rules.intents import TakeHint
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Draw, LayOff, Play, Swap
 from tests.ui.fake_peer import hand as cards
@@ -197,8 +198,8 @@ def test_the_title_calls_the_player_and_the_clock_plays_for_them(sit):
     ali.page.evaluate(
         "import('/scripts/link.js').then(({ send }) => send({ do: 'clock', seconds: 1 }))"
     )
-    ali.until(lambda: len(table.sent) >= 2)
-    assert [type(move) for move in table.sent[:2]] == [Draw, Play]
+    ali.until(lambda: len(table.sent) >= 4)
+    assert [type(move) for move in table.sent[:4]] == [TakeHint, Draw, TakeHint, Play]
 
 
 @pytest.mark.parametrize("motion", ["no-preference", "reduce"])

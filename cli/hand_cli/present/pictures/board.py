@@ -23,6 +23,7 @@ class Company(Struct, frozen=True):
     sheet: ScoreSheet
     viewer: int | None
     absences: Sequence[str] = ()  # For each seat.
+    hints: Sequence[str] = ()  # Likewise.
 
 
 class Portrait(Struct, frozen=True):
@@ -39,6 +40,7 @@ class SeatPicture(Portrait, frozen=True):
     dealer: bool
     partner: bool
     absence: str
+    hints: str  # How often they have been advised by a bot.
 
 
 class MeldPicture(Struct, frozen=True):
@@ -140,4 +142,5 @@ def _seat(
         dealer=bool(view and view.dealer == seat),
         partner=any({seat, company.viewer} == set(team.seats) for team in sheet.teams),
         absence=company.absences[seat] if company.absences else "",
+        hints=company.hints[seat] if company.hints else "",
     )

@@ -2,53 +2,58 @@
 
 from msgspec import Struct
 
+from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import Scene
 
 
-class AwaySeat(Struct, frozen=True):
-    seat: int
+class Claim(Struct, frozen=True):
+    """The way back to a seat that someone has already."""
+
+    name: str
     label: str
+    pin_label: str
+    may_ask_others: bool  # For the seat, without its PIN.
 
 
 class DoorPicture(Struct, frozen=True):
     title: str
     players: str
-    sit: str  # The way to a seat, or empty if there is none.
+    queue: list[str]
+    sit: str
     about: str
-    claims: list[AwaySeat]
-    notice: str
+    claims: list[Claim]
+    notices: list[str]
 
 
-def door_picture(owners: Scene, notice: str, words: Words, *, is_shared: bool) -> DoorPicture:
-    """`owners` is the scene of the computer's owner, of which only the seats are used."""
-    names = names_of(owners.players, words)
-    ours = [seat for seat, p in enumerate(owners.players) if p and p.served_by == owners.seat]
-    seated = [names[at] for at, p in enumerate(owners.players) if p and at not in owners.kept]
-    sit, about = _way_to_a_seat(owners, ours)
+def door_picture(scene: Scene, words: Words) -> DoorPicture:
+    names = names_of(scene.players, words)
+    seated = [names[at] for at, p in enumerate(scene.players) if p and at not in scene.kept]
+    sit, about = _way_to_a_seat(scene)
     return DoorPicture(
-        title=words.say(f"variant_{owners.sheet.rules.variant}"),
+        title=words.say(f"variant_{scene.sheet.rules.variant}"),
         players=words.say("door_players", names=seated),
-        sit=sit and words.say(sit),
+        queue=queue_lines(scene, words),
+        sit=words.say(sit),
         about=about and words.say(about),
         claims=[
-            AwaySeat(seat, words.say("door_claim", name=names[seat]))
-            for seat in ours
-            if seat in owners.away and (is_shared or seat != owners.seat)
+            Claim(
+                each.name,
+                words.say("door_claim", name=each.name),
+                words.say("pin_yours" if each.has_pin else "pin_choose"),
+                may_ask_others=each.has_pin,
+            )
+            for each in scene.on_phones
         ],
-        notice=notice,
+        notices=list(map(words.error, scene.notices)),
     )
 
 
-def _way_to_a_seat(owners: Scene, ours: list[int]) -> tuple[str, str]:
-    has_bot = any(player and player.kind == "bot" for player in owners.players)
-    if owners.seat is None:
-        return "", "door_only_watching"
-    if owners.phase == "lobby":
-        if None in owners.players or set(ours) & set(owners.kept):
-            return "door_sit", ""
-        return ("door_take_bots_seat", "") if has_bot else ("", "door_full")
-    if owners.phase == "playing" and (has_bot or set(ours) & set(owners.gone)):
-        return "door_ask_for_seat", "door_between_rounds"
-    return "", "door_next_game"
+def _way_to_a_seat(scene: Scene) -> tuple[str, str]:
+    if scene.phase != "lobby":
+        return "door_ask_for_seat", "door_started"
+    if None in scene.players or scene.kept:
+        return "door_sit", ""
+    has_bot = any(player and player.kind == "bot" for player in scene.players)
+    return ("door_take_bots_seat", "") if has_bot else ("door_wait", "door_full")

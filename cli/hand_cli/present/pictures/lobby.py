@@ -5,8 +5,10 @@ from msgspec import Struct
 from hand_cli.present.pictures.board import Portrait, player_note
 from hand_cli.present.rules_text import RuleLine, rules_in_force
 from hand_cli.present.score_sheet import Wins, wins_of
-from hand_cli.present.seat.presence import absence, leaving_warning
-from hand_cli.present.seat.questions import lobby_notices, status
+from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.menu import MenuItem, table_menu
+from hand_cli.present.seat.presence import absence
+from hand_cli.present.seat.questions import lobby_notices, status, table_questions
 from hand_cli.present.seats import names_of
 from hand_cli.present.setup import SetupOption, level_options
 from hand_cli.present.words import Words
@@ -33,7 +35,8 @@ class LobbyPicture(Struct, frozen=True):
     chat: tuple[ChatLine, ...]
     tally: list[Wins]
     has_company: bool  # Someone has found the table.
-    leaving: str  # Whom else it would affect.
+    questions: list[Question]
+    menu: list[MenuItem]
 
 
 def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
@@ -45,16 +48,13 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
             player_note(player, scene.players, words),
             ready=player.ready,
             absence=absence(scene, seat, words),
-            removable=seat != scene.seat and (scene.hosting or player.served_by == scene.seat),
+            removable=seat in scene.removable and seat != scene.seat,
         )
         if player
         else None
         for seat, player in enumerate(scene.players)
     ]
     me = None if scene.seat is None else scene.players[scene.seat]
-    notices = lobby_notices(scene, words)
-    if me and me.kind == "phone":
-        notices.append(words.say("seat_your_keys", name=names[me.served_by]))
     return LobbyPicture(
         seat=scene.seat,
         name=me.name if me else "",
@@ -64,12 +64,13 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
         rules=rules_in_force(scene, words),
         levels=level_options(words),
         status=status(scene, words),
-        notices=notices,
+        notices=lobby_notices(scene, words),
         chat=scene.chat,
         tally=wins_of(scene, words),
         has_company=any(
             player and player.is_human and seat not in (scene.seat, *scene.kept)
             for seat, player in enumerate(scene.players)
         ),
-        leaving=leaving_warning(scene, words),
+        questions=table_questions(scene, words),
+        menu=table_menu(scene, words),
     )

@@ -6,16 +6,19 @@ from hand_cli.present.pictures.board import BoardPicture, Company, board_picture
 from hand_cli.present.pictures.hand import HandPicture, hand_picture
 from hand_cli.present.rules_text import RuleLine, round_title, rules_in_force
 from hand_cli.present.score_sheet import ScoreSheet, Wins, wins_of
+from hand_cli.present.seat.actions import AnswerAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.clock import may_set_own
+from hand_cli.present.seat.menu import MenuItem
 from hand_cli.present.seat.model import SeatModel
-from hand_cli.present.seat.presence import absence, leaving_warning, new_phones_told
+from hand_cli.present.seat.presence import absence, hints_taken, new_phones_told
 from hand_cli.present.seat.questions import remarks
-from hand_cli.present.seat.votes import has_agreed, votes_told
+from hand_cli.present.seat.queue import own_wait
+from hand_cli.present.seat.votes import motion_id, poll_about, votes_told
 from hand_cli.present.seats import seat_label, shown_hand
 from hand_cli.present.sharing import GameOutcome, result_of
 from hand_cli.present.words import Words
-from hand_p2p.peer.scene import ChatLine
+from hand_p2p.peer.scene import ChatLine, Scene
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.view import view_of
@@ -29,7 +32,7 @@ class ShownHand(Struct, frozen=True):
 
 
 class Rematch(Struct, frozen=True):
-    offered: bool
+    request: AnswerAction | None  # None for someone who is not asked.
     agreed: bool
     text: str
 
@@ -73,7 +76,7 @@ class TablePicture(Struct, frozen=True):
     autoplay: bool
     clock: ClockPicture
     is_practice: bool
-    leaving: str  # Whom else it would affect.
+    menu: list[MenuItem]
 
 
 def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
@@ -85,7 +88,8 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
         hand = hand_picture(model.last_hand, None)
     live = scene.phase == "playing" and view is not None and view.round == len(sheet.rows)
     absences = [absence(scene, seat, words) for seat in range(len(scene.players))]
-    company = Company(scene.players, sheet, scene.seat, absences)
+    hints = [hints_taken(scene, seat, words) for seat in range(len(scene.players))]
+    company = Company(scene.players, sheet, scene.seat, absences, hints)
     phones = [player for player in scene.players if player and player.kind == "phone"]
     notes = [seat_label(player, scene.players, words) for player in phones]
     notes += new_phones_told(scene, words)
@@ -107,7 +111,7 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
         autoplay=scene.autoplay is not None,
         clock=ClockPicture(clock.seconds if may_set_own(scene) else None, clock.seconds_left),
         is_practice=scene.is_practice,
-        leaving=leaving_warning(scene, words),
+        menu=model.menu(words),
     )
 
 
@@ -124,7 +128,6 @@ def _summary(
         for seat in sorted(scene.sheet.playing, key=lambda seat: seat not in winners):
             cards = shown_hand(scene.last_round.hands[seat])
             hands.append(ShownHand(seat, cards, row.scores[seat], seat in winners))
-    votes = " ".join(votes_told(scene, "again", words))
     return SummaryPicture(
         id=f"summary {scene.table} {len(sheet.rows)} {over}",
         title=sheet.result if over or not row else row.result,
@@ -133,6 +136,15 @@ def _summary(
         over=over,
         won=scene.seat is not None and scene.seat in winners,
         tally=wins_of(scene, words) if over else [],
-        again=Rematch(scene.seat is not None, has_agreed(scene, "again"), votes),
+        again=_rematch(scene, words),
         result=result_of(scene.sheet, scene.players, signs, words) if over else None,
     )
+
+
+def _rematch(scene: Scene, words: Words) -> Rematch:
+    poll = poll_about(scene, "again")
+    if poll is None:
+        return Rematch(None, False, "")
+    request = AnswerAction(motion_id(poll.motion), "yes") if scene.voter in poll.voters else None
+    told = [own_wait(scene, words), *votes_told(scene, poll, words)]
+    return Rematch(request, bool(poll.answer_of(scene.voter)), " ".join(filter(None, told)))

@@ -101,6 +101,17 @@ class AnswerAction(Tagged, frozen=True):
     key: str
 
 
+class MenuAction(Tagged, frozen=True):
+    """Choose an item of the table's menu."""
+
+    key: str
+    sure: bool = False
+    pin: str = ""  # Filled in by the front end, where the question had a field for it.
+
+    def __repr__(self) -> str:
+        return f"MenuAction({self.key!r})"
+
+
 class ContinueAction(Tagged, frozen=True):
     """The last round's summary has been read."""
 
@@ -112,4 +123,4 @@ class ClockAction(Tagged, frozen=True):
 LayingAction = LayAction | LayNamedAction | AddAction | SwapAction | ActAction
 TurnAction = LayingAction | DrawAction | TakeAction | UndoAction | DiscardAction
 HandAction = OrderAction | SortAction | ArrangeAction | SuggestAction | FollowHintAction
-SeatAction = TurnAction | HandAction | AnswerAction | ContinueAction | ClockAction
+SeatAction = TurnAction | HandAction | AnswerAction | MenuAction | ContinueAction | ClockAction

@@ -25,6 +25,8 @@ class Question(Struct, frozen=True):
     declining: SeatAction | None = None  # What choosing that tells the table.
     grave: bool = False  # Declining is then the first choice, and a stray tap does not count.
     urgent: bool = True  # Otherwise it waits in a banner.
+    is_answered: bool = False  # It stays open only so that the answer can be changed.
+    pin_label: str = ""  # It has a field for a PIN, which goes into the request of its answer.
 
 
 def gist(question: Question) -> object:

@@ -11,13 +11,14 @@ from hand_cli.present.seat import actions, laying, questions
 from hand_cli.present.seat.asking import Choice, Question
 from hand_cli.present.seat.clock import TurnClock, may_set_own
 from hand_cli.present.seat.draft import Draft
+from hand_cli.present.seat.menu import GetUp, MenuItem, choose, table_menu
 from hand_cli.present.seat.narration import StoryLine, narrate
 from hand_cli.present.seat.work import Work
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
-from hand_p2p.rules.intents import Intent, KeepWork
+from hand_p2p.rules.intents import Intent, KeepWork, TakeHint
 from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.options import discards
 from hand_p2p.rules.refusal import Illegal, Refusal
@@ -36,12 +37,16 @@ class Thought(Struct, frozen=True):
 
 
 class Thinking(Struct, frozen=True):
-    """Slow work. Do it where it holds up no key, and hand its result to `SeatModel.do`."""
+    """Slow work. Do it where it holds up no key, and hand its result to `SeatModel.do`.
+
+    It is a bot's advice, so `notice` is sent first, for the others at the table to see.
+    """
 
     work: Callable[[], Thought]
+    notice: TakeHint = TakeHint()
 
 
-Reply = Intent | Question | Thinking | None
+Reply = Intent | GetUp | Question | Thinking | None
 
 
 class SeatModel:
@@ -69,6 +74,11 @@ class SeatModel:
             self.last_hand.follow(replace(scene, view=ended, question=""))
             self.last_hand.arrange(self.draft.hand)
         self._before, self.scene = self.scene, scene
+        if scene.person != self._before.person:  # Nothing of the last person's cards may stay.
+            self.draft.follow(replace(scene, view=None))
+            self.last_hand, self._hint = Draft(), None
+            self._kept = self._unrestored = Work.decode(scene.work)
+            self._read_summary()
         if scene.table != self._before.table:
             self._read_summary()
         is_asked = self.draft.follow(scene)
@@ -110,6 +120,9 @@ class SeatModel:
 
     def questions(self, words: Words) -> list[Question]:
         return questions.table_questions(self.scene, words)
+
+    def menu(self, words: Words) -> list[MenuItem]:
+        return table_menu(self.scene, words)
 
     def prompt(self, words: Words) -> str:
         """What to do next. Where no discard could end the turn, the rules say what is missing."""
@@ -158,6 +171,8 @@ class SeatModel:
                 return self._follow_hint()
             case actions.AnswerAction():
                 return questions.intent_of(self.scene, action)
+            case actions.MenuAction():
+                return choose(self.scene, action, words)
             case actions.TakeAction():
                 draft.take()
             case actions.UndoAction(everything):

@@ -8,10 +8,12 @@ from msgspec import Struct
 from hand_cli.present.rules_text import rules_in_force
 from hand_cli.present.score_sheet import game_result, reseat_notes, round_result
 from hand_cli.present.seat import presence
+from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seat.votes import tell_agreed, tell_refused
 from hand_cli.present.seats import bot_name, names_of, seat_label
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Cheat
+from hand_p2p.peer.people.motions import NO
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import Meld
@@ -48,6 +50,7 @@ def narrate(before: Scene | None, after: Scene, words: Words) -> list[StoryLine]
         ("seats", _stand_ins(before, after, words)),
         ("presence", presence.tell_comings(same_table, after, words)),
         ("link", _links(same_table, after, words)),
+        ("vote", _queue(before, after, words)),
         ("vote", _votes(same_table, after, words)),
         ("refusal", _refusals(same_table, after, words)),
         ("alert", _alerts(before, after, words)),
@@ -148,10 +151,10 @@ def _seats(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
 
 
 def _stand_ins(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
-    """At a next table that had no lobby, a bot keeps the name of a player who did not come."""
-    if before is not None and "" != before.table != after.table != "":
+    """Where a game goes on at a new table, a bot keeps the name of a player who did not come."""
+    if before is not None and "" != before.table != after.table:
         for old, new in zip(before.players, after.players, strict=False):
-            if old and new and old.is_human and new.kind == "bot":
+            if old and new and old.is_human and (new.name, new.kind) == (old.name, "bot"):
                 yield words.say("told_stand_in", name=old.name)
 
 
@@ -171,18 +174,24 @@ def _links(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
             yield words.say("told_back", names=back)
 
 
+def _queue(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
+    told = queue_lines(before, words) if before else []
+    return (line for line in queue_lines(after, words) if line not in told)
+
+
 def _votes(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
-    told = [tell_agreed(before, vote, words) for vote in before.votes] if before else []
-    lines = (tell_agreed(after, vote, words) for vote in after.votes)
-    return (line for line in lines if line and line not in told)
+    def lines(scene: Scene) -> list[str]:
+        return [line for poll in scene.polls for line in tell_agreed(scene, poll, words)]
+
+    told = lines(before) if before else []
+    return (line for line in lines(after) if line not in told)
 
 
 def _refusals(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:
-    known = {(v.about, seat) for v in before.votes for seat in v.refused} if before else set()
-    refused = {(vote.about, seat) for vote in after.votes for seat in vote.refused}
-    for topic, seat in sorted(refused - known):
-        if seat != after.seat:
-            yield tell_refused(after, topic, [seat], words)
+    known = {poll.motion: poll.who_said(NO) for poll in before.polls} if before else {}
+    for poll in after.polls:
+        fresh = set(poll.who_said(NO)) - {*known.get(poll.motion, ()), after.voter}
+        yield from tell_refused(after, poll, sorted(fresh), words)
 
 
 def _alerts(before: Scene | None, after: Scene, words: Words) -> Iterator[str]:

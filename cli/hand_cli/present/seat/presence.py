@@ -41,6 +41,8 @@ def tell_changes(before: Scene | None, after: Scene, words: Words) -> Iterator[s
             yield words.say("told_uncovered", name=names[seat])
     if before is not None and names_of(before.players, words) == names:
         yield from new_phones_told(after, words, since=before)
+        hinted = (seat for seat, _ in set(after.hinted) - set(before.hinted) if seat != after.seat)
+        yield from (words.say("told_hinted", name=names[seat]) for seat in sorted(hinted))
 
 
 def new_phones_told(scene: Scene, words: Words, since: Scene | None = None) -> list[str]:
@@ -49,19 +51,25 @@ def new_phones_told(scene: Scene, words: Words, since: Scene | None = None) -> l
     return [words.say("told_new_phone", name=names[seat]) for seat in fresh]
 
 
+def hints_taken(scene: Scene, seat: int, words: Words) -> str:
+    """A few words to put beside a name. Among bots there is nobody to tell."""
+    count = dict(scene.hinted).get(seat)
+    has_company = sum(bool(player and player.is_human) for player in scene.players) > 1
+    return words.say("label_hinted", count=count) if count and has_company else ""
+
+
 def leaving_warning(scene: Scene, words: Words) -> str:
-    """Whom else it would affect if this person got up now. Empty if nobody."""
+    """Whom else it would affect if this computer got up now. Empty if nobody."""
     names = names_of(scene.players, words)
-    others = {
-        seat: player
+    others = [
+        names[seat]
         for seat, player in enumerate(scene.players)
-        if player and player.is_human and seat not in (scene.seat, *scene.kept, *scene.gone)
-    }
-    me = None if scene.seat is None else scene.players[scene.seat]
+        if player and player.is_human and seat not in (scene.seat, *scene.kept)
+    ]
     if scene.phase == "lobby" and scene.hosting and others:
-        return words.say("leaving_closes_table", names=[names[seat] for seat in others])
-    phones = [names[seat] for seat, player in others.items() if player.served_by == scene.seat]
-    return words.say("leaving_takes_phones", names=phones) if me and phones else ""
+        return words.say("leaving_closes_table", names=others)
+    phones = [each.name for each in scene.on_phones]
+    return words.say("leaving_takes_phones", names=phones) if phones else ""
 
 
 def _is_back(before: Scene | None, after: Scene, seat: int, absent: tuple[int, ...]) -> bool:

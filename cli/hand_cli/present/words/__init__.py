@@ -77,9 +77,6 @@ class Words:
         rank = card[:-1] if card[0].isdigit() else self.say(f"rank_{card[0]}")
         return self.say("card_name", rank=rank, suit=self.say(f"suit_{card[-1]}"))
 
-    def catalogue(self) -> dict[str, Phrase]:
-        return {key: phrase[self.lang] for key, phrase in phrases().items()}
-
     def _place(self, bad: BadGame) -> str:
         # People count rounds, turns and seats from 1. A step keeps the number it has in the log.
         counted = {"round": bad.round, "turn": bad.turn, "seat": bad.seat}

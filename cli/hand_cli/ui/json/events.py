@@ -9,6 +9,7 @@ from hand_cli.present.rules_text import hints_allowed
 from hand_cli.present.seat.narration import tell_cheat
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Cheat, ReseatNote
+from hand_p2p.peer.people.motions import NO
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.notation import action_to_json
 from hand_p2p.rules.record_json import standing
@@ -160,17 +161,33 @@ def _company(before: Scene, scene: Scene) -> Iterator[Event]:
         yield {"event": "waiting", "seats": scene.missing}
     if _presence(scene) != _presence(before):
         yield {"event": "presence", **_presence(scene)}
-    for vote in scene.votes:
-        if vote not in before.votes:
-            yield {"event": "vote", **structs.asdict(vote)}
+    told = list(_votes(before))
+    yield from (vote for vote in _votes(scene) if vote not in told)
+    if scene.queue != before.queue:
+        yield {"event": "queue", "waiting": list(map(structs.asdict, scene.queue))}
     if scene.left_behind_by and scene.left_behind_by != before.left_behind_by:
         yield {"event": "left_behind", "seats": scene.left_behind_by}
+
+
+def _votes(scene: Scene) -> Iterator[Event]:
+    """One for each answer that anyone has given. A newcomer's request needs none."""
+    for poll in scene.polls:
+        about = "drop" if poll.about == "remove" else poll.about
+        for answer in poll.answers if about != "rejoin" else ():
+            if poll.who_said(answer) or about in ("admit", "handover"):
+                facts = {"seats": poll.seats, "bot": answer != "close", "name": poll.motion.name}
+                said = {"agreed": poll.who_said(answer), "refused": poll.who_said(NO)}
+                yield {"event": "vote", "about": about, **said, **facts}
 
 
 def _presence(scene: Scene) -> Event:
     covered = tuple(seat for seat in scene.covered if seat != scene.seat)
     seats = {"away": scene.away, "gone": scene.gone, "covered": covered}
-    return {**seats, "new_phones": [seat for seat, count in scene.new_phones for _ in range(count)]}
+    counted = {"new_phones": scene.new_phones, "hinted": scene.hinted}
+    each_time = {
+        key: [s for s, times in counts for _ in range(times)] for key, counts in counted.items()
+    }
+    return seats | each_time
 
 
 def cheat_to_json(cheat: Cheat, words: Words) -> Event:

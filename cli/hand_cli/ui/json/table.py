@@ -16,7 +16,7 @@ from hand_cli.ui.json.requests import Hint, Legal, move_to_json, read_request
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.peer.options import Entrance, Host
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.intents import Leave
+from hand_p2p.rules.intents import Leave, TakeHint
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal
 
@@ -90,7 +90,10 @@ class JsonTable:
     async def _do(self, line: str) -> None:
         request = read_request(line)
         if isinstance(request, Hint):
-            await self._tell(await trio.to_thread.run_sync(self._hint))
+            hint = await trio.to_thread.run_sync(self._hint)
+            if hint["move"]:
+                await self._channel.send(TakeHint())
+            await self._tell(hint)
         elif isinstance(request, Legal):
             await self._tell(await trio.to_thread.run_sync(legal_now, self._channel.scene, request))
         else:

@@ -146,7 +146,7 @@ class HomeMenu:
             form.change("level", await self._pick("level", LEVELS, form.setup.level))
         if unusual := differences(form.setup, console.words):
             console.say("plain_last_setup", differences=unusual)
-        console.launch.remember_setup(form.setup)
+        console.launch.remember_setup(form)
         self._go(form.entrance())
 
     async def _pick(self, kind: str, choices: tuple[str, ...], usual: str) -> str:

@@ -1,10 +1,14 @@
 """The commands that handle cards."""
 
 import re
+from collections.abc import Callable
 from functools import partial
+
+from msgspec.structs import replace
 
 from hand_cli.present.seat import actions
 from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.seat.model import SeatModel
 from hand_cli.ui.acting import carry_out
 from hand_cli.ui.plain.console import Command, Console
@@ -15,6 +19,7 @@ from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import End
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import parse_pin
 
 _ENDS: tuple[End, ...] = ("low", "high")
 _BETWEEN_MELDS = re.compile(r"[/;؛|+]")
@@ -26,7 +31,10 @@ _ORDERS: dict[str, actions.SeatAction] = {
 
 
 class MoveCommands:
-    def __init__(self, console: Console, channel: SeatChannel, offers: Offers) -> None:
+    def __init__(
+        self, console: Console, channel: SeatChannel, offers: Offers, get_up: Callable[[], object]
+    ) -> None:
+        self._get_up = get_up
         self.model = SeatModel(channel.scene)
         self.draft = self.model.draft
         self._console = console
@@ -53,7 +61,13 @@ class MoveCommands:
         self._console.show(*hand_lines(self.draft, self._order, self._console.words))
 
     def offers_of(self, question: Question) -> list[Offer]:
-        return [(c.in_words or c.label, partial(self._do, c.request)) for c in question.answers]
+        do = partial(self._do_with_pin, question.pin_label) if question.pin_label else self._do
+        return [(c.in_words or c.label, partial(do, c.request)) for c in question.answers]
+
+    async def choose_from_menu(self, *keys: str) -> None:
+        """The first of these items that it has."""
+        offered = [item.key for item in self.model.menu(self._console.words)]
+        await self._do(actions.MenuAction(next((key for key in keys if key in offered), keys[0])))
 
     def refusal_of(self, question: Question) -> Offer:
         assert question.declining is not None
@@ -62,10 +76,18 @@ class MoveCommands:
     async def _do(self, action: actions.SeatAction) -> None:
         words = self._console.words
         question = await carry_out(self.model.do(action, words), self.model, self._channel, words)
-        if question is not None:
+        if isinstance(question, GetUp):
+            self._get_up()
+        elif question and isinstance(action, actions.MenuAction):
+            self._offers.confirm(question.text, self.offers_of(question))
+        elif question:
             self._offers.choose(question.text or question.title, self.offers_of(question))
         elif isinstance(action, actions.LayingAction):
             self._show_turn()
+
+    async def _do_with_pin(self, label: str, action: actions.SeatAction) -> None:
+        assert isinstance(action, actions.MenuAction)
+        await self._do(replace(action, pin=await self._console.ask(label, parse_pin)))
 
     async def _draw(self, rest: str) -> None:
         if rest:  # "d 7H" can only mean a discard, but that cannot be undone.

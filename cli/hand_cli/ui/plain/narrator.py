@@ -33,6 +33,7 @@ class Narrator:
         self._status = ""
         self._asked = ""  # The question of a move that is put to the player, and not to a bot.
         self._questions: list[object] = []
+        self._has_question = False
         self._turns = 0
 
     @property
@@ -46,7 +47,7 @@ class Narrator:
 
     @property
     def wants_input(self) -> bool:
-        return _unready(self.scene) or bool(self._questions or self._asked)
+        return _unready(self.scene) or self._has_question or bool(self._asked)
 
     def tell(self, scene: Scene) -> None:
         before, self._before = self._before, scene
@@ -154,7 +155,7 @@ class Narrator:
     def _tell_status(self, scene: Scene) -> None:
         """Only a wait that may last is worth a line: a screen reader reads every one."""
         view, told = scene.view, self._status
-        if scene.phase == "playing" and not (scene.missing or scene.wants_seat is not None):
+        if scene.phase == "playing" and not (scene.missing or scene.own_place):
             in_round = view is not None and view.round == len(scene.sheet.rows)
             player = scene.players[view.turn] if view and in_round else None
             if view and player and (player.kind == "bot" or view.turn == scene.seat):
@@ -171,6 +172,7 @@ class Narrator:
 
     def _ask(self, asked: list[Question]) -> None:
         self._questions = list(map(gist, asked))
+        self._has_question = any(not each.is_answered for each in asked)
         self._offers.stand([(each.text, self._moves.offers_of(each)) for each in asked])
         self._offers.on_no([self._moves.refusal_of(each) for each in asked if each.declining])
         if asked and self.scene.phase == "over":

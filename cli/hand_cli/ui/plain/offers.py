@@ -35,15 +35,17 @@ class Offers:
     def choose(self, text: str, choices: Sequence[Offer]) -> None:
         self._choices = []
         if len(choices) == 1:
-            [(label, self._confirmable)] = choices
-            self._console.show(*text.splitlines())
-            self._console.say("plain_yes_choice", label=label)
+            self.confirm(text, choices)
         else:
             self._list(text, choices, self._choices)
 
-    def confirm(self, text: str, deed: Deed) -> None:
-        self._confirmable = deed
-        self._console.show(text)
+    def confirm(self, text: str, choices: Sequence[Offer]) -> None:
+        """Yes is the first of them, and any others have numbers."""
+        (label, self._confirmable), *others = choices
+        self._choices = []
+        self._console.show(*text.splitlines())
+        self._console.say("plain_yes_choice", label=label)
+        self._list("", others, self._choices)
 
     def withdraw(self) -> None:
         self._choices, self._confirmable = [], None
@@ -74,7 +76,7 @@ class Offers:
         return True
 
     def _list(self, text: str, choices: Sequence[Offer], deeds: list[Deed]) -> None:
-        self._console.show(text)
+        self._console.show(*text.splitlines())
         for label, deed in choices:
             deeds.append(deed)
             self._console.say("plain_choice", number=len(deeds), label=label)

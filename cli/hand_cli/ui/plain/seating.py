@@ -93,7 +93,7 @@ class Seating:
         await self._channel.send(form.intent())
         if note := long_game_note(form.setup.rules, form.setup.seats, self._console.words):
             self._console.show(note)
-        self._console.launch.remember_setup(form.setup)
+        self._console.launch.remember_setup(form)
 
     def _seat(self, text: str) -> int:
         return read_number(text, len(self._channel.scene.players)) - 1

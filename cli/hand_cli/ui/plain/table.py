@@ -9,6 +9,7 @@ from hand_cli.practice import seated
 from hand_cli.present.replay.model import Trial
 from hand_cli.present.seat.narration import tell_turn
 from hand_cli.present.seat.presence import leaving_warning
+from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seats import names_of
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.moves import MoveCommands
@@ -22,7 +23,7 @@ from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.intents import Again, Autoplay, Drop, Leave, Say, Stop
+from hand_p2p.rules.intents import Autoplay, Say, Vote
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal
 
@@ -40,12 +41,11 @@ class PlainTable:
         self._console = console
         self._channel = channel
         self._offers = Offers(console)
-        self._moves = MoveCommands(console, channel, self._offers)
+        self._sitting = trio.CancelScope()
+        self._moves = MoveCommands(console, channel, self._offers, self._sitting.cancel)
         self._seating = Seating(console, channel)
         self._narrator = Narrator(console, self._moves, self._offers)
         self._told = Signal()
-        self._sitting = trio.CancelScope()
-        self._leaving = False
         self._commands: dict[str, Command] = {
             "look": self._look,
             "help": self._help,
@@ -57,6 +57,7 @@ class PlainTable:
             "fire": self._fire,
             "rules": self._rules,
             "auto": self._auto,
+            "menu": self._menu,
             "drop": self._drop,
             "stop": self._stop,
             "again": self._again,
@@ -72,7 +73,8 @@ class PlainTable:
                 await self._listen()
                 nursery.cancel_scope.cancel()
         scene = self._channel.scene
-        if scene.phase == "closed" and not (self._leaving or scene.is_practice):
+        has_left = any(notice.code == "you_left" for notice in scene.notices)
+        if scene.phase == "closed" and not (has_left or scene.is_practice):
             raise scene.notices[-1] if scene.notices else Refusal("status_closed")
 
     async def _follow(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
@@ -148,6 +150,7 @@ class PlainTable:
     async def _players(self, _: str) -> None:
         scene, words = self._narrator.scene, self._console.words
         self._console.show(*invitation_lines(scene, words), *seats_lines(scene, words))
+        self._console.show(*queue_lines(scene, words))
         if scene.awaited:
             names = names_of(scene.players, words)
             self._console.say("plain_awaited", names=[names[seat] for seat in scene.awaited])
@@ -181,44 +184,37 @@ class PlainTable:
             await self._channel.send(Autoplay(read_choice(rest or "normal", LEVELS, "level")))
             self._console.say("plain_auto_again")
 
+    async def _menu(self, _: str) -> None:
+        choose, words = self._moves.choose_from_menu, self._console.words
+        items = [(item.label, partial(choose, item.key)) for item in self._moves.model.menu(words)]
+        self._offers.choose(words.say("menu_title"), items)
+
     async def _drop(self, rest: str) -> None:
         if is_word(rest, "no"):
-            await self._channel.send(Drop(()))
+            await self._channel.send(Vote("drop", ""))
         else:
-            await self._channel.send(
-                Drop((read_number(rest, len(self._narrator.scene.players)) - 1,))
-            )
+            seat = read_number(rest, len(self._narrator.scene.players)) - 1
+            await self._channel.send(Vote("drop", "yes", (seat,)))
 
     async def _stop(self, rest: str) -> None:
         if is_word(rest, "no"):
-            await self._channel.send(Stop(agree=False))
+            await self._channel.send(Vote("stop", ""))
+        elif self._narrator.scene.is_practice:
+            await self._quit(rest)
         else:
-            text = self._console.words.say("plain_stop_sure")
-            self._offers.confirm(text, partial(self._channel.send, Stop()))
+            await self._moves.choose_from_menu("stop")
 
     async def _again(self, _: str) -> None:
-        await self._channel.send(Again())
+        await self._channel.send(Vote("again"))
 
-    async def _leave(self, rest: str) -> None:
-        async def leave() -> None:
-            self._leaving = True
-            await self._channel.send(Leave())
-
-        scene = self._narrator.scene
-        if scene.phase == "playing" and scene.seat is not None and not scene.is_practice:
-            self._offers.confirm(self._console.words.say("plain_leave_sure"), leave)
-        else:
-            await self._quit(rest)
+    async def _leave(self, _: str) -> None:
+        await self._moves.choose_from_menu("leave", "home", "pause")
 
     async def _quit(self, _: str) -> None:
-        async def get_up() -> None:
-            self._sitting.cancel()
-
-        words = self._console.words
-        if warning := leaving_warning(self._narrator.scene, words):
-            self._offers.confirm(words.say("plain_quit_sure", warning=warning), get_up)
+        if leaving_warning(self._narrator.scene, self._console.words):
+            await self._moves.choose_from_menu("pause", "home")
         else:
-            await get_up()
+            self._sitting.cancel()
 
 
 def _drawing(scene: Scene) -> bool:

@@ -3,13 +3,9 @@
 from functools import partial
 
 from hand_cli.present.seat.asking import Question, gist
-from hand_cli.present.seat.votes import has_agreed
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.visit import Visit
-from hand_p2p.rules.intents import Autoplay, Drop, Intent, Leave, Stop
-
-AUTOPLAY_LEVEL = "normal"
 
 
 def question_dialog(shell: Shell, visit: Visit, question: Question) -> ChoiceDialog:
@@ -26,45 +22,13 @@ def question_dialog(shell: Shell, visit: Visit, question: Question) -> ChoiceDia
 
 
 def open_table_menu(shell: Shell, visit: Visit) -> None:
-    """The ways of stepping away. Where nothing is at stake, it just gets up."""
-    scene, say = visit.scene, shell.words.say
-    if scene.phase in ("over", "forked", "closed") or scene.seat is None or scene.is_practice:
-        visit.end()
+    """The ways of stepping away. Where there is only one, it is taken."""
+    phase, items = visit.scene.phase, visit.model.menu(shell.words)
+    if len(items) == 1:
+        visit.do(items[0].request)
         return
-
-    def stands() -> bool:
-        return visit.scene.phase == scene.phase
-
-    def sending(key: str, intent: Intent) -> Answer:
-        return say(key), partial(visit.send, intent)
-
-    stay: Answer = (say("terminal_stay"), lambda: None)
-    leave = sending("terminal_leave", Leave())
-    if scene.phase == "lobby":
-        text = say("terminal_close_table" if scene.hosting else "terminal_leave_table")
-        shell.open(ChoiceDialog(text, [stay, (say("terminal_leave"), visit.end)], stands))
-        return
-
-    def confirm_leaving() -> None:
-        shell.open(ChoiceDialog(say("terminal_leave_sure"), [stay, leave], stands))
-
-    def confirm_drop(seat: int, name: str) -> None:
-        answers = [(say("answer_wait"), stay[1]), sending("answer_drop_bot", Drop((seat,)))]
-        text = say("terminal_drop_sure", name=name)
-        shell.open(ChoiceDialog(text, answers, lambda: seat in visit.model.awaited))
-
-    stopping = has_agreed(scene, "stop")
-    answers = [
-        stay,
-        (say("terminal_pause"), visit.end),
-        sending("terminal_autoplay_off", Autoplay(None))
-        if scene.autoplay
-        else sending("terminal_autoplay_on", Autoplay(AUTOPLAY_LEVEL)),
-        sending("terminal_stop_withdraw" if stopping else "terminal_stop", Stop(not stopping)),
-        (say("terminal_leave_for_good"), confirm_leaving),
-    ]
-    # Someone who is in reach and never moves holds the table up as much as one who is gone.
-    for seat in visit.model.awaited:
-        name = visit.sheet.names[seat]
-        answers.append((say("terminal_propose_drop", name=name), partial(confirm_drop, seat, name)))
-    shell.open(ChoiceDialog(say("terminal_step_away"), answers, stands))
+    stay: Answer = (shell.words.say("terminal_stay"), lambda: None)
+    answers: list[Answer] = [stay]
+    answers += [(item.label, partial(visit.do, item.request)) for item in items]
+    title = shell.words.say("menu_title")
+    shell.open(ChoiceDialog(title, answers, lambda: visit.scene.phase == phase))

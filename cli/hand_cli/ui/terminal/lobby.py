@@ -19,7 +19,7 @@ from hand_cli.ui.terminal.options import OptionsPage
 from hand_cli.ui.terminal.visit import Visit
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
 from hand_p2p.bots.levels import LEVELS
-from hand_p2p.rules.intents import AddBot, Ready, Rename, SwapSeats, Unseat
+from hand_p2p.rules.intents import AddBot, GiveSeat, Ready, Rename, SwapSeats, Unseat
 
 
 class LobbyPage(Leaf):
@@ -92,7 +92,7 @@ class LobbyPage(Leaf):
 
     def _arrange(self, seat: int) -> None:
         scene, send = self._visit.scene, self._visit.send
-        if scene.players[seat] is None:
+        if scene.players[seat] is None and not scene.queue:
             self._add_bot()
             return
         names = names_of(scene.players, self.words)
@@ -104,7 +104,14 @@ class LobbyPage(Leaf):
             for other in range(len(names))
             if other != seat
         ]
-        if seat != scene.seat:
+        answers += [
+            (
+                self.say("terminal_give_seat", name=each.name),
+                partial(send, GiveSeat(each.name, seat)),
+            )
+            for each in scene.queue
+        ]
+        if seat in scene.removable:
             answers.append((self.say("terminal_unseat"), partial(send, Unseat(seat))))
 
         def same_seats() -> bool:

@@ -88,5 +88,5 @@ class OptionsPage(Leaf):
 
     def _submit(self) -> None:
         self.shell.close(self)
-        self.shell.launch.remember_setup(self._form.setup)
+        self.shell.launch.remember_setup(self._form)
         self._accept()

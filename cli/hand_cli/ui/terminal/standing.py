@@ -5,8 +5,10 @@ from functools import partial
 from rich.text import Text
 
 from hand_cli.present.score_sheet import tell_tally
+from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.narration import tell_cheat
 from hand_cli.present.seat.questions import status
+from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seat.votes import votes_told
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.chat import chat_key
@@ -43,10 +45,13 @@ class StandingPage(SheetPage):
     def keys(self) -> list[Key]:
         visit = self._visit
         ended = visit.scene.phase != "playing"
-        asked = visit.model.questions(self.words) if ended else []
+        asked = self._unanswered() if ended else []
         again = [Key("y", run, "again") for each in asked for _, run in visit.answers_to(each)[:1]]
         leave = [Key("q", visit.end, "leave")] if ended else []
         return [*again, *leave, *super().keys(), chat_key(self, visit)]
+
+    def _unanswered(self) -> list[Question]:
+        return [each for each in self._visit.model.questions(self.words) if not each.is_answered]
 
     def remarks(self, width: int) -> list[Text]:
         scene, words = self._visit.scene, self.words
@@ -56,6 +61,7 @@ class StandingPage(SheetPage):
         elif scene.games > 1:
             told.append((tell_tally(scene, words), ink.PLAIN))
         if scene.phase != "playing":
-            told += [(vote, ink.PLAIN) for vote in votes_told(scene, "again", words)]
-            told += [(question.text, ink.BOLD) for question in self._visit.model.questions(words)]
+            votes = (line for poll in scene.polls for line in votes_told(scene, poll, words))
+            told += [(line, ink.PLAIN) for line in (*queue_lines(scene, words), *votes)]
+            told += [(question.text, ink.BOLD) for question in self._unanswered()]
         return [line for text, style in told for line in ink.wrapped(text, width, style)]

@@ -9,6 +9,7 @@ from textual.containers import Container
 from hand_cli.present.seat import actions
 from hand_cli.present.seat.asking import Question, gist
 from hand_cli.present.seat.narration import tell_cheat
+from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seat.ways import fitting
 from hand_cli.ui.terminal import felt, ink
 from hand_cli.ui.terminal.asking import open_table_menu, question_dialog
@@ -71,7 +72,7 @@ class TablePage(Page):
                 shell.open(StandingPage(self._visit, asked_for=False))
         elif fresh := [question for question in pending if gist(question) not in self._asked]:
             self._asked.append(gist(fresh[0]))
-            if scene.phase == "playing":
+            if scene.phase == "playing" and not fresh[0].is_answered:
                 shell.open(question_dialog(shell, self._visit, fresh[0]))
 
     def keys(self) -> list[Key]:
@@ -163,9 +164,11 @@ class TablePage(Page):
         return self._visit.model.questions(self.words)
 
     def _ask_again(self) -> None:
-        self._asked.clear()
         if self._visit.scene.phase != "playing":
             self._open_sheet()
+        else:
+            unanswered_first = min(self._questions, key=lambda question: question.is_answered)
+            self.shell.open(question_dialog(self.shell, self._visit, unanswered_first))
 
     def _open_sheet(self) -> None:
         self.shell.open(StandingPage(self._visit, asked_for=True))
@@ -205,7 +208,7 @@ class TablePage(Page):
 
     def _draw_status(self, width: int) -> list[Text]:
         scene = self._visit.scene
-        lines = [self.words.error(notice) for notice in scene.notices]
+        lines = [*map(self.words.error, scene.notices), *queue_lines(scene, self.words)]
         alerts = [row for line in lines for row in ink.wrapped(line, width, ink.ALERT)]
         told = self._visit.model.prompt(self.words)
         if scene.autoplay and scene.phase == "playing" and not scene.missing:

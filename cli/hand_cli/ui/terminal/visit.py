@@ -7,16 +7,18 @@ from collections.abc import Callable
 from functools import partial
 
 import trio
+from msgspec.structs import replace
 
 from hand_cli.practice import seated
 from hand_cli.present.replay.model import Trial
 from hand_cli.present.score_sheet import ScoreSheet
-from hand_cli.present.seat.actions import SeatAction
+from hand_cli.present.seat.actions import MenuAction, SeatAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.draft import Draft
+from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.seat.model import SeatModel, Thinking, Thought
 from hand_cli.present.seat.narration import StoryLine
-from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog
+from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Prompt
 from hand_cli.ui.terminal.hand import Hand
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.shell import Shell
@@ -25,6 +27,7 @@ from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Intent, Leave
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import parse_pin
 
 LINES_KEPT = 200
 
@@ -68,7 +71,12 @@ class Visit:
         if turn and self.draft.turn and self.draft.turn.actions != turn.actions:
             self.hand.chosen = []
         if isinstance(reply, Thinking):
+            self.send(reply.notice)
             shell.in_background(reply.work, self._offer)
+        elif isinstance(reply, GetUp):
+            self.end()
+        elif isinstance(reply, Question) and isinstance(action, MenuAction):
+            self._confirm(reply)
         elif isinstance(reply, Question):
             answers = self.answers_to(reply)
             if len(answers) == 1:
@@ -77,6 +85,16 @@ class Visit:
             shell.open(ChoiceDialog(text, answers, lambda: self.scene.question == asked))
         elif reply is not None:
             self.send(reply)
+
+    def _confirm(self, question: Question) -> None:
+        shell, phase, request = self._shell, self.scene.phase, question.answers[0].request
+        if question.pin_label and isinstance(request, MenuAction):
+            text = f"{question.text} {question.pin_label}"
+            shell.open(Prompt(text, lambda pin: self.do(replace(request, pin=parse_pin(pin)))))
+            return
+        stay: Answer = (shell.words.say("terminal_stay"), lambda: None)
+        answers = [stay, *self.answers_to(question)]
+        shell.open(ChoiceDialog(question.text, answers, lambda: self.scene.phase == phase))
 
     def keep_work(self) -> None:
         if work := self.model.work_to_keep():

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import trio
+from msgspec.structs import replace
 
 from hand_cli.checked import OpenReplay
 from hand_cli.joined_names import joined_names
@@ -13,7 +14,7 @@ from hand_cli.present.listing import Listed
 from hand_cli.present.setup import SetupModel
 from hand_cli.searching import search
 from hand_cli.shelf_watching import watch_shelf
-from hand_cli.ui.web.phone_book import PhoneBook
+from hand_cli.ui.web.last_port import last_port, note_port
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.served_table import ServedTable
@@ -34,6 +35,7 @@ FAREWELL_SECONDS = 1.0  # For a page to hear why its socket is about to close.
 class WebApp:
     def __init__(self, launch: Launch, server: WebServer) -> None:
         self.launch = launch
+        launch.options = replace(launch.options, serves_phones=True)
         self.server = server
         self.changed = Signal()  # Whenever a page may need a new picture.
         self.owner = Owner(launch.settings.language, launch.settings.score_signs)
@@ -44,7 +46,6 @@ class WebApp:
         self.starting: Entrance | None = None  # The home screen stays until the node has started.
         self.table: ServedTable | None = None
         self._at_table: trio.Nursery | None = None
-        self._book = PhoneBook(launch.options.home)
         self._scope = trio.CancelScope()
         self._next: Activity = None
         self._quitting = False
@@ -68,21 +69,19 @@ class WebApp:
     async def serve_phones(self) -> None:
         """Keep a port open on each of this computer's addresses, while phones are welcome."""
         interface, server = self.launch.options.network.interface, self.server
+        home = self.launch.options.home
+        port = last_port(home)
         while True:
             await self.changed.until(lambda: self.table and self.table.is_open_to_phones)
             while self.table and self.table.is_open_to_phones:
                 before = server.for_phones
-                server.open_to_phones(for_phones(interface, interfaces()), self._book.port)
+                server.open_to_phones(for_phones(interface, interfaces()), port)
                 if server.for_phones != before:
+                    port = next((port for _, port in server.for_phones), port)
+                    note_port(home, port)
                     self.changed.notify()
                 await trio.sleep(ADDRESS_SECONDS)
             server.open_to_phones([], 0)
-
-    async def _keep_book(self, table: ServedTable) -> None:
-        while True:
-            port = next((port for _, port in self.server.for_phones), self._book.port)
-            self._book.note(port, table.owners_seat.scene.table if table.shared else "")
-            await self.changed.wait()
 
     def go(self, activity: Activity) -> None:
         self._next, self.notices, self.form = activity, (), None
@@ -104,9 +103,9 @@ class WebApp:
     async def review(self, visitor: Visitor) -> None:
         """Replay the game that has just ended, without getting up from its table."""
         table = self.table
-        if table is None or table.owners_seat.scene.phase != "over":
+        if table is None or table.own_screen.scene.phase != "over":
             raise Refusal("game_not_over")
-        replay = await _opened(Path(table.owners_seat.scene.file))
+        replay = await _opened(Path(table.own_screen.scene.file))
         if self.table is table and self._at_table and not visitor.viewing:
             visitor.viewing = viewing = Viewing(replay, self.launch, self.changed)
             self._at_table.start_soon(self._view_until_next_game, visitor, viewing, table)
@@ -115,12 +114,18 @@ class WebApp:
         self, visitor: Visitor, viewing: Viewing, table: ServedTable
     ) -> None:
         async def close_at_next_deal() -> None:
-            await self.changed.until(lambda: table.owners_seat.scene.phase == "playing")
+            await self.changed.until(lambda: table.own_screen.scene.phase == "playing")
             viewing.close()
 
         async with background() as nursery:
             nursery.start_soon(close_at_next_deal)
             await self._view(visitor, viewing)
+
+    def note_sight(self, visitor: Visitor) -> None:
+        """One of their pages has opened, closed, or come into or gone out of sight."""
+        if self.table and not visitor.ended:
+            self.table.note_sight(visitor)
+        self.changed.notify()
 
     def seat_of(self, visitor: Visitor) -> PageSeat | None:
         if visitor.viewing:
@@ -177,17 +182,12 @@ class WebApp:
         self.changed.notify()
         try:
             async with self.launch.sit(start) as node, background() as nursery:
-                table = ServedTable(node, self.owner, self._book, self.changed, nursery)
-                if self._book.is_shared(node.channel.scene.table):
-                    await table.show_no_hand()  # A restart must not put a hand on the television.
+                table = ServedTable(node, self.owner, self.changed, nursery)
                 self.table, self.starting, self._at_table = table, None, nursery
-                nursery.start_soon(self._keep_book, table)
                 self._shown()
-                await table.owners_seat.follow()
-                self.notices = table.owners_seat.scene.notices
+                await table.own_screen.follow()
+                self.notices = table.own_screen.scene.notices
         finally:
-            for phone in self.table.phones.values() if self.table else ():
-                phone.ended = "browser_table_closed"
             self.table = self.starting = None
             self.changed.notify()
 

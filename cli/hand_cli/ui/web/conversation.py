@@ -8,6 +8,7 @@ import trio
 from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from hand_cli.present.seat.actions import MenuAction
 from hand_cli.present.seat.narration import narrate
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
@@ -47,19 +48,21 @@ async def _let_in(app: WebApp, hello: PageHello, socket: WebSocket) -> Visitor |
     words, table = PageWords(hello.lang), app.table
     visitor: Visitor | None = None
     answer = PageMessage(ended=words.say("browser_link_unknown"))
+    closed = PageMessage(ended=words.say("browser_table_closed"), returns=True)
     if app.owner.is_proved_by(hello.token, socket.scope["server"][0]):
         visitor = app.owner
         greet_owner(app, hello)
     elif hello.phone and table and table.is_open_to_phones:
         try:
-            visitor = table.admit(hello.phone, hello.code, socket.scope["client"][0])
-            answer = PageMessage(knock=Knock(""))
+            visitor = await table.admit(hello.phone, hello.code, socket.scope["client"][0])
         except Refusal as refusal:
-            answer = PageMessage(knock=Knock(words.error(refusal)))
+            why = "" if refusal.code == "code_not_given" else words.error(refusal)
+            is_over = refusal.code == "table_is_closed"
+            answer = closed if is_over else PageMessage(knock=Knock(why))
         if visitor:
             visitor.lang, visitor.signs = hello.lang, hello.signs or visitor.signs
     elif hello.phone and socket.scope["server"] in app.server.for_phones:
-        answer = PageMessage(ended=words.say("browser_table_closed"), returns=True)
+        answer = closed
     if visitor and len(visitor.pages) < PAGES_MAX:
         return visitor
     if visitor:
@@ -72,13 +75,13 @@ async def _let_in(app: WebApp, hello: PageHello, socket: WebSocket) -> Visitor |
 def _visiting(app: WebApp, visitor: Visitor, page: object, *, is_visible: bool) -> Iterator[None]:
     visitor.pages[id(page)] = is_visible
     app.open_pages += 1
-    app.changed.notify()
+    app.note_sight(visitor)
     try:
         yield
     finally:
         del visitor.pages[id(page)]
         app.open_pages -= 1
-        app.changed.notify()
+        app.note_sight(visitor)
 
 
 async def _show(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
@@ -87,7 +90,7 @@ async def _show(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
         seen, seat = app.changed.count, app.seat_of(visitor)
         now, scene = picture(app, visitor), seat.scene if seat else None
         # These lines are read aloud, so they spell the cards out.
-        is_news = scene is not None and scene is not told
+        is_news = scene is not None and scene is not told and not scene.is_at_door
         spoken = PageWords(visitor.lang, spell_cards=True)
         news = narrate(told, scene, spoken) if scene and is_news else []
         if news or now != shown:
@@ -114,10 +117,13 @@ async def _listen(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
                 continue
             if isinstance(request, VisibleRequest):
                 visitor.pages[id(socket)] = request.visible
+                app.note_sight(visitor)
             elif isinstance(answer := await handle(app, visitor, request), Download):
                 await _send(socket, PageMessage(download=answer))
             elif answer:
                 await _send(socket, PageMessage(question=answer))
+            elif isinstance(request, MenuAction) and request.pin:
+                await _send(socket, PageMessage(done=True))
         except OSError as error:
             cause = Refusal("file_error", file=error.filename or "?", reason=error.strerror)
             await _send(socket, PageMessage(refused=visitor.words.error(cause)))

@@ -8,13 +8,14 @@ from msgspec import structs
 from hand_cli.joined_names import join_names
 from hand_cli.present.home import way_in
 from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.setup import SetupModel
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.picture import Download
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.served_table import ServedTable
-from hand_cli.ui.web.visitors import Phone, Visitor
+from hand_cli.ui.web.visitors import Visitor
 from hand_p2p.peer.addresses import parse_address
 from hand_p2p.peer.options import Resume
 from hand_p2p.peer.typed import player_name
@@ -34,9 +35,6 @@ async def handle(
         return await _findings(app)
     elif isinstance(request, ask.FormRequest):
         return await _fill_in(app, request)
-    elif isinstance(request, ask.DoorRequest):
-        if isinstance(visitor, Phone):
-            await _come_in(_at_table(app), visitor, request)
     elif isinstance(request, ask.ViewerRequest):
         if visitor.viewing:
             visitor.viewing.do(request)
@@ -50,7 +48,11 @@ async def handle(
         intent = getattr(intents, type(request).__name__.removesuffix("Request"))
         await _seated(app.seat_of(visitor)).channel.send(intent(*structs.astuple(request)))
     elif not isinstance(request, ask.LinkRequest):
-        return await _seated(app.seat_of(visitor)).do(request, visitor.words)
+        left_to_do = await _seated(app.seat_of(visitor)).do(request, visitor.words)
+        if not isinstance(left_to_do, GetUp):
+            return left_to_do
+        if visitor is app.owner:
+            app.go(None)
     return None
 
 
@@ -87,21 +89,9 @@ async def _findings(app: WebApp) -> Question:
 async def _log_for(app: WebApp, visitor: Visitor) -> Download:
     if visitor.viewing:
         return Download(visitor.viewing.replay.name, await visitor.viewing.data())
-    if (scene := _at_table(app).owners_seat.scene).phase != "over":
+    if (scene := _at_table(app).own_screen.scene).phase != "over":
         raise Refusal("game_not_over")
     return Download(Path(scene.file).name, await trio.Path(scene.file).read_bytes())
-
-
-async def _come_in(table: ServedTable, phone: Phone, request: ask.DoorRequest) -> None:
-    match request:
-        case ask.SitRequest(name):
-            await table.sit(phone, name)
-        case ask.ClaimRequest(seat):
-            await table.claim(phone, seat)
-        case ask.WatchRequest(True):
-            await table.watch(phone)
-        case ask.WatchRequest():
-            phone.watching = None
 
 
 async def _steer(app: WebApp, request: ask.AppRequest) -> None:
@@ -133,14 +123,12 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
             app.home.open_league(circle, period)
         case ask.JoinNamesRequest(name, under):
             app.home.joined = join_names(app.launch.options.home, name, under)
-        case ask.ShareRequest(wanted):
-            await _at_table(app).share(is_wanted=wanted)
 
 
 async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
     match request:
         case ask.OpenSetupRequest("rules"):
-            app.form = app.launch.rules_form(_at_table(app).owners_seat.scene)
+            app.form = app.launch.rules_form(_at_table(app).own_screen.scene)
         case ask.OpenSetupRequest(purpose):
             app.form = app.launch.setup_form(purpose)
         case ask.CloseSetupRequest():
@@ -158,10 +146,10 @@ async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
 
 async def _submit(app: WebApp, form: SetupModel) -> None:
     if form.purpose == "rules":
-        await _at_table(app).owners_seat.channel.send(form.intent())
+        await _at_table(app).own_screen.channel.send(form.intent())
     else:
         app.go(form.entrance())
-    app.launch.remember_setup(form.setup)
+    app.launch.remember_setup(form)
     app.form = None
 
 

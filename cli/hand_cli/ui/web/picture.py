@@ -16,7 +16,6 @@ from hand_cli.present.pictures.table import TablePicture, table_picture
 from hand_cli.present.rules_text import Section, explain
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.narration import StoryLine
-from hand_cli.present.seat.presence import leaving_warning
 from hand_cli.present.setup import SetupPicture
 from hand_cli.present.words import Words
 from hand_cli.ui.web.app import WebApp
@@ -63,10 +62,8 @@ class OwnerPicture(Struct, frozen=True):
     notice: str  # Why the last table was refused, or closed.
     form: SetupPicture | None
     welcome: Welcome | None = None
-    can_share: bool = False
     is_shared: bool = False  # This screen shows only what everyone may see.
     is_waiting_for_phone: bool = False
-    leaving: str = ""  # Whom else it would affect.
 
 
 class Picture(Struct, frozen=True, omit_defaults=True):
@@ -80,7 +77,6 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     lobby: LobbyPicture | None = None
     table: TablePicture | None = None
     replay: ReplayPicture | None = None
-    is_watching: bool = False  # On a phone, which may go back to ask for a seat.
 
 
 class PageMessage(Struct, frozen=True, omit_defaults=True):
@@ -91,6 +87,7 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
     refused: str | None = None
     question: Question | None = None
     ended: str | None = None  # Why no more will come, in the language `lang`.
+    done: bool = False  # The PIN that was typed has been taken.
     returns: bool = False  # It is worth calling again.
     knock: Knock | None = None
     download: Download | None = None
@@ -98,28 +95,20 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
 
 
 def picture(app: WebApp, visitor: Visitor) -> Picture:
-    seat, table, words = app.seat_of(visitor), app.table, visitor.words
+    seat, words = app.seat_of(visitor), visitor.words
     lessons = _lessons(seat.scene.sheet.rules if seat else Rules(), visitor.signs, visitor.lang)
     frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor is app.owner else None)
-    if isinstance(visitor, Phone):
-        frame = replace(frame, is_watching=visitor.watching is not None)
     if (viewing := visitor.viewing) and not (seat and seat.scene.phase != "closed"):
         shown = replay_picture(viewing.model, visitor.signs, words)
         return replace(frame, replay=replace(shown, may_keep=viewing.may_keep))
+    if seat and seat.scene.is_at_door and seat.scene.phase != "closed":
+        return replace(frame, door=door_picture(seat.scene, words))
     if seat and seat.scene.phase == "lobby":
         return replace(frame, lobby=lobby_picture(seat.scene, words))
     if seat and seat.scene.phase != "closed":
         return replace(frame, table=table_picture(seat.model, visitor.signs, words))
     if isinstance(visitor, Phone):
-        if table is None:
-            return frame
-        notice, is_shared = (
-            words.error(visitor.notice) if visitor.notice else "",
-            bool(table.shared),
-        )
-        return replace(
-            frame, door=door_picture(table.owners_seat.scene, notice, words, is_shared=is_shared)
-        )
+        return frame
     last = app.launch.setup_form("solo").setup
     return replace(frame, home=home_picture(app.home, last, visitor.signs, words))
 
@@ -135,16 +124,14 @@ def _owner(app: WebApp, words: Words) -> OwnerPicture:
     )
     if (table := app.table) is None:
         return owner
-    scene = table.owners_seat.scene
+    scene = table.own_screen.scene
     links = [_link(address, table.code) for address in app.server.for_phones]
     computers = scene.invitation.addresses[:ADDRESSES_SHOWN] if scene.invitation else ()
     return replace(
         owner,
         welcome=Welcome(table.code, links, computers) if table.is_open_to_phones else None,
-        can_share=scene.seat is not None or table.shared is not None,
-        is_shared=table.shared is not None,
-        is_waiting_for_phone=table.shared is not None and scene.seat in scene.away,
-        leaving=leaving_warning(scene, words),
+        is_shared=scene.person is None,
+        is_waiting_for_phone=any(not each.has_screen for each in scene.on_phones),
     )
 
 

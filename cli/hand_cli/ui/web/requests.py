@@ -35,11 +35,6 @@ class LanguageRequest(Tagged, frozen=True): lang: Lang
 class SignsRequest(Tagged, frozen=True): signs: Signs
 class RenameRequest(Tagged, frozen=True): name: str
 
-# A phone with no seat may ask these.
-class SitRequest(Tagged, frozen=True): name: str
-class ClaimRequest(Tagged, frozen=True): seat: Number
-class WatchRequest(Tagged, frozen=True): wanted: bool = True
-
 # Only the computer's own page may ask these.
 class HomeRequest(Tagged, frozen=True): ...
 class QuitRequest(Tagged, frozen=True): ...
@@ -55,7 +50,6 @@ class LeagueRequest(Tagged, frozen=True):
 class JoinNamesRequest(Tagged, frozen=True):
     name: str
     under: str  # Empty parts them again.
-class ShareRequest(Tagged, frozen=True): wanted: bool
 class JoinRequest(Tagged, frozen=True):
     code: str
     role: Role = "join"
@@ -91,9 +85,13 @@ class AddBotRequest(Tagged, frozen=True): level: str
 class UnseatRequest(Tagged, frozen=True): seat: Number
 class SayRequest(Tagged, frozen=True): text: str
 class AutoplayRequest(Tagged, frozen=True): level: str | None
-class StopRequest(Tagged, frozen=True): agree: bool = True
-class LeaveRequest(Tagged, frozen=True): ...
-class AgainRequest(Tagged, frozen=True): ...
+class LookRequest(Tagged, frozen=True): is_watching: bool = True
+class SitDownRequest(Tagged, frozen=True):
+    name: str
+    pin: str
+class AskForHandoverRequest(Tagged, frozen=True):
+    name: str
+    pin: str
 class SwapSeatsRequest(Tagged, frozen=True):
     first: Number
     second: Number
@@ -103,24 +101,16 @@ class SwapSeatsRequest(Tagged, frozen=True):
 PersonalRequest = LanguageRequest | SignsRequest | RenameRequest
 GoRequest = HomeRequest | QuitRequest | SoloRequest | JoinRequest | ResumeRequest | ReplayRequest
 ShelfRequest = KeepRequest | MoreGamesRequest | LeagueRequest | JoinNamesRequest
-AppRequest = GoRequest | ShelfRequest | ShareRequest
+AppRequest = GoRequest | ShelfRequest
 FieldRequest = PresetRequest | SavePresetRequest | EditSetupRequest
 FormRequest = OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | FieldRequest
-DoorRequest = SitRequest | ClaimRequest | WatchRequest
+DoorRequest = SitDownRequest | AskForHandoverRequest | LookRequest
 ViewerRequest = StepRequest | EyesRequest | SeekRequest | TryRequest | BackRequest
 ReplayingRequest = ViewerRequest | ReviewRequest | DownloadRequest
 OwnerRequest = AppRequest | DoctorRequest | FormRequest
 LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
-IntentRequest = (
-    LobbyRequest | SayRequest | AutoplayRequest | StopRequest | LeaveRequest | AgainRequest
-)
+IntentRequest = LobbyRequest | DoorRequest | SayRequest | AutoplayRequest
 LinkRequest = PulseRequest | VisibleRequest
 PageRequest = (
-    LinkRequest
-    | PersonalRequest
-    | DoorRequest
-    | OwnerRequest
-    | ReplayingRequest
-    | IntentRequest
-    | SeatAction
+    LinkRequest | PersonalRequest | OwnerRequest | ReplayingRequest | IntentRequest | SeatAction
 )

@@ -9,10 +9,11 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocket
 
-from hand_cli.present.words import LANGUAGES, Words
+from hand_cli.present.words import LANGUAGES
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.conversation import converse
 from hand_cli.ui.web.guards import SameSiteOnly
+from hand_cli.ui.web.wording import page_phrases
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import quote
 
@@ -44,7 +45,7 @@ def make_app(app: WebApp) -> ASGIApp:
         lang = request.path_params["lang"]
         if lang not in LANGUAGES:
             return Response(status_code=404)
-        return JSONResponse(Words(lang).catalogue())
+        return JSONResponse(page_phrases(lang))
 
     async def game(request: Request) -> Response:
         """Open a dropped file in the replay viewer. The answer is empty, or says why not."""

@@ -1,12 +1,12 @@
 """A seat as its pages see it. It is kept here, so a reload loses neither the order nor the turn."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 import trio
 
 from hand_cli.present.seat.actions import SeatAction
 from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.seat.model import SeatModel
 from hand_cli.present.words import Words
 from hand_cli.ui.acting import carry_out
@@ -26,18 +26,18 @@ class PageSeat:
     def scene(self) -> Scene:
         return self.model.scene
 
-    async def do(self, action: SeatAction, words: Words) -> Question | None:
+    async def do(self, action: SeatAction, words: Words) -> Question | GetUp | None:
         reply = self.model.do(action, words)
         if reply is None:
             self._changed.notify()  # The screen need not wait for the work to be kept.
         return await carry_out(reply, self.model, self.channel, words)
 
-    async def follow(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
-        """Keep up with the channel until it is closed, or nobody wants this seat."""
+    async def follow(self) -> None:
+        """Keep up with the channel until it is closed."""
         async with background() as nursery:
             nursery.start_soon(self._run_clock)
             with self.channel.scenes() as scenes:
-                while self.scene.phase != "closed" and is_wanted():
+                while self.scene.phase != "closed":
                     self.model.follow(await scenes.receive())
                     self._changed.notify()
 

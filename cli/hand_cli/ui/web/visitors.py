@@ -7,7 +7,6 @@ from hand_cli.ui.web.guards import LOOPBACK
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.wording import PageWords
-from hand_p2p.rules.refusal import Refusal
 
 TOKEN_BYTES = 16
 
@@ -38,5 +37,4 @@ class Owner(Visitor):
 @dataclass(eq=False)
 class Phone(Visitor):
     id: str = ""
-    watching: PageSeat | None = None
-    notice: Refusal | None = None  # Why it has lost its seat.
+    seat: PageSeat | None = None

@@ -2,10 +2,20 @@
 
 from collections.abc import Iterable
 
-from hand_cli.present.words import Words, phrases
+from hand_cli.present.words import Phrase, Words, phrases
 from hand_p2p.rules.cards import JOKER, Card
 
 _SIGNS = str.maketrans("SHDC", "♠♥♦♣")
+# How the keys begin of the phrases that the page's scripts say themselves.
+_SCRIPTS_SAY = (
+    *("browser_", "card_", "choose_", "doctor_", "door_", "label_", "league_", "list_"),
+    *("pin_", "practice_", "rank_", "rules_", "seat_", "share_", "sheet_", "suit_", "told_"),
+    *("nearby_", "variant_"),
+)
+
+
+def page_phrases(lang: str) -> dict[str, Phrase]:
+    return {key: each[lang] for key, each in phrases().items() if key.startswith(_SCRIPTS_SAY)}
 
 
 class PageWords(Words):

@@ -46,7 +46,8 @@ export function noticeChanges(before, now, news) {
 function noticeHand(old, { hand, prompt }) {
   const held = copyIds(hand?.groups.flatMap((group) => group.cards) ?? []);
   state.selected = state.selected.filter((id) => held.includes(id));
-  if (hand?.question !== old?.hand?.question) state.question = null;
+  const isFromMenu = state.question?.id.startsWith("menu");
+  if (hand?.question !== old?.hand?.question && !isFromMenu) state.question = null;
   if (hand?.drawn && hand.drawn !== old?.hand?.drawn) {
     announce(say("browser_you_got", { card: cardName(hand.drawn) }));
   }

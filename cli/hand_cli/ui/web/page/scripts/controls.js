@@ -9,6 +9,8 @@ import { say } from "./words.js";
 /** @import { Child, Children } from "./dom.js" */
 /** @typedef {Ask | (() => void)} Action A request to send, or something for the page to do. */
 
+const PIN_INPUT = { name: "pin", dir: "ltr", inputmode: "numeric", autocomplete: "off" };
+
 /** @param {Action} action */
 export function perform(action) {
   // On an iPhone a tap on a button leaves the focus in a field, whose change would never be sent.
@@ -27,19 +29,6 @@ export const closing = (action) => () => {
   closeDialog();
   perform(action);
 };
-
-/** Ask first, unless there is nothing to say.
- * @param {string} title @param {string} about @param {Action} action @returns {Action} */
-export function confirming(title, about, action, look = "primary") {
-  if (!about.trim()) return action;
-  return opens(() => {
-    const footer = [
-      button(say("browser_cancel"), closeDialog),
-      button(title, closing(action), { look }),
-    ];
-    return dialog({ id: "confirm", title, footer }, h("p", {}, about));
-  });
-}
 
 /** @param {string} name */
 export const icon = (name) =>
@@ -68,6 +57,15 @@ export function iconButton(name, label, action, props = {}) {
 /** @param {string} label @param {Child} control */
 export const field = (label, control, about = "") =>
   h("label.field", {}, h("span", {}, label, about && h("small", {}, about)), control);
+
+/** It is text, since a field for numbers refuses Arabic digits. @param {string} label */
+export const pinField = (label, about = "", props = {}) =>
+  h(
+    "label.stack",
+    {},
+    h("span", {}, label, about && h("small", {}, about)),
+    h("input.pin", { ...PIN_INPUT, required: true, ...props }),
+  );
 
 /** @param {boolean} checked @param {(checked: boolean) => void} change */
 export const checkbox = (checked, change) =>

@@ -1,6 +1,6 @@
 // A phone's way in: the table's code, and then a name and a seat.
 
-import { button, confirming, submitting } from "./controls.js";
+import { button, dialog, opens, pinField, submitting } from "./controls.js";
 import { h } from "./dom.js";
 import { giveCode, send } from "./link.js";
 import { languageButton } from "./menu.js";
@@ -34,10 +34,10 @@ export function knockScreen({ refused }) {
 }
 
 /** @param {DoorPicture} door */
-export function doorScreen({ title, players, sit, about, claims, notice }) {
-  const onsubmit = submitting(({ name }) => {
+export function doorScreen({ title, players, queue, sit, about, claims, notices }) {
+  const onsubmit = submitting(({ name, pin }) => {
     prefer({ name });
-    send({ do: "sit", name });
+    send({ do: "sit_down", name, pin });
   });
   const input = {
     name: "name",
@@ -47,26 +47,60 @@ export function doorScreen({ title, players, sit, about, claims, notice }) {
     maxlength: NAME_CHARS_MAX,
     autocomplete: "nickname",
   };
-  /** @param {AwaySeat} away */
-  const claim = ({ seat, label }) =>
-    button(label, confirming(label, say("door_claim_about"), { do: "claim", seat }));
+  const returning = claims.map((claim) => button(claim.label, opens(claimDialog(claim))));
   return frame(
-    notice && h("p.banner", { role: "alert" }, notice),
+    notices.map((notice) => h("p.banner", { role: "alert" }, notice)),
     claims.length > 0 &&
-      h("section.panel", { key: "claims" }, h("h2", {}, say("door_returning")), claims.map(claim)),
+      h(
+        "section.panel",
+        { key: "claims" },
+        h("h2", {}, say("door_returning")),
+        h("div.row.wraps", {}, returning),
+      ),
     h(
       "section.panel",
       {},
-      h("div", {}, h("h2", {}, title), h("p.soft", {}, players)),
-      sit &&
-        h(
-          "form.stack",
-          { onsubmit },
-          h("label.stack", {}, say("label_your_name"), h("input", input)),
-          h("button.button.primary.ready", {}, sit),
-        ),
+      h("div", {}, h("h2", {}, title), h("p.soft", {}, [players, ...queue].join(" "))),
       about && h("p", {}, about),
-      button(say("label_watch"), { do: "watch" }),
+      h(
+        "form.stack",
+        { onsubmit },
+        h("label.stack", {}, say("label_your_name"), h("input", input)),
+        pinField(say("pin_choose"), say("pin_about")),
+        h("button.button.primary.ready", {}, sit),
+      ),
+      button(say("label_watch"), { do: "look" }),
+      h("small", {}, say("door_keys")),
     ),
   );
 }
+
+/** @param {Claim} claim */
+const claimDialog = (claim) => () => {
+  const { name, label, pin_label, may_ask_others } = claim;
+  return dialog(
+    { id: "claim", title: label },
+    h(
+      "form.stack",
+      { onsubmit: submitting(({ pin }) => send({ do: "sit_down", name, pin })) },
+      pinField(pin_label, say("door_claim_about"), { autofocus: true }),
+      h("button.button.primary", {}, say("door_claim_go")),
+    ),
+    may_ask_others && button(say("door_forgot"), opens(forgotDialog(claim))),
+  );
+};
+
+/** @param {Claim} claim */
+const forgotDialog =
+  ({ name }) =>
+  () =>
+    dialog(
+      { id: "forgot", title: say("door_forgot") },
+      h("p", {}, say("door_forgot_about", { name })),
+      h(
+        "form.stack",
+        { onsubmit: submitting(({ pin }) => send({ do: "ask_for_handover", name, pin })) },
+        pinField(say("pin_choose_new"), "", { autofocus: true }),
+        h("button.button.primary", {}, say("door_forgot_go")),
+      ),
+    );

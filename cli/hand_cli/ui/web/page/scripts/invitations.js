@@ -1,6 +1,6 @@
 // Bringing people in: one QR code and six digits for the whole table.
 
-import { button, confirming, dialog } from "./controls.js";
+import { button, dialog } from "./controls.js";
 import { h } from "./dom.js";
 import { update } from "./state.js";
 import { listing, say } from "./words.js";
@@ -75,12 +75,4 @@ export function smallInvitation(welcome) {
     link && qr(link),
     codeLine(welcome.code),
   );
-}
-
-/** @param {OwnerPicture} owner */
-export function shareButton({ is_shared }) {
-  const title = say(is_shared ? "browser_unshare" : "browser_share");
-  const about = say(is_shared ? "browser_unshare_about" : "browser_share_about");
-  const share = { do: "share", wanted: !is_shared };
-  return button(title, confirming(title, about, share), { icon: "phone" });
 }

@@ -1,13 +1,14 @@
 // A table that is gathering: who sits where, under which rules, and how friends get in.
 
 import { chatButton } from "./chat.js";
-import { avatar, button, confirming, iconButton, nameplate, opens, select } from "./controls.js";
+import { avatar, button, iconButton, nameplate, opens, select } from "./controls.js";
 import { h } from "./dom.js";
 import { nameField } from "./home.js";
-import { invitationPanel, shareButton } from "./invitations.js";
+import { invitationPanel } from "./invitations.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
-import { goHome, languageButton } from "./menu.js";
+import { languageButton, menuButton } from "./menu.js";
+import { banner } from "./questions.js";
 import { pairs, rulesInForce } from "./setup.js";
 import { toast } from "./state.js";
 import { tallyLine } from "./summary.js";
@@ -19,14 +20,14 @@ let botLevel = "normal";
 /** @param {Picture} picture @param {LobbyPicture} lobby */
 export function lobbyScreen(picture, lobby) {
   const me = lobby.seat === null ? null : lobby.players[lobby.seat];
-  const leave = say("browser_leave_table");
+  const home = lobby.menu.find(({ key }) => key === "home");
   return h(
     "main.hall.lobby",
     { class: { "on-phone": !picture.owner } },
     h(
       "header.bar",
       {},
-      picture.owner && iconButton("home", say("browser_home"), goHome(picture.owner)),
+      home && iconButton("home", home.label, home.request),
       h("h1", {}, say("label_gathering")),
       iconButton("book", say("browser_learn"), opens(learnDialog)),
       chatButton(),
@@ -66,13 +67,12 @@ export function lobbyScreen(picture, lobby) {
           {},
           lobby.players.map((_, seat) => seatRow(lobby, seat)),
         ),
+        lobby.questions.map(banner),
         lobby.hosting && botAdder(lobby),
         me && readyButton(me.ready),
         h("p.soft", { role: "status" }, lobby.status),
         picture.owner?.is_waiting_for_phone && h("p.banner", {}, say("browser_now_scan")),
-        picture.owner?.can_share && shareButton(picture.owner),
-        picture.is_watching && button(say("browser_want_seat"), { do: "watch", wanted: false }),
-        me && !picture.owner && button(leave, confirming(leave, lobby.leaving, { do: "leave" })),
+        ["share", "unshare", "want_seat", "leave"].map((key) => menuButton(lobby.menu, key)),
       ),
     ),
   );

@@ -46,7 +46,7 @@ async function explainSilence() {
 }
 
 /** @param {PageMessage} message */
-async function receive({ picture, news, refused, question, download, ended, knock, lang }) {
+async function receive({ picture, news, refused, question, download, ended, knock, lang, done }) {
   if (picture) {
     await speak(picture.lang);
     show(picture, news ?? []);
@@ -56,6 +56,7 @@ async function receive({ picture, news, refused, question, download, ended, knoc
   } else if (refused) toast(refused, "refusal");
   else if (question) update({ question });
   else if (download) saveLog(download);
+  else if (done) update({ question: null });
 }
 
 /** @param {Picture} picture @param {StoryLine[]} news */

@@ -1,9 +1,9 @@
 // The table's menu, and the small dialogs that it leads to.
 
-import { button, checkbox, closing, confirming, dialog, field, opens, select } from "./controls.js";
+import { button, checkbox, closing, dialog, field, opens, select } from "./controls.js";
 import { h } from "./dom.js";
 import { storyDialog } from "./felt.js";
-import { invitationDialog, shareButton } from "./invitations.js";
+import { invitationDialog } from "./invitations.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { prefer, preferences } from "./preferences.js";
@@ -44,18 +44,7 @@ export function menuDialog(picture) {
         item("this_table", "people", opens(aboutDialog)),
         item("story", "fire", opens(storyDialog)),
         owner?.welcome && item("invite", "qr", opens(invitationDialog)),
-        owner?.can_share && shareButton(owner),
-        picture.is_watching && item("want_seat", "plus", closing({ do: "watch", wanted: false })),
-        playing &&
-          !table.autoplay &&
-          item("autoplay", "bot", closing({ do: "autoplay", level: "normal" })),
-        playing && item("stop", "sheet", asking("stop", { do: "stop" })),
-        owner &&
-          (owner.can_share && !table.summary?.over
-            ? item("pause", "home", asking("pause", { do: "home" }, owner.leaving))
-            : item("home", "home", goHome(owner))),
-        (playing || !(owner || picture.is_watching)) &&
-          item("leave", "close", asking("leave", { do: "leave" }, table.leaving)),
+        table.menu.map(({ label, request, icon }) => button(label, closing(request), { icon })),
       ),
       h(
         "div.menu",
@@ -89,20 +78,12 @@ export function proofsDialog({ table }) {
 const aboutDialog = ({ table }) =>
   table && dialog({ id: "about", title: say("browser_this_table") }, rulesInForce(table.rules));
 
-/** @param {"stop" | "pause" | "leave"} name @param {Ask} request */
-function asking(name, request, warning = "") {
-  const about = `${say(`browser_${name}_about`)} ${warning}`;
-  return confirming(
-    say(`browser_${name}`),
-    about,
-    request,
-    name === "leave" ? "danger" : "primary",
-  );
+/** One of the menu's items, where a screen has room for it. Nothing if it is not offered.
+ * @param {MenuItem[]} menu @param {string} key */
+export function menuButton(menu, key) {
+  const item = menu.find((each) => each.key === key);
+  return item && button(item.label, item.request, { key });
 }
-
-/** @param {OwnerPicture} owner */
-export const goHome = ({ leaving }) =>
-  confirming(say("browser_leave_table"), leaving, { do: "home" }, "danger");
 
 /** @param {"fourColours" | "sound" | "warnings"} name @param {string} key */
 function preference(name, key) {

@@ -11,6 +11,7 @@ interface PageMessage {
   refused?: string;
   question?: Question;
   ended?: string;
+  done?: boolean;
   returns?: boolean;
   knock?: Knock;
   download?: Download;
@@ -26,7 +27,6 @@ interface Picture {
   lobby?: LobbyPicture;
   table?: TablePicture;
   replay?: ReplayPicture;
-  is_watching?: boolean;
 }
 
 interface Section {
@@ -41,10 +41,8 @@ interface OwnerPicture {
   notice: string;
   form: SetupPicture | null;
   welcome: Welcome | null;
-  can_share: boolean;
   is_shared: boolean;
   is_waiting_for_phone: boolean;
-  leaving: string;
 }
 
 interface SetupPicture {
@@ -151,15 +149,18 @@ interface LeagueRow {
 interface DoorPicture {
   title: string;
   players: string;
+  queue: string[];
   sit: string;
   about: string;
-  claims: AwaySeat[];
-  notice: string;
+  claims: Claim[];
+  notices: string[];
 }
 
-interface AwaySeat {
-  seat: number;
+interface Claim {
+  name: string;
   label: string;
+  pin_label: string;
+  may_ask_others: boolean;
 }
 
 interface LobbyPicture {
@@ -175,7 +176,8 @@ interface LobbyPicture {
   chat: ChatLine[];
   tally: Wins[];
   has_company: boolean;
-  leaving: string;
+  questions: Question[];
+  menu: MenuItem[];
 }
 
 interface LobbySeat {
@@ -205,6 +207,34 @@ interface Wins {
   wins: number;
 }
 
+interface Question {
+  id: string;
+  title: string;
+  text: string;
+  answers: Choice[];
+  votes: string[];
+  decline: string;
+  declining: Ask | null;
+  grave: boolean;
+  urgent: boolean;
+  is_answered: boolean;
+  pin_label: string;
+}
+
+interface Choice {
+  label: string;
+  request: Ask;
+  cards: string[];
+  in_words: string;
+}
+
+interface MenuItem {
+  key: string;
+  label: string;
+  icon: string;
+  request: Ask;
+}
+
 interface TablePicture {
   title: string;
   variant: string;
@@ -221,7 +251,7 @@ interface TablePicture {
   autoplay: boolean;
   clock: ClockPicture;
   is_practice: boolean;
-  leaving: string;
+  menu: MenuItem[];
 }
 
 interface BoardPicture {
@@ -249,6 +279,7 @@ interface SeatPicture {
   dealer: boolean;
   partner: boolean;
   absence: string;
+  hints: string;
 }
 
 interface MeldPicture {
@@ -348,7 +379,7 @@ interface ShownHand {
 }
 
 interface Rematch {
-  offered: boolean;
+  request: Ask | null;
   agreed: boolean;
   text: string;
 }
@@ -365,25 +396,6 @@ interface Placing {
   name: string;
   score: number;
   is_winner: boolean;
-}
-
-interface Question {
-  id: string;
-  title: string;
-  text: string;
-  answers: Choice[];
-  votes: string[];
-  decline: string;
-  declining: Ask | null;
-  grave: boolean;
-  urgent: boolean;
-}
-
-interface Choice {
-  label: string;
-  request: Ask;
-  cards: string[];
-  in_words: string;
 }
 
 interface DealProofs {

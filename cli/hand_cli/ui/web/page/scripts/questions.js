@@ -2,7 +2,7 @@
 // It words each question and says what each answer requests.
 
 import { cardRow, withCards } from "./cards.js";
-import { button, dialog, iconButton } from "./controls.js";
+import { button, dialog, iconButton, pinField, submitting } from "./controls.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
 import { state, update } from "./state.js";
@@ -18,6 +18,7 @@ export const reopen = ({ id }) =>
 /** @param {Question} question @param {() => void} close */
 export function questionDialog(question, close) {
   const { id, title, text, answers, votes, decline, declining, grave } = question;
+  if (question.pin_label) return pinDialog(question, close);
   const buttons = answers.map(({ label, request, cards }, index) => {
     const onclick = () => {
       send(request);
@@ -41,6 +42,26 @@ export function questionDialog(question, close) {
   );
 }
 
+/** It stays open until the node has taken the PIN, so that a slip can be put right.
+ * @param {Question} question @param {() => void} close */
+function pinDialog({ id, title, text, answers: [{ label, request }], pin_label }, close) {
+  const onsubmit = submitting(({ pin }, form) => {
+    send({ ...request, pin });
+    form.reset();
+  });
+  return dialog(
+    { id: `question ${id}`, title, close },
+    h("p", {}, text),
+    h(
+      "form.stack",
+      { onsubmit },
+      // The whole room can see the computer's screen.
+      pinField(pin_label, "", { autofocus: true, class: { masked: state.picture?.owner } }),
+      h("button.button.primary", {}, label),
+    ),
+  );
+}
+
 /** An open question stays in sight after its dialog is closed. @param {Question} question */
 export function banner(question) {
   if (!question.answers.length && state.dismissed.includes(question.id)) return null;
@@ -55,7 +76,7 @@ export function banner(question) {
 
 /** @param {Picture} picture @param {string} id */
 function stillOpen(picture, id) {
-  const question = picture.table?.questions.find((each) => each.id === id);
+  const question = (picture.table ?? picture.lobby)?.questions.find((each) => each.id === id);
   const close = () => update({ dialog: null, dismissed: [...state.dismissed, id] });
   return question && questionDialog(question, close);
 }

@@ -27,9 +27,11 @@ export function opponents(board) {
 /** @param {BoardPicture} board @param {number} number @param {string} [place] */
 export function seatBadge(board, number, place) {
   const seat = board.seats[number];
-  const roles = [seat.partner && say("label_partner"), seat.dealer && say("browser_dealer")].filter(
-    Boolean,
-  );
+  const roles = [
+    seat.partner && say("label_partner"),
+    seat.dealer && say("browser_dealer"),
+    seat.hints,
+  ].filter(Boolean);
   const line = state.bubbles.findLast((bubble) => bubble.seat === number);
   return h(
     "div.seat",

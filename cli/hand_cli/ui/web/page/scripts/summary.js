@@ -1,9 +1,9 @@
 // The end of a round or of the game: what everyone held, the score, and what comes next.
 
 import { cardRow } from "./cards.js";
-import { button, confirming, dialog, icon, nameplate, opens } from "./controls.js";
+import { button, dialog, icon, nameplate, opens } from "./controls.js";
 import { h } from "./dom.js";
-import { goHome } from "./menu.js";
+import { menuButton } from "./menu.js";
 import { dismiss, reopen } from "./questions.js";
 import { shareDialog } from "./share.js";
 import { scoreSheet } from "./sheet.js";
@@ -65,22 +65,21 @@ export const summaryBanner = (summary) =>
   h("button.banner", { onclick: () => reopen(summary) }, say("browser_show_result"));
 
 /** @param {Picture} picture @param {SummaryPicture} summary */
-function endings({ owner, table, is_watching }, { again }) {
+function endings({ table }, { again }) {
+  const { request, agreed, text } = again;
   if (table?.is_practice)
     return [
       button(say("practice_back"), { do: "back" }),
-      button(say("practice_again"), { do: "again" }, { look: "primary" }),
+      request && button(say("practice_again"), request, { look: "primary" }),
     ];
-  const [review, leave] = [say("browser_review"), say("browser_leave_table")];
-  const leaving = table?.leaving ?? "";
-  const rematch = { look: "primary", disabled: again.agreed };
+  const menu = table?.menu ?? [];
   return [
-    h("small.grows", { role: "status" }, again.text),
-    owner && button(say("browser_home"), goHome(owner)),
-    button(review, { do: "review" }),
+    h("small.grows", { role: "status" }, text),
+    menuButton(menu, "home"),
+    button(say("browser_review"), { do: "review" }),
     button(say("share_open"), opens(shareDialog)),
-    again.offered && !owner && button(leave, confirming(leave, leaving, { do: "leave" })),
-    is_watching && button(say("browser_want_seat"), { do: "watch", wanted: false }),
-    again.offered && button(say("browser_rematch"), { do: "again" }, rematch),
+    menuButton(menu, "leave"),
+    menuButton(menu, "want_seat"),
+    request && button(say("browser_rematch"), request, { look: "primary", disabled: agreed }),
   ];
 }

@@ -1,0 +1,138 @@
+"""The table's menu: what a person may do with their seat, and what they are asked first."""
+
+from collections.abc import Callable, Iterator
+
+from msgspec import Struct
+
+from hand_cli.present.seat.actions import MenuAction
+from hand_cli.present.seat.asking import Choice, Question
+from hand_cli.present.seat.presence import leaving_warning
+from hand_cli.present.seat.votes import WITHDRAW, motion_id, vote_on, with_pause
+from hand_cli.present.seats import people_among
+from hand_cli.present.words import Words
+from hand_p2p.peer.scene import Scene
+from hand_p2p.rules.intents import Autoplay, ChoosePin, Intent, Leave, Look, SitDown
+from hand_p2p.rules.refusal import Refusal
+
+AUTOPLAY_LEVEL = "normal"
+
+
+class GetUp(Struct, frozen=True):
+    """Close the table at this computer. A game in play is paused."""
+
+
+class MenuItem(Struct, frozen=True):
+    key: str
+    label: str
+    icon: str
+    request: MenuAction
+
+
+class _Item(Struct, frozen=True):
+    key: str
+    label: str
+    icon: str
+    does: Intent | GetUp | Callable[[str], Intent]  # The last is given the PIN that was typed.
+    about: str = ""  # Said first, if there is anything to say.
+    is_grave: bool = False
+    pin_label: str = ""
+
+
+def table_menu(scene: Scene, words: Words) -> list[MenuItem]:
+    return [MenuItem(i.key, i.label, i.icon, MenuAction(i.key)) for i in _items(scene, words)]
+
+
+def choose(scene: Scene, action: MenuAction, words: Words) -> Intent | GetUp | Question:
+    item = next((each for each in _items(scene, words) if each.key == action.key), None)
+    if item is None:
+        raise Refusal("menu_item_gone")
+    if action.sure or not item.about:
+        return item.does(action.pin) if callable(item.does) else item.does
+    text, answers = item.about, [Choice(item.label, MenuAction(item.key, sure=True))]
+    if item.key == "stop":
+        text, answers = with_pause(scene, text, answers, words)
+    return Question(
+        f"menu {item.key}",
+        item.label,
+        text,
+        tuple(answers),
+        grave=item.is_grave,
+        pin_label=item.pin_label,
+    )
+
+
+def _items(scene: Scene, words: Words) -> Iterator[_Item]:
+    if scene.phase == "closed" or scene.is_practice:
+        yield _Item("home", words.say("menu_home"), "home", GetUp())
+        return
+    yield from _screen_items(scene, words)
+    if scene.phase == "playing" and scene.seat is not None:
+        if scene.autoplay:
+            yield _Item("take_back", words.say("menu_take_back"), "bot", Autoplay(None))
+        else:
+            yield _Item("autoplay", words.say("menu_autoplay"), "bot", Autoplay(AUTOPLAY_LEVEL))
+        yield from _proposals(scene, words)
+    yield from _ways_out(scene, words)
+
+
+def _screen_items(scene: Scene, words: Words) -> Iterator[_Item]:
+    """Which screen shows whose cards."""
+    say, new_pin = words.say, words.say("pin_choose")
+    if scene.person is None and not scene.is_own_screen:
+        key = "menu_want_seat" if scene.asks_for is None else "menu_cancel_request"
+        yield _Item("want_seat", say(key), "plus", Look(is_watching=False))
+    elif not scene.is_own_screen:
+        yield _Item(
+            "pin", say("menu_pin"), "shield", ChoosePin, say("menu_pin_about"), pin_label=new_pin
+        )
+    elif scene.person is not None and scene.seat is not None and scene.serves_phones:
+        about = say("menu_share_about")
+        yield _Item("share", say("menu_share"), "phone", ChoosePin, about, pin_label=new_pin)
+    elif scene.person is None and scene.on_phones:
+        name, has_pin = scene.on_phones[0].name, scene.on_phones[0].has_pin
+        about, label = say("menu_unshare_about", name=name), say("pin_of", name=name)
+        yield _Item(
+            "unshare",
+            say("menu_unshare"),
+            "phone",
+            lambda pin: SitDown(name, pin),
+            about,
+            pin_label=label if has_pin else "",
+        )
+
+
+def _proposals(scene: Scene, words: Words) -> Iterator[_Item]:
+    own = {poll.motion: poll.answer_of(scene.voter) for poll in scene.polls}
+    for motion in scene.proposals:
+        id, names = motion_id(motion), people_among(scene, motion.seats, words)
+        if own.get(motion) == "yes":
+            label = words.say(f"menu_{motion.about}_withdraw", names=names)
+            yield _Item(f"withdraw {id}", label, "sheet", vote_on(motion, WITHDRAW))
+        else:
+            label = words.say(f"menu_{motion.about}", names=names)
+            about = words.say(f"menu_{motion.about}_about", names=names)
+            yield _Item(id, label, "sheet", vote_on(motion, "yes"), about)
+
+
+def _ways_out(scene: Scene, words: Words) -> Iterator[_Item]:
+    """Closing the table is for the computer's own screen. Leaving is for a person."""
+    say, is_playing = words.say, scene.phase == "playing"
+    has_place = scene.person is not None and (scene.seat is not None or scene.own_place is not None)
+    if scene.is_own_screen:
+        warning = leaving_warning(scene, words)
+        if is_playing and (scene.seat is not None or scene.on_phones):
+            about = f"{say('menu_pause_about')} {warning}".strip()
+            yield _Item("pause", say("menu_pause"), "home", GetUp(), about)
+        else:
+            label = say("menu_close_table" if warning else "menu_home")
+            yield _Item("home", label, "home", GetUp(), warning, is_grave=True)
+    serves_others = scene.serves_phones and len(scene.on_phones) > (not scene.is_own_screen)
+    if has_place and is_playing and scene.seat is not None:
+        about = say("menu_leave_about")
+        if scene.is_own_screen and scene.on_phones:
+            more = say("menu_leave_serves") if serves_others else leaving_warning(scene, words)
+            about = f"{about} {more}"
+        yield _Item("leave", say("menu_leave"), "close", Leave(), about, is_grave=True)
+    elif has_place and (serves_others or not scene.is_own_screen):
+        about = say("menu_leave_serves") if scene.is_own_screen else ""
+        yield _Item("leave", say("menu_leave_table"), "close", Leave(), about)

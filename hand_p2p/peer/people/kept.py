@@ -1,0 +1,73 @@
+"""What outlasts a restart: a game's people, which are kept with its secret, and the evening."""
+
+from collections.abc import Container, Iterable
+
+from msgspec import DecodeError, Struct, msgpack
+
+from hand_p2p.game.names import told_apart
+from hand_p2p.peer.people.motions import Motion
+from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, Person, PersonId, ScreenId
+from hand_p2p.peer.people.pins import Pin
+from hand_p2p.peer.people.tally import GameResult
+from hand_protocol.log.roster import Holder
+
+
+class KeptPerson(Struct, frozen=True):
+    id: PersonId
+    name: str
+    screen: ScreenId | None
+    pin: Pin | None
+    has_left: bool = False
+    hints: int = 0
+    noes: tuple[Motion, ...] = ()  # Or pausing and resuming would be a way to erase them.
+
+
+class KeptPeople(Struct, frozen=True):
+    everyone: tuple[KeptPerson, ...]
+    # A computer goes by the key of one of its seats. That is its owner's, unless they do not play.
+    lead: PersonId = OWNER
+    host: bytes = b""  # The computer whose lobby this table came from.
+
+
+def kept_persons(people: People) -> tuple[KeptPerson, ...]:
+    everyone = people.everyone.items()
+    return tuple(KeptPerson(key, p.name, p.screen, p.pin, p.has_left) for key, p in everyone)
+
+
+def restore(people: People, kept: KeptPeople) -> None:
+    autoplay = people[OWNER].autoplay
+    for each in kept.everyone:
+        people.everyone[each.id] = Person(each.name, each.screen, each.pin, has_left=each.has_left)
+    people[OWNER].autoplay = autoplay
+
+
+def people_of_old_seat(
+    owner: str, holders: Iterable[Holder], left: Container[bytes], *, may_be_shared: bool
+) -> KeptPeople:
+    """From before seats had PINs. Each phone's goes to the first to give its name and choose one.
+    Nothing says whether the computer's own screen was shared, so in doubt it is."""
+    names = {OWNER: owner} | {h.salt: h.name for h in holders if h.salt not in left}
+    own_screen = None if may_be_shared else OWN_SCREEN
+    return KeptPeople(
+        tuple(
+            KeptPerson(key, name, own_screen if key == OWNER else None, None)
+            for key, name in zip(names, told_apart(names.values()), strict=True)
+        )
+    )
+
+
+class Evening(Struct, frozen=True):
+    results: tuple[GameResult, ...] = ()
+    witnessed: frozenset[bytes] = frozenset()
+    admitted: dict[ScreenId, int] = {}  # When each browser gave the code.
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Evening":
+        """A torn file costs only the tally, and each watcher gives the code again."""
+        try:
+            return msgpack.decode(data, type=cls)
+        except DecodeError:
+            return cls()
+
+    def encode(self) -> bytes:
+        return msgpack.encode(self)

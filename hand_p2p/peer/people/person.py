@@ -1,0 +1,90 @@
+"""The people at this computer. They last the whole evening, through lobbies and games."""
+
+from dataclasses import dataclass
+
+from hand_p2p.game.names import name_key
+from hand_p2p.peer.people.pins import Pin
+from hand_p2p.rules.refusal import Refusal
+from hand_protocol.reseat.agreement import STAND_IN_LEVEL
+
+PersonId = bytes  # For a friend on a phone, the salt of their seat's key.
+OWNER: PersonId = b""
+PERSON_ID_BYTES = 16
+
+ScreenId = str  # For a browser, the hash of a secret that it made.
+OWN_SCREEN: ScreenId = ""  # This computer's own: its page, its terminal or its script.
+
+
+@dataclass
+class Handover:
+    """A request for a seat from someone who lacks its PIN."""
+
+    screen: ScreenId
+    pin: Pin
+    number: int  # Shown on the asking screen and in the question, so that voters know who asks.
+    is_refused: bool = False
+    is_due: bool = False  # The others have agreed, and the seat holds no cards.
+
+
+@dataclass
+class Person:
+    name: str
+    screen: ScreenId | None = None  # The one that is shown their cards.
+    pin: Pin | None = None
+    is_kept: bool = False  # Not a person yet, but a seat that is kept for the next phone.
+    is_here: bool = False  # Their screen is open.
+    has_left: bool = False
+    is_voted_out: bool = False  # And has yet to be let go.
+    autoplay: str | None = None  # The level of a bot that they asked to play for them.
+    is_covered: bool = False  # The others asked for a bot, which stops when they are back.
+    new_phones: int = 0  # How often their seat has moved to another phone.
+    handover: Handover | None = None
+
+    @property
+    def bot_level(self) -> str | None:
+        """That of the bot which plays their cards now, if any."""
+        return self.autoplay or (STAND_IN_LEVEL if self.is_covered or self.has_left else None)
+
+
+class People:
+    def __init__(self, owner: Person) -> None:
+        self.everyone: dict[PersonId, Person] = {OWNER: owner}
+        self.notices: dict[ScreenId, Refusal] = {}  # Why a screen no longer shows a seat.
+
+    def __getitem__(self, person_id: PersonId) -> Person:
+        return self.everyone.get(person_id) or Person("", has_left=True)
+
+    @property
+    def staying(self) -> dict[PersonId, Person]:
+        """Those who have not left, in the order in which they came."""
+        return {key: each for key, each in self.everyone.items() if not each.has_left}
+
+    def at_screen(self, screen: ScreenId) -> PersonId | None:
+        return next((key for key, each in self.everyone.items() if each.screen == screen), None)
+
+    def named(self, name: str) -> PersonId | None:
+        wanted = name_key(name)
+        return next((key for key, p in self.staying.items() if name_key(p.name) == wanted), None)
+
+    def move(self, person_id: PersonId, screen: ScreenId | None, why: Refusal | None) -> None:
+        """Show their cards on this screen alone. The one that had them is told why."""
+        person = self[person_id]
+        if person.screen is not None and why is not None:
+            self.notices[person.screen] = why
+        if screen is not None:
+            self.notices.pop(screen, None)
+        person.screen, person.is_here, person.handover = screen, False, None
+
+    def send_bots_home(self, auto: str | None) -> None:
+        """What was asked for one game ends with it. `auto` plays for the owner all evening."""
+        for key, person in self.everyone.items():
+            person.autoplay = auto if key == OWNER else None
+            person.is_covered, person.handover = False, None
+
+    def let_go(self, person_id: PersonId, why: Refusal) -> None:
+        """Their seat's keys are ours, so a bot can play on from their cards."""
+        self.move(person_id, None, why)
+        person = self[person_id]
+        person.has_left, person.autoplay, person.pin = True, None, None
+        if person_id != OWNER:
+            self.everyone.pop(person_id, None)

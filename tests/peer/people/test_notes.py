@@ -1,0 +1,60 @@
+"""A dishonest computer's notes speak for its own people, and cost the others little."""
+
+from msgspec.structs import replace
+
+from hand_p2p.peer.people.motions import Ballot, Motion
+from hand_p2p.peer.people.notes import NextTableNote, PersonNote
+from hand_p2p.rules.intents import AddBot
+from tests.peer.evening import is_full_lobby, is_over, kinds, names
+
+
+def let_lie(person, change):
+    company = person.computer._peer._stage.company
+    honest = company.notes.tell
+    company.notes.tell = lambda note, links: honest(change(note), links)
+
+
+def test_a_false_lobby_code_does_not_close_the_evening(evening):
+    liar, mona, omar = evening.table("Liar", "Mona", "Omar")
+    watcher = evening.watch()
+    let_lie(liar, lambda note: replace(note, next_table=NextTableNote(bytes(32), b"", "000000")))
+    liar.computer._peer._stage.regrouping.next_host = lambda: None
+    evening.let_bots_play(liar, mona, omar)
+    for person in (mona, omar, liar):
+        person.until(is_over)
+        person.vote("again")
+    for person in (mona, omar, watcher):
+        person.until(lambda scene: scene.phase == "lobby" and names(scene)[1:] == ["Mona", "Omar"])
+    assert is_full_lobby(mona.press(AddBot()).scene)
+
+
+def test_a_note_that_names_your_own_seat_does_not_keep_you_from_dropping_anyone(evening):
+    ali, liar, mona = evening.table("Ali", "Liar", "Mona")
+    ballots = tuple(Ballot(Motion(about, (0, 2)), "yes") for about in ("drop", "remove"))
+    people = (
+        PersonNote(1, "here", "", ballots=ballots),
+        PersonNote(0, "left", "", ballots=ballots),
+    )
+    let_lie(liar, lambda note: replace(note, people=people))
+    evening.wait(2)
+    assert ali.scene.gone == ()
+    mona.switch_off()
+    liar.switch_off()
+    ali.until(lambda scene: scene.missing == (1, 2))
+    ali.vote("drop")
+    assert kinds(ali.until(lambda scene: scene.reseats)) == ["person", "bot", "bot"]
+
+
+def test_a_flood_of_notes_is_not_passed_on(evening):
+    ali, liar, mona = evening.table("Ali", "Liar", "Mona")
+    company, send, relayed = liar.computer._peer._stage.company, ali.computer.send, []
+    ali.computer.send = lambda end, frame: (relayed.append(frame), send(end, frame))
+    link = next(end.number for end in liar.computer.open if end.other.computer is ali.computer)
+    for number in range(1000):
+        queue = tuple(f"{number} {at:020}" for at in range(32))
+        company.notes.tell(replace(company._note(), queue=queue), [link])
+        liar.computer.post(evening.surroundings(liar.computer))
+        evening.wait(0.002)
+    evening.wait(0.1)
+    assert sum(b"00000000031" in frame for frame in relayed) <= 6
+    assert mona.until(lambda scene: not scene.queue).phase == "playing"
