@@ -9,6 +9,7 @@ from pathlib import Path
 
 import platformdirs
 
+from hand_p2p.disk import write_whole
 from hand_p2p.peer.people.pins import EVENING_SECONDS
 
 PLAYED_KEPT = 5
@@ -68,7 +69,7 @@ def dated_logs(home: Path) -> dict[Path, os.stat_result]:
 def note_played(home: Path, log: Path) -> None:
     names = list(dict.fromkeys([log.name, *_played(home)]))[:PLAYED_KEPT]
     with suppress(OSError):  # It only decides an order.
-        (home / "played.txt").write_text("\n".join(names), encoding="utf-8")
+        write_whole(home / "played.txt", "\n".join(names).encode(), is_synced=False)
 
 
 def _played(home: Path) -> list[str]:

@@ -14,7 +14,7 @@ from packaging.requirements import Requirement
 import hand_cli.desktop
 
 # Front ends, commands and widgets are imported by name or late, where PyInstaller cannot see it.
-WHOLE = ("hand_cli", "hand_p2p", "hand_protocol", "textual", "rich", "zeroconf")
+WHOLE = ("hand_cli", "hand_p2p", "hand_protocol", "textual", "rich", "zeroconf", "websockets")
 LICENCE_NAMES = ("LICEN", "COPYING", "NOTICE", "AUTHORS")
 
 

@@ -5,10 +5,11 @@ from pathlib import Path
 
 from msgspec import DecodeError, json, structs
 
+from hand_p2p.disk import write_whole
 from hand_p2p.home import default_home
-from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.typed import bot_level
+from hand_p2p.rules.house import check_turn_seconds
 from hand_p2p.rules.refusal import Refusal
 
 
@@ -43,15 +44,13 @@ def load_last_setup() -> LastSetup:
         setup = json.decode(_path().read_bytes(), type=LastSetup)
         setup.rules.check(setup.seats)
         bot_level(setup.level)
-        HostTerms(turn_seconds=setup.turn_seconds).check()
+        check_turn_seconds(setup.turn_seconds)
     except (OSError, DecodeError, Refusal):
         return LastSetup()
     return setup if 0 <= setup.bots < setup.seats else LastSetup()
 
 
 def save_last_setup(setup: LastSetup) -> None:
-    from hand_p2p.node.store.disk import write_whole
-
     try:
         _path().parent.mkdir(parents=True, exist_ok=True)
         write_whole(_path(), json.encode(setup), is_synced=False)

@@ -15,10 +15,12 @@ from msgspec import Struct
 
 from hand_cli.present.presets import Preset
 from hand_cli.present.words import LANGUAGES
+from hand_p2p.disk import write_whole
 from hand_p2p.home import default_home
 from hand_p2p.rules.house import PRESETS
 from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.typed import choose, quote, spelled
+from hand_p2p.rules.unicode_text import text_in
 
 TABLES = ("browser", "terminal", "plain", "json")
 SCORE_SIGNS = ("usual", "highest_wins", "lowest_wins")
@@ -97,12 +99,10 @@ def _rewrite(change: Callable[[MutableMapping[str, Any]], None]) -> None:
     import tomlkit
 
     path = settings_path()
-    fresh = path.with_suffix(f".{os.getpid()}.new")
     try:
         change(document := tomlkit.parse(_read()))
         path.parent.mkdir(parents=True, exist_ok=True)
-        fresh.write_text(tomlkit.dumps(document), encoding="utf-8", errors="replace")
-        fresh.replace(path.resolve())
+        write_whole(path.resolve(), tomlkit.dumps(document).encode(errors="replace"), mode=0o666)
     except OSError as error:
         raise Refusal("settings_not_saved", file=path, reason=error.strerror) from None
 
@@ -129,10 +129,7 @@ def _read() -> str:
         return ""
     if len(data) > SETTINGS_BYTES_MAX:
         raise Unreadable("settings_too_large")
-    try:
-        text = "\n".join([*data.decode(json.detect_encoding(data)).splitlines(), ""])
-    except UnicodeDecodeError:
-        raise Unreadable("not_unicode") from None
+    text = "\n".join([*text_in(data).splitlines(), ""])
     # People leave quotes out or curl them, and write True or ٥١. Each is read as its text.
     mended = _BARE_VALUE.sub(
         lambda found: f"{found[1]} {json.dumps(found[2].strip('“”‘’«»'), ensure_ascii=False)}",

@@ -142,7 +142,7 @@ def table_in(start: bytes) -> bytes:
 
 def charter_in(first_step: bytes) -> Charter:
     match unpack_untyped(first_step):
-        case [[int(version), *_], *_] if version != VERSION:
+        case [[int(version), *_], *_] if not 1 <= version <= VERSION:
             raise Invalid("other_protocol_version", theirs=version, ours=VERSION)
     return unpack(unpack(first_step, Step)[0].payload, Charter)
 

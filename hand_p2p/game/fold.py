@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid
 from hand_p2p.game.terms import Terms, read_terms
+from hand_p2p.game.version_1 import is_version_1, terms_of_version_1
 from hand_p2p.rules.cards import DECK, Card
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.moves import Play
@@ -21,9 +22,9 @@ from hand_protocol.deck.checks import check_deck_entry, check_showing
 from hand_protocol.deck.state import Deck, Showing
 from hand_protocol.errors import Invalid
 from hand_protocol.log.chain import Chain, PastReseat
-from hand_protocol.log.encoding import Packed, digest, unpack
+from hand_protocol.log.encoding import VERSION, Packed, digest, unpack
 from hand_protocol.log.entry import Entry, Step
-from hand_protocol.log.roster import Charter, Reseat, Roster, computers, staying
+from hand_protocol.log.roster import Charter, Reseat, Roster, computers, open_seats, staying
 
 MOVES = ("draw", "play")
 
@@ -36,7 +37,9 @@ class ShownPlay(Packed, frozen=True):
 
 
 class GameFold(Struct, frozen=True):
+    version: int
     terms: Terms
+    shufflers: tuple[int, ...]
     game: Game
     deck: Deck
     last_deck: Deck | None = None  # That of the last round scored.
@@ -45,13 +48,14 @@ class GameFold(Struct, frozen=True):
 
     @classmethod
     def begin(cls, charter: Charter) -> GameFold:
-        terms = read_terms(charter.terms)
+        version, terms = 1 if is_version_1(charter) else VERSION, terms_of(charter)
+        shufflers = _shufflers(version, charter.roster)
         with as_invalid():
             game = Game.new(terms.rules, len(charter.roster), terms.carried)
             for seat, holder in enumerate(charter.roster):
                 if holder.kind == "closed":
                     game = game.vacate(seat, close=True)
-        return cls(terms, game, _new_deck(game))
+        return cls(version, terms, shufflers, game, _new_deck(game, shufflers))
 
     @property
     def signers(self) -> tuple[int, ...]:
@@ -103,7 +107,8 @@ class GameFold(Struct, frozen=True):
         if self.game.sheet.over:
             return self
         round = len(self.game.sheet.rows)
-        table = replace(self._reseated(before, reseat), reseat_rounds=(*self.reseat_rounds, round))
+        shufflers, rounds = _shufflers(self.version, reseat.roster), (*self.reseat_rounds, round)
+        table = replace(self, shufflers=shufflers, reseat_rounds=rounds)._reseated(before, reseat)
         has_leavers = computers(before).keys() - computers(reseat.roster).keys()
         return replace(table, left_in_round=round) if has_leavers else table
 
@@ -118,7 +123,7 @@ class GameFold(Struct, frozen=True):
         if reseat.stop or not leavers:
             return table
         if game.round is None:
-            return replace(table, deck=_new_deck(game))
+            return replace(table, deck=_new_deck(game, self.shufflers))
         if game.round.phase == "over":
             deck = self.deck.ask_keys(stay)
             return replace(table, deck=deck) if deck.todo else table._scored(deck)
@@ -165,12 +170,12 @@ class GameFold(Struct, frozen=True):
             held = self.deck.hands.get(seat, ())
             game = game.show(seat, (DECK[numbers[card.serial]] for card in held))
         game = game.score()
-        return replace(self, game=game, deck=_new_deck(game), last_deck=deck)
+        return replace(self, game=game, deck=_new_deck(game, self.shufflers), last_deck=deck)
 
     def _rebuilt(self, game: Game, stay: tuple[int, ...], leavers: list[int]) -> Deck:
         known = self.game.in_play().known
         back = _face_up_copies(self.deck, (card for seat in leavers for card in known[seat]))
-        deck = self.deck.rebuild(stay, game.sheet.playing, back)
+        deck = self.deck.rebuild(stay, game.sheet.playing, self.shufflers, back)
         # What is owed: the hands of new bots, and any draw that was under way.
         owed = _repeat(
             (seat, hand.count(None) - len(deck.hands.get(seat, ())))
@@ -197,8 +202,16 @@ def roster_in_play(chain: GameChain) -> Roster:
     return late[0].before if late else chain.roster
 
 
-def _new_deck(game: Game) -> Deck:
-    return Deck.new(len(DECK), game.sheet.playing)
+def terms_of(charter: Charter) -> Terms:
+    return terms_of_version_1(charter) if is_version_1(charter) else read_terms(charter.terms)
+
+
+def _shufflers(version: int, roster: Roster) -> tuple[int, ...]:
+    return open_seats(roster) if version == 1 else tuple(computers(roster).values())
+
+
+def _new_deck(game: Game, shufflers: tuple[int, ...]) -> Deck:
+    return Deck.new(len(DECK), game.sheet.playing, shufflers)
 
 
 def _repeat(counts: Iterable[tuple[int, int]]) -> list[int]:

@@ -1,30 +1,83 @@
-"""The rules as step 0 fixes them. Every value is written out, so no later default can alter it."""
+"""What step 0 fixes besides the seats. Each term goes by its name, and is left out if it has its
+default. So a default may never change, and a new term or house rule needs no new version."""
 
-from msgspec import Struct
+from typing import Annotated, Any
 
-from hand_p2p.rules.house import Rules
+from msgspec import Meta, Struct, structs
+
+from hand_p2p.game.errors import as_invalid
+from hand_p2p.rules.house import (
+    HOUSE_RULES,
+    House,
+    Rules,
+    changed_rules,
+    check_turn_seconds,
+    read_house_value,
+)
+from hand_p2p.rules.refusal import Refusal, Unreadable
 from hand_p2p.rules.sheet import Row
+from hand_p2p.rules.typed import quote
 from hand_protocol.errors import Invalid
-from hand_protocol.log.encoding import convert, pack, unpack_untyped
+from hand_protocol.log.encoding import Hash, Packed, convert, pack, unpack
+from hand_protocol.log.roster import Name
 
-RULES_VERSION = 2  # The latest. A game is written in the earliest version that has its rules.
+BEGAN_MAX = 2**33
+
+_Named = tuple[tuple[str, Any], ...]
 
 
-class Terms(Struct, frozen=True, array_like=True):
-    rules: Rules
-    hints: bool
+class GroupName(Packed, frozen=True):
+    id: Annotated[bytes, Meta(min_length=16, max_length=16)]
+    name: Name
+
+
+class Continued(Packed, frozen=True):
+    """The log whose score a game goes on from."""
+
+    table: Hash
+    head: Hash
+
+
+class Terms(Struct, frozen=True):
+    rules: Rules = Rules()
+    hints: bool = True
     carried: tuple[Row, ...] = ()
+    arrange: bool = False  # Allowed even without hints.
+    turn_seconds: int = 0  # 0 is no clock.
+    began: Annotated[int, Meta(ge=0, le=BEGAN_MAX)] = 0  # By the host's clock. 0 is unknown.
+    group: GroupName | None = None
+    continues: Continued | None = None
 
     def encode(self) -> bytes:
-        house = self.rules.house
-        rules = (self.rules.variant, list(house.written().values()), self.rules.rounds)
-        return pack((house.version, rules, self.hints, self.carried))
+        usual = _flattened(Terms())
+        return pack(sorted(item for item in _flattened(self).items() if item[1] != usual[item[0]]))
 
 
 def read_terms(data: bytes) -> Terms:
-    match unpack_untyped(data):
-        case [int(version), *_] if not 1 <= version <= RULES_VERSION:
-            raise Invalid("other_rules_version", theirs=version, ours=RULES_VERSION)
-        case [_, *fields] if (terms := convert(fields, Terms)).encode() == data:
-            return terms
-    raise Invalid("malformed")
+    named = dict(unpack(data, _Named))
+    house = dict(convert(named.get("house", ()), _Named))
+    with as_invalid():
+        for name in sorted(named.keys() - _flattened(Terms()).keys()):
+            raise Unreadable("unknown_term", text=quote(name))
+        for name in sorted(house.keys() - HOUSE_RULES.keys()):
+            advice = Refusal("house_rule_may_be_newer")
+            raise Unreadable("unknown_house_rule", text=quote(name), advice=advice)
+        chosen: dict[str, Any] = {key: read_house_value(key, value) for key, value in house.items()}
+        usual = Rules()
+        rules: list[object] = [
+            named.pop("variant", usual.variant),
+            [],
+            named.pop("rounds", usual.rounds),
+        ]
+        terms = convert(named | {"rules": rules}, Terms)
+        terms = structs.replace(terms, rules=structs.replace(terms.rules, house=House(**chosen)))
+        check_turn_seconds(terms.turn_seconds)
+    if terms.encode() != data:
+        raise Invalid("malformed")
+    return terms
+
+
+def _flattened(terms: Terms) -> dict[str, Any]:
+    named = structs.asdict(terms)
+    named |= structs.asdict(named.pop("rules"))
+    return named | {"house": sorted(changed_rules(terms.rules.house, House()).items())}

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 import trio
 from msgspec.structs import replace
 
+from hand_p2p.disk import refusing_disk_errors
 from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.node.net.links import Links
 from hand_p2p.node.net.listener import PeerListener, listen
-from hand_p2p.node.store.disk import refusing_disk_errors
 from hand_p2p.peer.effects import Accept, Advertise, Close, Dial, FrameRead, NetworkEffect, Visit
 from hand_p2p.peer.events import Event, Surroundings
 from hand_p2p.peer.options import Options

@@ -15,7 +15,7 @@ from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.node.store.game_files import Shelf
+from hand_p2p.node.store.game_files import FileStore
 from hand_p2p.node.worker import Worker
 from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
 from hand_p2p.peer.events import (
@@ -41,7 +41,7 @@ from hand_protocol.sync.guessing import GuardedCode, random_code
 
 
 class Node:
-    def __init__(self, peer: Peer, shelf: Shelf, guard: GuardedCode) -> None:
+    def __init__(self, peer: Peer, store: FileStore, guard: GuardedCode) -> None:
         self._guard = guard
         self._channels: dict[ScreenId, SeatChannel] = {}
         self._answers: dict[int, Answer] = {}
@@ -50,8 +50,8 @@ class Node:
         self._has_ended = False
         self._network: NodeNetwork | None = None
         send, self._outputs = trio.open_memory_channel[list[Action]](math.inf)
-        self._worker = Worker(peer, shelf, send.send_nowait)
-        self._worker.post(EveningRecalled(shelf.evening()))
+        self._worker = Worker(peer, store, send.send_nowait)
+        self._worker.post(EveningRecalled(store.evening()))
 
     @property
     def channel(self) -> SeatChannel:
@@ -158,12 +158,12 @@ async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]
     peer = Peer(options, secrets.token_bytes, time.time)
     draw_code = partial(random_code, secrets.randbelow)
     async with AsyncExitStack() as stack:
-        shelf = stack.enter_context(closing(Shelf(options.home)))
-        opening = shelf.reopen(entrance) if isinstance(entrance, Resume) else entrance
+        store = stack.enter_context(closing(FileStore(options.home)))
+        opening = store.reopen(entrance) if isinstance(entrance, Resume) else entrance
         code, port, tries = way_in(opening, draw_code)
         guard, network = GuardedCode(code or draw_code(), draw_code, tries), None
         if code:
             network = await stack.enter_async_context(open_network(options, guard, port))
-        node = Node(peer, shelf, guard)
+        node = Node(peer, store, guard)
         await stack.enter_async_context(node._running(opening, network))
         yield node

@@ -11,7 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import trio
 from msgspec.structs import replace
 
-from hand_p2p.node.store.game_files import Shelf
+from hand_p2p.node.store.game_files import FileStore
 from hand_p2p.peer.driver import Driver
 from hand_p2p.peer.effects import Action, FrameRead
 from hand_p2p.peer.events import Event, Quit
@@ -23,9 +23,11 @@ CORES_MAX = 4
 
 
 class Worker:
-    def __init__(self, peer: Peer, shelf: Shelf, hand_over: Callable[[list[Action]], None]) -> None:
+    def __init__(
+        self, peer: Peer, store: FileStore, hand_over: Callable[[list[Action]], None]
+    ) -> None:
         """`hand_over` is called in the event loop, once for all that follows from an event."""
-        self.store = shelf.store
+        self.store = store.store
         self._driver = Driver(peer, self)
         self._hand_over = hand_over
         self._actions: list[Action] = []

@@ -7,7 +7,7 @@ from typing import Protocol
 from hand_p2p.peer.effects import Action, Store, WakeAt
 from hand_p2p.peer.events import Event, FilesOpened, Tick, WriteFailed
 from hand_p2p.peer.peer import Peer
-from hand_protocol.sync.effects import Send, Standby
+from hand_protocol.sync.effects import Send, SpareHeartbeat
 
 
 class Ports(Protocol):
@@ -29,7 +29,7 @@ class Driver:
         self._inbox: deque[tuple[Event, float]] = deque()
         self._is_tick_waiting = False
         self._is_busy = False
-        self._standby: tuple[Standby, float] | None = None
+        self._spare: tuple[SpareHeartbeat, float] | None = None
 
     def post(self, event: Event, now: float) -> None:
         """Another thread may call this."""
@@ -38,10 +38,10 @@ class Driver:
     def keep_alive(self, now: float) -> list[Send]:
         """Heartbeats to send because the peer is late with its own. Call it every second, from any
         thread: it reads only values that are never changed."""
-        if self._standby is None or not self._is_busy:
+        if self._spare is None or not self._is_busy:
             return []
-        standby, since = self._standby
-        return standby.repeat(late) if (late := int(now - since)) else []
+        spare, since = self._spare
+        return spare.repeat(late) if (late := int(now - since)) else []
 
     def step(self, now: float) -> Event | None:
         """Deal with the oldest event, and return it. None if there was nothing to do."""
@@ -62,8 +62,8 @@ class Driver:
         for done, effect in enumerate(effects):
             if isinstance(effect, WakeAt):
                 self.wake_at = effect.moment
-            elif isinstance(effect, Standby):
-                self._standby = (effect, now)
+            elif isinstance(effect, SpareHeartbeat):
+                self._spare = (effect, now)
             elif not isinstance(effect, Store):
                 self._ports.start(effect)
             else:

@@ -9,17 +9,17 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.advert import Advert
+from hand_p2p.peer.lobby.advert import Advert
 from hand_p2p.peer.lobby.messages import Arrive
 from hand_p2p.peer.people.person import ScreenId
+from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes
 from hand_p2p.peer.scene import Scene
-from hand_p2p.peer.seat_file import SeatFile, SeatNotes
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.view import View
 from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import Hash
-from hand_protocol.sync.effects import Append, Send, SetAside, Standby
+from hand_protocol.sync.effects import Append, Send, SetAside, SpareHeartbeat
 
 
 class Create(Struct, frozen=True):
@@ -164,4 +164,4 @@ class WakeAt(Struct, frozen=True):
 
 NetworkEffect = Send | Close | FrameRead | Accept | Dial | Visit
 Action = NetworkEffect | Advertise | Think | Show | Answer | Fail
-Effect = Action | Store | Standby | WakeAt
+Effect = Action | Store | SpareHeartbeat | WakeAt

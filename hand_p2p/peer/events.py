@@ -6,14 +6,14 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from hand_p2p.peer.addresses import ADDRESSES_MAX, Address, Interface, outward
-from hand_p2p.peer.advert import Nearby
 from hand_p2p.peer.effects import Effect
+from hand_p2p.peer.lobby.advert import Nearby
 from hand_p2p.peer.lobby.messages import Arrive, Start
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.options import Host, Join, Solo, Watch
 from hand_p2p.peer.people.person import ScreenId
 from hand_p2p.peer.people.screens import Sight
-from hand_p2p.peer.seat_file import SeatFile, SeatNotes
+from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes
 from hand_p2p.rules.intents import Intent
 from hand_p2p.rules.moves import Move
 from hand_p2p.rules.refusal import Refusal

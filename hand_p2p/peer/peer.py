@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from hand_p2p.peer import events
 from hand_p2p.peer.addresses import format_address
-from hand_p2p.peer.advert import Advert, advertised_id
 from hand_p2p.peer.effects import (
     Accept,
     Advertise,
@@ -19,6 +18,7 @@ from hand_p2p.peer.effects import (
     Store,
     WakeAt,
 )
+from hand_p2p.peer.lobby.advert import Advert, advertised_id
 from hand_p2p.peer.lobby.guest import Joining
 from hand_p2p.peer.lobby.host import HostLobby
 from hand_p2p.peer.lobby.party import Party
@@ -32,7 +32,7 @@ from hand_p2p.peer.stage import Context, Stage
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid
-from hand_protocol.sync.effects import Send, Standby
+from hand_protocol.sync.effects import Send, SpareHeartbeat
 
 WRITE_AGAIN_SECONDS = 1.0
 
@@ -212,7 +212,7 @@ class Peer:
         for effect in failure.undone:
             if isinstance(effect, Store | Send):
                 self._undone.append(effect)
-            elif not isinstance(effect, Show | Standby | WakeAt):
+            elif not isinstance(effect, Show | SpareHeartbeat | WakeAt):
                 self._context.emit(effect)
 
     def _advance(self, *, is_tick: bool) -> None:

@@ -15,7 +15,7 @@ from hand_p2p.peer.options import Options
 from hand_p2p.peer.people.kept import KeptPeople, kept_persons
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, Person, PersonId
 from hand_p2p.peer.people.screens import Screens
-from hand_p2p.peer.seat_file import SeatFile, storable
+from hand_p2p.peer.play.seat_file import SeatFile, storable
 from hand_p2p.rules.intents import HostIntent, Intent
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Secret

@@ -1,7 +1,8 @@
 """What a table agrees on before it starts: the variant, the house rules and the length."""
 
 from collections.abc import Mapping
-from typing import Any, Literal, get_args
+from inspect import get_annotations
+from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Struct, structs
 
@@ -16,64 +17,48 @@ SEATS_MAX = 5
 PARTNERS_SEATS = 4
 ROUNDS_DEFAULT = 5
 ROUNDS_MAX = 500
-_VERSION_1_RULES = 12
+TURN_SECONDS_MIN = 5
+TURN_SECONDS_MAX = 600
+
+_SWITCH = (False, True)
+
+
+class HouseRule(Struct, frozen=True):
+    """Its words are `house_…` and `house_…_about`, with its name."""
+
+    values: range | tuple[int | str, ...]
+    section: Literal["melds", "turn", "scoring", "bonuses", "burning"]  # Of the setup form.
+    place: int  # In that section.
 
 
 class House(Struct, frozen=True, array_like=True):
-    minimum: int = 51
-    rising_minimum: bool = False
-    low_ace: int = 1
-    joker_in_meld: str = "ten"
-    joker_in_hand: int = 10
-    jokers_per_meld: int = 2
-    first_turn_melds: bool = False
-    fire_card_must_be_laid: bool = False
-    hand_without_lay_offs: bool = False
-    hand_waives_minimum: bool = False
-    unopened_penalty: int = 0
-    reshuffles: int = 2
-    # A game that changes any of the rest is rules version 2.
-    take_must_meld: bool = False
-    one_colour_factor: int = 1
-    one_suit_factor: int = 1
-    joker_finish_factor: int = 1
-    win_points: int = 30
-    burn_at: int = 201
-    next_dealer: str = "next"
+    """Saved games rely on the defaults and on the order, so a new rule goes at the end."""
 
-    @property
-    def version(self) -> int:
-        later = slice(_VERSION_1_RULES, None)
-        return 1 if structs.astuple(self)[later] == structs.astuple(House())[later] else 2
-
-    def written(self) -> dict[str, Any]:
-        """Every rule of its version, and no other, so that the first release reads what it can."""
-        rules = list(structs.asdict(self).items())
-        return dict(rules[:_VERSION_1_RULES] if self.version == 1 else rules)
+    minimum: Annotated[int, HouseRule(range(121), "melds", 1)] = 51
+    rising_minimum: Annotated[bool, HouseRule(_SWITCH, "melds", 2)] = False
+    low_ace: Annotated[int, HouseRule((1, 11), "melds", 3)] = 1
+    joker_in_meld: Annotated[str, HouseRule(("ten", "face"), "melds", 4)] = "ten"
+    joker_in_hand: Annotated[int, HouseRule(range(51), "scoring", 2)] = 10
+    jokers_per_meld: Annotated[int, HouseRule((1, 2), "melds", 5)] = 2
+    first_turn_melds: Annotated[bool, HouseRule(_SWITCH, "turn", 1)] = False
+    fire_card_must_be_laid: Annotated[bool, HouseRule(_SWITCH, "turn", 2)] = False
+    hand_without_lay_offs: Annotated[bool, HouseRule(_SWITCH, "scoring", 4)] = False
+    hand_waives_minimum: Annotated[bool, HouseRule(_SWITCH, "scoring", 5)] = False
+    unopened_penalty: Annotated[int, HouseRule(range(501), "scoring", 3)] = 0
+    reshuffles: Annotated[int, HouseRule(range(11), "turn", 4)] = 2
+    take_must_meld: Annotated[bool, HouseRule(_SWITCH, "turn", 3)] = False
+    one_colour_factor: Annotated[int, HouseRule(range(1, 9), "bonuses", 1)] = 1
+    one_suit_factor: Annotated[int, HouseRule(range(1, 9), "bonuses", 2)] = 1
+    joker_finish_factor: Annotated[int, HouseRule(range(1, 9), "bonuses", 3)] = 1
+    win_points: Annotated[int, HouseRule(range(101), "scoring", 1)] = 30
+    burn_at: Annotated[int, HouseRule(range(51, 1002), "burning", 1)] = 201
+    next_dealer: Annotated[str, HouseRule(("next", "loser"), "turn", 5)] = "next"
 
 
-_SWITCH = (False, True)
-HOUSE_VALUES: dict[str, range | tuple[int | str, ...]] = {
-    "minimum": range(121),
-    "rising_minimum": _SWITCH,
-    "low_ace": (1, 11),
-    "joker_in_meld": ("ten", "face"),
-    "joker_in_hand": range(51),
-    "jokers_per_meld": (1, 2),
-    "first_turn_melds": _SWITCH,
-    "fire_card_must_be_laid": _SWITCH,
-    "hand_without_lay_offs": _SWITCH,
-    "hand_waives_minimum": _SWITCH,
-    "unopened_penalty": range(501),
-    "reshuffles": range(11),
-    "take_must_meld": _SWITCH,
-    "one_colour_factor": range(1, 9),
-    "one_suit_factor": range(1, 9),
-    "joker_finish_factor": range(1, 9),
-    "win_points": range(101),
-    "burn_at": range(51, 1002),
-    "next_dealer": ("next", "loser"),
+HOUSE_RULES: dict[str, HouseRule] = {
+    key: get_args(declared)[1] for key, declared in get_annotations(House).items()
 }
+
 PRESETS: dict[str, dict[str, object]] = {
     "online": {
         "joker_in_meld": "face",
@@ -104,7 +89,7 @@ class Rules(Struct, frozen=True, array_like=True):
     def check(self, seats: int) -> None:
         """Refuse rules that no table of this size can play."""
         for key, value in structs.asdict(self.house).items():
-            _house_value(key, value)
+            read_house_value(key, value)
         if self.rounds is not None or self.variant != "hareega":
             _check_rounds(self.rounds)
         if not SEATS_MIN <= seats <= SEATS_MAX:
@@ -120,8 +105,8 @@ def make_rules(
     name = choose(variant, VARIANTS, "unknown_variant")
     chosen: dict[str, Any] = {"rising_minimum": name == "saudi"}
     for typed_key, value in (house or {}).items():
-        key = choose(typed_key, HOUSE_VALUES, "unknown_house_rule")
-        chosen[key] = _house_value(key, value)
+        key = choose(typed_key, HOUSE_RULES, "unknown_house_rule")
+        chosen[key] = read_house_value(key, value)
     if rounds is not None:
         _check_rounds(rounds)
     elif name != "hareega":
@@ -131,8 +116,16 @@ def make_rules(
 
 def house_changes(rules: Rules) -> dict[str, object]:
     """The house rules that differ from the variant's own."""
-    usual = structs.asdict(make_rules(rules.variant).house)
-    return {key: value for key, value in structs.asdict(rules.house).items() if value != usual[key]}
+    return changed_rules(rules.house, make_rules(rules.variant).house)
+
+
+def changed_rules(house: House, usual: House) -> dict[str, object]:
+    return {key: rule for key, rule in structs.asdict(house).items() if rule != getattr(usual, key)}
+
+
+def check_turn_seconds(seconds: int) -> None:
+    if seconds and not TURN_SECONDS_MIN <= seconds <= TURN_SECONDS_MAX:
+        raise Illegal("turn_seconds_out_of_range", low=TURN_SECONDS_MIN, high=TURN_SECONDS_MAX)
 
 
 def _check_rounds(rounds: int | None) -> None:
@@ -140,8 +133,8 @@ def _check_rounds(rounds: int | None) -> None:
         raise Illegal("rounds_out_of_range", high=ROUNDS_MAX)
 
 
-def _house_value(key: str, typed: object) -> object:
-    allowed, value = HOUSE_VALUES[key], typed
+def read_house_value(key: str, typed: object) -> object:
+    allowed, value = HOUSE_RULES[key].values, typed
     if isinstance(typed, str):
         value = word = plain(typed).lower()
         if allowed is _SWITCH:

@@ -12,6 +12,7 @@ from hand_p2p.rules.melds import End, Meld
 from hand_p2p.rules.moves import Action, Draw, LayOff, Play, Swap
 from hand_p2p.rules.refusal import Unreadable
 from hand_p2p.rules.typed import choose, parse_card, plain
+from hand_p2p.rules.unicode_text import text_in
 
 _T = TypeVar("_T")
 _REQUIRED: Any = object()
@@ -53,18 +54,15 @@ def may_hold_json(start: bytes) -> bool:
     """Whether a file that starts like this could be an object, perhaps after some other lines."""
     if not start.lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n"):
         return True
-    return bool(_OBJECT_START.search(start.decode(json.detect_encoding(start), "replace")))
+    return bool(_OBJECT_START.search(start.replace(b"\0", b"").decode("ascii", "ignore")))
 
 
-def unwrapped(data: bytes) -> str | bytes:
+def unwrapped(data: bytes) -> str:
     """JSON as it comes out of a chat or a note: in a code fence, or after lines of other text.
 
     Those lines are left blank, so that an error still gives the file's own line number.
     """
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data
+    text = text_in(data)
     start = _OBJECT_START.search(text)
     if start is None:
         return text

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from hand_p2p.rules.cards import Card
-from hand_p2p.rules.house import make_rules
+from hand_p2p.rules.house import House, changed_rules, make_rules
 from hand_p2p.rules.notation import action_to_json, member, play_from_json, shaped
 from hand_p2p.rules.record import Departure, Record, RecordedRound, RecordedTurn
 from hand_p2p.rules.refusal import BadGame, Illegal, Refusal, Unreadable, as_bad_game
@@ -28,6 +28,14 @@ def standing(sheet: Sheet) -> dict[str, Any]:
     }
 
 
+def rules_written(house: House) -> dict[str, Any]:
+    """The first twelve always, the next seven together if one is changed, and any later one if it
+    is. So a new house rule changes the record of no game that does not use it."""
+    rules, changed = list(structs.asdict(house).items()), changed_rules(house, House())
+    has_next_seven = any(key in changed for key, _ in rules[12:19])
+    return dict(rules[: 19 if has_next_seven else 12]) | changed
+
+
 def replay_to_json(replay: Replay) -> dict[str, Any]:
     record = replay.record
     unusual = {
@@ -39,7 +47,7 @@ def replay_to_json(replay: Replay) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "variant": record.rules.variant,
-        "house": record.rules.house.written(),
+        "house": rules_written(record.rules.house),
         "rounds_to_play": record.rules.rounds,
         "players": list(record.players),
         "rounds": [

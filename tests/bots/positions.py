@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from hand_p2p.rules.cards import DECK
 from hand_p2p.rules.game import Game
-from hand_p2p.rules.house import HOUSE_VALUES, make_rules
+from hand_p2p.rules.house import HOUSE_RULES, make_rules
 from hand_p2p.rules.options import readings
 from hand_p2p.rules.round import Round
 from hand_p2p.rules.typed import parse_cards
@@ -45,4 +45,8 @@ def meld(text, house):
 
 def any_house(random):
     """About half of the house rules keep their defaults."""
-    return {key: random.choice(all_) for key, all_ in HOUSE_VALUES.items() if random.random() < 0.5}
+    return {
+        key: random.choice(all_)
+        for key, all_ in ((k, rule.values) for k, rule in HOUSE_RULES.items())
+        if random.random() < 0.5
+    }

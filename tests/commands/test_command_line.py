@@ -11,10 +11,10 @@ import typer
 
 from hand_cli import launch, main
 from hand_cli.commands import play
-from hand_cli.finding import pick
+from hand_cli.nearby.choosing import pick
 from hand_cli.present.home import tables_among
 from hand_cli.settings import load_settings
-from hand_p2p.peer.advert import Advert, Nearby
+from hand_p2p.peer.lobby.advert import Advert, Nearby
 from hand_p2p.peer.options import Host, Join, Network, Setup, Solo, Watch
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
@@ -134,7 +134,7 @@ def test_version_and_completion(cli, monkeypatch):
 def test_help_loads_no_heavy_library():
     script = "import sys; from hand_cli.main import run; run(['--help']); print(*sys.modules)"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    heavy = {"trio", "nacl", "cryptography", "zeroconf", "textual", "hypercorn", "tomlkit"}
+    heavy = {"trio", "nacl", "cryptography", "zeroconf", "textual", "websockets", "tomlkit"}
     assert "typer" in loaded and not heavy & loaded
 
 

@@ -2,9 +2,9 @@ from types import SimpleNamespace
 
 import trio
 
-from hand_cli import finding
+from hand_cli.nearby import choosing as finding
 from hand_cli.present.home import Sighting, tables_among
-from hand_p2p.peer.advert import Advert, Nearby
+from hand_p2p.peer.lobby.advert import Advert, Nearby
 from hand_p2p.peer.options import Network
 
 

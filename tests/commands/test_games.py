@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from hand_cli.library import find_game, find_unfinished
 from hand_cli.present.league import Standing, Standings
 from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.score_sheet import reseat_notes
 from hand_cli.present.words import Words
+from hand_cli.saved.finding import find_game, find_unfinished
 from hand_p2p import saved as saved_games
+from hand_p2p.disk import lock_seat
 from hand_p2p.game.players import ReseatNote, SeatChange
 from hand_p2p.home import seat_path
-from hand_p2p.node.store.disk import lock_seat
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet

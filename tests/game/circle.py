@@ -55,7 +55,7 @@ class Circle:
         return self.own(seat).view(self.table, asking=True)
 
     def sign(self, seat, kind, payload):
-        return Entry.sign(self.secret(seat), self.chain.place(seat), kind, payload)
+        return self.chain.sign(self.secret(seat), seat, kind, payload)
 
     def entry(self, seat):
         """The honest one."""

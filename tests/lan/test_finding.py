@@ -94,4 +94,4 @@ def test_same_name_twice_a_final_dot_and_32_arabic_letters_all_work(lan):
     # The code tells the two tables of that name apart.
     guests = [join(lan.computer(), "--table", "Ali.", *AUTO, name=n) for n in ("Ali.", ARABIC_NAME)]
     finish([ali, *guests])
-    assert sorted(ali.view["players"]) == ["Ali.", "Ali.", ARABIC_NAME]
+    assert sorted(ali.view["players"]) == ["Ali.", "Ali. 2", ARABIC_NAME]

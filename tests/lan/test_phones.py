@@ -188,7 +188,7 @@ def test_phones_on_two_laptops_see_each_other_and_each_has_a_vote(room):
     press_all("End the game early", omar, omar)
     press_all("End the game", ali, mona)
     huda.press("ليس الآن")
-    expect(omar[".banners"]).to_contain_text("Ali, Mona, Omar.Not now, says هدى.")
+    expect(omar[".banners"]).to_contain_text("Ali, Mona, Omar. Not now, says هدى.")
     huda.tap("button.banner")
     huda.press("إنهاء اللعبة")
     expect(omar["#summary"]).to_contain_text("Signed by the computers of Ali, Mona.")

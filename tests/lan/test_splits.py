@@ -24,12 +24,12 @@ def go_on_apart(lan, count, *flags):
 
 
 @pytest.mark.parametrize("first", [0, 2])
-def test_equal_sides_are_both_asked_and_one_yes_brings_them_to_one_table(lan, first):
+def test_equal_sides_are_both_asked_and_each_who_says_yes_goes_over(lan, first):
     players = go_on_apart(lan, 4)
     for player in players:
         player.expect("left_behind")
-    players[first].send("rejoin")
     for follower in players[first : first + 2]:
+        follower.send("rejoin")
         follower.expect("view", seat=None)
     let_bots_play(players)
     finish(players)

@@ -7,10 +7,10 @@ import time
 
 import pytest
 
-from hand_cli.library import find_unfinished
 from hand_cli.present.listing import game_row
 from hand_cli.present.words import Words
-from hand_cli.shelf import Shelf
+from hand_cli.saved.finding import find_unfinished
+from hand_cli.saved.shelf import Shelf
 from hand_p2p.node.store import game_files
 from hand_p2p.rules.intents import Autoplay, Leave
 from hand_p2p.saved import open_game
@@ -86,10 +86,10 @@ async def test_a_guest_whose_disk_is_full_at_the_start_is_paused_and_then_plays(
 ):
     is_full, write = True, game_files.write_whole
 
-    def write_if_there_is_room(path, data):
+    def write_if_there_is_room(path, data, **options):
         if is_full and "Mona" in path.parts:
             raise OSError(errno.ENOSPC, "No space left on device")
-        write(path, data)
+        write(path, data, **options)
 
     monkeypatch.setattr(game_files, "write_whole", write_if_there_is_room)
     ali = await evening.host(always_ready=True)

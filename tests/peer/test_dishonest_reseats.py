@@ -166,9 +166,9 @@ def test_a_newcomer_gets_only_the_seat_and_name_that_were_agreed_to():
     rig.beat(2, secret, claims=claims)
     rig.wish(0, admit=frozenset(claims))
     rig.settle()
-    assert rig.first.replica.agreement.wish(rig.chain).admit == (secret.key,)
+    assert rig.first.replica.table_wishes.wish(rig.chain).admit == (secret.key,)
     rig.beat(2, secret, claims=stranger(1, 2, "Mona")[1])
-    assert rig.first.replica.agreement.wish(rig.chain).admit == ()
+    assert rig.first.replica.table_wishes.wish(rig.chain).admit == ()
 
 
 def test_strangers_cannot_crowd_out_a_friend_who_returns():
@@ -178,7 +178,7 @@ def test_strangers_cannot_crowd_out_a_friend_who_returns():
         secret, claims = stranger(number, 2)
         rig.beat(1, secret, claims=claims)
     rig.beat(2, seated=False, claims=((2, circle.chain.charter.roster[2]),))
-    assert rig.first.replica.agreement.wish(rig.chain).admit == (circle.secrets[2].key,)
+    assert rig.first.replica.table_wishes.wish(rig.chain).admit == (circle.secrets[2].key,)
 
 
 def test_high_numbers_in_heartbeats_have_no_effect():

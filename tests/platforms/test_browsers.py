@@ -23,6 +23,7 @@ def test_a_phone_plays_a_turn_in_arabic(require, request, name):
         page.wait_for("html[dir=rtl] input[name=name]")
         assert page.script("return isSecureContext") is False
         page.script("document.querySelector('input[name=name]').value = 'منى'")
+        page.script("document.querySelector('input[name=pin]').value = '٢٤٦٨'")
         page.click("form .primary")
         page.click(".lobby .ready")
         browsers.play_a_turn(page)

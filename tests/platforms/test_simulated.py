@@ -17,8 +17,8 @@ import trio
 from hand_cli.main import COMMANDS, run
 from hand_cli.ui.plain.printer import printing_behind
 from hand_cli.ui.web.routes import PAGE
+from hand_p2p import disk
 from hand_p2p.node.net import interfaces, tls
-from hand_p2p.node.store import disk
 
 ROOT = Path(__file__).parents[2]
 

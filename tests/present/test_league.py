@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from hand_cli.joined_names import join_names
 from hand_cli.present.dates import read_date
 from hand_cli.present.league import league, start_of
 from hand_cli.present.listing import Listed, Summary, game_row
 from hand_cli.present.spreadsheet import games_csv
 from hand_cli.present.words import Words
-from hand_cli.shelf import Shelf
+from hand_cli.saved.joined_names import join_names
+from hand_cli.saved.shelf import Shelf
 from hand_p2p import saved
 from hand_p2p.game.players import Player
 from hand_p2p.rules.house import make_rules
@@ -54,7 +54,7 @@ def test_spellings_are_one_player_and_solo_games_stand_apart(tmp_path):
         (1, 1),
         (1, 0),
     ]
-    assert league(games, {}, "usual", WORDS, "friends", "month").rows == []
+    assert league(games, {}, "usual", WORDS, "friends", "month", datetime(2030, 1, 9)).rows == []
 
     joined = join_names(tmp_path, "abu ali", "Ali")
     assert league(games, joined, "usual", WORDS, "friends").rows[2].figures[0] == 2
@@ -75,6 +75,8 @@ def test_tonight_runs_past_midnight():
         *(("3/25/26", "2026-03-25"), ("4 Mar 2026", "2026-03-04"), ("March 4th", "2026-03-04")),
         *(("٤ أبريل", "2026-04-04"), ("dec", "2025-12-01"), ("2026-03", "2026-03-01")),
         *(("أمس", "2026-06-14"), ("4.4.2026", "2026-04-04"), ("2025", "2025-01-01")),
+        *(("4 آذار", "2026-03-04"), ("last week", "2026-06-08"), ("4 جانفي", "2026-01-04")),
+        *(("الليلة", "2026-06-15"), ("tonight", "2026-06-15"), ("25 12", "2025-12-25")),
         *(("3/4/2026", "date_ambiguous"), ("3/4", "date_ambiguous")),
         *(("31/2/2026", "date_unreadable"), ("", "date_unreadable"), ("5", "date_unreadable")),
     ],

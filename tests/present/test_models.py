@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from hand_cli.checked import OpenReplay
 from hand_cli.present.setup import SetupModel
 from hand_cli.present.words import Words
+from hand_cli.saved.checked import OpenReplay
 from hand_p2p.peer.options import Setup
 from hand_p2p.rules.house import PRESETS, make_rules
 from hand_p2p.rules.refusal import Refusal
@@ -67,4 +67,4 @@ print(*sys.modules)
 """
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
     assert {"hand_p2p.peer.play.playing", "hand_cli.present.seat.model"} <= loaded
-    assert not loaded & {"trio", "zeroconf", "hypercorn", "starlette", "textual", "typer"}
+    assert not loaded & {"trio", "zeroconf", "websockets", "dateparser", "textual", "typer"}

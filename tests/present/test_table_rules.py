@@ -10,7 +10,7 @@ from hand_cli.present.setup import SetupModel
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer.options import Setup
-from hand_p2p.rules.house import HOUSE_VALUES, PRESETS
+from hand_p2p.rules.house import HOUSE_RULES, PRESETS
 from hand_p2p.rules.view import view_of
 from tests.bots.positions import game_at
 from tests.commands.programs import Program, finished
@@ -46,7 +46,7 @@ def test_the_form_has_every_rule_and_the_lesson_tells_those_in_force():
     for variant in ("classic", "hareega"):
         form.change("variant", variant)
         keys |= {row.key for row in form.picture(Words()).rows if row.group}
-    assert keys == HOUSE_VALUES.keys()
+    assert keys == HOUSE_RULES.keys()
 
 
 def test_the_short_hareega_is_proposed_at_small_tables_until_the_player_chooses():

@@ -21,7 +21,7 @@ from hand_p2p.bots.packed import pack
 from hand_p2p.bots.pieces import melds_in
 from hand_p2p.peer.options import Setup
 from hand_p2p.rules.game import Game
-from hand_p2p.rules.house import HOUSE_VALUES, make_rules
+from hand_p2p.rules.house import HOUSE_RULES, make_rules
 from hand_p2p.rules.moves import Draw
 from hand_p2p.rules.options import allows, lay_offs, swaps
 from hand_p2p.rules.refusal import Refusal
@@ -80,7 +80,11 @@ def test_a_take_that_only_lowers_the_penalty_is_not_called_closer():
 
 @given(st.integers(0, 10**6), st.data())
 def test_a_hint_is_legal_from_any_half_made_turn_and_keeps_all_that_it_does_not_undo(seed, data):
-    switches = [key for key, values in HOUSE_VALUES.items() if values == (False, True)]
+    switches = [
+        key
+        for key, values in ((k, rule.values) for k, rule in HOUSE_RULES.items())
+        if values == (False, True)
+    ]
     house = {key: data.draw(st.booleans()) for key in switches}
     rules, random, views = make_rules(house=house | {"minimum": 40}), Random(seed), []
 

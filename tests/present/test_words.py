@@ -12,7 +12,7 @@ import pytest
 from hand_cli.present.words import LANGUAGES, Words, phrases
 from hand_cli.ui.plain.vocabulary import spellings
 from hand_p2p.bots.levels import LEVELS
-from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS
+from hand_p2p.rules.house import HOUSE_RULES, VARIANTS
 from hand_p2p.rules.refusal import BadGame, Refusal
 from hand_p2p.rules.typed import folded
 
@@ -106,7 +106,7 @@ def test_no_key_is_in_two_files():
 
 
 def test_every_variant_house_rule_and_level_is_named():
-    explained = [f"variant_{name}" for name in VARIANTS] + [f"house_{key}" for key in HOUSE_VALUES]
+    explained = [f"variant_{name}" for name in VARIANTS] + [f"house_{key}" for key in HOUSE_RULES]
     keys = {*explained, *(f"{key}_about" for key in explained), *(f"level_{n}" for n in LEVELS)}
     assert keys <= phrases().keys()
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hand_p2p.game.audit import read_log
 from hand_p2p.game.fold import ShownPlay
-from hand_p2p.game.terms import Terms
+from hand_p2p.game.terms import Continued, GroupName, Terms
 from hand_p2p.rules.cards import DECK, JOKER
 from hand_p2p.rules.house import PRESETS, make_rules
 from hand_p2p.rules.moves import Draw, Play
@@ -28,12 +28,12 @@ from hand_protocol.crypto.multiples import Multiples, prove_multiples
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.crypto.shuffle import Shuffle, ShuffleProof, prove_shuffle, shuffle
 from hand_protocol.deck.state import Reveal, commitment
-from hand_protocol.log.encoding import digest, labelled, order_by_hash, pack, unpack
+from hand_protocol.log.encoding import digest, labelled, order_by_hash, pack, unpack, unpack_untyped
 from hand_protocol.log.entry import Place, Step, step_hash
 from tests.game.circle import Circle
 
 FOLDER = Path(__file__).parents[2] / "protocol" / "vectors"
-SEED = 0  # It gives a short round with a take, a lay-off and a swap.
+SEED = 36  # It gives a short round with a take, a lay-off and a swap.
 SECRET = Secret(bytes(range(32)))
 PLACE = Place(b"\x11" * 32, b"\x22" * 32, 1)
 ORDER_TWO = (2**255 - 20).to_bytes(32, "little")
@@ -140,9 +140,17 @@ def refused_logs():
 
 
 def _terms():
-    for house in ({}, PRESETS["online"], PRESETS["gulf"], {"next_dealer": "loser"}):
-        terms = Terms(make_rules(house=house), True)
-        yield {"house": house, "version": terms.rules.house.version, "bytes": terms.encode()}
+    gulf, group = make_rules("hareega", PRESETS["gulf"]), GroupName(bytes(range(16)), "الخميس")
+    cases = {
+        "every default": Terms(),
+        "a house rule": Terms(make_rules(house={"next_dealer": "loser"})),
+        "the host's terms": Terms(hints=False, arrange=True, turn_seconds=30, began=1_800_000_000),
+        "a group's game that goes on": Terms(
+            gulf, group=group, continues=Continued(PLACE.table, PLACE.previous)
+        ),
+    }
+    for about, terms in cases.items():
+        yield {"about": about, "terms": unpack_untyped(terms.encode()), "bytes": terms.encode()}
 
 
 def files():

@@ -10,7 +10,7 @@ from hand_p2p.bots.levels import choose_move
 from hand_p2p.rules import options
 from hand_p2p.rules.cards import DECK, FACES
 from hand_p2p.rules.game import Game
-from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, make_rules
+from hand_p2p.rules.house import HOUSE_RULES, VARIANTS, make_rules
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Draw, LayOff, Play, Swap
 from hand_p2p.rules.record import Record, RecordedRound, RecordedTurn
@@ -82,7 +82,10 @@ class Live:
 @st.composite
 def games(draw):
     variant = draw(st.sampled_from(VARIANTS))
-    choices = {key: st.sampled_from(values) for key, values in HOUSE_VALUES.items()}
+    choices = {
+        key: st.sampled_from(values)
+        for key, values in ((k, rule.values) for k, rule in HOUSE_RULES.items())
+    }
     rules = make_rules(variant, draw(st.fixed_dictionaries({}, optional=choices)), rounds=2)
     seats = 4 if variant == "partners" else draw(st.integers(2, 5))
     return Live(rules, seats, draw(st.randoms(use_true_random=True)))

@@ -72,7 +72,7 @@ class Cheat(Computer):
         others = [key for key in computers(chain.roster) if key != self.secret.key]
         wish = Wish(tuple((key, True) for key in others[: random.randint(0, len(others))]))
         counter = random.choice([chain.number[0] + 5000, 2**48])
-        reseat = self.match.replica.agreement.reseat_for(chain, wish, (counter, self._seat))
+        reseat = self.match.replica.table_wishes.reseat_for(chain, wish, (counter, self._seat))
         self._tell_all(self._sign(chain.place(self._seat), "reseat", pack(reseat)))
 
     def _babble(self):

@@ -12,7 +12,7 @@ from hand_p2p.peer.events import Arrived
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.entry import Entry
 from hand_protocol.log.roster import computers, open_seats
-from hand_protocol.reseat.agreement import former_seats
+from hand_protocol.reseat.table_wishes import former_seats
 from hand_protocol.sync.effects import Send
 from hand_protocol.sync.messages import Beat, Entries, SignedBeat, Status, Wish
 from tests.simulator.computer import Computer
@@ -193,7 +193,7 @@ class Coalition:
             seen=chain.number,
             seated=seated,
             heard=tuple(other.match.replica.presence.launch for other in self.victims),
-            wish=replica.agreement.wish(chain) if self._agrees or not seated else Wish(),
+            wish=replica.table_wishes.wish(chain) if self._agrees or not seated else Wish(),
             leaving=False,
             claims=() if seated else former_seats(chain, secret.key),
             addresses=(),

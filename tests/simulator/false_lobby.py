@@ -67,5 +67,5 @@ class FalseLobby:
         row = Row(0, False, invented, invented, sheet.points, sheet.pot)
         rows = () if sheet.over else sheet.rows
         carried = random.choices([rows, (*rows, row), rows[:-1]], [4, 2, 1])[0]
-        terms = replace(chain.fold.terms, carried=carried, hints=self.coalition.dice(0.95))
+        terms = replace(chain.fold.terms, carried=carried, began=0, hints=self.coalition.dice(0.95))
         return Charter(random.randbytes(32), tuple(roster), terms.encode())

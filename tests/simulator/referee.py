@@ -147,8 +147,13 @@ class Referee:
         if entry.kind == "open":
             require(game.round.phase == "over", "a key is opened only after the round")
             return
-        proved = set(deck.shuffles) == set(deck.seats) and deck.todo[0].kind == "shares"
-        require(proved, "shares are given only for a deck that everyone has shuffled and proved")
+        proved = (
+            set(deck.shuffles) == set(computers(chain.roster).values())
+            and deck.todo[0].kind == "shares"
+        )
+        require(
+            proved, "shares are given only for a deck that every computer has shuffled and proved"
+        )
         x, given = self._deck_key(chain, entry.seat), unpack(entry.payload, Multiples).points
         cards = {multiply(x, A): top for top, (A, _) in enumerate(deck.stock[: len(deck.owed)])}
         for share in given:

@@ -86,7 +86,7 @@ def take_any_charter_that_seats_us(patch):
 
 BUGS = {
     drop_some_of_a_computers_seats: (BrokenPromise, "goes with all its seats"),
-    follow_whoever_outnumbers_the_others: (BrokenPromise, "played on|without its say"),
+    follow_whoever_outnumbers_the_others: (BrokenPromise, "played on|without .* say"),
     let_a_leaver_straight_back: (BrokenPromise, "stays out until|goes with all"),
     believe_every_counter: (BrokenPromise, "the game ends"),
     keep_old_proposals_unchecked: (KeyError, None),

@@ -29,7 +29,7 @@ class Tricks:
         self.pace = self.random.choice([1, 3, 6])  # Tricks a second.
         tricks = [self._lie, self._reseat, self.withhold, self._intrude, self._play_alone]
         tricks += [self._gossip, self._replay, self._fork]
-        usual = [6, 8, 1, 2, 1, 2, 0.5, 0.01]
+        usual = [6, 8, 1, 2, 1, 2, 0.5, self.random.choice([0.01, 0.01, 0.01, 0.3])]
         self._tricks = tricks, [weight * self.random.choice([0, 1, 1, 3]) for weight in usual]
         self._tricks[1][0] += 0.1
 
@@ -84,7 +84,7 @@ class Tricks:
             "wish": random.choice(
                 [
                     Wish(drop, self.coalition.dice(0.2), tuple(random.sample(everyone, 1))),
-                    victim.match.replica.agreement.wish(chain),
+                    victim.match.replica.table_wishes.wish(chain),
                 ]
             ),
             "leaving": True,
@@ -138,7 +138,7 @@ class Tricks:
         random, roster = self.random, list(chain.roster)
         seats = open_seats(chain.roster)
         one = random.choice(seats)
-        wish = victim.match.replica.agreement.wish(victim.match.chain)
+        wish = victim.match.replica.table_wishes.wish(victim.match.chain)
         unwanted = [seat for seat in seats if roster[seat].computer in dict(wish.drop)]
         changed = random.choice(
             [
@@ -165,7 +165,7 @@ class Tricks:
 
     def _reseat(self, victim, key):
         chain, steps = self._anywhere(victim)
-        unwanted = dict(victim.match.replica.agreement.wish(victim.match.chain).drop)
+        unwanted = dict(victim.match.replica.table_wishes.wish(victim.match.chain).drop)
         heeded = [
             k
             for k in computers(victim.match.chain.roster)

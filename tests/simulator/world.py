@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 
 from hand_p2p.peer.options import Host, Join, Setup, Watch
-from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, make_rules
+from hand_p2p.rules.house import HOUSE_RULES, VARIANTS, make_rules
 from hand_p2p.rules.intents import AddBot, SwapSeats, Unseat, Vote
 from hand_p2p.rules.moves import Play
 from hand_protocol.log.roster import computers
@@ -42,15 +42,18 @@ class World(House):
         # Players who never lay down run the stock out, which brings a new one from the fire.
         self.carelessness = 1.0 if random.random() < 0.05 else 0.25
 
-        kinds = [Computer] * random.choice([1, 1, 2, 2, 3] if friend else [2, 3, 3, 3, 3, 4, 4, 5])
+        kinds = [Computer] * random.choice(
+            [1, 1, 2, 2, 3, 4, 5] if friend else [1, 2, 3, 3, 3, 4, 4, 5]
+        )
         if adversary:
+            kinds += [Computer] * (len(kinds) == 1)
             for index in random.sample(
                 range(len(kinds)), random.randint(1, min(3, len(kinds) - 1))
             ):
                 kinds[index] = Rogue
-        elif faults.cheat in weights and random.random() < 0.3:
+        elif faults.cheat in weights and len(kinds) > 1 and random.random() < 0.3:
             kinds[random.randrange(len(kinds))] = Cheat
-        outsiders = [Computer] * (random.random() < 0.3)
+        outsiders = [Computer] * (random.random() < 0.3 or len(kinds) == 1)
         self.computers = [kind(self, index) for index, kind in enumerate(kinds + outsiders)]
         self.players = self.computers[: len(kinds)]
         self.host = random.choice(self.players)
@@ -128,12 +131,12 @@ class World(House):
         random, at = self.random, (self.host.address,)
         seats, bots = len(self.players), 0
         if self.friend:
-            seats = random.randint(max(seats + 1, 3), 5)
-            bots = int(seats > 3 and random.random() < 0.4)
+            seats = random.randint(min(max(seats + 1, 3), 5), 5)
+            bots = int(seats > max(3, len(self.players)) and random.random() < 0.4)
             seated = sum(len(computer.players) for computer in self.players)
             for number in range(seats - bots - seated):
                 random.choice(self.friend.honest_computers).bring_phone(f"Phone {number}")
-        elif seats < 5 and random.random() < (0.8 if rogues else 0.4):
+        elif seats == 1 or (seats < 5 and random.random() < (0.8 if rogues else 0.4)):
             seats += 1
             if random.random() < 0.4:
                 bots = 1
@@ -143,10 +146,10 @@ class World(House):
             computer.kept_seats = tuple(f"Seat {n}" for n in range(1, len(computer.players)))
         variant = random.choice([v for v in VARIANTS if v != "partners" or seats == 4])
         house = {"minimum": random.choice([0, 0, 30, 51]), "reshuffles": 1}
-        if self._seed % 2:  # Rules version 2.
+        if self._seed % 2:
             drawn = Random(self._seed)
-            later = drawn.sample(list(HOUSE_VALUES)[-7:], 3)
-            house |= {key: drawn.choice(HOUSE_VALUES[key]) for key in later}
+            later = drawn.sample(list(HOUSE_RULES)[-7:], 3)
+            house |= {key: drawn.choice(HOUSE_RULES[key].values) for key in later}
             house |= {"next_dealer": "loser"}
         rules = make_rules(variant, house, 1 if self.carelessness == 1 else random.choice([1, 2]))
         for computer in self.computers:

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, closing
 import pytest
 import trio
 
-from hand_cli.checked import OpenReplay
+from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.plain.viewer import view_game
 from hand_cli.ui.terminal.replay import ReplayApp
 from hand_p2p.rules.moves import LayOff, Play, Swap

@@ -44,12 +44,12 @@ export class Deck {
     return yield { seats, kinds: { reveal } };
   }
 
-  /** `shuffle` and `prove`, which make a stock of these card numbers. */
+  /** `shuffle` and `prove` by these seats, which make a stock of these card numbers. */
   *shuffle(seats, numbers) {
     const stocks = [numbers.map(unmasked)];
     const shuffle = ({ payload }) => asArray(unpack(payload), numbers.length).map(asCard);
     for (const seat of seats) stocks.push(...(yield { seats: [seat], kinds: { shuffle } }));
-    const Y = sum(seats.map((seat) => this.keys.get(seat)));
+    const Y = sum([...this.keys.values()]);
     const prove = ({ seat, place, payload }) => {
       const [before, after] = stocks.slice(seats.indexOf(seat));
       checkShuffle(unpack(payload), { place, Y, before, after });
@@ -109,14 +109,14 @@ export class Deck {
   }
 
   /** Steps 1 to 5 of rebuilding the stock without the leavers' keys. */
-  *rebuild(seats) {
+  *rebuild(seats, shufflers) {
     const keyless = seats.filter((seat) => !this.keys.has(seat));
     if (keyless.length > 0) yield* this.makeKeys(keyless);
     const unseen = NUMBERS.filter((n) => !this.faceUp.has(n));
-    yield* this.shuffle(seats, unseen);
+    yield* this.shuffle(shufflers, unseen);
 
     const held = seats.flatMap((seat) => this.handOf(seat));
-    const copy = yield* blinded(seats, [...this.stock, ...held.map(({ card }) => card)]);
+    const copy = yield* blinded(shufflers, [...this.stock, ...held.map(({ card }) => card)]);
     const [inStock, inHands] = [copy.slice(0, unseen.length), copy.slice(unseen.length)];
     const tags = (entry) => {
       const own = inHands.filter((_, i) => held[i].seat === entry.seat);

@@ -53,7 +53,7 @@ class WorkedRound:
         return self.steps[step][0][5]
 
     def entry(self, step, seat, kind, payload):
-        body = [1, self.table, self.head_before(step), seat, kind, payload]
+        body = [2, self.table, self.head_before(step), seat, kind, payload]
         return [*body, self.keys[seat].sign(labelled("entry", *body)).signature]
 
     def ending_in(self, step, entries):
@@ -111,7 +111,7 @@ def forgeries(log):
     move, (_, proof) = unpack(log.payload(7))
     yield 7, "not in that hand", log.with_payload(7, pack([move, [[15], proof]]))
     yield 7, "play was due", log.ending_in(7, [log.entry(7, 0, "draw", b"")])
-    yield 36, "not the deck key", log.with_payload(36, log.steps[36][1][5])
+    yield 35, "not the deck key", log.with_payload(35, log.steps[35][1][5])
 
 
 LOG = WorkedRound()

@@ -2,7 +2,7 @@
 import { asFace, JOKER } from "./cards.js";
 import { asArray, asBoolean, asBytes, asInteger, asOneOf, same, unpack } from "./encoding.js";
 import { need } from "./refusal.js";
-import { nextOpenSeat, openSeats } from "./seating.js";
+import { nextOpenSeat, openSeats, shufflers } from "./seating.js";
 
 /** @import { Deck } from "./deck.js" */
 /** @import { Holder, Terms } from "./seating.js" */
@@ -76,7 +76,7 @@ export class Round {
       if (this.deck.stock.length === 0 && !this.drew) {
         this.renewals += 1;
         yield* this.deck.shuffle(
-          this.seats,
+          shufflers(this.table),
           this.deck.turnDown(this.fire.splice(0, this.fire.length - 1)),
         );
       }
@@ -101,7 +101,7 @@ export class Round {
       else this.#passTurn();
     }
     if (this.ended) return;
-    yield* this.deck.rebuild(this.seats);
+    yield* this.deck.rebuild(this.seats, shufflers(this.table));
     yield* this.deal();
   }
 

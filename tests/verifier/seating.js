@@ -12,16 +12,23 @@ import { need } from "./refusal.js";
  * @property {Uint8Array} computer
  * @property {Uint8Array} salt
  */
-/** @typedef {{variant: string, rounds: number, carried: number, reshuffles: number, jokerInHand: number, unopenedPenalty: number, winPoints: number, nextDealer: string}} Terms */
+/** @typedef {{version: number, variant: string, rounds: number, carried: number, reshuffles: number, jokerInHand: number, unopenedPenalty: number, winPoints: number, nextDealer: string}} Terms */
 
 const NAME =
   /^(?! )[^\p{Cc}\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]{1,32}(?<! )$/u;
 const LEVEL = /^[a-z]{0,16}$/;
 const NO_KEY = new Uint8Array(32);
 const MOST_ROUNDS = 500;
+const TERMS = "arrange began carried continues group hints house rounds turn_seconds variant".split(
+  " ",
+);
 
 /** @param {Holder[]} roster */
 export const openSeats = (roster) => [...roster.keys()].filter((i) => roster[i].kind !== "closed");
+
+/** Who shuffles, and blinds in a rebuild. @param {{roster: Holder[], terms: Terms}} table */
+export const shufflers = ({ roster, terms }) =>
+  openSeats(roster).filter((seat) => terms.version === 1 || roster[seat].kind === "person");
 
 /** @param {Holder[]} roster */
 export function nextOpenSeat(roster, seat) {
@@ -62,22 +69,47 @@ export function asReseat(value, table) {
 
 /** Reads only the terms that decide which step comes next. */
 function asTerms(value) {
-  const [version, rules, hints, rows] = asArray(value, 4);
-  need(version === 1 || version === 2, "the rules are not of version 1 or 2");
-  asBoolean(hints);
-  const [variant, house, rounds] = asArray(rules, 3);
-  const later = asArray(house, version === 1 ? 12 : 19).slice(12);
-  need(version === 1 || String(later) !== "false,1,1,1,30,201,next", "version 2 changes no rule");
+  const version = typeof asArray(value)[0] === "number" ? 1 : 2;
+  const terms = version === 1 ? termsOfVersion1(value) : asNamed(value);
+  for (const name of Object.keys(terms)) need(TERMS.includes(name), `no term is called ${name}`);
+  const { variant = "classic", rounds = 5, carried = [] } = terms;
+  const house = asNamed(terms.house ?? []);
   return {
-    jokerInHand: asInteger(house[4], 0, 50),
-    unopenedPenalty: asInteger(house[10], 0, 500),
-    winPoints: asInteger(later[4] ?? 30, 0, 100),
-    nextDealer: asOneOf(later[6] ?? "next", ["next", "loser"]),
+    version,
+    jokerInHand: asInteger(house.joker_in_hand ?? 10, 0, 50),
+    unopenedPenalty: asInteger(house.unopened_penalty ?? 0, 0, 500),
+    winPoints: asInteger(house.win_points ?? 30, 0, 100),
+    nextDealer: asOneOf(house.next_dealer ?? "next", ["next", "loser"]),
     variant: asOneOf(variant, ["classic", "partners", "saudi", "hareega"]),
     rounds: asInteger(variant === "hareega" ? (rounds ?? MOST_ROUNDS) : rounds, 1, MOST_ROUNDS),
-    carried: asArray(rows).length,
-    reshuffles: asInteger(house[11], 0, 10),
+    carried: asArray(carried).length,
+    reshuffles: asInteger(house.reshuffles ?? 2, 0, 10),
   };
+}
+
+/** @returns {Record<string, any>} */
+function asNamed(value) {
+  const names = asArray(value).map((pair) => asArray(pair, 2)[0]);
+  const isRising = names.every((name, i) => typeof name === "string" && !(names[i - 1] >= name));
+  need(isRising, "the names are not in order");
+  return Object.fromEntries(value);
+}
+
+/** @returns {Record<string, any>} */
+function termsOfVersion1(value) {
+  const [version, rules, hints, carried] = asArray(value, 4);
+  need(version === 1 || version === 2, "the rules are not of version 1 or 2");
+  const [variant, listed, rounds] = asArray(rules, 3);
+  const later = asArray(listed, version === 1 ? 12 : 19).slice(12);
+  need(version === 1 || String(later) !== "false,1,1,1,30,201,next", "version 2 changes no rule");
+  const house = [
+    ["joker_in_hand", listed[4]],
+    ["next_dealer", listed[18]],
+    ["reshuffles", listed[11]],
+    ["unopened_penalty", listed[10]],
+    ["win_points", listed[16]],
+  ];
+  return { variant, rounds, house, hints: asBoolean(hints), carried };
 }
 
 function asRoster(value, { variant }) {

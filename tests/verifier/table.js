@@ -7,7 +7,7 @@ import { same, unpack } from "./encoding.js";
 import { H, order } from "./hashing.js";
 import { need } from "./refusal.js";
 import { Round } from "./round.js";
-import { asCharter, asReseat, openSeats } from "./seating.js";
+import { asCharter, asReseat, openSeats, shufflers } from "./seating.js";
 
 /** @import { Due, Entry } from "./chain.js" */
 
@@ -90,7 +90,7 @@ export class Table {
     const seats = openSeats(this.roster);
     const deck = new Deck();
     const seed = H("seed", yield* deck.makeKeys(seats));
-    yield* deck.shuffle(seats, order(seed, NUMBERS.length));
+    yield* deck.shuffle(shufflers(this), order(seed, NUMBERS.length));
     const last = this.rounds.at(-1);
     const lot = Number(bytesToNumberBE(H("dealer", seed)) % BigInt(seats.length));
     const round = new Round(this, deck, last ? last.nextDealer() : seats[lot]);

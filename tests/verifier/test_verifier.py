@@ -82,7 +82,11 @@ def assert_both_agree(log, hand_p2p):
     [verdict] = hand_p2p("verify", "--json", log)
     [record] = hand_p2p("replay", "--json", log)
     assert ours["head"] == verdict["head"]
-    assert ours["rounds"] == cards_of(record) != []
+    # hand-p2p keeps back what the log says of a round in play.
+    ended = sum(round["result"] is not None for round in record["rounds"])
+    shown = None if record["over"] else ended
+    assert ours["rounds"][:shown] == cards_of(record)[:shown]
+    assert len(ours["rounds"]) == len(record["rounds"]) > 0
 
 
 def test_every_primitive_gets_its_value_or_verdict():
@@ -154,5 +158,11 @@ def test_when_the_losers_seat_is_closed_the_next_worst_deals(tmp_path, hand_p2p)
     house = {"next_dealer": "loser", "minimum": 0, "unopened_penalty": 9}
     circle = Circle(rounds=2, house=house).until("commit", rounds=1)
     circle.reseat(closed=[circle.table.game.next_dealer]).until("draw", rounds=1)
+    (log := tmp_path / "game.handlog").write_bytes(circle.log())
+    assert_both_agree(log, hand_p2p)
+
+
+def test_a_rebuild_with_fewer_computers_than_seats(tmp_path, hand_p2p):
+    circle = Circle(seats=3, house={"minimum": 0}).until("draw", turns=2).reseat(bots=[1]).until()
     (log := tmp_path / "game.handlog").write_bytes(circle.log())
     assert_both_agree(log, hand_p2p)

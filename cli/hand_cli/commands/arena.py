@@ -71,7 +71,7 @@ def arena(
 
 
 def _lineup(typed: list[str], seats: int | None, rules: Rules) -> tuple[str, ...]:
-    from hand_cli.own_bots import is_own, load
+    from hand_cli.commands.own_bots import is_own, load
     from hand_p2p.bots.levels import LEVELS
 
     levels = []
@@ -97,7 +97,7 @@ def _lineup(typed: list[str], seats: int | None, rules: Rules) -> tuple[str, ...
 def _play(match: "Pairing", count: int, jobs: int | None) -> Iterator["Block"]:
     from multiprocessing import get_context
 
-    from hand_cli.own_bots import play_block
+    from hand_cli.commands.own_bots import play_block
 
     play = partial(play_block, match)
     cores = os.cpu_count() or 1

@@ -9,7 +9,7 @@ from hand_cli.commands.flags import Json, WordsFlags, usage
 from hand_cli.present.words import Words
 
 if TYPE_CHECKING:
-    from hand_cli.network_checks import Finding
+    from hand_cli.nearby.doctor import Finding
 
 
 def doctor(
@@ -32,7 +32,7 @@ def doctor(
     """
     import trio
 
-    from hand_cli.network_checks import examine, report
+    from hand_cli.nearby.doctor import examine, report
     from hand_p2p.peer.addresses import parse_address
 
     with usage():
@@ -50,7 +50,7 @@ def doctor(
 
 
 def _as_json(finding: "Finding", words: Words) -> dict[str, object]:
-    from hand_cli.network_checks import advice_of, message_of
+    from hand_cli.nearby.doctor import advice_of, message_of
 
     return {
         "check": finding.check,

@@ -176,7 +176,7 @@ GAME_HELP = "A .handlog file, a JSON record, an id from `games`, or `last`."
 
 
 def locate(game: str) -> Path:
-    from hand_cli.library import find_game
+    from hand_cli.saved.finding import find_game
 
     return find_game(default_home(), game)
 

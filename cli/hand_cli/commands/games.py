@@ -43,9 +43,9 @@ def games(
     hand-p2p games --friends --since "1 Dec"
     hand-p2p games --csv games.csv
     """
-    from hand_cli.joined_names import join_names, joined_names
     from hand_cli.present.dates import read_date
     from hand_cli.present.league import Standings, is_among_friends
+    from hand_cli.saved.joined_names import join_names, joined_names
     from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 
     if (csv and json) or (file and not csv):
@@ -74,7 +74,7 @@ def games(
 
 
 def _listed(home: Path, words: Words, *, check: bool) -> "list[Listed]":
-    from hand_cli.shelf import Shelf, is_unchecked
+    from hand_cli.saved.shelf import Shelf, is_unchecked
 
     shelf = Shelf(home)
     with output.progress(words.say("games_reading")) as advance:

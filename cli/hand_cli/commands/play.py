@@ -83,7 +83,7 @@ class _Invitation:
         """The code and the addresses, asked for and searched for where they were left out."""
         addresses = self.at
         if not addresses:
-            from hand_cli.finding import find_table
+            from hand_cli.nearby.choosing import find_table
 
             addresses = find_table(self.launch, self.name, started=started)
         return self.code or self._ask_code(), addresses
@@ -160,7 +160,7 @@ def resume(
     hand-p2p resume
     hand-p2p resume 3fa9c210 --at 192.168.1.20:41234
     """
-    from hand_cli.library import find_unfinished
+    from hand_cli.saved.finding import find_unfinished
 
     _play(launch, Resume(find_unfinished(launch.options.home, game), at))
 

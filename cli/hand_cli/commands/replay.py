@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
-from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GameArgument, Json, SettingsFlags, WordsFlags, WrongUsage, usage
 from hand_cli.commands.seat_flags import ScreenFlags
 from hand_cli.launch import front_end_for
+from hand_cli.saved.checked import open_checked
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose
 

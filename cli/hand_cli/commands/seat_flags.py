@@ -150,7 +150,7 @@ def _setup(
     ] = 0,
 ) -> Setup:
     from hand_cli.present.setup import USUAL_HINTS, with_hints
-    from hand_p2p.peer.host_terms import HostTerms
+    from hand_p2p.rules.house import check_turn_seconds
 
     with usage():
         if seats is None:
@@ -158,7 +158,7 @@ def _setup(
         rules.check(seats)
         if not 0 <= (bots or 0) < seats:
             raise Refusal("bots_flag_out_of_range", seats=seats, high=seats - 1)
-        HostTerms(turn_seconds=turn_seconds).check()
+        check_turn_seconds(turn_seconds)
         setup = Setup(rules=rules, seats=seats, bots=bots or 0, level=_level(level))
         return with_hints(
             replace(setup, turn_seconds=turn_seconds),

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit
 
 from hand_cli import output
-from hand_cli.checked import open_checked
 from hand_cli.commands.flags import GAME_HELP, Json, SettingsFlags, WordsFlags, locate
 from hand_cli.present.replay.verdict import as_verdict, verdict
 from hand_cli.present.words import Words
+from hand_cli.saved.checked import open_checked
 from hand_p2p.rules.refusal import BadGame, Refusal
 
 if TYPE_CHECKING:

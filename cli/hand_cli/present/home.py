@@ -1,6 +1,7 @@
 """The first screen's model: the tables on this network, and the saved games."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import Literal
 
 from msgspec import Struct
@@ -9,7 +10,7 @@ from hand_cli.present.league import Circle, League, Period, is_among_friends, le
 from hand_cli.present.listing import Listed
 from hand_cli.present.words import Words
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.advert import Advert, Nearby
+from hand_p2p.peer.lobby.advert import Advert, Nearby
 from hand_p2p.peer.options import Join, Watch
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code, quote
@@ -55,7 +56,7 @@ class HomeModel:
         self.games: Sequence[Listed] | None = None  # None until they have been read.
         self.shown = GAMES_A_PAGE
         self.joined: Mapping[str, str] = {}
-        self.league_of: tuple[Circle, Period] | None = None  # While the league is open.
+        self.league_of: tuple[Circle, Period, datetime] | None = None  # While the league is open.
         self._league: tuple[object, League] | None = None
 
     @property
@@ -65,9 +66,11 @@ class HomeModel:
     def show_more(self) -> None:
         self.shown += GAMES_A_PAGE
 
-    def open_league(self, circle: Circle | None = None, period: Period = "all") -> None:
+    def open_league(
+        self, now: datetime, circle: Circle | None = None, period: Period = "all"
+    ) -> None:
         has_friends = any(map(is_among_friends, self.games or ()))
-        self.league_of = (circle or ("friends" if has_friends else "solo"), period)
+        self.league_of = (circle or ("friends" if has_friends else "solo"), period, now)
 
     def league(self, signs: str, words: Words) -> League | None:
         if self.league_of is None:

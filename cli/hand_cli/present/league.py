@@ -149,10 +149,12 @@ def is_among_friends(game: Listed) -> bool:
 
 
 def start_of(period: Period, now: datetime) -> datetime:
+    if period == "all":
+        return datetime.min
     """A game that began after midnight belongs to the evening before."""
     night = timedelta(hours=NIGHT_ENDS_HOUR)
     day = (now - night).replace(hour=0, minute=0, second=0, microsecond=0)
-    return {"tonight": day + night, "month": day.replace(day=1), "all": datetime.min}[period]
+    return {"tonight": day + night, "month": day.replace(day=1)}[period]
 
 
 def league(
@@ -162,8 +164,9 @@ def league(
     words: Words,
     circle: Circle,
     period: Period = "all",
+    now: datetime = datetime.min,
 ) -> League:
-    since, friends = start_of(period, datetime.now()), circle == "friends"
+    since, friends = start_of(period, now), circle == "friends"
     chosen = [g for g in games if g.date >= since and is_among_friends(g) == friends]
     standings = Standings(chosen, joined)
     ranked, counted = standings.ranked(), standings.games

@@ -10,12 +10,18 @@ from hand_cli.present.presets import Preset, Presets, preset_table
 from hand_cli.present.rules_text import LONG_HAREEGA_ROUNDS, hints_allowed, house_value
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import LEVELS
-from hand_p2p.peer.host_terms import TURN_SECONDS_MAX, HostTerms
 from hand_p2p.peer.options import Host, Setup, Solo
 from hand_p2p.peer.scene import Scene
 from hand_p2p.peer.typed import bot_level, player_name
 from hand_p2p.rules import house as limits
-from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS, house_changes, make_rules
+from hand_p2p.rules.house import (
+    HOUSE_RULES,
+    TURN_SECONDS_MAX,
+    VARIANTS,
+    check_turn_seconds,
+    house_changes,
+    make_rules,
+)
 from hand_p2p.rules.intents import SetRules
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_p2p.rules.typed import choose, parse_number, spelled
@@ -28,25 +34,7 @@ USUAL_HINTS = {"solo": "all", "host": "arrange"}  # Among friends, a hint is `ha
 TURN_SECONDS_OFFERED = (0, 15, 30, 60, 120)
 SHORT_HAREEGA_SEATS = 3
 
-_GROUPS = {
-    "melds": ("minimum", "rising_minimum", "low_ace", "joker_in_meld", "jokers_per_meld"),
-    "turn": (
-        "first_turn_melds",
-        "fire_card_must_be_laid",
-        "take_must_meld",
-        "reshuffles",
-        "next_dealer",
-    ),
-    "scoring": (
-        "win_points",
-        "joker_in_hand",
-        "unopened_penalty",
-        "hand_without_lay_offs",
-        "hand_waives_minimum",
-    ),
-    "bonuses": ("one_colour_factor", "one_suit_factor", "joker_finish_factor"),
-    "burning": ("burn_at",),
-}
+_SECTIONS = ("melds", "turn", "scoring", "bonuses", "burning")
 
 
 class SetupOption(Struct, frozen=True):
@@ -114,7 +102,7 @@ class SetupModel:
         try:
             self.change(key, value)
         except Refusal as refusal:
-            if key not in (*HOUSE_VALUES, "rounds"):
+            if key not in (*HOUSE_RULES, "rounds"):
                 raise
             self._mistyped[key] = (value, refusal)
 
@@ -185,7 +173,7 @@ class SetupModel:
                 return with_hints(setup, str(value))
             case "turn_seconds":
                 seconds = parse_number(value, 0, TURN_SECONDS_MAX)
-                HostTerms(turn_seconds=seconds).check()
+                check_turn_seconds(seconds)
                 return replace(setup, turn_seconds=seconds)
             case "length":
                 return self._with("win_points", 0 if value == "short" else None)
@@ -241,7 +229,7 @@ class SetupModel:
         yield SetupRow("turn_seconds", say("label_clock"), setup.turn_seconds, options, about=about)
         for group, key in _house_rules_of(rules.variant):
             allowed, about, value = (
-                HOUSE_VALUES[key],
+                HOUSE_RULES[key].values,
                 say(f"house_{key}_about"),
                 getattr(rules.house, key),
             )
@@ -262,7 +250,10 @@ class SetupModel:
 
 def _house_rules_of(variant: str) -> Iterator[tuple[str, str]]:
     idle = "bonuses" if variant == "hareega" else "burning"
-    return ((group, key) for group, keys in _GROUPS.items() if group != idle for key in keys)
+    in_order = sorted(
+        HOUSE_RULES.items(), key=lambda r: (_SECTIONS.index(r[1].section), r[1].place)
+    )
+    return ((rule.section, key) for key, rule in in_order if rule.section != idle)
 
 
 def _with_proposed_length(before: Setup, setup: Setup) -> Setup:

@@ -7,6 +7,7 @@ from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.seat.model import Reply, SeatModel, Thinking
 from hand_cli.present.words import Words
 from hand_p2p.node.seat_channel import SeatChannel
+from hand_p2p.rules.moves import Play
 
 
 async def carry_out(
@@ -16,9 +17,9 @@ async def carry_out(
     while isinstance(reply, Thinking):
         await channel.send(reply.notice)
         reply = model.do(await trio.to_thread.run_sync(reply.work), words)
-    if reply is None and (work := model.work_to_keep()):
-        await channel.send(work)
-    if reply is None or isinstance(reply, Question | GetUp):
+    if isinstance(reply, Question | GetUp):
         return reply
-    await channel.send(reply)
+    work = model.work_to_keep() if reply is None or isinstance(reply, Play) else None
+    for intent in filter(None, (reply, work)):
+        await channel.send(intent)
     return None

@@ -7,7 +7,7 @@ from hand_cli.present.league import League, league
 from hand_cli.present.listing import Listed, game_row
 from hand_cli.present.score_sheet import reseat_notes
 from hand_cli.present.words import Words
-from hand_cli.shelf import is_unchecked
+from hand_cli.saved.shelf import is_unchecked
 
 _BARS = "▁▂▃▄▅▆▇█"
 

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 import trio
 
+from hand_p2p.node.net.call_tries import CallTries
 from hand_p2p.node.net.interfaces import dialable
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import dialer_context, secure
@@ -14,7 +15,6 @@ from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Visit
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.lobby.seats import Lobby
-from hand_p2p.peer.visit_tries import VisitTries
 from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.guessing import GuardedCode
@@ -66,7 +66,7 @@ async def visit(
     order: Visit, guard: GuardedCode, own: bytes, nursery: trio.Nursery
 ) -> tuple[Link, Lobby | Start]:
     """Dial all the addresses at once, and keep the first node that takes the code."""
-    tries, one_at_a_time = VisitTries(order.addresses, own), trio.Lock()
+    tries, one_at_a_time = CallTries(order.addresses, own), trio.Lock()
     results: list[tuple[Link, Lobby | Start]] = []
 
     async def attempt(address: Address, connecting: trio.CancelScope) -> None:

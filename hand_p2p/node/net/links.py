@@ -12,11 +12,11 @@ import trio
 from hand_p2p.node.net import dial
 from hand_p2p.node.net.interfaces import dialable
 from hand_p2p.node.net.link import FAREWELL_SECONDS, Link, LinkLost
+from hand_p2p.node.net.link_budget import WASTE_BURST, LinkAccount
 from hand_p2p.node.net.listener import Introduce, PeerListener
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Dial, FrameRead, Membership, Visit
 from hand_p2p.peer.events import Event, Frame, LinkClosed, LinkOpened, Visited, VisitFailed
-from hand_p2p.peer.waste import WASTE_BURST, LinkAccount
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Pace, Signal
 from hand_protocol.crypto.secret import Key

@@ -11,12 +11,12 @@ from weakref import WeakValueDictionary
 import trio
 
 from hand_p2p.node.net.link import Link, LinkLost
+from hand_p2p.node.net.strangers import Strangers
 from hand_p2p.node.net.tls import make_listener_context, secure
 from hand_p2p.peer.effects import Accept
 from hand_p2p.peer.events import Arrived, LinkOpened, Visited
 from hand_p2p.peer.lobby.messages import Arrive
 from hand_p2p.peer.options import Network
-from hand_p2p.peer.strangers import Strangers
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Pace
 from hand_protocol.errors import Invalid

@@ -3,6 +3,7 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from hand_p2p.disk import lock_seat, refusing_disk_errors, write_whole
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.home import (
@@ -15,19 +16,18 @@ from hand_p2p.home import (
     seat_path,
     surviving_log,
 )
-from hand_p2p.node.store.disk import lock_seat, refusing_disk_errors, write_whole
 from hand_p2p.node.store.log_file import LogFile
 from hand_p2p.node.store.renamed import note_renamed
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened
 from hand_p2p.peer.options import Resume
-from hand_p2p.peer.reopening import SideFiles, reopened
-from hand_p2p.peer.seat_file import SEAT_BYTES_MAX, SeatFile
+from hand_p2p.peer.play.reopening import SideFiles, reopened
+from hand_p2p.peer.play.seat_file import SEAT_BYTES_MAX, SeatFile
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.sync.effects import Append, SetAside
 
 
-class Shelf:
+class FileStore:
     """There are two games open while the players move on to the next table."""
 
     def __init__(self, home: Path) -> None:
@@ -54,7 +54,7 @@ class Shelf:
             return self._create(order.table, order.write.seat)
         if isinstance(order.write, effects.KeepEvening):
             with suppress(OSError):
-                (self._home / "evening").write_bytes(order.write.data)
+                write_whole(self._home / "evening", order.write.data, is_synced=False)
                 note_renamed(self._home, order.write.renamed)
         elif isinstance(order.write, effects.CloseFiles):
             self._games.pop(order.table).close(discard=order.write.discard)
@@ -85,7 +85,7 @@ class _GameFiles:
         self._log_path = log
         self._seat_path = seat_path(home, log)
         self._notes_path = self._seat_path.with_suffix(".notes")
-        self._works_path = self._seat_path.with_suffix(".work")
+        self._drafts_path = self._seat_path.with_suffix(".work")
         self._lock = lock_seat(self._seat_path)
         self.log = LogFile(home, log)
         note_played(home, log)
@@ -94,7 +94,7 @@ class _GameFiles:
         seat, log = read_seat_file(self._seat_path), self._log_path
         was_repaired = self.log.recover(surviving_log(self._home, log))
         evidence = sorted((self._home / "evidence").glob(f"*_{game_id(log)}_*.handevidence"))
-        notes, works, *cases = map(_read_if_any, (self._notes_path, self._works_path, *evidence))
+        notes, works, *cases = map(_read_if_any, (self._notes_path, self._drafts_path, *evidence))
         beside = SideFiles(notes, works, cases)
         return reopened(seat, log, self.log.steps, beside, at=resume.at, was_repaired=was_repaired)
 
@@ -112,7 +112,7 @@ class _GameFiles:
                     write_whole(self._notes_path, notes.encode())
             case effects.SaveDrafts(data):
                 with suppress(OSError):  # A sync at every drag would hold up play.
-                    write_whole(self._works_path, data, is_synced=False)
+                    write_whole(self._drafts_path, data, is_synced=False)
             case effects.KeepEvidence(path, data):
                 Path(path).parent.mkdir(exist_ok=True)
                 write_whole(Path(path), data)
@@ -134,7 +134,7 @@ class _GameFiles:
                 self._seat_path.with_suffix(".lock").unlink()
 
     def _forget_seat(self) -> None:
-        for path in (self._works_path, self._seat_path, self._notes_path):
+        for path in (self._drafts_path, self._seat_path, self._notes_path):
             path.unlink(missing_ok=True)
 
 

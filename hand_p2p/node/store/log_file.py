@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from hand_p2p.disk import sync, write_whole
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.home import game_id, new_log
-from hand_p2p.node.store.disk import sync, write_whole
 from hand_protocol.log.files import LOG_MAGIC, block, header, salvage_blocks
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from msgspec import DecodeError, json
 
-from hand_p2p.node.store.disk import write_whole
+from hand_p2p.disk import write_whole
 
 Renamed = dict[str, dict[int, str]]  # By the start of a table's id, in hex, and by seat.
 

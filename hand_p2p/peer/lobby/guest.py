@@ -10,7 +10,6 @@ from hand_p2p.game.terms import read_terms
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Close, Visit
 from hand_p2p.peer.events import Visited
-from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.gathering import Gathering
 from hand_p2p.peer.lobby.messages import (
     Agree,
@@ -135,7 +134,8 @@ class GuestLobby(Gathering):
         is_new = (
             self._party.sequel or not self._own_holders() or not read_terms(lobby.terms).carried
         )
-        if start.charter != lobby.charter or not is_agreed or not is_new:
+        shown = lobby.charter_begun_at(read_terms(start.charter.terms).began)
+        if start.charter != shown or not is_agreed or not is_new:
             raise Invalid("host_changed_table")
         self._context.emit(Close(self._link))
         self._has_started = True
@@ -143,16 +143,11 @@ class GuestLobby(Gathering):
 
     def _check(self, lobby: Lobby) -> None:
         lobby.check()
-        old, secret, rematch = self._lobby, self._party.secret, self._party.rematch
+        old, secret = self._lobby, self._party.secret
         ours = [holder for holder in lobby.everyone if holder.computer == self._key]
         is_changed = (lobby.terms, lobby.nonce) != (old.terms, old.nonce)
-        is_other_clock = rematch and HostTerms.in_nonce(lobby.nonce) != HostTerms.in_nonce(
-            rematch.last.nonce
-        )
-        if (
-            (is_changed and lobby.revision <= old.revision)
-            or (self._party.sequel and is_other_clock)
-            or any(h.kind == "bot" or h.key != secret.for_seat(h.salt).key for h in ours)
+        if (is_changed and lobby.revision <= old.revision) or any(
+            h.kind == "bot" or h.key != secret.for_seat(h.salt).key for h in ours
         ):
             raise Invalid("host_changed_table")
 

@@ -13,7 +13,6 @@ from hand_p2p.game.terms import Terms
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived
-from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.gathering import Gathering
 from hand_p2p.peer.lobby.messages import (
     Agree,
@@ -37,7 +36,7 @@ from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid
 from hand_protocol.log.roster import Holder
-from hand_protocol.reseat.agreement import STAND_IN_LEVEL
+from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
 from hand_protocol.sync.chat import BURST_LINES, BURST_SECONDS
 from hand_protocol.sync.handshake import read
 from hand_protocol.sync.rate_limit import RateLimit
@@ -74,7 +73,11 @@ class HostLobby(Gathering):
         super().advance()
         if self._lobby.charter is not None and not self._has_started:
             self._has_started = True
-            self._context.go_to_table(self._party.secret, self._start(), host=self._key)
+            charter = self._lobby.charter_begun_at(self._context.wall_time)
+            assert charter is not None
+            book = {self._key: self._context.addresses} | self._addresses
+            self._start = Start(charter, tuple(book.items()))
+            self._context.go_to_table(self._party.secret, self._start, host=self._key)
 
     def leaves_with(self, person: PersonId) -> bool:
         """A laptop in the middle of the room goes on hosting when the last of its phones leaves."""
@@ -83,7 +86,7 @@ class HostLobby(Gathering):
 
     def hand_over(self) -> None:
         """The guests are told only now, when their keys will be accepted. They then hang up."""
-        self._broadcast(self._start())
+        self._broadcast(self._start)
         self._guests.clear()
         self._attendees.clear()
 
@@ -125,11 +128,6 @@ class HostLobby(Gathering):
             self._talk_limits.pop(key, None)
             self._change(self._lobby.without(key))
 
-    def _start(self) -> Start:
-        assert self._lobby.charter is not None
-        book = {self._key: self._context.addresses} | self._addresses
-        return Start(self._lobby.charter, tuple(book.items()))
-
     def _beat(self) -> None:
         self._broadcast(self._lobby)
         self._broadcast(self._everyone())
@@ -145,8 +143,8 @@ class HostLobby(Gathering):
         lobby = self._lobby
         match intent:
             case intents.SetRules(rules, seats, hints, arrange, turn_seconds):
-                host_terms = HostTerms(arrange, turn_seconds)
-                self._change(lobby.with_terms(Terms(rules, hints), seats, host_terms))
+                terms = Terms(rules, hints, (), arrange, turn_seconds)
+                self._change(lobby.with_terms(terms, seats))
             case intents.SwapSeats(first, second):
                 self._change(lobby.swap(first, second))
             case intents.GiveSeat(name, seat):

@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from hand_p2p.game.terms import Terms
-from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.lobby.sequel import Sequel
 from hand_p2p.peer.options import Setup
@@ -48,10 +47,9 @@ class Party:
         return Holder.run_by(self.secret, name, "bot", salt, bot_level(typed_level))
 
     def lay_table(self, setup: Setup) -> Lobby:
-        terms = Terms(setup.rules, setup.hints)
-        host_terms, people = HostTerms(setup.arrange, setup.turn_seconds), self.people()
-        nonce = self._context.random_bytes(32)
-        lobby = Lobby.open(nonce, self.secret.key, terms, setup.seats, host_terms)
+        terms = Terms(setup.rules, setup.hints, (), setup.arrange, setup.turn_seconds)
+        nonce, people = self._context.random_bytes(32), self.people()
+        lobby = Lobby.open(nonce, self.secret.key, terms, setup.seats)
         if len(people) + setup.bots > setup.seats:
             raise Illegal("more_players_than_seats", count=len(people) + setup.bots)
         bots = (self.bot(f"Bot {number}", setup.level) for number in range(setup.bots, 0, -1))

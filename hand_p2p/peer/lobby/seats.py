@@ -13,12 +13,12 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid, as_refusal
+from hand_p2p.game.fold import terms_of
 from hand_p2p.game.names import name_key, numbered
 from hand_p2p.game.naming import player_of
-from hand_p2p.game.terms import Terms, read_terms
-from hand_p2p.peer.host_terms import HostTerms
+from hand_p2p.game.terms import BEGAN_MAX, Terms, read_terms
 from hand_p2p.peer.scene import Scene, Waiting
-from hand_p2p.rules.house import SEATS_MAX
+from hand_p2p.rules.house import SEATS_MAX, check_turn_seconds
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.sheet import Sheet
 from hand_protocol.crypto.secret import Key
@@ -39,10 +39,8 @@ class Lobby(Packed, frozen=True, tag="lobby"):
     ready: Few[Key] = ()
 
     @classmethod
-    def open(
-        cls, nonce: bytes, host: Key, terms: Terms, seats: int, host_terms: HostTerms
-    ) -> Lobby:
-        return cls(nonce, host, b"", ()).with_terms(terms, seats, host_terms)
+    def open(cls, nonce: bytes, host: Key, terms: Terms, seats: int) -> Lobby:
+        return cls(nonce, host, b"", ()).with_terms(terms, seats)
 
     @property
     def holders(self) -> tuple[Holder, ...]:
@@ -69,6 +67,11 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             roster[seat] = _as_owner(roster[seat].name, computer)
         return Charter(self.nonce, tuple(roster), self.terms)
 
+    def charter_begun_at(self, wall_time: int) -> Charter | None:
+        charter, began = self.charter, min(max(wall_time, 0), BEGAN_MAX)
+        terms = replace(read_terms(self.terms), began=began)
+        return charter and replace(charter, terms=terms.encode())
+
     def check(self) -> None:
         """For a guest, who takes the host's word for nothing. Raises `Invalid`."""
         with as_invalid():
@@ -76,9 +79,9 @@ class Lobby(Packed, frozen=True, tag="lobby"):
         self._check_people()
 
     def is_same_game_as(self, charter: Charter) -> bool:
-        last, terms = read_terms(charter.terms), read_terms(self.terms)
-        is_same_clock = HostTerms.in_nonce(charter.nonce) == HostTerms.in_nonce(self.nonce)
-        return is_same_clock and (last.rules, last.hints) == (terms.rules, terms.hints)
+        return replace(terms_of(charter), carried=(), began=0, continues=None) == read_terms(
+            self.terms
+        )
 
     def find(self, key: Key) -> Holder | None:
         return next((holder for holder in self.everyone if holder.key == key), None)
@@ -91,9 +94,9 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             raise Illegal("no_such_seat")
         return self.seats[seat]
 
-    def with_terms(self, terms: Terms, count: int, host_terms: HostTerms) -> Lobby:
+    def with_terms(self, terms: Terms, count: int) -> Lobby:
         terms.rules.check(count)
-        host_terms.check()
+        check_turn_seconds(terms.turn_seconds)
         seats: list[Holder | None] = [*self.seats, *[None] * (count - len(self.seats))]
         while len(seats) > count:
             empty = [at for at, holder in enumerate(seats) if holder is None]
@@ -101,8 +104,7 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             if not empty and not bots:
                 raise Illegal("more_players_than_seats", count=len(seats))
             del seats[(empty or bots)[-1]]
-        nonce = host_terms.into_nonce(self.nonce)
-        return replace(self, nonce=nonce, terms=terms.encode(), seats=tuple(seats)).revised()
+        return replace(self, terms=terms.encode(), seats=tuple(seats)).revised()
 
     def sit(self, holder: Holder, wanted: int | None = None) -> Lobby:
         """Seat someone new in an empty seat. Bots fill the table from its far end."""
@@ -170,7 +172,7 @@ class Lobby(Packed, frozen=True, tag="lobby"):
 
     def scene(self, ready: Container[Key]) -> Scene:
         """`ready` are the people who are, even if others at their computer are not."""
-        terms, host_terms = read_terms(self.terms), HostTerms.in_nonce(self.nonce)
+        terms = read_terms(self.terms)
         players = tuple(
             player_of(
                 self.seats,
@@ -187,8 +189,8 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             players=players,
             sheet=Sheet(terms.rules, len(self.seats)),
             hints=terms.hints,
-            arrange=host_terms.arrange,
-            turn_seconds=host_terms.turn_seconds,
+            arrange=terms.arrange,
+            turn_seconds=terms.turn_seconds,
             queue=tuple(Waiting(holder.name, "no_room") for holder in self.waiting),
         )
 

@@ -19,8 +19,8 @@ from hand_p2p.peer.stage import Context
 from hand_p2p.rules.intents import Vote
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.log.encoding import digest
-from hand_protocol.log.roster import Holder, computers
-from hand_protocol.reseat.agreement import STAND_IN_LEVEL
+from hand_protocol.log.roster import Holder, Roster, computers
+from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
 from hand_protocol.reseat.wishes import Following, Wishes
 from hand_protocol.sync.messages import Claims
 
@@ -37,6 +37,7 @@ class Company:
         self._people = context.people
         self._match = match
         self._hints = Counter({each.id: each.hints for each in kept.everyone})
+        self._holders: tuple[Roster, dict[PersonId, tuple[int, Holder]]] = ((), {})
         self._hinted_turn: object = None
         self._awaited: object = None
         self._awaited_since = context.now
@@ -47,7 +48,10 @@ class Company:
     @property
     def holders(self) -> dict[PersonId, tuple[int, Holder]]:
         """Our people who have seats, or had them when this computer was dropped."""
-        return {self.id_of(holder): (seat, holder) for seat, holder in self._match.own_people}
+        if self._holders[0] is not (roster := self._match.chain.roster):
+            people = self._match.own_people
+            self._holders = roster, {self.id_of(holder): (seat, holder) for seat, holder in people}
+        return self._holders[1]
 
     @property
     def waiting(self) -> dict[PersonId, Person]:

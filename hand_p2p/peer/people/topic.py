@@ -61,7 +61,7 @@ class Topic:
         """The voters who are not counted at all, once their silence has been waited out."""
         return set()
 
-    def goes_along(self, motion: Motion, answers: Mapping[int, str]) -> str:
+    def auto_agrees(self, motion: Motion, answers: Mapping[int, str]) -> str:
         """What `--auto` says, given the people's answers."""
         return next((answer for answer in answers.values() if answer != NO), "")
 
@@ -98,7 +98,7 @@ class Topic:
         given = room.answers_to(motion).items()
         allowed = (*answers, NO) if self.takes_no else answers
         said = {seat: answer for seat, answer in given if seat in voters and answer in allowed}
-        if along := self.goes_along(motion, said):
+        if along := self.auto_agrees(motion, said):
             said = dict.fromkeys(room.played_by_bot("auto") & voters, along) | said
         if self.quorum == "everyone_here":
             silent = (voters & room.in_state("here")) - room.played_by_bot() - said.keys()

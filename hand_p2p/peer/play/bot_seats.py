@@ -5,11 +5,11 @@ import math
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.peer.effects import Think
 from hand_p2p.peer.events import BotMoved
-from hand_p2p.peer.host_terms import HostTerms, allowance
 from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.play.match import Match
+from hand_p2p.peer.play.turn_clock import allowance
 from hand_p2p.peer.stage import Context
-from hand_protocol.reseat.agreement import STAND_IN_LEVEL
+from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
 
 
 class BotSeats:
@@ -20,7 +20,7 @@ class BotSeats:
         self._asked: Think | None = None
         self._answer: BotMoved | None = None
         self._due = context.now
-        self._turn_seconds = HostTerms.in_nonce(match.chain.charter.nonce).turn_seconds
+        self._turn_seconds = match.chain.fold.terms.turn_seconds
         self._timed_turn: object = None
         self._time_up_at = math.inf
 

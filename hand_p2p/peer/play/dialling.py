@@ -6,11 +6,11 @@ Everyone dials everyone, since a firewall may allow only one direction.
 from collections.abc import Iterable
 
 from hand_p2p.peer.addresses import Address, is_local
-from hand_p2p.peer.advert import advertised_id
 from hand_p2p.peer.effects import Close, Dial, Membership, Visit
+from hand_p2p.peer.lobby.advert import advertised_id
 from hand_p2p.peer.lobby.messages import Arrive
 from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.seat_file import SeatFile
+from hand_p2p.peer.play.seat_file import SeatFile
 from hand_p2p.peer.stage import Context
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import computers

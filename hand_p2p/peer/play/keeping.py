@@ -19,13 +19,13 @@ from hand_p2p.peer.people.kept import KeptPeople
 from hand_p2p.peer.people.person import PersonId
 from hand_p2p.peer.play.drafts import Drafts
 from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.seat_file import SeatNotes
+from hand_p2p.peer.play.seat_file import SeatNotes
 from hand_p2p.peer.stage import Context
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.evidence import Case, Conviction
 from hand_protocol.log.files import EVIDENCE_MAGIC, block, header
 from hand_protocol.log.roster import NO_NUMBER, computers
-from hand_protocol.sync.effects import Promise, SaveEvidence, Send, Standby
+from hand_protocol.sync.effects import Promise, SaveEvidence, Send, SpareHeartbeat
 
 ADDRESS_BOOK_MAX = 32
 
@@ -51,7 +51,7 @@ class Keeper:
             match effect:
                 case Send():
                     self._context.emit(effect)
-                case Standby():
+                case SpareHeartbeat():
                     if self._match.chain.signers:  # After the end, the next table has its own.
                         self._context.emit(effect)
                 case Promise(number):

@@ -15,7 +15,7 @@ from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.log.evidence import Conviction
 from hand_protocol.log.history import History
 from hand_protocol.log.roster import NO_NUMBER, Number, computers, seats_of
-from hand_protocol.reseat.agreement import former_seats
+from hand_protocol.reseat.table_wishes import former_seats
 from hand_protocol.reseat.wishes import Wishes
 from hand_protocol.sync.messages import Claims, Launch
 from hand_protocol.sync.replica import Replica

@@ -102,7 +102,7 @@ class Playing(Stage):
             self.dialler.advance(self._keeper.seat)
         context.wake_at(match.standing.beat_due)
         if has_signed:
-            # One signature at a time: a proof is slow, and what came meanwhile is read first.
+            # One step at a time: a proof is slow, and what came meanwhile is read first.
             is_awaited = not set(match.own_seats).isdisjoint(match.standing.awaited)
             context.wake_at(context.now + (0 if is_awaited else REST_OF_STEP_SECONDS))
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from hand_p2p.game.names import name_key
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.lobby.guest import Joining
 from hand_p2p.peer.lobby.host import HostLobby
 from hand_p2p.peer.lobby.party import Party, Rematch
@@ -135,16 +134,13 @@ class Regrouping:
         sequel.left_out = set(filter(is_left_out, others))
         sequel.gone = company.room.seated - company.room.humans
         terms, sheets = match.chain.fold.terms, match.checked_sheets()
-        sequel.terms = [replace(terms, carried=s.rows) for s in sheets if not s.over]
+        sequel.terms = [replace(terms, carried=s.rows, began=0) for s in sheets if not s.over]
 
     def _open_lobby(self, party: Party) -> Stage:
         """The same game with the same bots, and each person's seat kept for them."""
         context, chain, company = self._context, self._match.chain, self._company
-        terms = replace(chain.fold.terms, carried=())
-        host_terms = HostTerms.in_nonce(chain.charter.nonce)
-        lobby = Lobby.open(
-            context.random_bytes(32), party.secret.key, terms, len(chain.roster), host_terms
-        )
+        terms = replace(chain.fold.terms, carried=(), began=0, continues=None)
+        lobby = Lobby.open(context.random_bytes(32), party.secret.key, terms, len(chain.roster))
         places = {
             a.name: a.seat for a in company.polls.queue if a.is_returning and a.seat is not None
         }

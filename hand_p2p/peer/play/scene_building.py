@@ -6,7 +6,6 @@ from hand_p2p.game.fold import roster_in_play
 from hand_p2p.game.names import name_key
 from hand_p2p.game.naming import players_of, reseat_notes
 from hand_p2p.game.own_seat import question
-from hand_p2p.peer.host_terms import HostTerms
 from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.people.motions import NO
 from hand_p2p.peer.people.person import PersonId
@@ -17,7 +16,7 @@ from hand_p2p.peer.scene import Phase, Scene, Waiting
 
 def public_scene(match: Match, company: Company) -> Scene:
     chain, room, phase = match.chain, company.room, _phase(match)
-    table, terms = chain.fold, HostTerms.in_nonce(chain.charter.nonce)
+    table, terms = chain.fold, chain.fold.terms
     playing = phase == "playing" and not table.game.sheet.over
     stages = {stage.kind for stage in table.deck.todo}
     people = sorted((seat, each) for seat, each in room.people.items() if seat in room.seated)
@@ -26,7 +25,7 @@ def public_scene(match: Match, company: Company) -> Scene:
         seat=None,
         players=players_of(roster_in_play(chain)),
         sheet=table.game.sheet,
-        hints=table.terms.hints,
+        hints=terms.hints,
         arrange=terms.arrange,
         turn_seconds=terms.turn_seconds,
         table=chain.table.hex(),

@@ -1,7 +1,7 @@
 """The secret deck of one round, as everyone sees it: keys, face-down cards, and what comes next.
 
-Cards are numbers from 0. This file folds entries in; `deck_checks` says whether an entry is valid,
-and `deck_player` writes them.
+Cards are numbers from 0. This file folds entries in; `checks` says whether an entry is valid,
+and `player` writes them.
 """
 
 from __future__ import annotations
@@ -62,6 +62,8 @@ class Held(Struct, frozen=True):
 class Deck(Struct, frozen=True):
     size: int
     seats: tuple[int, ...]
+    # One for each computer. It holds the keys of all its seats, so more shuffles would add nothing.
+    shufflers: tuple[int, ...]
     todo: tuple[Stage, ...]
     stock: tuple[Masked, ...]  # Top first.
     hands: Mapping[int, tuple[Held, ...]] = {}
@@ -76,9 +78,9 @@ class Deck(Struct, frozen=True):
     turned: tuple[tuple[int, int], ...] = ()  # The serial and number of each card shown so far.
 
     @classmethod
-    def new(cls, size: int, seats: tuple[int, ...]) -> Deck:
-        todo = _stages(seats, "commit", "reveal") + _shuffling(seats)
-        return cls(size, seats, todo, _unmasked(range(size)))
+    def new(cls, size: int, seats: tuple[int, ...], shufflers: tuple[int, ...]) -> Deck:
+        todo = _stages(seats, "commit", "reveal") + _shuffling(shufflers)
+        return cls(size, seats, shufflers, todo, _unmasked(range(size)))
 
     @property
     def joint_key(self) -> Point:
@@ -97,10 +99,16 @@ class Deck(Struct, frozen=True):
             stock=_unmasked(chosen),
             face_up=self.face_up.difference(chosen),
             shuffles={},
-            todo=_shuffling(self.seats),
+            todo=_shuffling(self.shufflers),
         )
 
-    def rebuild(self, staying: tuple[int, ...], seats: tuple[int, ...], back: set[int]) -> Deck:
+    def rebuild(
+        self,
+        staying: tuple[int, ...],
+        seats: tuple[int, ...],
+        shufflers: tuple[int, ...],
+        back: set[int],
+    ) -> Deck:
         """Make a stock that needs no leaver's key, from their cards and those of the old stock.
 
         Nobody knows which cards those are. So everything not face up is shuffled, and the cards
@@ -111,12 +119,13 @@ class Deck(Struct, frozen=True):
         fresh = self.restock(set(range(self.size)) - (self.face_up - back))
         todo = (
             _stages(tuple(seat for seat in seats if seat not in keys), "commit", "reveal")
-            + _shuffling(seats)
-            + tuple(Stage("blind", (seat,)) for seat in seats)
+            + _shuffling(shufflers)
+            + tuple(Stage("blind", (seat,)) for seat in shufflers)
             + _stages(seats, "tags")
         )
         hands = {seat: hand for seat, hand in self.hands.items() if seat in staying}
-        return replace(fresh, seats=seats, keys=keys, hands=hands, todo=todo, owed=(), blinded=())
+        fresh = replace(fresh, seats=seats, shufflers=shufflers, owed=(), blinded=())
+        return replace(fresh, keys=keys, hands=hands, todo=todo)
 
     def ask_keys(self, seats: Iterable[int]) -> Deck:
         """End the round: these seats open their keys, if they have one."""

@@ -12,9 +12,9 @@ from typing import Generic, Protocol, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hand_protocol.crypto.secret import Key
+from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.errors import Invalid, Misconduct
-from hand_protocol.log.encoding import VERSION, Hash, digest, pack, unpack
+from hand_protocol.log.encoding import Hash, digest, pack, unpack
 from hand_protocol.log.entry import Entry, Place, Step, step_hash
 from hand_protocol.log.roster import (
     NO_NUMBER,
@@ -33,6 +33,10 @@ RESEAT = "reseat"
 
 class Fold(Protocol):
     """A game, as the log sees it. Frozen: each method returns a new one, or raises `Invalid`."""
+
+    @property
+    def version(self) -> int:
+        """That of the protocol which the charter is written in, and so of every entry."""
 
     @property
     def signers(self) -> tuple[int, ...]:
@@ -105,10 +109,14 @@ class Chain(Struct, Generic[F], frozen=True):
     def place(self, seat: int) -> Place:
         return Place(self.table, self.head, seat)
 
+    def sign(self, secret: Secret, seat: int, kind: str, payload: bytes) -> Entry:
+        """An entry for the next step."""
+        return Entry.sign(secret, self.place(seat), kind, payload, self.fold.version)
+
     def check(self, entry: Entry) -> None:
         """Raises `Misconduct` if the author is to blame, and `Invalid` if anyone could be."""
-        if entry.version != VERSION:
-            raise Invalid("other_protocol_version", theirs=entry.version, ours=VERSION)
+        if entry.version != self.fold.version:
+            raise Invalid("other_protocol_version", theirs=entry.version, ours=self.fold.version)
         if entry.place != self.place(entry.seat):
             raise Invalid("broken_chain")
         if not _is_signed_in(self.roster, entry):
@@ -123,7 +131,7 @@ class Chain(Struct, Generic[F], frozen=True):
 
     def check_signature(self, entry: Entry) -> None:
         """For a caller who checks the content in some other way."""
-        if entry.version != VERSION or not _is_signed_in(self.roster, entry):
+        if entry.version != self.fold.version or not _is_signed_in(self.roster, entry):
             raise Invalid("bad_signature")
 
     def check_step(self, step: Step, checked: Container[Entry] = ()) -> None:

@@ -8,7 +8,7 @@ import msgspec
 
 from hand_protocol.errors import Invalid
 
-VERSION = 1
+VERSION = 2  # Of new tables. One of version 1 is still read, and played to its end.
 FRAME_BYTES_MAX = 256 * 1024
 ARRAY_ITEMS_MAX = 1024
 STRING_BYTES_MAX = 2048
@@ -65,7 +65,7 @@ def convert(value: object, shape: type[_T]) -> _T:
 
 def labelled(label: str, *parts: object) -> bytes:
     """What is hashed or signed. The label keeps bytes made for one purpose from serving another."""
-    return pack((f"hand-p2p/{VERSION}/{label}", *parts))
+    return pack((f"hand-p2p/1/{label}", *parts))
 
 
 def digest(label: str, *parts: object) -> bytes:

@@ -32,8 +32,10 @@ class Entry(Packed, frozen=True):
     signature: Signature
 
     @classmethod
-    def sign(cls, secret: Secret, place: Place, kind: str, payload: bytes) -> Entry:
-        fields = (VERSION, place.table, place.previous, place.seat, kind, payload)
+    def sign(
+        cls, secret: Secret, place: Place, kind: str, payload: bytes, version: int = VERSION
+    ) -> Entry:
+        fields = (version, place.table, place.previous, place.seat, kind, payload)
         return cls(*fields, secret.sign("entry", *fields))
 
     @property

@@ -6,7 +6,7 @@ from msgspec import Meta, Struct
 
 from hand_protocol.errors import Invalid, Misconduct
 from hand_protocol.log.chain import RESEAT, Chain, F
-from hand_protocol.log.encoding import VERSION, Packed, unpack
+from hand_protocol.log.encoding import Packed, unpack
 from hand_protocol.log.entry import Entry
 from hand_protocol.log.roster import Charter, Holder, Reseat, computers, open_seats
 
@@ -54,7 +54,7 @@ def judge(chain: Chain[F], evidence: Evidence) -> Conviction:
     culprit = (chain.roster[person], chain.roster[person] == chain.charter.roster[person])
     if len(evidence) == 2:
         if conflict(*evidence) and all(
-            (entry.version, entry.table) == (VERSION, chain.table)
+            (entry.version, entry.table) == (chain.fold.version, chain.table)
             and entry.is_signed_by(holder.key)
             for entry in evidence
         ):

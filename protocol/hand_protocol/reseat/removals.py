@@ -7,8 +7,8 @@ from hand_protocol.log.chain import Chain, F
 from hand_protocol.log.encoding import Hash
 from hand_protocol.log.history import History
 from hand_protocol.log.roster import computers
-from hand_protocol.reseat.agreement import Agreement
 from hand_protocol.reseat.consent import OwnPosition, Parting, Removal, Verdict, decide
+from hand_protocol.reseat.table_wishes import TableWishes
 from hand_protocol.sync.presence import Presence
 
 HESITATION_SECONDS = 2.0
@@ -16,14 +16,14 @@ HESITATION_SECONDS = 2.0
 
 class Removals(Generic[F]):
     def __init__(
-        self, history: History[F], own_key: Key, presence: Presence, agreement: Agreement[F]
+        self, history: History[F], own_key: Key, presence: Presence, table_wishes: TableWishes[F]
     ) -> None:
         self.declined: set[Hash] = set()
         self._chosen: Hash | None = None  # The one that our people said to follow.
         self._history = history
         self._own_key = own_key
         self._presence = presence
-        self._agreement = agreement
+        self._table_wishes = table_wishes
         self._hesitating_since: float | None = None
 
     @property
@@ -33,7 +33,7 @@ class Removals(Generic[F]):
         return self._hesitating_since is not None
 
     def own_position(self) -> OwnPosition:
-        return self._agreement.own_position(self._history.chain, self._company())
+        return self._table_wishes.own_position(self._history.chain, self._company())
 
     def to_ask_about(self) -> Chain[F] | None:
         found = self._highest("ask")
@@ -52,7 +52,7 @@ class Removals(Generic[F]):
         return is_apart or chain.number <= log.number
 
     def review(self) -> None:
-        wishes = self._agreement.wishes
+        wishes = self._table_wishes.wishes
         self._chosen = wishes.follow or self._chosen
         if wishes.stay is not None and wishes.stay not in self.declined:
             # The other side's earlier reseats would each be asked about in turn.
@@ -99,7 +99,7 @@ class Removals(Generic[F]):
         # Only those who once sat with us count, since keys for a game of its own cost it nothing.
         once = computers(history.roster_where_it_parts(chain.head))
         there = (seated - members) & computers(chain.roster).keys() & once.keys()
-        there = {key for key in there if not self._agreement.is_cheat(key)}
+        there = {key for key in there if not self._table_wishes.is_cheat(key)}
         if not there or not history.chain.signers:
             return None
         went = members & {b.computer for b in elsewhere if b.claims and not b.seated}

@@ -1,5 +1,6 @@
 """When to propose a reseat, when to sign one, and which steps may be appended meanwhile."""
 
+from enum import Enum, auto
 from typing import Generic, Literal
 
 from msgspec import Struct
@@ -20,10 +21,10 @@ from hand_protocol.log.roster import (
     seats_of,
 )
 from hand_protocol.reseat import rule
-from hand_protocol.reseat.agreement import Agreement
 from hand_protocol.reseat.consent import Proposed, decide
 from hand_protocol.reseat.proposals import Proposal, Proposals
 from hand_protocol.reseat.removals import Removals
+from hand_protocol.reseat.table_wishes import TableWishes
 from hand_protocol.sync.messages import Beat, Wish
 from hand_protocol.sync.presence import Presence
 
@@ -33,6 +34,16 @@ ADMISSION_SECONDS = 10.0  # Whoever is sitting down may still be checking the ro
 OUTBID_PAUSE_SECONDS = 1.0  # Or one who keeps to a wrong head would be outbid at full speed.
 
 Reason = Literal["agree", "lead", "outbid", "again", "stalled"]
+
+
+class State(Enum):
+    """Where this computer stands toward a change of seats. PROTOCOL.md has the same table."""
+
+    UNSEATED = auto()  # It follows the log, and signs only a reseat that seats it.
+    CATCHING_UP = auto()  # Restarted, it signs nothing that a silent computer would have to sign.
+    FREE = auto()  # It plays, and proposes or signs what everyone wishes for.
+    BOUND = auto()  # It has signed a reseat, and does not play until that or a higher one is whole.
+    ADMITTING = auto()  # Bound, by a reseat that someone with no seat has to sign too.
 
 
 class Signing(Struct, frozen=True):
@@ -50,17 +61,17 @@ class Reseating(Generic[F]):
         history: History[F],
         secret: Secret,
         presence: Presence,
-        agreement: Agreement[F],
+        table_wishes: TableWishes[F],
         signed: Number,
         resumed: bool,
     ) -> None:
         self.proposals = Proposals(history, secret.key, signed, presence.now)
         self.signed = signed
-        self.removals = Removals(history, secret.key, presence, agreement)
+        self.removals = Removals(history, secret.key, presence, table_wishes)
         self._history = history
         self._secret = secret
         self._presence = presence
-        self._agreement = agreement
+        self._table_wishes = table_wishes
         # After a restart, the computers that have told us what we may have forgotten.
         self._caught_up_with: set[Key] | None = {secret.key} if resumed else None
         self._progress_at = presence.now
@@ -82,7 +93,15 @@ class Reseating(Generic[F]):
 
     @property
     def may_play(self) -> bool:
-        return self.is_seated and self.is_caught_up and not self.is_bound
+        return self.state(Wish()) is State.FREE
+
+    def state(self, agreed: Wish) -> State:
+        """`agreed` is what all the computers that would stay wish for."""
+        if not self.is_seated:
+            return State.UNSEATED
+        if self.is_bound:
+            return State.ADMITTING if agreed.admit else State.BOUND
+        return State.FREE if self.is_caught_up else State.CATCHING_UP
 
     def awaited(self) -> tuple[int, ...]:
         """Who has yet to sign the reseat that binds us."""
@@ -102,7 +121,7 @@ class Reseating(Generic[F]):
         proposals = [p for p in self.proposals.open() if self._has_us(p.reseat.roster)]
         if not proposals:
             return None
-        dropping = dict(self._agreement.wish(self._history.chain).drop)
+        dropping = dict(self._table_wishes.wish(self._history.chain).drop)
         return next((p for p in proposals if p.proposer not in dropping), None)
 
     def next_head(self) -> Hash | None:
@@ -125,7 +144,7 @@ class Reseating(Generic[F]):
         reason = None if wish is None else self._reason_to_propose(wish)
         if wish is None or reason is None:
             return None
-        spurned = wish.admit if reason == "stalled" and self.is_bound else ()
+        spurned = wish.admit if (reason, self.state(wish)) == ("stalled", State.ADMITTING) else ()
         if spurned:
             wish = Wish(wish.drop, wish.stop)
         if wish == Wish():
@@ -133,14 +152,14 @@ class Reseating(Generic[F]):
             # of that player's head, ours would only be outbid again.
             heads = filter(self._could_go_on_from, (p.head for p in self.proposals.open()))
             log = max([log, *map(self._history.chain_at, heads)], key=lambda chain: chain.length)
-        reseat = self._agreement.reseat_for(log, wish, self._next_number(wish))
+        reseat = self._table_wishes.reseat_for(log, wish, self._next_number(wish))
         return Signing(log.head, reseat, reason, spurned) if self._consents(log, reseat) else None
 
     def sign(self, signing: Signing) -> list[Entry]:
         """Entries for each of our seats. `self.signed` must be on disk before they are sent."""
         reseat, chain = signing.reseat, self._history.chain_at(signing.head)
         self.signed = reseat.number
-        self._agreement.spurn(signing.spurned)
+        self._table_wishes.spurn(signing.spurned)
         if signing.reason == "stalled":
             self._stalls += 1
         elif signing.reason == "again":
@@ -152,12 +171,7 @@ class Reseating(Generic[F]):
             seats_of(reseat.roster, self._secret.key), key=lambda s: s != reseat.proposer
         )
         return [
-            Entry.sign(
-                self._secret.for_seat(reseat.roster[seat].salt),
-                chain.place(seat),
-                RESEAT,
-                pack(reseat),
-            )
+            chain.sign(self._secret.for_seat(reseat.roster[seat].salt), seat, RESEAT, pack(reseat))
             for seat in seats
         ]
 
@@ -253,7 +267,7 @@ class Reseating(Generic[F]):
         log = self._history.chain
         if not self.is_seated or not log.length:
             return None
-        wish = self._agreement.common_wish(log, self._behind())
+        wish = self._table_wishes.common_wish(log, self._behind())
         if wish is None:
             return None
         is_needed = (
@@ -270,11 +284,12 @@ class Reseating(Generic[F]):
         now, rank = self._presence.now, self._staying(wish).index(self._secret.key)
         if self._must_outbid() and now >= self._may_outbid_at:
             return "outbid"
-        if self._changes_game(wish) and rank == 0 and not self.best() and not self.is_bound:
+        state, is_first = self.state(wish), rank == 0 and not self.best()
+        if state in (State.FREE, State.CATCHING_UP) and is_first and self._changes_game(wish):
             return "lead"
         # Later seats wait longer, so that two seldom outbid each other.
         patience = STALL_SECONDS * (1 + rank) * 2 ** min(self._stalls, STALL_DOUBLINGS_MAX)
-        if wish.admit and self.is_bound:
+        if state is State.ADMITTING:
             if self._should_ask_again():
                 return "again"
             patience = max(patience, ADMISSION_SECONDS)

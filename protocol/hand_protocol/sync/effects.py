@@ -23,7 +23,7 @@ class Send(Struct, frozen=True):
     can_wait: bool = False
 
 
-class Standby(Struct, frozen=True):
+class SpareHeartbeat(Struct, frozen=True):
     """Our latest heartbeat. While we are too busy with proofs to make the next, repeat this one."""
 
     links: tuple[int, ...]
@@ -64,4 +64,4 @@ class SaveEvidence(Struct, frozen=True):
     steps: tuple[bytes, ...]  # The log that it is judged against.
 
 
-Effect = Send | Standby | Append | SetAside | Promise | SaveEvidence
+Effect = Send | SpareHeartbeat | Append | SetAside | Promise | SaveEvidence

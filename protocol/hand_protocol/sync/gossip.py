@@ -10,7 +10,7 @@ from typing import Generic
 from hand_protocol.crypto.secret import Key
 from hand_protocol.errors import Invalid, Misconduct
 from hand_protocol.log.chain import RESEAT, F
-from hand_protocol.log.encoding import VERSION, Hash, pack, unpack
+from hand_protocol.log.encoding import Hash, pack, unpack
 from hand_protocol.log.entry import Entry, Step, step_hash
 from hand_protocol.log.evidence import Conviction, Evidence, conflict, judge
 from hand_protocol.log.history import History
@@ -68,7 +68,7 @@ class Gossip(Generic[F]):
     def take_entry(self, entry: Entry, link: int) -> bool:
         """True if it was new and valid."""
         chain = self._history.chain
-        if (entry.version, entry.table) != (VERSION, chain.table):
+        if (entry.version, entry.table) != (chain.fold.version, chain.table):
             raise Invalid("broken_chain")
         if not self._history.knows(entry.previous) or self._is_old_or_forks(entry):
             return False
@@ -184,7 +184,8 @@ class Gossip(Generic[F]):
         roster = self._history.chain.roster
         return all(
             entry.seat in open_seats(roster)
-            and (entry.version, entry.table) == (VERSION, self._history.chain.table)
+            and (entry.version, entry.table)
+            == (self._history.chain.fold.version, self._history.chain.table)
             and entry.is_signed_by(roster[entry.seat].key)
             for entry in entries
         )

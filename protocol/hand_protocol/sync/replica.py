@@ -16,11 +16,11 @@ from hand_protocol.log.entry import Entry, Step, step_hash
 from hand_protocol.log.evidence import Conviction
 from hand_protocol.log.history import History
 from hand_protocol.log.roster import NO_NUMBER, Number, computers, seats_of
-from hand_protocol.reseat.agreement import Agreement
 from hand_protocol.reseat.reseating import Reseating
+from hand_protocol.reseat.table_wishes import TableWishes
 from hand_protocol.reseat.wishes import Wishes
 from hand_protocol.sync.chat import ChatRoom
-from hand_protocol.sync.effects import SPARE_BEATS_MAX, Effect, Promise, Standby
+from hand_protocol.sync.effects import SPARE_BEATS_MAX, Effect, Promise, SpareHeartbeat
 from hand_protocol.sync.gossip import Gossip
 from hand_protocol.sync.messages import (
     Accuse,
@@ -65,8 +65,12 @@ class Replica(Generic[F]):
         in_order = sorted(convictions, key=lambda conviction: conviction.is_fork)
         self.cheats = {conviction.holder.computer: conviction for conviction in in_order}
         self.presence = Presence(history.chain.table, secret, launch, now)
-        self.agreement: Agreement[F] = Agreement(secret, self.presence, self.cheats, thrown_out)
-        self.reseating = Reseating(history, secret, self.presence, self.agreement, signed, resumed)
+        self.table_wishes: TableWishes[F] = TableWishes(
+            secret, self.presence, self.cheats, thrown_out
+        )
+        self.reseating = Reseating(
+            history, secret, self.presence, self.table_wishes, signed, resumed
+        )
         self.chat = ChatRoom(history.chain.table)
         self._beat_due = now
         self._author = author
@@ -85,16 +89,16 @@ class Replica(Generic[F]):
 
     def standing(self, now: float, *, has_signed: bool = False) -> Standing:
         self.presence.tick(now)
-        chain, presence, agreement = self.chain, self.presence, self.agreement
+        chain, presence, table_wishes = self.chain, self.presence, self.table_wishes
         is_seated, removals = self.reseating.is_seated, self.reseating.removals
         others = [key for key in computers(chain.roster) if key != self.secret.key]
         is_missing = presence.is_lost if is_seated else presence.is_silent
-        requests, theirs = agreement.requests(chain), removals.to_ask_about()
-        returning = agreement.returning(chain) if requests else set()
-        if not is_seated and (claims := agreement.claims(chain)):
+        requests, theirs = table_wishes.requests(chain), removals.to_ask_about()
+        returning = table_wishes.returning(chain) if requests else set()
+        if not is_seated and (claims := table_wishes.claims(chain)):
             requests[self.secret.key] = claims
-            returning |= {self.secret.key} if agreement.is_welcome_back(chain) else set()
-        common = agreement.common_wish(chain, {}) if is_seated and not chain.length else None
+            returning |= {self.secret.key} if table_wishes.is_welcome_back(chain) else set()
+        common = table_wishes.common_wish(chain, {}) if is_seated and not chain.length else None
         return Standing(
             has_signed=has_signed,
             beat_due=self._beat_due,
@@ -105,8 +109,8 @@ class Replica(Generic[F]):
             missing={key: presence.missing_seconds(key) for key in others if is_missing(key)},
             laggards=self._laggards(),
             cheats=dict(self.cheats),
-            unwanted=frozenset(filter(agreement.is_unwanted, others)),
-            thrown_out=frozenset(agreement.thrown_out),
+            unwanted=frozenset(filter(table_wishes.is_unwanted, others)),
+            thrown_out=frozenset(table_wishes.thrown_out),
             agreed_drop=frozenset(dict(common.drop) if common else ()),
             requests=requests,
             returning=frozenset(returning),
@@ -164,16 +168,16 @@ class Replica(Generic[F]):
         self._gossip.broadcast(chat)
 
     def work(self, now: float, wishes: Wishes) -> Standing:
-        """Sign at most one thing. Call it after every input, and again for as long as it signs.
+        """Sign for at most one step. Call it after every input, and again for as long as it signs.
 
         Proofs take time, so the effects of one call should be carried out before the next.
         """
         self.presence.tick(now)
-        self.agreement.review(self.chain)  # Before the wish that a reseat has met is taken back.
-        self.agreement.wishes = wishes
+        self.table_wishes.review(self.chain)  # Before the wish that a reseat has met is taken back.
+        self.table_wishes.wishes = wishes
         self.reseating.removals.review()
         self._extend_log()
-        self.agreement.review(self.chain)
+        self.table_wishes.review(self.chain)
         self.reseating.review()
         is_stopped = self._is_forked or wishes.leaving
         has_signed = not is_stopped and (self._sign_reseat() or self._sign_entry())
@@ -184,12 +188,14 @@ class Replica(Generic[F]):
             self._gossip.broadcast(status)
             if self._own_beat is not None and self._gossip.links:
                 links = tuple(sorted(self._gossip.links))
-                self._effects.append(Standby(links, status.have, self._own_beat, self.secret))
+                self._effects.append(
+                    SpareHeartbeat(links, status.have, self._own_beat, self.secret)
+                )
         return self.standing(now, has_signed=has_signed)
 
     @property
     def _wishes(self) -> Wishes:
-        return self.agreement.wishes
+        return self.table_wishes.wishes
 
     @property
     def _is_forked(self) -> bool:
@@ -236,20 +242,21 @@ class Replica(Generic[F]):
         chain = self.chain
         if not self.reseating.may_play:
             return False
+        has_signed, awaited = False, self._awaited
         for seat in seats_of(chain.roster, self.secret.key):
-            if seat not in self._awaited:
+            if seat not in awaited or self.chain is not chain:
                 continue
             content = self._author(chain, seat) if chain.length else (CHARTER, pack(chain.charter))
             if content is not None:
                 secret = self.secret.for_seat(chain.roster[seat].salt)
-                entry = Entry.sign(secret, chain.place(seat), *content)
+                entry = chain.sign(secret, seat, *content)
                 self._gossip.take_own(entry)
                 # A move is a whole step, so this syncs it before it is sent. Otherwise a crash
                 # here would let us sign another. Any other entry would come out the same again.
                 self._extend_log()
                 self._gossip.pass_on(entry)
-                return True
-        return False
+                has_signed = True
+        return has_signed
 
     def _take_entry(self, entry: Entry, link: int) -> bool:
         if not self._gossip.take_entry(entry, link):
@@ -277,7 +284,7 @@ class Replica(Generic[F]):
             if computer in members:
                 self._gossip.send(link, Accuse(conviction.evidence))
         beats = [beat for key in members if (beat := self.presence.fresh(key))]
-        beats += self.agreement.applicants(self.chain)
+        beats += self.table_wishes.applicants(self.chain)
         heads = [status.head, *(head for beat in beats for head in (beat.tip, beat.head))]
         unknown = [head for head in dict.fromkeys(heads) if not self.history.knows(head)]
         if unknown and self.presence.now >= self._wanted_at.get(link, 0):
@@ -319,20 +326,22 @@ class Replica(Generic[F]):
     def _news(self) -> object:
         """What peers should hear of at once, without waiting for the next heartbeat."""
         chain = self.chain
-        wish = self.agreement.wish(chain)
+        wish = self.table_wishes.wish(chain)
         # At the end everyone waits to hear that the others have the last step, perhaps through us.
         ending = None if chain.signers else self._laggards()
         return (chain.number, self.reseating.removals.is_hesitating, ending, wish, self._wishes)
 
     def _status(self) -> Status:
         chain, best = self.chain, self.reseating.best()
-        claims = () if self._wishes.leaving else self.agreement.claims(chain)
+        claims = () if self._wishes.leaving else self.table_wishes.claims(chain)
         beats, self._own_beat = self.presence.to_pass_on(computers(chain.roster)), None
         if self.reseating.is_seated or claims:
             self._beats += 1 + SPARE_BEATS_MAX
             keys = (*computers(chain.roster), *sorted(self.reseating.arriving()))
             members = [self.presence.fresh(key) for key in keys]
-            members += self.agreement.applicants(chain)  # After a restart they must catch up too.
+            members += self.table_wishes.applicants(
+                chain
+            )  # After a restart they must catch up too.
             beat = Beat(
                 chain.table,
                 self.secret.key,
@@ -343,7 +352,7 @@ class Replica(Generic[F]):
                 seen=max(self.reseating.proposals.seen, self.reseating.signed),
                 seated=self.reseating.is_seated and not self.reseating.removals.is_hesitating,
                 heard=tuple(member.launch for member in members if member),
-                wish=self.agreement.wish(chain),
+                wish=self.table_wishes.wish(chain),
                 leaving=self._wishes.leaving,
                 claims=claims,
                 addresses=self._wishes.addresses,

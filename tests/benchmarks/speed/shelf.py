@@ -8,7 +8,7 @@ from pathlib import Path
 
 import msgspec
 
-from hand_cli.shelf import Shelf
+from hand_cli.saved.shelf import Shelf
 from tests.benchmarks.speed import processes
 from tests.benchmarks.speed.floor import best
 from tests.benchmarks.speed.logs import solo_game

@@ -24,7 +24,7 @@ def test_everyone_sees_the_seats_and_rules_and_play_waits_for_all_to_be_ready(ev
     assert (names(scene), scene.seat) == (["Ali", "Bot 1", "منى"], 2)
     assert (scene.sheet.rules.variant, scene.hints, scene.phase) == ("saudi", False, "lobby")
     assert not scene.players[2].ready
-    assert mona.press(Ready()).until(lambda scene: scene.view).shuffles_checked == 3
+    assert mona.press(Ready()).until(lambda scene: scene.view).shuffles_checked == 2
 
 
 def test_a_full_table_and_a_started_one_are_named_and_disturb_nobody(evening):

@@ -193,7 +193,7 @@ def test_partners_are_not_offered_a_closed_seat(evening):
 
 def test_one_who_is_in_reach_and_holds_up_a_draw_can_be_voted_out_after_a_minute(evening):
     ali, mona, omar = evening.table("Ali", "Mona", "Omar")
-    evening.play(until=ali)
+    evening.play(1, until=ali)
     omar.computer.match.replica._author = lambda chain, seat: None
     ali.press(Draw()).until(lambda scene: scene.awaited == (2,))
     for person in (ali, mona):

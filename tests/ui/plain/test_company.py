@@ -23,7 +23,7 @@ STOPPING = asking("stop", said={1: "yes"})
         (missing(2), "The game needs Omar", "1", answer("drop", (2,))),
         (missing(2), "2: Go on with the seat closed", "2", answer("drop", (2,), "close")),
         (missing(2, said={1: "yes"}), "Type no: Keep waiting", "no", answer("drop", (2,), "no")),
-        (STOPPING, "ending the game now: Mona", "yes", answer("stop")),
+        (STOPPING, "ending the game now: Mona", "1", answer("stop")),
         (STOPPING, "Type no: Not now", "لا", answer("stop", word="no")),
         (
             asking("admit", (2,), name="Sami"),

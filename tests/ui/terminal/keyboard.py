@@ -7,7 +7,7 @@ from hand_cli.ui.terminal.dialogs import ChoiceDialog
 async def play_round(terminal):
     """Play until the score sheet has one more row. Returns the number of turns played."""
     await terminal.shows("Your hand")
-    visit, turns = terminal.app.visit, 0
+    visit, turns = terminal.app.stay, 0
     rows = len(visit.scene.sheet.rows)
     while True:
         await terminal.until(lambda: visit.draft.turn or len(visit.scene.sheet.rows) > rows)
@@ -19,7 +19,7 @@ async def play_round(terminal):
 
 async def play_turn(terminal):
     """Draw, lay all that can be laid, and throw the last card that is in no meld."""
-    visit = terminal.app.visit
+    visit = terminal.app.stay
     draft = visit.draft
 
     async def press(*keys):

@@ -91,7 +91,7 @@ class Terminal:
 
     async def pick(self, *cards):
         """Walk the cursor to each card, and choose it."""
-        hand = self.app.visit.hand
+        hand = self.app.stay.hand
         for card in cards:
             places = enumerate(hand.draft.hand)
             place = next(at for at, held in places if held == card and at not in hand.chosen)

@@ -10,7 +10,7 @@ HAND = "7S 8S 9S 10S JH JD JC 8D 2D KS 4H 6H KD QC"
 
 
 def held(terminal):
-    return " ".join(terminal.app.visit.draft.hand)
+    return " ".join(terminal.app.stay.draft.hand)
 
 
 @piloted
@@ -67,7 +67,7 @@ async def test_the_player_says_where_a_joker_sits(tmp_path):
         await terminal.shows("1 JK 5♠ 6♠ (joker for 4♠)", "2 5♠ 6♠ JK (joker for 7♠)")
         await terminal.press("2")
         await terminal.shows("5♠ 6♠ JK=7♠")
-        assert terminal.app.visit.draft.melds[-1] == Meld("run", ("5S", "6S", "JK"))
+        assert terminal.app.stay.draft.melds[-1] == Meld("run", ("5S", "6S", "JK"))
 
 
 @piloted

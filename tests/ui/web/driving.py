@@ -69,7 +69,7 @@ class Player:
         self.errors, self.messages = [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
         self.page.on("console", self._console)
-        self.page.on("websocket", lambda socket: socket.on("framereceived", self._frame))
+        self.page.on("websocket", self._follow_socket)
         self.page.goto(url)
         self.page.wait_for_selector("main")
 
@@ -77,8 +77,9 @@ class Player:
         if message.type == "error" and "WebSocket connection" not in message.text:
             self.errors.append(f"{message.text} {message.location['url']}")
 
-    def _frame(self, text):
-        self.messages.append(json.loads(text))
+    def _follow_socket(self, socket):
+        if socket.url.endswith("/socket"):
+            socket.on("framereceived", lambda text: self.messages.append(json.loads(text)))
 
     def close(self):
         self.context.close()

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hand_cli.ui.web import connection
+from hand_cli.ui.web import server
 from tests.commands.programs import OURS, Program
 from tests.ui.web.scenery import at_table
 from tests.ui.web.test_guards import Socket, fetch
@@ -68,13 +68,13 @@ def test_a_node_that_has_run_out_of_descriptors_goes_on_when_it_has_some_again(t
 
 
 def test_a_connection_with_no_token_is_timed_out_and_a_page_is_not(serve, stack, monkeypatch):
-    monkeypatch.setattr(connection, "STRANGER_SECONDS", 1)
+    monkeypatch.setattr(server, "REQUEST_SECONDS", 1)
     url = serve(peer=at_table("2S 9H")).url
     with closing(Socket(url)) as page:
         page.next("picture")
         (stranger,) = hold(stack, url, 1, "127.0.0.8")
-        stranger.sendall(b"POST /game HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 9\r\n")
-        stranger.settimeout(4)  # Sooner than hypercorn's own timeout.
+        stranger.sendall(b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\n")
+        stranger.settimeout(4)
         assert stranger.recv(1) == b""
         page.send({"do": "undo"})
         assert "undo" in page.next("refused")

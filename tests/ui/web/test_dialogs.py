@@ -104,10 +104,10 @@ def test_a_socket_that_never_opens_gets_a_sentence(serve, visit):
 
 
 def test_no_refusal_on_the_page_names_a_command():
-    files = ("node", "tabletop", "refusals", "votes", "door", "menu")
-    keys = [
-        key for name in files for key in tomllib.loads((WORDS / f"{name}.toml").read_text("utf-8"))
-    ]
+    files = ("network", "files", "lobby", "company", "votes", "door", "menu", "illegal_moves")
+    texts = ((WORDS / f"{name}.toml").read_text("utf-8") for name in files)
+    of_commands = ("plain_", "terminal_", "doctor_", "nearby_none_found", "nearby_several")
+    keys = [key for text in texts for key in tomllib.loads(text) if not key.startswith(of_commands)]
     shown = (phrases().get(f"page_{key}", phrases()[key]) for key in keys)
     commands = re.findall(r"hand-p2p (?:doctor|watch|join|resume)|HAND_P2P", str(list(shown)))
     assert commands == []

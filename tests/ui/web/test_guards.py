@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from wsproto import ConnectionType, WSConnection, events
 
-from hand_cli.ui.web import guards, routes
+from hand_cli.ui.web import guards, routes, upload
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.refusal import Refusal
 from tests.lan.network import eventually
@@ -29,16 +29,17 @@ def fetch(url, path="/", method="GET", body=None, **headers):
 class Socket:
     """A page's socket, with the headers and the token that the test chooses."""
 
-    def __init__(self, url, *, host=None, origin=None, token=None, **phone):
+    def __init__(self, url, *, host=None, origin=None, token=None, path="/socket", **phone):
         url = urlsplit(url)
         self._socket = socket.create_connection((url.hostname, url.port), PATIENCE_SECONDS)
         self._protocol = WSConnection(ConnectionType.CLIENT)
         origin = f"http://{host or url.netloc}" if origin is None else origin
         headers = [(b"origin", origin.encode())] if origin else []
-        self.write(events.Request(host or url.netloc, "/socket", extra_headers=headers))
+        self.write(events.Request(host or url.netloc, path, extra_headers=headers))
         self.accepted = isinstance(self._event(), events.AcceptConnection)
         if self.accepted:
-            self.send(phone or {"token": url.fragment if token is None else token})
+            owner = {"token": url.fragment if token is None else token}
+            self.send(phone if "phone" in phone else owner | phone)
 
     def send(self, message):
         self.write(events.TextMessage(message if isinstance(message, str) else json.dumps(message)))
@@ -76,6 +77,16 @@ def connect(stack):
     return lambda *args, **options: stack.enter_context(closing(Socket(*args, **options)))
 
 
+def offer(connect, url, data, token=None):
+    """What is said of a dropped file, or the code with which its socket is closed."""
+    page = connect(url, path="/game", token=token, name="a.json")
+    for at in range(0, len(data), 4096):
+        page.write(events.BytesMessage(data[at : at + 4096]))
+    page.write(events.BytesMessage(b""))
+    answer = page._event()
+    return answer.code if isinstance(answer, events.CloseConnection) else answer.data
+
+
 def listens(host, url):
     with socket.socket() as probe:
         return probe.connect_ex((host, urlsplit(url).port)) == 0
@@ -86,7 +97,7 @@ def test_only_the_right_token_gets_a_picture(url, connect):
     for token in ("", urlsplit(url).fragment[:-1], "كلمة"):
         assert connect(url, token=token).next("picture") == 1000
     assert "opens nothing" in connect(url, token="guess").next("ended")
-    assert fetch(url, "/game", "POST", b"{}", Origin=url.rpartition("/")[0])[0] == 403
+    assert offer(connect, url, b"{}", token="guess") == 1000
 
 
 def test_another_site_is_refused_by_its_origin_or_by_its_host(url, connect):
@@ -96,11 +107,8 @@ def test_another_site_is_refused_by_its_origin_or_by_its_host(url, connect):
     assert not connect(url, host=f"example.test:{ours.port}").accepted
     assert connect(url, host=f"localhost:{ours.port}").accepted
     assert fetch(url, Host=f"127.0.0.1.example.test:{ours.port}")[0] == 403
-    with_token = {"Authorization": f"Bearer {ours.fragment}"}
-    assert fetch(url, "/game", "POST", b"{}", Origin="http://example.test", **with_token)[0] == 403
-    assert (
-        fetch(url, "/game", "POST", b"{}", Origin=f"http://{ours.netloc}", **with_token)[0] == 200
-    )
+    assert not connect(url, path="/game", origin="http://example.test").accepted
+    assert "not a" in offer(connect, url, b"{}")
 
 
 def test_only_the_pages_own_files_are_served_and_they_are_small(url):
@@ -115,7 +123,7 @@ def test_only_the_pages_own_files_are_served_and_they_are_small(url):
 
 def test_a_message_that_is_too_long_closes_only_its_own_socket(url, connect):
     page, other = connect(url), connect(url)
-    page.send({"do": "say", "text": "a" * guards.MESSAGE_CHARS_MAX})
+    page.send({"do": "say", "text": "a" * guards.MESSAGE_BYTES_MAX})
     assert page.next("refused") == 1009
     other.send({"do": "draw"})
     assert other.next("picture", lambda picture: picture["table"]["hand"]["drawn"])
@@ -123,9 +131,8 @@ def test_a_message_that_is_too_long_closes_only_its_own_socket(url, connect):
 
 def test_an_endless_message_is_cut_off(url, connect):
     page, piece = connect(url), events.TextMessage("a" * 60_000, message_finished=False)
-    with pytest.raises(ConnectionError):
-        for _ in range(1000):
-            page.write(piece)
+    page.write(piece)
+    assert page.next("refused") == 1009
 
 
 def test_a_flood_is_held_to_the_rate(url, connect):
@@ -157,11 +164,9 @@ def test_bad_requests_are_named_and_change_nothing(url, connect):
     assert connect(url).next("picture") == before
 
 
-def test_an_upload_past_the_limit_is_refused(url, monkeypatch):
-    monkeypatch.setattr(routes, "UPLOAD_BYTES_MAX", 1024**2)
-    origin, _, token = url.partition("/#")
-    headers = {"Origin": origin, "Authorization": f"Bearer {token}"}
-    assert "at most 1 MiB" in fetch(url, "/game", "POST", bytes(1024**2 + 1), **headers)[2]
+def test_an_upload_past_the_limit_is_refused(url, connect, monkeypatch):
+    monkeypatch.setattr(upload, "UPLOAD_BYTES_MAX", 1024**2)
+    assert "at most 1 MiB" in offer(connect, url, bytes(1024**2 + 1))
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from hand_cli.present.words import phrases
-from hand_p2p.rules.house import HOUSE_VALUES
+from hand_p2p.rules.house import HOUSE_RULES
 from tests.ui.fake_peer import TWENTY_MELDS
 from tests.ui.polls import asking
 from tests.ui.web import screenshots
@@ -50,7 +50,7 @@ BAD_WORDS = """() => {
 
 def raw_codes(text):
     """Keys, card codes and unfilled fields."""
-    keys = {key for key in (*phrases(), *HOUSE_VALUES) if "_" in key}
+    keys = {key for key in (*phrases(), *HOUSE_RULES) if "_" in key}
     found = re.findall(
         r"\{\w*\}|undefined|\bnull\b|\bNone\b|\b(?:JK|(?:10|[2-9AJQK])[SHDC])\b", text
     )

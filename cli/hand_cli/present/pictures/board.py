@@ -16,7 +16,7 @@ from hand_p2p.rules.view import View
 STORY_TURNS = 15
 
 
-class Company(Struct, frozen=True):
+class Lineup(Struct, frozen=True):
     """Who is at the table, and who is looking."""
 
     players: Sequence[Player | None]
@@ -71,15 +71,15 @@ class BoardPicture(Struct, frozen=True):
 
 
 def board_picture(
-    company: Company, view: View | None, words: Words, draft: Turn | None = None, *, live: bool
+    lineup: Lineup, view: View | None, words: Words, draft: Turn | None = None, *, live: bool
 ) -> BoardPicture:
     """`draft` is the viewer's unsent turn. `live` is false once nobody is to move."""
-    seats = [_seat(company, view, seat, draft, words) for seat in range(len(company.players))]
+    seats = [_seat(lineup, view, seat, draft, words) for seat in range(len(lineup.players))]
     if view is None:
-        return BoardPicture(company.viewer, seats)
-    names = list(company.sheet.names)
-    if company.viewer is not None:
-        names[company.viewer] = words.say("you")
+        return BoardPicture(lineup.viewer, seats)
+    names = list(lineup.sheet.names)
+    if lineup.viewer is not None:
+        names[lineup.viewer] = words.say("you")
     story = tuple(
         TurnLine(turn.seat, turn.taken, tell_turn(turn, names[turn.seat], words, first=not at))
         for at, turn in list(enumerate(view.history))[-STORY_TURNS:]
@@ -94,7 +94,7 @@ def board_picture(
         for number, meld in enumerate(draft.melds if draft else view.melds)
     )
     return BoardPicture(
-        company.viewer,
+        lineup.viewer,
         seats,
         deal=f"{view.round} {view.dealer}",
         turn=view.turn if live else None,
@@ -126,21 +126,21 @@ def player_note(player: Player, players: Sequence[Player | None], words: Words) 
 
 
 def _seat(
-    company: Company, view: View | None, seat: int, draft: Turn | None, words: Words
+    lineup: Lineup, view: View | None, seat: int, draft: Turn | None, words: Words
 ) -> SeatPicture:
-    player, sheet = company.players[seat], company.sheet
+    player, sheet = lineup.players[seat], lineup.sheet
     assert player is not None
-    drafting = draft if seat == company.viewer else None
+    drafting = draft if seat == lineup.viewer else None
     return SeatPicture(
         sheet.names[seat],
         player.kind,
-        player_note(player, company.players, words),
+        player_note(player, lineup.players, words),
         count=len(drafting.hand) if drafting else view.counts[seat] if view else 0,
         opened=bool(view and view.opened[seat]),
         score=sheet.totals[seat],
         points=sheet.points[seat] if sheet.points else None,
         dealer=bool(view and view.dealer == seat),
-        partner=any({seat, company.viewer} == set(team.seats) for team in sheet.teams),
-        absence=company.absences[seat] if company.absences else "",
-        hints=company.hints[seat] if company.hints else "",
+        partner=any({seat, lineup.viewer} == set(team.seats) for team in sheet.teams),
+        absence=lineup.absences[seat] if lineup.absences else "",
+        hints=lineup.hints[seat] if lineup.hints else "",
     )

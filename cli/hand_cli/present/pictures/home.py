@@ -7,7 +7,7 @@ from hand_cli.present.league import League
 from hand_cli.present.listing import GameRow, game_row
 from hand_cli.present.rules_text import differences
 from hand_cli.present.words import Words
-from hand_p2p.peer.advert import Advert
+from hand_p2p.peer.lobby.advert import Advert
 from hand_p2p.peer.options import Setup
 
 

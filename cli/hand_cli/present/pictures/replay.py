@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hand_cli.present.pictures.board import BoardPicture, Company, board_picture
+from hand_cli.present.pictures.board import BoardPicture, Lineup, board_picture
 from hand_cli.present.replay.marks import MarkLine
 from hand_cli.present.replay.model import Closeness, ReplayModel
 from hand_cli.present.replay.verdict import Verdict
@@ -44,7 +44,7 @@ def replay_picture(model: ReplayModel, signs: str, words: Words) -> ReplayPictur
     return ReplayPicture(
         title=rules_summary(view.rules, words)[0],
         verdict=model.verdict(words),
-        board=board_picture(Company(players, sheet, None), view, words, live=False),
+        board=board_picture(Lineup(players, sheet, None), view, words, live=False),
         told=model.told(words),
         hands=[model.hand(seat) for seat in range(len(players))],
         sheet=sheet,

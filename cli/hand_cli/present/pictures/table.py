@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from hand_cli.present.pictures.board import BoardPicture, Company, board_picture
+from hand_cli.present.pictures.board import BoardPicture, Lineup, board_picture
 from hand_cli.present.pictures.hand import HandPicture, hand_picture
 from hand_cli.present.rules_text import RuleLine, round_title, rules_in_force
 from hand_cli.present.score_sheet import ScoreSheet, Wins, wins_of
@@ -89,7 +89,7 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
     live = scene.phase == "playing" and view is not None and view.round == len(sheet.rows)
     absences = [absence(scene, seat, words) for seat in range(len(scene.players))]
     hints = [hints_taken(scene, seat, words) for seat in range(len(scene.players))]
-    company = Company(scene.players, sheet, scene.seat, absences, hints)
+    lineup = Lineup(scene.players, sheet, scene.seat, absences, hints)
     phones = [player for player in scene.players if player and player.kind == "phone"]
     notes = [seat_label(player, scene.players, words) for player in phones]
     notes += new_phones_told(scene, words)
@@ -99,7 +99,7 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
         title=words.say("practice_title") if scene.is_practice else title,
         variant=words.say(f"variant_{scene.sheet.rules.variant}"),
         rules=rules_in_force(scene, words),
-        board=board_picture(company, view, words, draft.turn if live else None, live=live),
+        board=board_picture(lineup, view, words, draft.turn if live else None, live=live),
         hand=None if scene.seat is None else hand,
         prompt=sheet.rows[-1].result if model.is_summary_unread else model.prompt(words),
         your_turn=draft.turn is not None and not scene.autoplay,

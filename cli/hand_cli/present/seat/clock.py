@@ -2,7 +2,7 @@
 
 import math
 
-from hand_p2p.peer.host_terms import allowance
+from hand_p2p.peer.play.turn_clock import allowance
 from hand_p2p.peer.scene import Scene
 
 

@@ -1,7 +1,8 @@
 """Everything that is said to a player, in English and Arabic.
 
-The TOML files beside this one share one namespace. A refusal's key is its code, and a phrase
-with plural forms goes by the fact `count`.
+The TOML files beside this one, one for each subject, share one namespace. A refusal's key is its
+code, and a phrase with plural forms goes by the fact `count`. A key that starts with `page_` gives
+the page's own words for the rest of that key, since the page has buttons and no commands.
 """
 
 import re

@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from hand_cli import output
-from hand_cli.checked import open_checked
 from hand_cli.commands.flags import WrongUsage
 from hand_cli.launch import Launch, run_until_stopped
+from hand_cli.saved.checked import open_checked
 from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.record_json import replay_to_json
 

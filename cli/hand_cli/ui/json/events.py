@@ -178,6 +178,12 @@ def _votes(scene: Scene) -> Iterator[Event]:
                 facts = {"seats": poll.seats, "bot": answer != "close", "name": poll.motion.name}
                 said = {"agreed": poll.who_said(answer), "refused": poll.who_said(NO)}
                 yield {"event": "vote", "about": about, **said, **facts}
+    # Someone who returns to their own seat has everyone's yes, unasked.
+    people = tuple(seat for seat, each in enumerate(scene.players) if each and each.is_human)
+    for each in scene.queue:
+        if each.state == "returning":
+            facts = {"seats": (each.seat,), "bot": True, "name": each.name}
+            yield {"event": "vote", "about": "admit", "agreed": people, "refused": (), **facts}
 
 
 def _presence(scene: Scene) -> Event:

@@ -5,13 +5,13 @@ from functools import partial
 
 import trio
 
-from hand_cli.joined_names import joined_names
-from hand_cli.library import find_game, find_unfinished
+from hand_cli.nearby.searching import search
 from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.present.rules_text import differences
 from hand_cli.present.setup import Purpose
-from hand_cli.searching import search
-from hand_cli.shelf import Shelf
+from hand_cli.saved.finding import find_game, find_unfinished
+from hand_cli.saved.joined_names import joined_names
+from hand_cli.saved.shelf import Shelf
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game

@@ -7,7 +7,7 @@ from hand_cli.ui.plain.rules_page import house_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_choice, read_number, words_of
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.rules.house import HOUSE_VALUES, VARIANTS
+from hand_p2p.rules.house import HOUSE_RULES, VARIANTS
 from hand_p2p.rules.intents import AddBot, Ready, Rename, SwapSeats, Unseat
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose, spelled
@@ -65,7 +65,7 @@ class Seating:
         if not rest:
             self._console.show(*house_lines(scene.sheet.rules, self._console.words))
         elif equals:
-            await self._set(choose(key, HOUSE_VALUES, "unknown_house_rule"), value)
+            await self._set(choose(key, HOUSE_RULES, "unknown_house_rule"), value)
         elif spelled(rest) in launch.settings.presets:
             form = launch.rules_form(scene)
             form.use_preset(spelled(rest))

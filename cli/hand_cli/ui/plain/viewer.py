@@ -4,11 +4,11 @@ from pathlib import Path
 
 import trio
 
-from hand_cli.checked import OpenReplay
 from hand_cli.present.replay.model import ReplayModel
 from hand_cli.present.replay.verdict import as_verdict
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.seats import names_of
+from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.picture import meld_lines, open_hand_lines, piles_line

@@ -3,16 +3,16 @@
 from functools import partial
 from pathlib import Path
 
-from hand_cli.checked import OpenReplay
 from hand_cli.launch import Launch
+from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.terminal.dialogs import Busy
 from hand_cli.ui.terminal.home import HomePage
 from hand_cli.ui.terminal.lobby import LobbyPage
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.replay import ReplayPage
 from hand_cli.ui.terminal.shell import Shell
+from hand_cli.ui.terminal.stay import Stay
 from hand_cli.ui.terminal.table import TablePage
-from hand_cli.ui.terminal.visit import Visit
 from hand_p2p.peer.options import Entrance, Host, Solo
 from hand_p2p.rules.refusal import Refusal
 
@@ -23,7 +23,7 @@ class TableApp(Shell):
     def __init__(self, launch: Launch, start: Entrance | None, encoding: str) -> None:
         super().__init__(launch, encoding)
         self.node = NodeThread(lambda error: self.soon(partial(self.fail, error)))
-        self.visit: Visit | None = None
+        self.stay: Stay | None = None
         self._start = start
 
     def on_mount(self) -> None:
@@ -36,20 +36,20 @@ class TableApp(Shell):
         self.show_only(HomePage(self.node, self._sit, self._replay, replayed))
 
     def _sit(self, start: Entrance) -> None:
-        self.visit = Visit(self, self.node, start, self._show_scene, self._got_up)
+        self.stay = Stay(self, self.node, start, self._show_scene, self._got_up)
         key = "label_starting" if isinstance(start, Host | Solo) else "label_joining"
-        self.open(Busy(self.words.say(key), self.visit.end))
+        self.open(Busy(self.words.say(key), self.stay.end))
 
-    def _show_scene(self, visit: Visit) -> None:
-        scene, shown = visit.scene, self.pages[0]
+    def _show_scene(self, stay: Stay) -> None:
+        scene, shown = stay.scene, self.pages[0]
         gathering = scene.phase == "lobby" or (scene.phase == "closed" and not scene.table)
         if gathering and not isinstance(shown, LobbyPage):
-            self.show_only(LobbyPage(visit))
+            self.show_only(LobbyPage(stay))
         elif not gathering and not isinstance(shown, TablePage):
-            self.show_only(TablePage(visit))
+            self.show_only(TablePage(stay))
 
     def _got_up(self, refusal: Refusal | None) -> None:
-        self.visit = None
+        self.stay = None
         if self._start is not None:
             self.failure = refusal
             self.exit()

@@ -11,7 +11,7 @@ from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.dialogs import Leaf
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.pages import Page
-from hand_cli.ui.terminal.visit import Visit
+from hand_cli.ui.terminal.stay import Stay
 from hand_cli.ui.terminal.widgets import Canvas, Field, Pane
 from hand_p2p.peer.typed import CHAT_CHARS_MAX
 from hand_p2p.rules.intents import Say
@@ -30,9 +30,9 @@ def draw_log(lines: Sequence[StoryLine], width: int, height: int | None = None) 
 
 
 class Log(Canvas):
-    def __init__(self, visit: Visit, title: str) -> None:
+    def __init__(self, stay: Stay, title: str) -> None:
         def draw(width: int) -> list[Text]:
-            return [ink.rule(width, title), *draw_log(visit.lines, width, self.size.height - 1)]
+            return [ink.rule(width, title), *draw_log(stay.lines, width, self.size.height - 1)]
 
         super().__init__(draw, id="log")
 
@@ -41,14 +41,14 @@ class Log(Canvas):
 
 
 class ChatPage(Leaf):
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, stay: Stay) -> None:
         super().__init__()
-        self._visit = visit
+        self._stay = stay
         self._field = Field(chars_max=CHAT_CHARS_MAX)
 
     def compose(self) -> ComposeResult:
         yield Canvas(lambda width: [ink.rule(width, self.say("terminal_log"))])
-        yield Pane(lambda width: draw_log(self._visit.lines, width))
+        yield Pane(lambda width: draw_log(self._stay.lines, width))
         yield Canvas(lambda width: [ink.rule(width, self.say("terminal_say"))])
         yield self._field
         yield Canvas(self.draw_keys, id="keys")
@@ -63,9 +63,9 @@ class ChatPage(Leaf):
 
     def _send(self) -> None:
         if self._field.value.strip():
-            self._visit.send(Say(self._field.value))
+            self._stay.send(Say(self._field.value))
         self.shell.close(self)
 
 
-def chat_key(page: Page, visit: Visit) -> Key:
-    return Key("c", lambda: page.shell.open(ChatPage(visit)), "chat")
+def chat_key(page: Page, stay: Stay) -> Key:
+    return Key("c", lambda: page.shell.open(ChatPage(stay)), "chat")

@@ -7,12 +7,12 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.joined_names import joined_names
+from hand_cli.nearby.searching import search
 from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, way_in
 from hand_cli.present.listing import Listed, game_row
 from hand_cli.present.setup import Purpose
-from hand_cli.searching import search
-from hand_cli.shelf_watching import watch_shelf
+from hand_cli.saved.joined_names import joined_names
+from hand_cli.saved.watching import watch_shelf
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import tile
 from hand_cli.ui.terminal.dialogs import (

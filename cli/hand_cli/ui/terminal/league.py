@@ -1,5 +1,8 @@
 """The league, as the plain table prints it, with keys to choose the period and the company."""
 
+from datetime import datetime
+from functools import partial
+
 from rich.text import Text
 
 from hand_cli.present.home import HomeModel
@@ -14,11 +17,12 @@ class LeaguePage(Reader):
     def __init__(self, model: HomeModel) -> None:
         super().__init__("", self._draw_league)
         self._model = model
-        model.open_league()
+        model.open_league(datetime.now())
 
     def keys(self) -> list[Key]:
         assert self._model.league_of is not None
-        (circle, period), show = self._model.league_of, self._model.open_league
+        circle, period, _ = self._model.league_of
+        show = partial(self._model.open_league, datetime.now())
         following = PERIODS[(PERIODS.index(period) + 1) % len(PERIODS)]
         return [
             Key("p", lambda: show(circle, following), "period"),

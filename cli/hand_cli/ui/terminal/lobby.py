@@ -16,26 +16,26 @@ from hand_cli.ui.terminal.chat import Log, chat_key
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Leaf, name_prompt, rules_reader
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.options import OptionsPage
-from hand_cli.ui.terminal.visit import Visit
+from hand_cli.ui.terminal.stay import Stay
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.rules.intents import AddBot, GiveSeat, Ready, Rename, SwapSeats, Unseat
 
 
 class LobbyPage(Leaf):
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, stay: Stay) -> None:
         super().__init__()
-        self._visit = visit
+        self._stay = stay
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._draw_head)
         yield Menu(self._entries)
-        yield Log(self._visit, self.say("terminal_log"))
+        yield Log(self._stay, self.say("terminal_log"))
         yield Canvas(self._draw_status)
         yield Canvas(self.draw_keys, id="keys")
 
     def keys(self) -> list[Key]:
-        visit, shell, scene = self._visit, self.shell, self._visit.scene
+        stay, shell, scene = self._stay, self.shell, self._stay.scene
         keys = self.menu_keys()
         if scene.seat is not None:
             keys.append(Key("n", self._rename, "name"))
@@ -45,12 +45,12 @@ class LobbyPage(Leaf):
         return [
             *keys,
             Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, shell)), "rules"),
-            chat_key(self, visit),
-            Key("q escape", partial(open_table_menu, shell, visit), "leave"),
+            chat_key(self, stay),
+            Key("q escape", partial(open_table_menu, shell, stay), "leave"),
         ]
 
     def _draw_head(self, width: int) -> list[Text]:
-        scene, lines = self._visit.scene, [ink.rule(width, self.say("label_gathering"))]
+        scene, lines = self._stay.scene, [ink.rule(width, self.say("label_gathering"))]
         if invitation := scene.invitation:
             code = Text(f"  {invitation.code[:3]} {invitation.code[3:]}  ", ink.LIT)
             lines.append(Text.assemble(ink.said(self.say("terminal_table_code")), " ", code))
@@ -62,10 +62,10 @@ class LobbyPage(Leaf):
         return [*lines, *ink.wrapped(" · ".join(rules), width, ink.SOFT), ink.rule(width)]
 
     def _entries(self) -> list[MenuItem]:
-        scene, entries = self._visit.scene, []
+        scene, entries = self._stay.scene, []
         if scene.seat is not None and (me := scene.players[scene.seat]):
             label = self.say("label_unready" if me.ready else "label_ready")
-            toggle = partial(self._visit.send, Ready(not me.ready))
+            toggle = partial(self._stay.send, Ready(not me.ready))
             entries += [MenuItem(ink.said(label, ink.BOLD), toggle, "ready"), MenuItem("")]
         for seat, player in enumerate(scene.players):
             who, notes = self.say("seat_empty"), []
@@ -84,14 +84,14 @@ class LobbyPage(Leaf):
         return entries
 
     def _draw_status(self, width: int) -> list[Text]:
-        scene = self._visit.scene
+        scene = self._stay.scene
         notices = lobby_notices(scene, self.words)
         alerts = [line for text in notices for line in ink.wrapped(text, width, ink.ALERT)]
         told = ink.wrapped(status(scene, self.words), width, ink.GOLD)
         return alerts + (self.draw_refused(width) or told)
 
     def _arrange(self, seat: int) -> None:
-        scene, send = self._visit.scene, self._visit.send
+        scene, send = self._stay.scene, self._stay.send
         if scene.players[seat] is None and not scene.queue:
             self._add_bot()
             return
@@ -115,18 +115,18 @@ class LobbyPage(Leaf):
             answers.append((self.say("terminal_unseat"), partial(send, Unseat(seat))))
 
         def same_seats() -> bool:
-            return names_of(self._visit.scene.players, self.words) == names
+            return names_of(self._stay.scene.players, self.words) == names
 
         self.shell.open(ChoiceDialog(names[seat], answers, same_seats))
 
     def _add_bot(self) -> None:
-        send = self._visit.send
+        send = self._stay.send
         answers = [(self.say(f"level_{level}"), partial(send, AddBot(level))) for level in LEVELS]
         self.shell.open(ChoiceDialog(self.say("terminal_which_level"), answers))
 
     def _rename(self) -> None:
-        self.shell.open(name_prompt(self.shell, lambda name: self._visit.send(Rename(name))))
+        self.shell.open(name_prompt(self.shell, lambda name: self._stay.send(Rename(name))))
 
     def _change_rules(self) -> None:
-        form = self.shell.launch.rules_form(self._visit.scene)
-        self.shell.open(OptionsPage(form, lambda: self._visit.send(form.intent())))
+        form = self.shell.launch.rules_form(self._stay.scene)
+        self.shell.open(OptionsPage(form, lambda: self._stay.send(form.intent())))

@@ -1,27 +1,23 @@
 """A page draws itself from the present state, and lists its own keys."""
 
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
 from rich.text import Text
 from textual import events
-from textual.screen import ModalScreen
 
 from hand_cli.present.words import Words
 from hand_cli.ui.terminal.ink import ALERT, Spot, wrapped
 from hand_cli.ui.terminal.keys import Key, key_bar
-from hand_cli.ui.terminal.widgets import Canvas, Menu
-
-if TYPE_CHECKING:
-    from hand_cli.ui.terminal.shell import Shell
+from hand_cli.ui.terminal.shell import Shell, Stacked
+from hand_cli.ui.terminal.widgets import Menu
 
 
-class Page(ModalScreen[None]):
-    refused = ""  # Why the last key did nothing.
+class Page(Stacked):
     _pressed: Spot | None = None
 
     @property
-    def shell(self) -> "Shell":
-        return cast("Shell", self.app)
+    def shell(self) -> Shell:
+        return cast(Shell, self.app)
 
     @property
     def words(self) -> Words:
@@ -30,19 +26,8 @@ class Page(ModalScreen[None]):
     def say(self, key: str, /, **facts: object) -> str:
         return self.words.say(key, **facts)
 
-    def keys(self) -> list[Key]:
-        return []
-
-    def follow(self) -> None:
-        """Called on the top page when anything may have changed. It may open or close a page."""
-
     def pointed(self, pressed: Spot, released: Spot) -> None:
         """A click if the two are the same, and otherwise a drag."""
-
-    def redraw(self) -> None:
-        for widget in self.walk_children():
-            if isinstance(widget, Canvas | Menu):
-                widget.redraw()
 
     def draw_keys(self, width: int) -> list[Text]:
         return key_bar(self.keys(), width, self.words)

@@ -7,10 +7,10 @@ from pathlib import Path
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.checked import OpenReplay
 from hand_cli.launch import Launch
 from hand_cli.present.replay.model import RoundReview
 from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.terminal import felt, ink
 from hand_cli.ui.terminal.dialogs import Prompt, help_key, rules_reader
 from hand_cli.ui.terminal.keys import Key
@@ -88,12 +88,12 @@ class ReplayPage(Page):
 
     def _try(self) -> None:
         from hand_cli.ui.terminal.node_thread import NodeThread  # A replay starts sooner without.
+        from hand_cli.ui.terminal.stay import Stay
         from hand_cli.ui.terminal.table import TablePage
-        from hand_cli.ui.terminal.visit import Visit
 
-        def show(visit: Visit) -> None:
+        def show(stay: Stay) -> None:
             if not isinstance(shell.pages[0], TablePage):
-                shell.show_only(TablePage(visit))
+                shell.show_only(TablePage(stay))
 
         def come_back(_: object) -> None:
             shell.leftovers.close()
@@ -102,7 +102,7 @@ class ReplayPage(Page):
         shell, trial = self.shell, self._model.trial()
         thread = NodeThread(lambda error: shell.soon(partial(shell.fail, error)))
         shell.leftovers.enter_context(thread)
-        Visit(shell, thread, trial, show, come_back)
+        Stay(shell, thread, trial, show, come_back)
 
     def _verify(self) -> None:
         self._replay.check(self.shell.soon)

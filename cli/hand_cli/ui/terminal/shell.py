@@ -14,16 +14,34 @@ from rich.console import Console
 from textual import events
 from textual.app import App
 from textual.filter import LineFilter
+from textual.screen import ModalScreen
 
 from hand_cli.launch import Launch
 from hand_cli.present.words import Words
 from hand_cli.ui.terminal.glyphs import Glyphs, can_show
 from hand_cli.ui.terminal.ink import THEME, TerminalWords
-from hand_cli.ui.terminal.pages import Page
-from hand_cli.ui.terminal.widgets import Field
+from hand_cli.ui.terminal.keys import Key
+from hand_cli.ui.terminal.widgets import Canvas, Field, Menu
 from hand_p2p.rules.refusal import Refusal
 
 _T = TypeVar("_T")
+
+
+class Stacked(ModalScreen[None]):
+    """All that the shell needs of a page."""
+
+    refused = ""  # Why the last key did nothing.
+
+    def keys(self) -> list[Key]:
+        return []
+
+    def follow(self) -> None:
+        """Called on the top page when anything may have changed. It may open or close a page."""
+
+    def redraw(self) -> None:
+        for widget in self.walk_children():
+            if isinstance(widget, Canvas | Menu):
+                widget.redraw()
 
 
 class Shell(App[None], inherit_bindings=False):
@@ -55,22 +73,22 @@ class Shell(App[None], inherit_bindings=False):
         return TerminalWords(language if can_show("هاند", self.encoding) else "en")
 
     @property
-    def pages(self) -> list[Page]:
-        return [screen for screen in self.screen_stack if isinstance(screen, Page)]
+    def pages(self) -> list[Stacked]:
+        return [screen for screen in self.screen_stack if isinstance(screen, Stacked)]
 
     @property
-    def top(self) -> Page | None:
+    def top(self) -> Stacked | None:
         return next(reversed(self.pages), None)
 
-    def open(self, page: Page) -> None:
+    def open(self, page: Stacked) -> None:
         self._turning.append(self.push_screen(page))
 
-    def close(self, page: Page) -> None:
+    def close(self, page: Stacked) -> None:
         """Also closes whatever was opened over it."""
         while page in self.pages:
             self._turning.append(self.pop_screen())
 
-    def show_only(self, page: Page) -> None:
+    def show_only(self, page: Stacked) -> None:
         if self.pages:
             self.close(self.pages[0])
         self.open(page)

@@ -14,50 +14,50 @@ from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.chat import chat_key
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.sheet import SheetPage
-from hand_cli.ui.terminal.visit import Visit
+from hand_cli.ui.terminal.stay import Stay
 from hand_p2p.rules.round import Round
 
 UNATTENDED_SECONDS = 10  # A watcher's screen, or one that a bot plays, goes back by itself.
 
 
 class StandingPage(SheetPage):
-    def __init__(self, visit: Visit, *, asked_for: bool) -> None:
-        super().__init__(lambda: visit.sheet)
-        self._visit = visit
-        self._table = visit.scene.table
-        self._unattended = not asked_for and (visit.scene.seat is None or visit.scene.autoplay)
+    def __init__(self, stay: Stay, *, asked_for: bool) -> None:
+        super().__init__(lambda: stay.sheet)
+        self._stay = stay
+        self._table = stay.scene.table
+        self._unattended = not asked_for and (stay.scene.seat is None or stay.scene.autoplay)
 
     def on_mount(self) -> None:
         if self._unattended:
             self.set_timer(UNATTENDED_SECONDS, partial(self.shell.soon, self._time_up))
 
     def _time_up(self) -> None:
-        if self.shell.top is self and self._visit.scene.phase == "playing":
+        if self.shell.top is self and self._stay.scene.phase == "playing":
             self.shell.close(self)
 
     def follow(self) -> None:
-        if self._visit.scene.table != self._table:
+        if self._stay.scene.table != self._table:
             self.shell.close(self)
 
     def last_round(self) -> Round | None:
-        return self._visit.scene.last_round
+        return self._stay.scene.last_round
 
     def keys(self) -> list[Key]:
-        visit = self._visit
-        ended = visit.scene.phase != "playing"
+        stay = self._stay
+        ended = stay.scene.phase != "playing"
         asked = self._unanswered() if ended else []
-        again = [Key("y", run, "again") for each in asked for _, run in visit.answers_to(each)[:1]]
-        leave = [Key("q", visit.end, "leave")] if ended else []
-        return [*again, *leave, *super().keys(), chat_key(self, visit)]
+        again = [Key("y", run, "again") for each in asked for _, run in stay.answers_to(each)[:1]]
+        leave = [Key("q", stay.end, "leave")] if ended else []
+        return [*again, *leave, *super().keys(), chat_key(self, stay)]
 
     def _unanswered(self) -> list[Question]:
-        return [each for each in self._visit.model.questions(self.words) if not each.is_answered]
+        return [each for each in self._stay.model.questions(self.words) if not each.is_answered]
 
     def remarks(self, width: int) -> list[Text]:
-        scene, words = self._visit.scene, self.words
+        scene, words = self._stay.scene, self.words
         told = [(tell_cheat(cheat, words), ink.ALERT) for cheat in scene.cheats]
         if scene.phase != "over":
-            told.append((status(scene, words), ink.GOLD if self._visit.draft.turn else ink.PLAIN))
+            told.append((status(scene, words), ink.GOLD if self._stay.draft.turn else ink.PLAIN))
         elif scene.games > 1:
             told.append((tell_tally(scene, words), ink.PLAIN))
         if scene.phase != "playing":

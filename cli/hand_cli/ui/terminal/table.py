@@ -19,7 +19,7 @@ from hand_cli.ui.terminal.hand import draw_hand
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.pages import Page
 from hand_cli.ui.terminal.standing import StandingPage
-from hand_cli.ui.terminal.visit import Visit
+from hand_cli.ui.terminal.stay import Stay
 from hand_cli.ui.terminal.widgets import Canvas, Pane
 from hand_p2p.rules.intents import Autoplay
 from hand_p2p.rules.refusal import Refusal
@@ -28,12 +28,12 @@ TALL_ROWS = 38  # From this height, cards are drawn large.
 
 
 class TablePage(Page):
-    def __init__(self, visit: Visit) -> None:
+    def __init__(self, stay: Stay) -> None:
         super().__init__()
-        self._visit, self._draft, self._hand = visit, visit.draft, visit.hand
+        self._stay, self._draft, self._hand = stay, stay.draft, stay.hand
         self._asked: list[object] = []
-        self._cheats_told = (visit.scene.table, 0)
-        self._sheet_shown = (visit.scene.table, len(visit.scene.sheet.rows), "playing")
+        self._cheats_told = (stay.scene.table, 0)
+        self._sheet_shown = (stay.scene.table, len(stay.scene.sheet.rows), "playing")
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._draw_head)
@@ -41,7 +41,7 @@ class TablePage(Page):
             with Container(id="felt"):
                 yield Canvas(self._draw_piles)
                 yield Pane(self._draw_melds)
-            yield Log(self._visit, self.say("terminal_log"))
+            yield Log(self._stay, self.say("terminal_log"))
         yield Canvas(self._draw_status)
         yield Canvas(self._draw_hand)
         yield Canvas(self.draw_keys, id="keys")
@@ -50,14 +50,14 @@ class TablePage(Page):
         self.set_interval(1, self._tick)
 
     def _tick(self) -> None:
-        if self._visit.scene.turn_seconds:
-            self.shell.soon(self._visit.tick)
+        if self._stay.scene.turn_seconds:
+            self.shell.soon(self._stay.tick)
 
     def follow(self) -> None:
         """Put the score sheet, a cheat or a question to the player, each once."""
         self._hand.follow()
-        self._visit.keep_work()
-        scene, shell = self._visit.scene, self.shell
+        self._stay.keep_work()
+        scene, shell = self._stay.scene, self.shell
         sheet = (scene.table, len(scene.sheet.rows), scene.phase)
         pending = self._questions
         self._asked = [asked for asked in self._asked if asked in map(gist, pending)]
@@ -69,18 +69,18 @@ class TablePage(Page):
         elif sheet != self._sheet_shown:
             same_table, self._sheet_shown = sheet[0] == self._sheet_shown[0], sheet
             if same_table and scene.phase != "closed":
-                shell.open(StandingPage(self._visit, asked_for=False))
+                shell.open(StandingPage(self._stay, asked_for=False))
         elif fresh := [question for question in pending if gist(question) not in self._asked]:
             self._asked.append(gist(fresh[0]))
             if scene.phase == "playing" and not fresh[0].is_answered:
-                shell.open(question_dialog(shell, self._visit, fresh[0]))
+                shell.open(question_dialog(shell, self._stay, fresh[0]))
 
     def keys(self) -> list[Key]:
-        visit, shell, scene = self._visit, self.shell, self._visit.scene
+        stay, shell, scene = self._stay, self.shell, self._stay.scene
         return [
             *([Key("v", self._ask_again, "answer")] if self._questions else []),
             *(
-                [Key("b", partial(visit.send, Autoplay(None)), "take_back")]
+                [Key("b", partial(stay.send, Autoplay(None)), "take_back")]
                 if scene.autoplay
                 else []
             ),
@@ -88,18 +88,18 @@ class TablePage(Page):
             Key("tab", self._open_sheet, "scores"),
             Key("pageup", self.query_one(Pane).scroll_page_up),
             Key("pagedown", self.query_one(Pane).scroll_page_down),
-            chat_key(self, visit),
+            chat_key(self, stay),
             Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, shell)), "rules", False),
-            Key("q", partial(open_table_menu, shell, visit), "leave"),
+            Key("q", partial(open_table_menu, shell, stay), "leave"),
             help_key(self, mouse="terminal_mouse"),
         ]
 
     def _card_keys(self) -> list[Key]:
-        hand, turn, do = self._hand, self._draft.turn, self._visit.do
+        hand, turn, do = self._hand, self._draft.turn, self._stay.do
         drawing = turn is not None and turn.needs_card
         playing = turn is not None and not drawing
         laying = turn is not None and playing and not turn.discard_only
-        scene = self._visit.scene
+        scene = self._stay.scene
         hints = scene.hints
         return [
             Key("d", partial(do, actions.DrawAction()), "draw", drawing),
@@ -143,42 +143,42 @@ class TablePage(Page):
         elif target == "meld" and source in ("card", "meld"):
             self._add(at)
         elif source == "stock":
-            self._visit.do(actions.DrawAction())
+            self._stay.do(actions.DrawAction())
         elif source == "fire" and self._draft.asked().needs_card:
-            self._visit.do(actions.TakeAction())
+            self._stay.do(actions.TakeAction())
         elif target == "fire":
             self._discard()
 
     def _add(self, meld: int | None = None) -> None:
-        self._visit.do(actions.AddAction(self._hand.named(self._hand.places), meld))
+        self._stay.do(actions.AddAction(self._hand.named(self._hand.places), meld))
 
     def _discard(self) -> None:
         self._draft.asked()
         card, *others = self._hand.named(self._hand.places)
         if others:
             raise Refusal("terminal_discard_one")
-        self._visit.do(actions.DiscardAction((card,)))
+        self._stay.do(actions.DiscardAction((card,)))
 
     @property
     def _questions(self) -> list[Question]:
-        return self._visit.model.questions(self.words)
+        return self._stay.model.questions(self.words)
 
     def _ask_again(self) -> None:
-        if self._visit.scene.phase != "playing":
+        if self._stay.scene.phase != "playing":
             self._open_sheet()
         else:
             unanswered_first = min(self._questions, key=lambda question: question.is_answered)
-            self.shell.open(question_dialog(self.shell, self._visit, unanswered_first))
+            self.shell.open(question_dialog(self.shell, self._stay, unanswered_first))
 
     def _open_sheet(self) -> None:
-        self.shell.open(StandingPage(self._visit, asked_for=True))
+        self.shell.open(StandingPage(self._stay, asked_for=True))
 
     @property
     def _tall(self) -> bool:
         return self.size.height >= TALL_ROWS
 
     def _draw_head(self, width: int) -> list[Text]:
-        scene, notes = self._visit.scene, []
+        scene, notes = self._stay.scene, []
         number = scene.view.round if scene.view else len(scene.sheet.rows)
         if scene.invitation:
             notes.append(self.say("terminal_code", code=scene.invitation.code))
@@ -187,17 +187,17 @@ class TablePage(Page):
             notes.append(self.say("terminal_shuffles", count=scene.shuffles_checked))
         title = felt.title(scene.sheet.rules, number, self.words)
         head = ink.rule(width, title, ink.said(" · ".join(notes), ink.SOFT))
-        return [head, *felt.draw_seats(scene, self._visit.sheet, width, self.words)]
+        return [head, *felt.draw_seats(scene, self._stay.sheet, width, self.words)]
 
     def _draw_piles(self, width: int) -> list[Text]:
-        view = self._visit.scene.view
+        view = self._stay.scene.view
         if view is None:
             return [ink.rule(width)]
         fire, tall = self._draft.fire, self._tall
         return felt.draw_piles(view.stock, fire, view.minimum, width, self.words, large=tall)
 
     def _draw_melds(self, width: int) -> list[Text]:
-        view, melds, names = self._visit.scene.view, self._draft.melds, self._visit.sheet.names
+        view, melds, names = self._stay.scene.view, self._draft.melds, self._stay.sheet.names
         if view is None:
             return []
         owners = [names[seat] for seat in view.owners] + [self.say("you")] * len(melds)
@@ -207,22 +207,22 @@ class TablePage(Page):
         return felt.draw_melds(melds, owners, lit, width, height, self.words)
 
     def _draw_status(self, width: int) -> list[Text]:
-        scene = self._visit.scene
+        scene = self._stay.scene
         lines = [*map(self.words.error, scene.notices), *queue_lines(scene, self.words)]
         alerts = [row for line in lines for row in ink.wrapped(line, width, ink.ALERT)]
-        told = self._visit.model.prompt(self.words)
+        told = self._stay.model.prompt(self.words)
         if scene.autoplay and scene.phase == "playing" and not scene.missing:
             told = self.say("told_autoplay_on")
-        awaited = self._visit.model.awaited
+        awaited = self._stay.model.awaited
         if awaited and not scene.missing and not (scene.view and awaited == (scene.view.turn,)):
-            names = [self._visit.sheet.names[seat] for seat in awaited]
+            names = [self._stay.sheet.names[seat] for seat in awaited]
             told += " " + self.say("terminal_awaited", names=names)
-        if (seconds := self._visit.model.clock.seconds_left) is not None:
+        if (seconds := self._stay.model.clock.seconds_left) is not None:
             told += f" ({self.say('label_seconds', count=seconds)})"
         style = ink.ALERT if scene.missing else ink.LIT if self._draft.turn else ink.BOLD
         return alerts + (self.draw_refused(width) or ink.wrapped(told, width, style))
 
     def _draw_hand(self, width: int) -> list[Text]:
-        if self._visit.scene.seat is None:
+        if self._stay.scene.seat is None:
             return [ink.rule(width, self.say("terminal_watching"))]
         return draw_hand(self._hand, width, self.words, tall=self._tall)

@@ -13,7 +13,7 @@ import trio
 from hand_cli import output
 from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.ui.web.app import FAREWELL_SECONDS, Activity, WebApp
-from hand_cli.ui.web.routes import make_app
+from hand_cli.ui.web.routes import Routes
 from hand_cli.ui.web.server import WebServer
 from hand_p2p.peer.options import Entrance
 from hand_p2p.tasks import background
@@ -49,7 +49,7 @@ async def serve(launch: Launch, first: Activity, announce: Callable[[str], objec
     async with background() as nursery:
         server = WebServer(nursery, launch.web_port)
         app = WebApp(launch, server)
-        url = server.open_to_this_computer(make_app(app))
+        url = server.open_to_this_computer(Routes(app))
         nursery.start_soon(app.serve_phones)
         await app.run(first, lambda: announce(f"{url}#{app.owner.token}"))
         with trio.move_on_after(FAREWELL_SECONDS):

@@ -6,14 +6,14 @@ from pathlib import Path
 import trio
 from msgspec.structs import replace
 
-from hand_cli.checked import OpenReplay
-from hand_cli.joined_names import joined_names
 from hand_cli.launch import Launch
+from hand_cli.nearby.searching import search
 from hand_cli.present.home import HomeModel, Sighting
 from hand_cli.present.listing import Listed
 from hand_cli.present.setup import SetupModel
-from hand_cli.searching import search
-from hand_cli.shelf_watching import watch_shelf
+from hand_cli.saved.checked import OpenReplay
+from hand_cli.saved.joined_names import joined_names
+from hand_cli.saved.watching import watch_shelf
 from hand_cli.ui.web.last_port import last_port, note_port
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat

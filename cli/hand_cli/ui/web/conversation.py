@@ -1,12 +1,13 @@
 """One page's socket: a token or a code comes in, then requests; pictures and answers go out."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import msgspec
 import trio
 from msgspec.structs import replace
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from websockets.exceptions import ConnectionClosed
+from websockets.trio.server import ServerConnection
 
 from hand_cli.present.seat.actions import MenuAction
 from hand_cli.present.seat.narration import narrate
@@ -26,42 +27,40 @@ SILENCE_SECONDS = 30.0  # A locked phone says no goodbye.
 PAGES_MAX = 8  # For one visitor.
 
 
-async def converse(app: WebApp, socket: WebSocket) -> None:
-    await socket.accept()
+async def converse(app: WebApp, socket: ServerConnection) -> None:
     try:
         with trio.fail_after(HELLO_SECONDS):
-            hello = msgspec.json.decode(await _receive(socket), type=PageHello)
+            hello = msgspec.json.decode(await socket.recv(), type=PageHello)
         if visitor := await _let_in(app, hello, socket):
-            socket.scope["state"]["trust"]()
+            app.server.crowd.trust(socket.remote_address)
             with _visiting(app, visitor, socket, is_visible=hello.visible):
                 async with trio.open_nursery() as nursery:
                     nursery.start_soon(_listen, app, visitor, socket)
                     await _show(app, visitor, socket)
                     nursery.cancel_scope.cancel()
-    except* (WebSocketDisconnect, trio.TooSlowError, msgspec.DecodeError, RecursionError):
+    except* (ConnectionClosed, trio.TooSlowError, msgspec.DecodeError, RecursionError):
         pass
-    await _hang_up(socket)
 
 
-async def _let_in(app: WebApp, hello: PageHello, socket: WebSocket) -> Visitor | None:
+async def _let_in(app: WebApp, hello: PageHello, socket: ServerConnection) -> Visitor | None:
     """Whose page this is. Anyone else is told what is missing."""
     words, table = PageWords(hello.lang), app.table
     visitor: Visitor | None = None
     answer = PageMessage(ended=words.say("browser_link_unknown"))
     closed = PageMessage(ended=words.say("browser_table_closed"), returns=True)
-    if app.owner.is_proved_by(hello.token, socket.scope["server"][0]):
+    if app.owner.is_proved_by(hello.token, socket.local_address[0]):
         visitor = app.owner
         greet_owner(app, hello)
     elif hello.phone and table and table.is_open_to_phones:
         try:
-            visitor = await table.admit(hello.phone, hello.code, socket.scope["client"][0])
+            visitor = await table.admit(hello.phone, hello.code, socket.remote_address[0])
         except Refusal as refusal:
             why = "" if refusal.code == "code_not_given" else words.error(refusal)
             is_over = refusal.code == "table_is_closed"
             answer = closed if is_over else PageMessage(knock=Knock(why))
         if visitor:
             visitor.lang, visitor.signs = hello.lang, hello.signs or visitor.signs
-    elif hello.phone and socket.scope["server"] in app.server.for_phones:
+    elif hello.phone and socket.local_address[:2] in app.server.for_phones:
         answer = closed
     if visitor and len(visitor.pages) < PAGES_MAX:
         return visitor
@@ -84,7 +83,7 @@ def _visiting(app: WebApp, visitor: Visitor, page: object, *, is_visible: bool) 
         app.note_sight(visitor)
 
 
-async def _show(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
+async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None:
     shown, told = None, None
     while not visitor.ended:
         seen, seat = app.changed.count, app.seat_of(visitor)
@@ -105,12 +104,12 @@ async def _show(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
     await _send(socket, PageMessage(ended=why, returns=returns, lang=visitor.lang))
 
 
-async def _listen(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
+async def _listen(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None:
     pace = Pace(MESSAGES_BURST)  # What a page sends faster waits in its socket, and none is lost.
     while True:
         await pace.book(1 / MESSAGES_A_SECOND)
         with trio.fail_after(SILENCE_SECONDS):
-            text = await _receive(socket)
+            text = await socket.recv()
         try:
             request = _read(text)
             if isinstance(request, PulseRequest):
@@ -132,7 +131,7 @@ async def _listen(app: WebApp, visitor: Visitor, socket: WebSocket) -> None:
         app.changed.notify()
 
 
-def _read(text: str) -> PageRequest:
+def _read(text: str | bytes) -> PageRequest:
     try:
         request: PageRequest = msgspec.json.decode(text, type=PageRequest)
     except (msgspec.DecodeError, RecursionError) as error:
@@ -140,20 +139,5 @@ def _read(text: str) -> PageRequest:
     return request
 
 
-async def _receive(socket: WebSocket) -> str:
-    message = await socket.receive()
-    if message["type"] == "websocket.disconnect":
-        raise WebSocketDisconnect
-    return message.get("text") or ""
-
-
-async def _send(socket: WebSocket, message: PageMessage) -> None:
-    await socket.send_text(msgspec.json.encode(message).decode())
-
-
-async def _hang_up(socket: WebSocket) -> None:
-    # hypercorn waits for ever to hand over messages that nobody reads, so read them to the end.
-    with trio.move_on_after(HELLO_SECONDS), suppress(WebSocketDisconnect, RuntimeError):
-        await socket.close()
-        while True:
-            await _receive(socket)
+async def _send(socket: ServerConnection, message: PageMessage) -> None:
+    await socket.send(msgspec.json.encode(message), text=True)

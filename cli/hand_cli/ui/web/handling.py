@@ -1,15 +1,16 @@
 """Who may ask for what, and where each request goes."""
 
+from datetime import datetime
 from pathlib import Path
 
 import trio
 from msgspec import structs
 
-from hand_cli.joined_names import join_names
 from hand_cli.present.home import way_in
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.setup import SetupModel
+from hand_cli.saved.joined_names import join_names
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.picture import Download
@@ -76,7 +77,7 @@ def _at_table(app: WebApp) -> ServedTable:
 
 
 async def _findings(app: WebApp) -> Question:
-    from hand_cli.network_checks import examine, report
+    from hand_cli.nearby.doctor import examine, report
 
     network, words = app.launch.options.network, app.owner.words
     findings = await examine(network.interface, network.mdns, ())
@@ -120,7 +121,7 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
         case ask.LeagueRequest(_, None):
             app.home.league_of = None
         case ask.LeagueRequest(circle, period) if period:
-            app.home.open_league(circle, period)
+            app.home.open_league(datetime.now(), circle, period)
         case ask.JoinNamesRequest(name, under):
             app.home.joined = join_names(app.launch.options.home, name, under)
 

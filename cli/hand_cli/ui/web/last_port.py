@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import DecodeError, Struct, json
 
-from hand_p2p.node.store.disk import write_whole
+from hand_p2p.disk import write_whole
 
 _FILE_NAME = "phones.json"
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import trio
 
-from hand_cli.checked import OpenReplay
 from hand_cli.launch import Launch
 from hand_cli.practice import seated
 from hand_cli.present.replay.model import Trial
-from hand_cli.shelf import keep
+from hand_cli.saved.checked import OpenReplay
+from hand_cli.saved.shelf import keep
 from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.seat import PageSeat

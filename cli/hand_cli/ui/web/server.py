@@ -1,19 +1,33 @@
 """Where the page listens: on loopback, and on the Wi-Fi while there is a table for phones."""
 
+import logging
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import Protocol, cast
 
 import trio
-from starlette.types import ASGIApp
+from websockets.http11 import Request, Response
+from websockets.trio.server import ServerConnection, serve
 
-from hand_cli.ui.web.connection import STRANGERS_MAX, Connection
-from hand_cli.ui.web.guards import LOOPBACK
+from hand_cli.ui.web.guards import LOOPBACK, MESSAGE_BYTES_MAX
+from hand_cli.ui.web.listener import CountingListener, Crowd
 from hand_p2p.peer.addresses import Address, format_address
-from hand_p2p.peer.strangers import Strangers
 from hand_p2p.rules.refusal import Refusal
 
 PHONE_PORTS = range(4263, 4273)  # The first is HAND on a phone's keypad.
+REQUEST_SECONDS = 15.0
+GOODBYE_SECONDS = 1.0
+
+_log = logging.getLogger(__name__)
+_log.setLevel(logging.INFO)  # At DEBUG the library writes out every message, cards and PINs too.
+
+
+class Site(Protocol):
+    def answer(self, connection: ServerConnection, request: Request) -> Response | None:
+        """None lets a socket open."""
+
+    async def converse(self, connection: ServerConnection) -> None: ...
 
 
 class WebServer:
@@ -21,11 +35,11 @@ class WebServer:
         self.for_phones: list[Address] = []  # The likeliest first.
         self._nursery = nursery
         self._chosen_port = port
-        self._strangers = Strangers[Connection](STRANGERS_MAX)
+        self.crowd = Crowd()
         self._listening: dict[str, tuple[int, trio.CancelScope]] = {}
 
-    def open_to_this_computer(self, app: ASGIApp) -> str:
-        self._app = app
+    def open_to_this_computer(self, site: Site) -> str:
+        self._site = site
         try:
             port = self._listen(LOOPBACK, self._chosen_port, trio.CancelScope())
         except OSError as error:
@@ -58,12 +72,19 @@ class WebServer:
         return int(listener.getsockname()[1])
 
     async def _serve(self, listener: socket.socket, scope: trio.CancelScope) -> None:
-        async def answer(tcp: trio.SocketStream) -> None:
-            await Connection(tcp, self._app, self._strangers).serve()
-
         with scope, listener:
-            listening = trio.SocketListener(trio.socket.from_stdlib_socket(listener))
-            await trio.serve_listeners(answer, [listening])
+            await serve(
+                self._site.converse,
+                listeners=[cast(trio.SocketListener, CountingListener(listener, self.crowd))],
+                process_request=self._site.answer,
+                compression=None,
+                server_header=None,
+                open_timeout=REQUEST_SECONDS,
+                ping_interval=None,  # A page sends its own pulse.
+                close_timeout=GOODBYE_SECONDS,
+                max_size=MESSAGE_BYTES_MAX,
+                logger=_log,
+            )
 
 
 def url_of(address: Address) -> str:

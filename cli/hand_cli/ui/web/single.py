@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from hand_p2p.node.store.disk import refusing_disk_errors, write_whole
+from hand_p2p.disk import refusing_disk_errors, write_whole
 from hand_p2p.rules.refusal import Refusal
 
 STARTING_SECONDS = 20.0

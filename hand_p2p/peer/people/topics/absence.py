@@ -161,7 +161,7 @@ class Remove(_GoingOnWithout):
             raise Illegal("cannot_take_seat" if room.is_playing else "game_is_over")
         return motion
 
-    def goes_along(self, motion: Motion, answers: Mapping[int, str]) -> str:
+    def auto_agrees(self, motion: Motion, answers: Mapping[int, str]) -> str:
         return ""
 
     def circumstance(self, motion: Motion) -> object:
@@ -212,7 +212,7 @@ class Rejoin(Topic):
     def voters(self, motion: Motion) -> set[int]:
         return {seat for seat, person in self.room.own.items() if not person.has_left}
 
-    def goes_along(self, motion: Motion, answers: Mapping[int, str]) -> str:
+    def auto_agrees(self, motion: Motion, answers: Mapping[int, str]) -> str:
         return next(iter(answers.values()), "")
 
     def seats(self, motion: Motion) -> tuple[int, ...]:

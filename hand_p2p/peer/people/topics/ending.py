@@ -39,8 +39,8 @@ class Again(Topic):
         """Someone may have gone home with their page open. They keep their seat in the lobby."""
         return self.room.humans
 
-    def goes_along(self, motion: Motion, answers: Mapping[int, str]) -> str:
-        return "yes" if self.room.standing.is_forked else super().goes_along(motion, answers)
+    def auto_agrees(self, motion: Motion, answers: Mapping[int, str]) -> str:
+        return "yes" if self.room.standing.is_forked else super().auto_agrees(motion, answers)
 
     def wording(self, motion: Motion) -> str:
         return "again_forked" if self.room.standing.is_forked else self.name

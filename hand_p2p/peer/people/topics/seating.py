@@ -22,7 +22,7 @@ class Admit(Topic):
     def seats(self, motion: Motion) -> tuple[int, ...]:
         return tuple(a.seat for a in self.queue if a.motion == motion and a.seat is not None)
 
-    def goes_along(self, motion: Motion, answers: Mapping[int, str]) -> str:
+    def auto_agrees(self, motion: Motion, answers: Mapping[int, str]) -> str:
         return "yes"
 
     def carry_out(self, poll: Poll, wishes: Wishes) -> Wishes:

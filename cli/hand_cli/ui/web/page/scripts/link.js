@@ -3,6 +3,7 @@
 import { phoneSecret, preferences } from "./preferences.js";
 
 const RETRY_MS = 1000;
+const PIECE_BYTES = 4096; // The longest message that the node takes.
 const PULSE_MS = 4000;
 const QUIET_MS = 12_000; // The node sends something every few seconds.
 
@@ -29,9 +30,19 @@ export function giveCode(typed) {
 
 /** Have the node open a saved game. Resolves to the reason if it will not. @param {File} file */
 export async function upload(file) {
-  const headers = { Authorization: `Bearer ${token}` };
-  const route = `game?name=${encodeURIComponent(file.name)}`;
-  return (await fetch(route, { method: "POST", headers, body: file })).text();
+  const data = await file.arrayBuffer();
+  const line = new WebSocket(`ws://${location.host}/game`);
+  line.onopen = () => {
+    line.send(JSON.stringify({ token, name: file.name }));
+    for (let at = 0; at < data.byteLength; at += PIECE_BYTES) {
+      line.send(data.slice(at, at + PIECE_BYTES));
+    }
+    line.send(new ArrayBuffer(0));
+  };
+  return new Promise((resolve, reject) => {
+    line.onmessage = ({ data: reason }) => resolve(reason);
+    line.onclose = reject;
+  });
 }
 
 /**

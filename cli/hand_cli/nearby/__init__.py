@@ -1,0 +1,1 @@
+"""The tables on this network, and why they may not be found."""

@@ -1,0 +1,1 @@
+"""The games that a player has saved: listing, finding and checking them."""

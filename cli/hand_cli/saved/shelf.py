@@ -1,0 +1,182 @@
+"""The list of saved games. Each file is read once and checked once, and that is remembered."""
+
+import logging
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from hand_cli.present.listing import Listed, Summary
+from hand_cli.present.replay.verdict import Fault
+from hand_cli.saved.finding import has_left
+from hand_p2p.disk import write_whole
+from hand_p2p.home import dated_logs, game_id, games_folder, new_log, seat_path
+from hand_p2p.node.store.renamed import read_renamed
+from hand_p2p.rules.refusal import Refusal
+
+_CACHE_NAME = "summaries.cache"
+_CACHE_VERSION = 3  # Raise it whenever the same log would get another summary.
+_DATE_CHARS = len("2000-01-01_0000")
+
+Progress = Callable[[int, int], object]
+
+
+class _Known(Struct, frozen=True, array_like=True):
+    summary: Summary
+    is_checked: bool = False
+    fault: Fault | None = None
+
+
+class Shelf:
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._known: dict[str, _Known] | None = None
+        self._keys: dict[Path, str] = {}
+        self._errors: dict[str, Refusal] = {}
+
+    def games(self, progress: Progress | None = None) -> list[Listed]:
+        """Newest first. No proof is checked, and a file is read again only if it has changed."""
+        if self._known is None:
+            self._known = self._read_cache()
+        cached, kept, games = self._known, dict[str, _Known](), []
+        logs, seats = dated_logs(self._home), {seat.stem for seat in self._seat_files()}
+        renamed = read_renamed(self._home)
+        try:
+            for done, (log, stat) in enumerate(logs.items(), 1):
+                key = f"{_CACHE_VERSION} {log.name!a} {stat.st_size} {stat.st_mtime_ns}"
+                key = self._keys[log] = f"{key} {stat.st_ctime_ns}"
+                if known := cached.get(key) or self._read(log, key):
+                    kept[key] = known
+                game = self._listed(log, stat, known, has_seat=log.stem in seats)
+                names = renamed.get(game.summary.table[:16]) if game.summary else None
+                games.append(replace(game, renamed=names) if names else game)
+                if progress:
+                    progress(done, len(logs))
+        except BaseException:
+            kept |= cached  # A long first listing that is interrupted need not start again.
+            raise
+        finally:
+            self._known = kept
+            if kept.keys() != cached.keys():
+                self._write_cache()
+        return games
+
+    def check(self, game: Listed, progress: Progress | None = None) -> None:
+        """Slow. The next listing has the result."""
+        from hand_p2p.saved import open_game
+
+        assert self._known is not None
+        known = self._known[key := self._keys[game.path]]
+        try:
+            open_game(game.path, progress=progress)
+            self._known[key] = replace(known, is_checked=True)
+        except Refusal as refusal:
+            self._known[key] = replace(known, fault=Fault.behind(refusal))
+        self._write_cache()
+
+    def watch(self, is_wanted: Callable[[], bool]) -> Iterator[tuple[list[Listed], bool]]:
+        """The list, again and again, with one more game checked each time. True once all are."""
+
+        def go_on(*_: int) -> None:
+            if not is_wanted():
+                raise InterruptedError
+
+        with suppress(InterruptedError):
+            while is_wanted():
+                games = self.games(go_on)
+                due = next(filter(is_unchecked, games), None)
+                yield games, due is None
+                if due:
+                    self.check(due, go_on)
+
+    def _listed(
+        self, log: Path, stat: os.stat_result, known: _Known | None, *, has_seat: bool
+    ) -> Listed:
+        id, date = game_id(log), _date(log, stat)
+        if known and not known.fault:
+            resumable = has_seat and not known.summary.sheet.over
+            left = resumable and has_left(self._home, log)
+            return Listed(
+                log, id, date, known.summary, None, resumable, left, False, known.is_checked
+            )
+        if has_seat and (at_start := _summarise_seat(seat_path(self._home, log))):
+            return Listed(log, id, date, at_start, resumable=True, is_lost=True)
+        if known and known.fault:
+            return Listed(log, id, date, None, known.fault.headline, fault=known.fault)
+        error = self._errors[self._keys[log]]
+        return Listed(log, id, date, None, error, fault=Fault.behind(error))
+
+    def _read(self, log: Path, key: str) -> _Known | None:
+        from hand_p2p.saved import open_game  # Slow to import, and seldom needed.
+
+        if key in self._errors:
+            return None
+        try:
+            saved = open_game(log, verify=False)
+        except Refusal as refusal:
+            self._errors[key] = refusal
+            return None
+        sheet, carried = saved.replay.game.sheet, len(saved.replay.record.carried)
+        table = saved.table or log.name
+        return _Known(
+            Summary(saved.players, sheet, saved.reseats, carried, table, saved.steps, saved.cut)
+        )
+
+    def _seat_files(self) -> Iterator[Path]:
+        return (self._home / "seats").glob("*.seat")
+
+    def _read_cache(self) -> dict[str, _Known]:
+        try:
+            data = (self._home / _CACHE_NAME).read_bytes()
+            return msgspec.json.decode(data, type=dict[str, _Known])
+        except (OSError, ValueError, msgspec.DecodeError):
+            return {}
+
+    def _write_cache(self) -> None:
+        # A cache that is torn or missing costs only time, so it needs no care.
+        try:
+            write_whole(self._home / _CACHE_NAME, msgspec.json.encode(self._known), is_synced=False)
+        except OSError as error:
+            logging.getLogger(__name__).info("The summaries were not saved: %s", error)
+
+
+def is_unchecked(game: Listed) -> bool:
+    return game.summary is not None and not (game.is_checked or game.is_lost)
+
+
+def keep(home: Path, data: bytes, table: str, given_name: str) -> None:
+    """Put a friend's log in the games folder, under the date in its name if there is one."""
+    if any(game_id(log) == table[:8] and log.exists() for log in dated_logs(home)):
+        raise Refusal("game_already_kept")
+    write_whole(new_log(games_folder(home), table[:8], _date_in(given_name)), data)
+
+
+def _summarise_seat(path: Path) -> Summary | None:
+    from hand_p2p.game.errors import as_refusal
+    from hand_p2p.game.fold import start_chain
+    from hand_p2p.game.naming import marked_players
+    from hand_p2p.peer.play.seat_file import SeatFile
+
+    try:
+        with as_refusal():
+            chain = start_chain(SeatFile.decode(path.read_bytes(), path).charter)
+    except Refusal:
+        return None
+    sheet = chain.fold.game.sheet
+    return Summary(marked_players(chain.roster, chain.charter), sheet, (), len(sheet.rows))
+
+
+def _date(log: Path, stat: os.stat_result) -> datetime:
+    return _date_in(log.name) or datetime.fromtimestamp(stat.st_mtime)
+
+
+def _date_in(name: str) -> datetime | None:
+    try:
+        return datetime.fromisoformat(name[:_DATE_CHARS])
+    except ValueError:
+        return None

@@ -1,0 +1,30 @@
+"""Keeping a home screen's list up to date, and checking its games meanwhile."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import trio
+
+from hand_cli.present.listing import Listed
+from hand_cli.saved.shelf import Shelf
+
+LOOK_SECONDS = 2.0
+HEAD_START_SECONDS = 0.5  # The screen is drawn before checking competes for the processor.
+
+
+async def watch_shelf(home: Path, listed: Callable[[Sequence[Listed]], object]) -> None:
+    """Calls `listed` whenever the list has changed, until cancelled."""
+    is_wanted, last = True, None
+    lists = Shelf(home).watch(lambda: is_wanted)
+    try:
+        while True:
+            games, is_settled = await trio.to_thread.run_sync(
+                lambda: next(lists, ([], True)), abandon_on_cancel=True
+            )
+            rows = [(g.path, g.summary, g.fault, g.is_checked, g.resumable) for g in games]
+            if rows != last:
+                listed(games)
+            await trio.sleep(LOOK_SECONDS if is_settled else 0 if last else HEAD_START_SECONDS)
+            last = rows
+    finally:
+        is_wanted = False

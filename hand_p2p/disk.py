@@ -1,0 +1,67 @@
+"""Writing files so that a crash cannot tear them, and keeping two processes off one seat."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hand_p2p.rules.refusal import Refusal
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+
+@contextmanager
+def refusing_disk_errors(home: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal("cannot_save", path=str(home), reason=error.strerror or str(error)) from None
+
+
+def lock_seat(path: Path) -> "BaseFileLock":
+    """Two processes on one seat would sign two histories."""
+    from filelock import FileLock, Timeout  # Not at launch, since it loads asyncio.
+
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = FileLock(path.with_suffix(".lock"), mode=0o600, thread_local=False)
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise Refusal("seat_in_use") from None
+    return lock
+
+
+def write_whole(path: Path, data: bytes, mode: int = 0o600, *, is_synced: bool = True) -> None:
+    """After a crash the file is the old one or the new one, and never part of each."""
+    fresh = path.with_suffix(f".{os.getpid()}.new")  # Two programs may share a folder.
+    with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+        file.write(data)
+        file.flush()
+        if is_synced:
+            sync(file.fileno())
+    fresh.replace(path)
+    if is_synced:
+        sync_folder(path.parent)
+
+
+def sync(descriptor: int) -> None:
+    """On macOS `fsync` leaves the data in the drive's own cache. Not every drive can do better."""
+    if sys.platform == "darwin":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """A new name is durable only once its folder is. Windows and some file systems cannot."""
+    if sys.platform != "win32":
+        descriptor = os.open(folder, os.O_RDONLY)
+        with suppress(OSError):
+            os.fsync(descriptor)
+        os.close(descriptor)
