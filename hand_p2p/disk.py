@@ -1,7 +1,9 @@
 """Writing files so that a crash cannot tear them, and keeping two processes off one seat."""
 
+import errno
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,13 +14,26 @@ from hand_p2p.rules.refusal import Refusal
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
+SCANNER_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.5, 1)
+
 
 @contextmanager
 def refusing_disk_errors(home: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Refusal("cannot_save", path=str(home), reason=error.strerror or str(error)) from None
+        is_closed = isinstance(error, PermissionError) or error.errno == errno.EROFS
+        code = "folder_read_only" if is_closed else "cannot_save"
+        raise Refusal(code, path=str(home), reason=error.strerror or str(error)) from None
+
+
+def check_writable(folder: Path, *, is_private: bool) -> None:
+    """Raises `OSError`."""
+    folder.mkdir(mode=0o700 if is_private else 0o777, parents=True, exist_ok=True)
+    probe = folder / f"{os.getpid()}.new"
+    probe.touch()
+    with suppress(OSError):
+        probe.unlink()
 
 
 def lock_seat(path: Path) -> "BaseFileLock":
@@ -37,14 +52,29 @@ def lock_seat(path: Path) -> "BaseFileLock":
 def write_whole(path: Path, data: bytes, mode: int = 0o600, *, is_synced: bool = True) -> None:
     """After a crash the file is the old one or the new one, and never part of each."""
     fresh = path.with_suffix(f".{os.getpid()}.new")  # Two programs may share a folder.
-    with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-        file.write(data)
-        file.flush()
-        if is_synced:
-            sync(file.fileno())
-    fresh.replace(path)
+    try:
+        with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
+            file.write(data)
+            file.flush()
+            if is_synced:
+                sync(file.fileno())
+        _put_in_place(fresh, path)
+    except OSError:
+        with suppress(OSError):
+            fresh.unlink()
+        raise
     if is_synced:
         sync_folder(path.parent)
+
+
+def _put_in_place(fresh: Path, path: Path) -> None:
+    """On Windows a file cannot be renamed while a virus scanner is reading it."""
+    for pause in SCANNER_PAUSES_SECONDS if sys.platform == "win32" else ():
+        with suppress(PermissionError):
+            fresh.replace(path)
+            return
+        time.sleep(pause)
+    fresh.replace(path)
 
 
 def sync(descriptor: int) -> None:

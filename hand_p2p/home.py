@@ -51,7 +51,7 @@ def log_paths(home: Path) -> list[Path]:
 def dated_logs(home: Path) -> dict[Path, os.stat_result]:
     """The last one played comes first. A game whose log is lost is listed while it has a seat."""
     stats, folder, latest = {}, games_folder(home), time.time() + CLOCK_SLACK_SECONDS
-    for place, ending in ((home / "seats", ".seat"), (folder, ".handlog")):
+    for place, ending in ((seats_folder(home), ".seat"), (folder, ".handlog")):
         with suppress(OSError), os.scandir(place) as files:
             for file in (file for file in files if file.name.endswith(ending)):
                 with suppress(OSError):
@@ -99,17 +99,48 @@ def surviving_log(home: Path, log: Path) -> bytes:
     return max(renamed, key=len, default=b"")
 
 
+def is_from_this_evening(path: Path) -> bool:
+    with suppress(OSError):
+        return abs(time.time() - path.stat().st_mtime) < EVENING_SECONDS
+    return False
+
+
 def read_if_from_this_evening(path: Path) -> bytes:
     with suppress(OSError):
-        if abs(time.time() - path.stat().st_mtime) < EVENING_SECONDS:
+        if is_from_this_evening(path):
             return path.read_bytes()
     return b""
 
 
 def seat_path(home: Path, log: Path) -> Path:
     """Apart from the logs, so that sharing the games folder shares no secret."""
-    return home / "seats" / f"{log.stem}.seat"
+    return seats_folder(home) / f"{log.stem}.seat"
+
+
+def seats_folder(home: Path) -> Path:
+    return home / "seats"
+
+
+def lobby_path(home: Path, log: Path) -> Path:
+    """That of the lobby which follows this game. The evening's first follows a name with no log."""
+    return seats_folder(home) / f"{log.stem}.lobby"
+
+
+def has_lobby(home: Path, log: Path) -> bool:
+    return is_from_this_evening(lobby_path(home, log))
+
+
+def first_lobbies(home: Path) -> list[Path]:
+    """The names to resume them by, the latest first. Those of other evenings are deleted."""
+    kept = []
+    for lobby in seats_folder(home).glob("*.lobby"):
+        with suppress(OSError):
+            if not is_from_this_evening(lobby):
+                lobby.unlink()
+            elif not lobby.with_suffix(".seat").exists():
+                kept.append((lobby.stat().st_mtime, games_folder(home) / f"{lobby.stem}.handlog"))
+    return [log for _, log in sorted(kept, reverse=True)]
 
 
 def can_resume(home: Path, log: Path) -> bool:
-    return seat_path(home, log).exists()
+    return seat_path(home, log).exists() or has_lobby(home, log)

@@ -42,6 +42,8 @@ class Launch:
     web_port: int = 0  # 0 takes any free port.
     open_page: bool = True
     is_single: bool = False  # If a page is being served already, show that one.
+    is_interrupted: bool = False  # By a signal, where the player did not choose to get up.
+    has_kept_table: bool = False  # It was gathering, or between games.
     paused: Path | None = None  # The log of the game last sat at, if it can be resumed.
 
     @property
@@ -90,7 +92,9 @@ class Launch:
             try:
                 yield node
             finally:
-                scene = node.channel.scene
+                scene, node.is_interrupted = node.channel.scene, self.is_interrupted
+                is_between = scene.phase in ("lobby", "over") and scene.invitation is not None
+                self.has_kept_table = is_between and self.is_interrupted
                 facts = (
                     type(start).__name__,
                     scene.phase,
@@ -128,7 +132,7 @@ def default_table() -> str:
     return "terminal" if full_screen else "plain"
 
 
-def run_until_stopped(work: Callable[..., Awaitable[_T]], *args: object) -> _T:
+def run_until_stopped(work: Callable[..., Awaitable[_T]], launch: Launch, *args: object) -> _T:
     """`trio.run` in the main thread, where Ctrl-C and SIGTERM cancel the work and then exit."""
     import trio
 
@@ -138,12 +142,13 @@ def run_until_stopped(work: Callable[..., Awaitable[_T]], *args: object) -> _T:
     async def race() -> None:
         async def listen() -> None:
             stopped_by.append(await anext(signals))
+            launch.is_interrupted = True
             nursery.cancel_scope.cancel()
 
         with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(listen)
-                results.append(await work(*args))
+                results.append(await work(launch, *args))
                 nursery.cancel_scope.cancel()
 
     trio.run(race)

@@ -129,6 +129,8 @@ def _read() -> str:
         return ""
     if len(data) > SETTINGS_BYTES_MAX:
         raise Unreadable("settings_too_large")
+    if data and (not data.strip(b"\0") or data.endswith(bytes(4))):
+        raise Unreadable("settings_damaged")
     text = "\n".join([*text_in(data).splitlines(), ""])
     # People leave quotes out or curl them, and write True or ٥١. Each is read as its text.
     mended = _BARE_VALUE.sub(

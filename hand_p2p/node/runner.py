@@ -42,6 +42,7 @@ from hand_protocol.sync.guessing import GuardedCode, random_code
 
 class Node:
     def __init__(self, peer: Peer, store: FileStore, guard: GuardedCode) -> None:
+        self.is_interrupted = False  # Set before leaving, it keeps a lobby or a last sheet too.
         self._guard = guard
         self._channels: dict[ScreenId, SeatChannel] = {}
         self._answers: dict[int, Answer] = {}
@@ -115,7 +116,7 @@ class Node:
             finally:
                 if network is not None:
                     network.look_around()  # So that the last tries at the code are remembered.
-                self._worker.post(Quit())
+                self._worker.post(Quit(self.is_interrupted))
                 self._has_ended = True
                 self._changed.notify()
 

@@ -10,7 +10,9 @@ from msgspec import Struct
 
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.lobby.advert import Advert
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import Arrive
+from hand_p2p.peer.people.kept import Evening
 from hand_p2p.peer.people.person import ScreenId
 from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes
 from hand_p2p.peer.scene import Scene
@@ -74,13 +76,19 @@ Write = (
 class KeepEvening(Struct, frozen=True):
     """The tally, which belongs to no one table. Play goes on if it cannot be written."""
 
-    data: bytes
+    evening: Evening
     renamed: dict[str, dict[int, str]]  # For the league: new names, by table and seat.
+
+
+class KeepLobby(Struct, frozen=True):
+    """Beside the last table's seat file, if there is one. None deletes it."""
+
+    lobby: KeptLobby | None
 
 
 class Store(Struct, frozen=True):
     table: Hash
-    write: Write | KeepEvening
+    write: Write | KeepEvening | KeepLobby
 
 
 class Close(Struct, frozen=True):

@@ -8,6 +8,7 @@ from msgspec import Struct
 from hand_p2p.peer.addresses import ADDRESSES_MAX, Address, Interface, outward
 from hand_p2p.peer.effects import Effect
 from hand_p2p.peer.lobby.advert import Nearby
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import Arrive, Start
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.options import Host, Join, Solo, Watch
@@ -30,6 +31,8 @@ class Tick(Struct, frozen=True):
 
 class Quit(Struct, frozen=True):
     """The program is ending. The game is paused, and nobody is told that we have left."""
+
+    is_interrupted: bool = False  # Then a lobby or a last score sheet can be resumed too.
 
 
 class Surroundings(Struct, frozen=True, kw_only=True):
@@ -136,12 +139,19 @@ class FilesOpened(Struct, frozen=True):
     drafts: bytes = b""  # As the last `SaveDrafts` left them.
 
 
+class LobbyOpened(Struct, frozen=True):
+    """An earlier launch left a lobby, and perhaps the table that it follows."""
+
+    kept: KeptLobby
+    last: FilesOpened | None = None
+
+
 class WriteFailed(Struct, frozen=True):
     reason: str
     undone: tuple[Effect, ...]  # The write, and every effect after it.
 
 
-Opening = Host | Solo | Join | Watch | FilesOpened
+Opening = Host | Solo | Join | Watch | FilesOpened | LobbyOpened
 LinkEvent = LinkOpened | Arrived | Visited | VisitFailed | Frame | LinkClosed
 Request = Intended | ScreenOpened
 NodeEvent = Tick | Quit | Surroundings | EveningRecalled | BotMoved | WriteFailed
@@ -153,6 +163,8 @@ def way_in(opening: Opening, draw_code: Callable[[], str]) -> tuple[str, int, in
     match opening:
         case FilesOpened(seat):
             return seat.code, seat.port, opening.notes.code_tries
+        case LobbyOpened(kept):
+            return kept.code, kept.port, kept.code_tries
         case Host(setup):
             return setup.code or draw_code(), 0, 0
         case Solo():

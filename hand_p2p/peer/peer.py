@@ -14,16 +14,18 @@ from hand_p2p.peer.effects import (
     Effect,
     FrameRead,
     KeepEvening,
+    KeepLobby,
     Show,
     Store,
     WakeAt,
 )
 from hand_p2p.peer.lobby.advert import Advert, advertised_id
-from hand_p2p.peer.lobby.guest import Joining
+from hand_p2p.peer.lobby.guest import GuestLobby, Joining
 from hand_p2p.peer.lobby.host import HostLobby
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.party import Party
 from hand_p2p.peer.options import Host, Join, Options, Solo, Watch
-from hand_p2p.peer.people.kept import Evening
+from hand_p2p.peer.people.kept import Evening, restore
 from hand_p2p.peer.people.person import PERSON_ID_BYTES, Person, PersonId
 from hand_p2p.peer.people.requests import Requests
 from hand_p2p.peer.play.playing import REST_OF_STEP_SECONDS, Playing
@@ -31,6 +33,7 @@ from hand_p2p.peer.scene import Invitation, Scene
 from hand_p2p.peer.stage import Context, Stage
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import Refusal
+from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.effects import Send, SpareHeartbeat
 
@@ -52,6 +55,7 @@ class Peer:
         self._earlier: list[Playing] = []  # Tables that others may still be leaving.
         self._announced: dict[type, Effect] = {Accept: Accept(()), Advertise: Advertise(None)}
         self._evening_kept = Evening()
+        self._lobby_kept: KeptLobby | None = None
         self._scenes_on_disk: dict[PersonId | None, Scene] = {}
         # After a write fails, play is paused until it and the sends behind it have been done.
         self._undone: list[Effect] = []
@@ -93,12 +97,15 @@ class Peer:
         match event:
             case events.Tick():
                 pass
-            case events.Quit():
+            case events.Quit(is_interrupted):
+                self._context.is_interrupted = is_interrupted
                 self._end()
             case Host() | Solo() | Join() | Watch():
                 self._open(event)
             case events.FilesOpened():
                 self._begin_play(event)
+            case events.LobbyOpened():
+                self._return_to_lobby(event)
             case events.WriteFailed():
                 self._pause(event)
             case events.Surroundings():
@@ -141,7 +148,29 @@ class Peer:
             case Watch(_, addresses):
                 self._stage = Joining(context, Party(context), "watch", addresses)
 
+    def _return_to_lobby(self, opened: events.LobbyOpened) -> None:
+        context, kept, rematch = self._context, opened.kept, None
+        if opened.last:
+            self._earlier = [Playing(context, opened.last)]
+            rematch = self._earlier[0].regrouping.return_to(kept.last_host)
+        restore(context.people, kept.people)
+        context.watches, self._lobby_kept = kept.watches, kept
+        party = Party(context, Secret(kept.secret), rematch)
+        if kept.lobby.host == party.secret.key:
+            self._stage = HostLobby(context, party, kept.lobby, kept.places)
+        else:
+            self._stage = GuestLobby(context, party, kept.lobby, None, kept.at, kept.agreed_terms)
+
+    def _keep_lobby(self, kept: KeptLobby | None) -> None:
+        last = self._tables[-1] if self._tables else None
+        if kept and last:
+            kept = replace(kept, last_host=last.regrouping.host)
+        if kept != self._lobby_kept:
+            self._lobby_kept = kept
+            self._context.emit(Store(last.match.chain.table if last else b"", KeepLobby(kept)))
+
     def _begin_play(self, opened: events.FilesOpened) -> None:
+        self._keep_lobby(None)
         before, self._earlier = self._stage, self._tables
         self._stage = Playing(self._context, opened)
         self._announce_once(Accept(tuple(table.dialler.membership for table in self._tables)))
@@ -232,7 +261,9 @@ class Peer:
             context.wake_at(context.now)  # To tell the last table where we have gone.
         if (evening := self._screens.evening) != self._evening_kept and not self._undone:
             self._evening_kept = evening
-            context.emit(Store(b"", KeepEvening(evening.encode(), self._screens.tally.renamed())))
+            context.emit(Store(b"", KeepEvening(evening, self._screens.tally.renamed())))
+        if not self._undone and (lobby := self._stage.kept_lobby()):
+            self._keep_lobby(lobby)
         if self._screens.closed_by:
             self._end()
         elif self._undone and is_tick:
@@ -247,6 +278,7 @@ class Peer:
     def _go_back(self, why: Refusal | None) -> None:
         """From a lobby that has failed us, or that is not where the others are, to the last table.
         That then finds us another."""
+        self._keep_lobby(None)
         self._stage.end()
         last = self._stage = self._earlier.pop()
         last.regrouping.give_up(why)
@@ -263,6 +295,8 @@ class Peer:
 
     def _end(self) -> None:
         self._undone.clear()
+        if not self._context.is_interrupted:
+            self._keep_lobby(None)
         self._end_earlier_tables()
         self._stage.end()
         self._stage = Stage(self._context)

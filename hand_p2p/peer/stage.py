@@ -10,6 +10,7 @@ from hand_p2p.game.fold import start_chain
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close, Create, Effect, Fail, Store
 from hand_p2p.peer.events import Arrived, Surroundings, Visited
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.people.kept import KeptPeople, kept_persons
@@ -40,6 +41,7 @@ class Context:
         self.people = People(Person(options.name, OWN_SCREEN, is_here=True, autoplay=options.auto))
         self.screens = Screens(self.people, serves_phones=options.serves_phones)
         self.watches = False  # The owner wants no seat.
+        self.is_interrupted = False  # The program is ending, and not by their choice.
         self._wall_clock = wall_clock
         self.now = -math.inf
         self.surroundings: Surroundings | None = None
@@ -120,6 +122,9 @@ class Stage:
     @property
     def advertised_nonce(self) -> bytes | None:
         """That of the table at which others should find us."""
+        return None
+
+    def kept_lobby(self) -> KeptLobby | None:
         return None
 
     def advance(self) -> "Stage | None":

@@ -145,7 +145,7 @@ def test_a_signed_reseat_of_any_shape_at_any_head_cuts_nothing(data):
 @cache
 def evening():
     """Real peers, just after the deal."""
-    world = World(5, {faults.lock_a_phone: 1})
+    world = World(8, {faults.lock_a_phone: 1})
     world.gather()
     world.network.run_until(30, lambda: all(c.scene and c.scene.view for c in world.players))
     return world

@@ -95,7 +95,7 @@ class Computer:
     def launch(self):
         if self.is_on or self.is_gone:
             return
-        opening = self.disk.reopen() if self.secret else self.entrance
+        opening = self.disk.reopen() or (None if self.secret else self.entrance)
         if opening is None:
             self.is_gone = True  # Its game is over, and there is nothing to resume.
             return
@@ -122,10 +122,13 @@ class Computer:
         self.last_words = self.world.random.choice(["come", "late", "never"])
         self._switch_off()
 
+    def sleep(self, seconds):
+        self._busy_until = self._asleep_until = self.world.network.now + seconds
+
     def _switch_off(self):
         self._peer = self._driver = self.advert = None
         self.scenes, self.tables, self.ends, self.answers = {}, {}, {}, {}
-        self._alarm = math.inf
+        self._alarm, self._asleep_until = math.inf, 0
         for player in self.players:
             player.reconnect()
         self._busy_until, self._proofs_paid = 0, set()
@@ -229,7 +232,7 @@ class Computer:
 
     def _keep_alive(self):
         for spare in self._driver.keep_alive(self.world.network.now):
-            if spare.link in self.ends:
+            if spare.link in self.ends and self.world.network.now > self._asleep_until:
                 self.world.counts["spare heartbeats"] += 1
                 self.send(self.ends[spare.link], spare.frame)
         self.after(1, self._keep_alive)

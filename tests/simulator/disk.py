@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from hand_p2p.peer import effects
-from hand_p2p.peer.events import FilesOpened
+from hand_p2p.peer.events import FilesOpened, LobbyOpened
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.play.reopening import SideFiles, reopened
 from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes
 from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
@@ -30,6 +31,7 @@ class Disk:
         """`risk` is called where the power may fail."""
         self.games = {}
         self.evening = b""
+        self.lobby = None  # With the table that it follows.
         self._world = world
         self._risk = risk
         self._unsynced = None
@@ -38,7 +40,16 @@ class Disk:
         return deepcopy(self.games)
 
     def reopen(self):
-        """The last game that can be resumed, or None."""
+        """The lobby, or else the last game that can be resumed, or None."""
+        if self.lobby:
+            table, kept = self.lobby
+            last = self._reopen_game()
+            is_newer = last and next(reversed(self.games)) != table
+            if not is_newer:
+                return LobbyOpened(KeptLobby.decode(kept.encode(), ""), last)
+        return self._reopen_game()
+
+    def _reopen_game(self):
         for table, files in reversed(self.games.items()):
             if files.seat is not None:
                 steps, end = read_blocks(files.log, LOG_MAGIC)
@@ -64,8 +75,10 @@ class Disk:
                 files.seat = seat
             case effects.SaveDrafts(data):
                 files.drafts = data
-            case effects.KeepEvening(data):
-                self.evening = data
+            case effects.KeepEvening(evening):
+                self.evening = evening.encode()
+            case effects.KeepLobby(kept):
+                self.lobby = kept and (table, kept)
             case effects.SaveAddresses(seat, notes):
                 files.seat, files.notes = seat, notes
             case effects.KeepEvidence(_, data):

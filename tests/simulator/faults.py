@@ -64,6 +64,24 @@ def power_cut_for_all(world):
         computer.fuse, computer.waits_to_move = world.random.randrange(10), False
 
 
+def kill(world):
+    computer = world.anyone()
+    if computer.is_on and computer.is_honest:
+        world.counts[f"killed in phase {computer.scene and computer.scene.phase}"] += 1
+        computer.switch_off()
+        world.crashed(computer)
+
+
+def close_a_lid(world, computer=None, seconds=None):
+    computer, seconds = computer or world.anyone(), seconds or world.random.uniform(6, 20)
+    world.counts[f"asleep in phase {computer.scene and computer.scene.phase}"] += 1
+    computer.sleep(seconds)
+    others = (other.index for other in world.computers)
+    block(
+        world, {p for at in others for p in ((at, computer.index), (computer.index, at))}, seconds
+    )
+
+
 def stale_backup(world):
     computer = world.anyone()
     # From a time when it played alone, a backup cannot be told from the truth: nobody is asked.
@@ -174,6 +192,7 @@ WEIGHTS = {
     slow_down: 2,
     lag: 5,
     crash: 6,
+    close_a_lid: 2,
     crash_while_moving: 4,
     power_cut_for_all: 1,
     stale_backup: 2,

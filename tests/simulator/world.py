@@ -81,7 +81,9 @@ class World(House):
         """The counts of what happened. Raises `BrokenPromise`."""
         network = self.network
         self.gather()
-        if not self._has_rough_lobby:
+        if self._has_rough_lobby and not self.friend:
+            self._disturb_lobby(1)
+        elif not self._has_rough_lobby:
             seated = network.run_until(
                 LOBBY_SECONDS_MAX, lambda: all(p.secret for p in self.players)
             )
@@ -158,7 +160,7 @@ class World(House):
         self.host.entrance = Host(Setup(rules=rules, seats=seats, bots=bots))
         self.has_mdns = random.random() < 0.7
         self._has_rough_lobby = bool(self.friend) or (not rogues and random.random() < 0.2)
-        self._wants_rematch = not rogues and random.random() < 0.15
+        self._wants_rematch = not rogues and random.random() < 0.25
 
     def _look_at_lobbies(self):
         """A guest whose lobby has gone joins again, and the host moves people about."""
@@ -253,7 +255,13 @@ class World(House):
         for computer in seated:
             self._wake(computer)
         self.counts["rematches"] += bool(seated)
+        self._disturb_lobby(7)
+        self.network.run_until(self.network.now + 7)
         self._play_to_the_end()
+
+    def _disturb_lobby(self, within_seconds):
+        for fault in self.random.choices([faults.kill, faults.close_a_lid], k=2):
+            self.network.after(self.random.uniform(0, within_seconds), partial(fault, self))
 
     def _present(self):
         return [c for c in self.computers if c.is_honest and not c.is_gone]

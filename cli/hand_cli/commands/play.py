@@ -178,3 +178,5 @@ def _play(launch: Launch, start: Entrance | None) -> None:
     finally:
         if launch.paused:
             output.warn(launch.words.say("paused_how_to_resume", id=game_id(launch.paused)))
+        elif launch.has_kept_table:
+            output.warn(launch.words.say("lobby_how_to_resume"))

@@ -36,6 +36,7 @@ class Listed(Struct, frozen=True):
     is_lost: bool = False  # Only the seat file is left, and the summary is of the start.
     is_checked: bool = False  # Its signatures and proofs have been, and hold.
     fault: Fault | None = None
+    is_lobby: bool = False  # No game yet: a table that was gathering, and can be resumed.
     renamed: dict[int, str] = {}  # By seat, the names that its players took later that evening.
 
 
@@ -59,7 +60,7 @@ def game_row(game: Listed, words: Words) -> GameRow:
     elif sheet.over:
         result = words.say("games_won", names=[names[seat] for seat in sheet.winners])
     elif game.is_lost:
-        result = words.say("games_log_lost")
+        result = words.say("games_lobby" if game.is_lobby else "games_log_lost")
     else:
         key = "games_resumable" if game.resumable else "games_unfinished"
         key = "games_left" if game.has_left else key

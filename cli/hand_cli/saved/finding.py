@@ -3,7 +3,15 @@
 from contextlib import suppress
 from pathlib import Path
 
-from hand_p2p.home import can_resume, game_id, log_paths, seat_path, table_id_in
+from hand_p2p.home import (
+    can_resume,
+    first_lobbies,
+    game_id,
+    lobby_path,
+    log_paths,
+    seat_path,
+    table_id_in,
+)
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain, quote
 
@@ -23,6 +31,10 @@ def find_unfinished(home: Path, text: str | None = None) -> Path:
     from hand_p2p.disk import lock_seat
 
     logs = log_paths(home) if text is None else _named(home, text)
+    if text is None and (lobbies := first_lobbies(home)):
+        paused = [log for log in logs if can_resume(home, log) and log.exists()]
+        is_latest = not paused or _changed_at(lobby_path(home, lobbies[0])) > _changed_at(paused[0])
+        logs = [*lobbies, *logs] if is_latest else logs
     if text is not None and not any(can_resume(home, log) for log in logs):
         id = table_id_in(logs[0])  # It may have been renamed.
         logs = [
@@ -33,11 +45,16 @@ def find_unfinished(home: Path, text: str | None = None) -> Path:
     if text is None and not unfinished:
         raise Refusal("no_unfinished_game")
     for log in unfinished:
-        if game_id(log) == game_id(unfinished[0]):
+        is_lobby = log.stem.startswith("table_") and unfinished[0].stem.startswith("table_")
+        if is_lobby or game_id(log) == game_id(unfinished[0]):
             with suppress(Refusal, OSError):
                 lock_seat(seat_path(home, log)).release()
                 return log
     return (unfinished or logs)[0]  # Resuming it will say what is in the way.
+
+
+def _changed_at(path: Path) -> float:
+    return path.stat().st_mtime
 
 
 def _named(home: Path, text: str) -> list[Path]:

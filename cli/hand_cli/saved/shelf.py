@@ -1,6 +1,7 @@
 """The list of saved games. Each file is read once and checked once, and that is remembered."""
 
 import logging
+import math
 import os
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -15,12 +16,23 @@ from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.replay.verdict import Fault
 from hand_cli.saved.finding import has_left
 from hand_p2p.disk import write_whole
-from hand_p2p.home import dated_logs, game_id, games_folder, new_log, seat_path
+from hand_p2p.home import (
+    dated_logs,
+    first_lobbies,
+    game_id,
+    games_folder,
+    is_from_this_evening,
+    lobby_path,
+    new_log,
+    seat_path,
+)
 from hand_p2p.node.store.renamed import read_renamed
 from hand_p2p.rules.refusal import Refusal
 
 _CACHE_NAME = "summaries.cache"
 _CACHE_VERSION = 3  # Raise it whenever the same log would get another summary.
+_FIRST_READS = 8  # Each later batch is twice the last, up to the next.
+_READS_MAX = 64
 _DATE_CHARS = len("2000-01-01_0000")
 
 Progress = Callable[[int, int], object]
@@ -38,18 +50,27 @@ class Shelf:
         self._known: dict[str, _Known] | None = None
         self._keys: dict[Path, str] = {}
         self._errors: dict[str, Refusal] = {}
+        self._is_whole = True
 
-    def games(self, progress: Progress | None = None) -> list[Listed]:
-        """Newest first. No proof is checked, and a file is read again only if it has changed."""
+    def games(self, progress: Progress | None = None, reads_max: float = math.inf) -> list[Listed]:
+        """Newest first. No proof is checked, and a file is read again only if it has changed.
+        Past `reads_max` such files, the rest of them are left for a later call."""
         if self._known is None:
             self._known = self._read_cache()
         cached, kept, games = self._known, dict[str, _Known](), []
         logs, seats = dated_logs(self._home), {seat.stem for seat in self._seat_files()}
-        renamed = read_renamed(self._home)
+        renamed, self._is_whole = read_renamed(self._home), True
         try:
             for done, (log, stat) in enumerate(logs.items(), 1):
                 key = f"{_CACHE_VERSION} {log.name!a} {stat.st_size} {stat.st_mtime_ns}"
                 key = self._keys[log] = f"{key} {stat.st_ctime_ns}"
+                if (
+                    key not in cached
+                    and key not in self._errors
+                    and (reads_max := reads_max - 1) < 0
+                ):
+                    self._is_whole = False
+                    continue
                 if known := cached.get(key) or self._read(log, key):
                     kept[key] = known
                 game = self._listed(log, stat, known, has_seat=log.stem in seats)
@@ -87,10 +108,11 @@ class Shelf:
                 raise InterruptedError
 
         with suppress(InterruptedError):
+            reads = _FIRST_READS
             while is_wanted():
-                games = self.games(go_on)
-                due = next(filter(is_unchecked, games), None)
-                yield games, due is None
+                games, reads = self.games(go_on, reads), min(2 * reads, _READS_MAX)
+                due = next(filter(is_unchecked, games), None) if self._is_whole else None
+                yield [*_lobbies(self._home), *games], due is None and self._is_whole
                 if due:
                     self.check(due, go_on)
 
@@ -99,7 +121,7 @@ class Shelf:
     ) -> Listed:
         id, date = game_id(log), _date(log, stat)
         if known and not known.fault:
-            resumable = has_seat and not known.summary.sheet.over
+            resumable = has_seat and (not known.summary.sheet.over or is_from_this_evening(log))
             left = resumable and has_left(self._home, log)
             return Listed(
                 log, id, date, known.summary, None, resumable, left, False, known.is_checked
@@ -154,6 +176,20 @@ def keep(home: Path, data: bytes, table: str, given_name: str) -> None:
     if any(game_id(log) == table[:8] and log.exists() for log in dated_logs(home)):
         raise Refusal("game_already_kept")
     write_whole(new_log(games_folder(home), table[:8], _date_in(given_name)), data)
+
+
+def _lobbies(home: Path) -> Iterator[Listed]:
+    for log in first_lobbies(home):
+        from hand_p2p.peer.lobby.kept_lobby import KeptLobby  # Slow to import, and seldom needed.
+
+        path = lobby_path(home, log)
+        with suppress(OSError, Refusal):
+            scene = KeptLobby.decode(path.read_bytes(), path).lobby.scene(())
+            players = tuple(
+                replace(p, served_by=at) for at, p in enumerate(filter(None, scene.players))
+            )
+            summary, date = Summary(players, scene.sheet, (), 0), _date(log, path.stat())
+            yield Listed(log, "", date, summary, resumable=True, is_lost=True, is_lobby=True)
 
 
 def _summarise_seat(path: Path) -> Summary | None:

@@ -3,27 +3,36 @@
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from hand_p2p.disk import lock_seat, refusing_disk_errors, write_whole
+from msgspec.structs import replace
+
+from hand_p2p.disk import check_writable, lock_seat, refusing_disk_errors, write_whole
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.home import (
     can_resume,
     game_id,
     games_folder,
+    has_lobby,
+    lobby_path,
     new_log,
     note_played,
     read_if_from_this_evening,
     seat_path,
+    seats_folder,
     surviving_log,
 )
+from hand_p2p.node.store.lobby_file import LobbyFile
 from hand_p2p.node.store.log_file import LogFile
 from hand_p2p.node.store.renamed import note_renamed
 from hand_p2p.peer import effects
-from hand_p2p.peer.events import FilesOpened
+from hand_p2p.peer.events import FilesOpened, LobbyOpened
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.options import Resume
+from hand_p2p.peer.people.kept import Evening
 from hand_p2p.peer.play.reopening import SideFiles, reopened
-from hand_p2p.peer.play.seat_file import SEAT_BYTES_MAX, SeatFile
+from hand_p2p.peer.play.seat_file import SEAT_BYTES_MAX, SeatFile, storable
 from hand_p2p.rules.refusal import Refusal
+from hand_protocol.crypto.secret import Secret
 from hand_protocol.sync.effects import Append, SetAside
 
 
@@ -32,19 +41,27 @@ class FileStore:
 
     def __init__(self, home: Path) -> None:
         with refusing_disk_errors(home):
-            home.mkdir(parents=True, exist_ok=True)
+            for folder in (games_folder(home), seats_folder(home)):
+                check_writable(folder, is_private=folder == seats_folder(home))
         self._home = home
         self._games: dict[bytes, _GameFiles] = {}
+        self._lobby: LobbyFile | None = None
 
-    def reopen(self, resume: Resume) -> FilesOpened:
+    def reopen(self, resume: Resume) -> FilesOpened | LobbyOpened:
         if not can_resume(self._home, resume.log):
             raise Refusal("cannot_resume")
+        opened = None
         with refusing_disk_errors(self._home):
-            files = self._games[b""] = _GameFiles(self._home, resume.log)
-            opened = files.read(resume)
-        with as_refusal():
-            self._games = {start_chain(opened.seat.charter).table: files}
-        return opened
+            if seat_path(self._home, resume.log).exists():
+                files = self._games[b""] = _GameFiles(self._home, resume.log)
+                opened = files.read(resume)
+                with as_refusal():
+                    self._games = {start_chain(opened.seat.charter).table: files}
+            if opened and not has_lobby(self._home, resume.log):
+                return opened
+            self._lobby = LobbyFile(lobby_path(self._home, resume.log), locks=opened is None)
+            kept = self._lobby.read()
+        return LobbyOpened(replace(kept, at=storable((*resume.at, *kept.at))), opened)
 
     def evening(self) -> bytes:
         return read_if_from_this_evening(self._home / "evening")
@@ -54,8 +71,12 @@ class FileStore:
             return self._create(order.table, order.write.seat)
         if isinstance(order.write, effects.KeepEvening):
             with suppress(OSError):
-                write_whole(self._home / "evening", order.write.data, is_synced=False)
+                evening = order.write.evening.merged_into(Evening.decode(self.evening()))
+                write_whole(self._home / "evening", evening.encode(), is_synced=False)
                 note_renamed(self._home, order.write.renamed)
+        elif isinstance(order.write, effects.KeepLobby):
+            with suppress(OSError):  # Only a restart would miss it.
+                self._keep_lobby(order.table, order.write.lobby)
         elif isinstance(order.write, effects.CloseFiles):
             self._games.pop(order.table).close(discard=order.write.discard)
         else:
@@ -63,8 +84,20 @@ class FileStore:
         return None
 
     def close(self) -> None:
+        if self._lobby:
+            self._lobby.close()
         while self._games:
             self._games.popitem()[1].close(discard=False)
+
+    def _keep_lobby(self, last_table: bytes, kept: KeptLobby | None) -> None:
+        if kept is None:
+            lobby, self._lobby = self._lobby, None
+            return lobby.delete() if lobby else None
+        if self._lobby is None:
+            last = self._games.get(last_table)
+            name = last.log_path if last else Path(f"table_{Secret(kept.secret).key[:4].hex()}")
+            self._lobby = LobbyFile(lobby_path(self._home, name), locks=last is None)
+        return self._lobby.write(kept)
 
     def _create(self, table: bytes, seat: SeatFile) -> FilesOpened:
         log = new_log(games_folder(self._home), table[:4].hex())
@@ -82,7 +115,7 @@ class FileStore:
 class _GameFiles:
     def __init__(self, home: Path, log: Path) -> None:
         self._home = home
-        self._log_path = log
+        self.log_path = log
         self._seat_path = seat_path(home, log)
         self._notes_path = self._seat_path.with_suffix(".notes")
         self._drafts_path = self._seat_path.with_suffix(".work")
@@ -91,11 +124,11 @@ class _GameFiles:
         note_played(home, log)
 
     def read(self, resume: Resume) -> FilesOpened:
-        seat, log = read_seat_file(self._seat_path), self._log_path
+        seat, log = read_seat_file(self._seat_path), self.log_path
         was_repaired = self.log.recover(surviving_log(self._home, log))
         evidence = sorted((self._home / "evidence").glob(f"*_{game_id(log)}_*.handevidence"))
-        notes, works, *cases = map(_read_if_any, (self._notes_path, self._drafts_path, *evidence))
-        beside = SideFiles(notes, works, cases)
+        notes, drafts, *cases = map(_read_if_any, (self._notes_path, self._drafts_path, *evidence))
+        beside = SideFiles(notes, drafts, cases)
         return reopened(seat, log, self.log.steps, beside, at=resume.at, was_repaired=was_repaired)
 
     def write(self, write: effects.Write) -> None:
@@ -124,7 +157,7 @@ class _GameFiles:
     def close(self, *, discard: bool) -> None:
         with suppress(OSError):
             if discard:
-                self._log_path.unlink()
+                self.log_path.unlink()
                 self._forget_seat()
             elif self.log.steps:
                 self.log.mend()

@@ -7,9 +7,20 @@ from typing import Literal
 from msgspec.structs import replace
 
 from hand_p2p.game.names import is_taken
-from hand_p2p.peer.lobby.messages import Agree, Attendee, Attending, FromGuest, Sit, Stand, Talk
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
+from hand_p2p.peer.lobby.messages import (
+    Agree,
+    Attendee,
+    Attending,
+    Bye,
+    FromGuest,
+    Sit,
+    Stand,
+    Talk,
+)
 from hand_p2p.peer.lobby.party import Party
 from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.people.kept import kept_persons
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, PersonId
 from hand_p2p.peer.people.tally import Place
 from hand_p2p.peer.scene import Scene
@@ -58,7 +69,28 @@ class Gathering(Stage, ABC):
     def _arrange(self, intent: intents.HostIntent) -> None:
         raise Illegal("only_the_host")
 
-    def advance(self) -> None:
+    def kept_lobby(self) -> KeptLobby | None:
+        """A game that goes on is resumed from its last table, and a solo game has no lobby."""
+        context, around = self._context, self._context.surroundings
+        if around is None or self._party.sequel:
+            return None
+        return KeptLobby(
+            secret=self._party.secret.seed,
+            lobby=replace(self._lobby, ready=()),
+            people=kept_persons(self._people),
+            code=around.code,
+            port=around.port,
+            code_tries=around.code_tries,
+            watches=context.watches,
+        )
+
+    def end(self) -> None:
+        for link in () if self._context.is_interrupted else self.links:
+            self._context.send(link, Bye())
+        self._screens.notice("lobby", None)
+        super().end()
+
+    def advance(self) -> Stage | None:
         self._follow_names()
         attending = self._everyone()
         if self._context.now >= self._beat_due or attending != self._told:
@@ -68,6 +100,7 @@ class Gathering(Stage, ABC):
         self._context.wake_at(self._beat_due)
         if not self._needs_no_asking or self._lobby.charter is None:
             self._show()
+        return None
 
     def find_seat(self, person: PersonId) -> Wait | None:
         if self._has_started:

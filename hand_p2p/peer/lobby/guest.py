@@ -10,11 +10,14 @@ from hand_p2p.game.terms import read_terms
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Close, Visit
 from hand_p2p.peer.events import Visited
+from hand_p2p.peer.lobby.advert import advertised_id
 from hand_p2p.peer.lobby.gathering import Gathering
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import (
     Agree,
     Arrive,
     Attending,
+    Bye,
     FromGuest,
     FromHost,
     Purpose,
@@ -33,6 +36,7 @@ from hand_protocol.sync.handshake import read
 ANSWER_SECONDS = 3.0
 REGROUP_SECONDS = 30.0
 CALL_AGAIN_SECONDS = 1.0
+HOST_AWAY_SECONDS = 300.0  # Between games, another computer then opens the lobby.
 _NEXT_BEST: dict[str, Purpose] = {
     "table_started": "take-seat",
     "no_bot_seat": "watch",
@@ -73,7 +77,7 @@ class Joining(Stage):
     def visited(self, visit: Visited) -> Stage | None:
         context, answer, rematch = self._context, visit.answer, self._party.rematch
         if isinstance(answer, Lobby):
-            return GuestLobby(context, self._party, answer, visit, self._at)
+            return GuestLobby(context, self._party, answer, visit.link, self._at)
         context.emit(Close(visit.link))  # The game makes and mends its own links.
         if rematch and answer.charter == rematch.last:
             self.visit_failed(Refusal("lobby_gone"))
@@ -90,26 +94,81 @@ class Joining(Stage):
 
 class GuestLobby(Gathering):
     def __init__(
-        self, context: Context, party: Party, lobby: Lobby, visit: Visited, at: tuple[Address, ...]
+        self,
+        context: Context,
+        party: Party,
+        lobby: Lobby,
+        link: int | None,
+        at: tuple[Address, ...],
+        agreed_terms: bytes | None = None,
     ) -> None:
         super().__init__(context, party, lobby)
         with as_refusal():
             self._check(lobby)
         context.screens.hosts_addresses = tuple(map(format_address, at))
-        self._link = visit.link
+        self._link = link  # None while the host is out of reach.
+        self._call_at = math.inf if link is not None else context.now
+        self._lost_at = context.now
+        self._agreed_terms = agreed_terms
+        self._has_missed_start = False
         self._at = at
         self._last_agreed: Lobby | None = None
         self._heard = Attending(())
 
     @property
     def links(self) -> Collection[int]:
-        return () if self._has_started else (self._link,)
+        return () if self._has_started or self._link is None else (self._link,)
+
+    def kept_lobby(self) -> KeptLobby | None:
+        kept = super().kept_lobby()
+        return kept and replace(kept, at=self._at, agreed_terms=self._agreed_terms)
+
+    def advance(self) -> Stage | None:
+        context, party = self._context, self._party
+        if self._has_missed_start:
+            self._screens.notice("lobby", None)
+            return Joining(context, party, "take-seat", self._at)
+        is_lost = self._link is None and not self._has_started
+        self._screens.notice("lobby", Refusal("lobby_out_of_reach") if is_lost else None)
+        if is_lost and party.rematch and context.now - self._lost_at > HOST_AWAY_SECONDS:
+            raise Refusal("lobby_gone")
+        if context.now >= self._call_at:
+            self._call_at, people = math.inf, party.people()
+            proof = party.secret.sign("return", self._lobby.nonce)
+            arrive = Arrive("return" if people else "watch", people, context.addresses, proof)
+            context.emit(Visit(self._hosts_addresses(), arrive))
+        context.wake_at(self._call_at)
+        return super().advance()
+
+    def visited(self, visit: Visited) -> Stage | None:
+        context, answer = self._context, visit.answer
+        if self._link is not None or self._has_started:
+            return super().visited(visit)
+        if isinstance(answer, Lobby) and answer.nonce != self._lobby.nonce:
+            return GuestLobby(context, self._party, answer, visit.link, self._at)
+        self._link = visit.link
+        with as_refusal():
+            if isinstance(answer, Lobby):
+                self._see(answer)
+            elif self._party.rematch and answer.charter == self._party.rematch.last:
+                raise Refusal("lobby_gone")
+            else:
+                self._start_unseen(answer)
+        return None
+
+    def visit_failed(self, refusal: Refusal) -> None:
+        if refusal.code in ("wrong_code", "code_used_up", "unseated"):
+            raise refusal
+        self._has_missed_start = refusal.code == "table_started"
+        self._call_at = self._context.now + CALL_AGAIN_SECONDS if self._link is None else math.inf
 
     def receive(self, link: int, frame: bytes) -> bool:
         with as_refusal():
             message: FromHost = read(frame, FromHost)  # type: ignore[arg-type]
             if isinstance(message, Start):
                 self._start(message)
+            elif isinstance(message, Bye):
+                raise Refusal("lobby_gone")
             elif isinstance(message, Talk):
                 self._hear(message)
             elif isinstance(message, Attending):
@@ -120,7 +179,36 @@ class GuestLobby(Gathering):
         return False
 
     def lose(self, link: int) -> None:
-        raise Refusal("lobby_gone")
+        if self._party.sequel:
+            raise Refusal("lobby_gone")
+        self._link = None
+        self._call_at = self._lost_at = self._context.now
+
+    def _hosts_addresses(self) -> tuple[Address, ...]:
+        around, table = self._context.surroundings, advertised_id(self._lobby.nonce)
+        heard = (
+            (at for n in around.nearby if n.advert.table == table for at in n.addresses)
+            if around
+            else ()
+        )
+        return tuple(dict.fromkeys((*self._at, *heard)))
+
+    def _start_unseen(self, start: Start) -> None:
+        """The last seats were filled while we were out of reach, and our people were ready."""
+        charter, has_seats = start.charter, bool(self._own_holders())
+        terms = replace(read_terms(charter.terms), began=0).encode()
+        ours = sorted(holder.name for holder in charter.roster if holder.computer == self._key)
+        is_agreed = (charter.nonce, terms) == (self._lobby.nonce, self._agreed_terms)
+        if has_seats and not (is_agreed and ours == sorted(h.name for h in self._own_holders())):
+            raise Invalid("host_changed_table")
+        self._go_to(start)
+
+    def _go_to(self, start: Start) -> None:
+        for link in self.links:
+            self._context.emit(Close(link))
+        self._has_started = True
+        self._screens.notice("lobby", None)
+        self._context.go_to_table(self._party.secret, start, self._at, self._lobby.host)
 
     def _start(self, start: Start) -> None:
         # We sign only what we were shown, under the rules that our player agreed to. Taking that
@@ -137,9 +225,7 @@ class GuestLobby(Gathering):
         shown = lobby.charter_begun_at(read_terms(start.charter.terms).began)
         if start.charter != shown or not is_agreed or not is_new:
             raise Invalid("host_changed_table")
-        self._context.emit(Close(self._link))
-        self._has_started = True
-        self._context.go_to_table(self._party.secret, start, self._at, lobby.host)
+        self._go_to(start)
 
     def _check(self, lobby: Lobby) -> None:
         lobby.check()
@@ -159,6 +245,8 @@ class GuestLobby(Gathering):
             self._beat()
 
     def _beat(self) -> None:
+        if self._link is None:
+            return
         for holder in self._unheard_of():
             self._tell_host(Sit(holder))
         self._tell_host(Agree(self._readiness()))
@@ -170,11 +258,18 @@ class GuestLobby(Gathering):
             self._heard, people=tuple(p for p in self._heard.people if p.key not in ours)
         )
 
-    def _tell_host(self, message: FromGuest) -> Wait:
+    def _tell_host(self, message: FromGuest) -> Wait | None:
+        if self._link is None:  # Who is here, and who is ready, is told when the host is back.
+            if isinstance(message, Talk) or (isinstance(message, Sit) and self._is_rename(message)):
+                raise Refusal("lobby_out_of_reach")
+            return None
         if isinstance(message, Agree) and message.revision is not None:
-            self._last_agreed = self._lobby
+            self._last_agreed, self._agreed_terms = self._lobby, self._lobby.terms
         self._context.send(self._link, message)
         return Wait(lambda: self._has_started or self._shows(message), ANSWER_SECONDS)
+
+    def _is_rename(self, sit: Sit) -> bool:
+        return self._lobby.find(sit.holder.key) is not None
 
     def _shows(self, message: FromGuest) -> bool:
         match message:

@@ -14,11 +14,13 @@ from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived
 from hand_p2p.peer.lobby.gathering import Gathering
+from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import (
     Agree,
     Arrive,
     Attendee,
     Attending,
+    Bye,
     FromGuest,
     FromHost,
     Sit,
@@ -33,7 +35,7 @@ from hand_p2p.peer.people.person import OWN_SCREEN, PersonId
 from hand_p2p.peer.stage import WATCHERS_MAX, Context
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_protocol.crypto.secret import Key
+from hand_protocol.crypto.secret import Key, is_signed
 from hand_protocol.errors import Invalid
 from hand_protocol.log.roster import Holder
 from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
@@ -56,6 +58,8 @@ class HostLobby(Gathering):
         self._guests: dict[int, Key | None] = {}  # By link. A watcher has no key.
         self._addresses: dict[Key, tuple[Address, ...]] = {}
         self._talk_limits: dict[Key, RateLimit] = defaultdict(lambda: RateLimit(BURST_LINES))
+        self._have_spoken = {holder.computer for holder in lobby.everyone}
+        self._unseated: set[Key] = set()  # They may have been out of reach, and not been told.
         self._stand_ins: dict[int, Holder] = {}
         self._change(self._with_returners(lobby, self._unheard_of()))
 
@@ -66,6 +70,10 @@ class HostLobby(Gathering):
     @property
     def advertised_nonce(self) -> bytes:
         return self._lobby.nonce
+
+    def kept_lobby(self) -> KeptLobby | None:
+        kept = super().kept_lobby()
+        return kept and replace(kept, places=dict(self._places))
 
     def advance(self) -> None:
         if not self._has_started:
@@ -94,7 +102,9 @@ class HostLobby(Gathering):
         link, arrive = arrived.link, arrived.arrive
         if self._has_started:
             raise Invalid("table_started")
-        if arrive.purpose != "watch":
+        if self._is_back(arrive):
+            self._guests[link] = self._take_back(arrive)
+        elif arrive.purpose != "watch":
             self._guests[link] = self._seat_party(arrive)
         elif list(self._guests.values()).count(None) < WATCHERS_MAX:
             self._guests[link] = None
@@ -106,9 +116,12 @@ class HostLobby(Gathering):
     def receive(self, link: int, frame: bytes) -> bool:
         message: FromGuest = read(frame, FromGuest)  # type: ignore[arg-type]
         key = self._guests[link]
+        self._have_spoken |= {key} if key else set()
         if key is None and isinstance(message, Sit) and self._is_new(message.holder.computer):
             key = self._guests[link] = message.holder.computer  # A watcher's phone sits down.
-        if isinstance(message, Attending):
+        if isinstance(message, Bye):
+            self._send_away(key)
+        elif isinstance(message, Attending):
             theirs = {holder.key for holder in self._lobby.holders if holder.computer == key}
             attendees = {person.key: person for person in message.people if person.key in theirs}
             self._attendees[link] = tuple(attendees.values())
@@ -126,7 +139,37 @@ class HostLobby(Gathering):
         if key is not None and not self._has_started:
             self._addresses.pop(key, None)
             self._talk_limits.pop(key, None)
-            self._change(self._lobby.without(key))
+            # One that never spoke may not have seen this lobby, and could not prove its return.
+            is_held = self._party.sequel is None and key in self._have_spoken
+            self._change(self._lobby.agree(key, None) if is_held else self._lobby.without(key))
+
+    def _send_away(self, computer: Key | None, why: str = "") -> None:
+        if computer is not None and not self._has_started:
+            self._hang_up_on(computer, why)
+            self._change(self._lobby.without(computer))
+
+    def _hang_up_on(self, computer: Key, why: str = "") -> None:
+        for link in [link for link, key in self._guests.items() if key == computer]:
+            self._context.emit(Close(link, why))
+            self.lose(link)
+
+    def _is_back(self, arrive: Arrive) -> bool:
+        key = arrive.holders[0].computer if arrive.holders and len(arrive.proof) == 64 else None
+        return key is not None and is_signed(key, arrive.proof, "return", self._lobby.nonce)
+
+    def _take_back(self, arrive: Arrive) -> Key:
+        """Its seats were held. It tells us itself of anyone who has come to it since."""
+        key, still_there = arrive.holders[0].computer, {holder.key for holder in arrive.holders}
+        if key in self._unseated:
+            raise Invalid("unseated")
+        self._hang_up_on(key)
+        if all(holder.computer != key for holder in self._lobby.everyone):
+            return self._seat_party(arrive)
+        for holder in self._lobby.everyone:
+            if holder.computer == key and holder.key not in still_there:
+                self._change(self._lobby.stand(holder.key))
+        self._addresses[key] = arrive.addresses
+        return key
 
     def _beat(self) -> None:
         self._broadcast(self._lobby)
@@ -134,7 +177,9 @@ class HostLobby(Gathering):
 
     def _attending(self) -> Attending:
         people = (person for theirs in self._attendees.values() for person in theirs)
-        return Attending(tuple(people), self._screens.tally.latest)
+        lost = (h for h in self._lobby.holders if self._is_out_of_reach(h.computer))
+        held = (Attendee(holder.key, "away", None, 0) for holder in lost)
+        return Attending((*people, *held), self._screens.tally.latest)
 
     def _tell_host(self, message: FromGuest) -> None:
         self._take(self._key, message)
@@ -155,13 +200,17 @@ class HostLobby(Gathering):
                 name = next(name for name in names if not is_taken(name, taken))
                 self._change(lobby.sit(self._party.bot(name, level)))
             case intents.Unseat(seat) if holder := lobby.at(seat):
-                for link in [link for link, key in self._guests.items() if key == holder.key]:
-                    self._context.emit(Close(link, "unseated"))
-                    self.lose(link)
+                if holder.kind == "person":
+                    self._unseated.add(holder.key)
+                    self._send_away(holder.key, "unseated")
                 self._change(self._lobby.stand(holder.key))
 
-    def _is_new(self, computer: Key) -> bool:
+    def _is_out_of_reach(self, computer: Key) -> bool:
         return computer != self._key and computer not in self._guests.values()
+
+    def _is_new(self, computer: Key) -> bool:
+        has_seats = any(holder.computer == computer for holder in self._lobby.everyone)
+        return self._is_out_of_reach(computer) and not has_seats
 
     def _seat_party(self, arrive: Arrive) -> Key:
         lobby, holders, sequel = self._lobby, arrive.holders, self._party.sequel

@@ -23,6 +23,11 @@ class Arrive(Packed, frozen=True, tag="arrive"):
     purpose: Purpose
     holders: Few[Holder]  # Everyone at that computer who wants a seat.
     addresses: Few[Address]
+    proof: Annotated[bytes, Meta(max_length=64)] = b""  # From one who had seats in this lobby.
+
+
+class Bye(Packed, frozen=True, tag="bye"):
+    """Without it, a link that closes is only a lid that has closed."""
 
 
 class Sit(Packed, frozen=True, tag="sit"):
@@ -63,5 +68,5 @@ class Attending(Packed, frozen=True, tag="attending"):
     results: Few[GameResult] = ()
 
 
-FromGuest = Sit | Stand | Agree | Talk | Attending
-FromHost = Lobby | Talk | Start | Attending
+FromGuest = Sit | Stand | Agree | Talk | Attending | Bye
+FromHost = Lobby | Talk | Start | Attending | Bye

@@ -8,8 +8,10 @@ from hand_p2p.game.names import told_apart
 from hand_p2p.peer.people.motions import Motion
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, Person, PersonId, ScreenId
 from hand_p2p.peer.people.pins import Pin
-from hand_p2p.peer.people.tally import GameResult
+from hand_p2p.peer.people.tally import RESULTS_KEPT, GameResult
 from hand_protocol.log.roster import Holder
+
+ADMISSIONS_KEPT = 64
 
 
 class KeptPerson(Struct, frozen=True):
@@ -20,6 +22,7 @@ class KeptPerson(Struct, frozen=True):
     has_left: bool = False
     hints: int = 0
     noes: tuple[Motion, ...] = ()  # Or pausing and resuming would be a way to erase them.
+    is_kept: bool = False
 
 
 class KeptPeople(Struct, frozen=True):
@@ -31,13 +34,18 @@ class KeptPeople(Struct, frozen=True):
 
 def kept_persons(people: People) -> tuple[KeptPerson, ...]:
     everyone = people.everyone.items()
-    return tuple(KeptPerson(key, p.name, p.screen, p.pin, p.has_left) for key, p in everyone)
+    return tuple(
+        KeptPerson(key, p.name, p.screen, p.pin, p.has_left, is_kept=p.is_kept)
+        for key, p in everyone
+    )
 
 
-def restore(people: People, kept: KeptPeople) -> None:
+def restore(people: People, kept: Iterable[KeptPerson]) -> None:
     autoplay = people[OWNER].autoplay
-    for each in kept.everyone:
-        people.everyone[each.id] = Person(each.name, each.screen, each.pin, has_left=each.has_left)
+    people.everyone = {
+        each.id: Person(each.name, each.screen, each.pin, each.is_kept, has_left=each.has_left)
+        for each in kept
+    }
     people[OWNER].autoplay = autoplay
 
 
@@ -71,3 +79,13 @@ class Evening(Struct, frozen=True):
 
     def encode(self) -> bytes:
         return msgpack.encode(self)
+
+    def merged_into(self, other: "Evening") -> "Evening":
+        """Two programs may share a folder."""
+        results = {each.table: each for each in (*other.results, *self.results)}
+        admitted = sorted((other.admitted | self.admitted).items(), key=lambda each: each[1])
+        return Evening(
+            tuple(results.values())[-RESULTS_KEPT:],
+            other.witnessed | self.witnessed,
+            dict(admitted[-ADMISSIONS_KEPT:]),
+        )

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from hand_p2p.peer.people.kept import Evening
+from hand_p2p.peer.people.kept import ADMISSIONS_KEPT, Evening
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, PersonId, ScreenId
 from hand_p2p.peer.people.pins import EVENING_SECONDS
 from hand_p2p.peer.people.tally import Tally
@@ -19,7 +19,6 @@ Sight = Literal["seen", "hidden", "closed"]
 
 AWAY_SECONDS = 4.0  # A reload, or a glance at another app, is no absence.
 UNSEATED_SCREENS_MAX = 32
-ADMISSIONS_KEPT = 64
 
 _PIN_LOCKED = Refusal("pin_locked_told")
 

@@ -75,9 +75,6 @@ class Keeper:
             self._people, self.seat = people, self.seat.with_people(people)
             if self._keeps_seat:
                 self._store(KeepSeat(self.seat))
-        # A player who lacks the last step may still want it from us, so we can resume once more.
-        if self._match.is_over and (self._was_resumed or not self._match.standing.laggards):
-            self.forget_seat()
         self._keep_addresses()
 
     def keep_work(self, person: PersonId, data: bytes) -> None:
@@ -93,8 +90,13 @@ class Keeper:
     def close(self, *, has_moved_on: bool) -> None:
         chain = self._match.chain
         self._keep_addresses()
-        if self._match.secret.key not in chain.everyone and self.seat.signed == NO_NUMBER:
+        has_sat = self._match.secret.key in chain.everyone or self.seat.signed != NO_NUMBER
+        if not has_sat and not (self._match.is_over and self._context.is_interrupted):
             self.forget_seat()  # We only watched.
+        # A player who lacks the last step may still want it from us, so we can resume once more.
+        is_needed = self._match.standing.laggards and not self._was_resumed
+        if self._match.is_over and not is_needed and not self._context.is_interrupted:
+            self.forget_seat()
         self._store(CloseFiles(discard=not chain.length and (has_moved_on or self.seat.watches)))
 
     def _keep_addresses(self) -> None:

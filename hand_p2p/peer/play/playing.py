@@ -43,7 +43,7 @@ class Playing(Stage):
         kept = opened.seat.people or _people_without_pins(context, match, opened)
         if opened.steps is not None:
             context.watches = opened.seat.watches
-            restore(context.people, kept)
+            restore(context.people, kept.everyone)
         self.company = Company(context, match, kept)
         self.bots = BotSeats(context, match, self.company)
         self.dialler = Dialler(context, match)
@@ -74,8 +74,6 @@ class Playing(Stage):
             self._say_goodbye(self._goodbye_ends)
         elif (host := self.regrouping.next_host()) is not None:
             self._screens.notice("seat", None)
-            if self.match.is_over:
-                self._keeper.forget_seat()
             return self.regrouping.go_to(host, self.dialler.addresses_of(self._keeper.seat, host))
         return None
 
@@ -146,6 +144,11 @@ class Playing(Stage):
 
     def welcome(self, arrived: Arrived) -> None:
         chain, purpose = self.match.chain, arrived.arrive.purpose
+        if {holder.computer for holder in arrived.arrive.holders} & chain.everyone:
+            # They were ready, and the start did not reach them. They come back with their key.
+            self._context.send(arrived.link, Start(chain.charter, self._keeper.seat.addresses))
+            self._context.emit(Close(arrived.link))
+            return
         if purpose in ("play", "return"):
             raise Invalid("table_started")
         if not self.match.hears_table:  # Or two who are both lost would settle for each other.

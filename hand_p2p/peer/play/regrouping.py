@@ -1,6 +1,7 @@
 """From one table to the lobby of the next: for a rematch, or to go on with a game that a fork has
 stopped or that someone never signed. All the computers must find the same lobby."""
 
+import math
 from collections import Counter
 
 from msgspec.structs import replace
@@ -64,11 +65,16 @@ class Regrouping:
         for key in self._in_line():
             if key == self._match.secret.key:
                 return None if self._agreed_at is None else key
-            if self._code_of(key):
+            if self._code_of(key) or key == self.host:
                 return key
             if self._agreed_at is None or self._context.now - self._agreed_at < OPENING_SECONDS:
                 return None
         return None
+
+    def return_to(self, host: Key | None) -> Rematch:
+        """We were in its lobby before a restart."""
+        self.host, self._agreed_at = host, -math.inf
+        return Rematch(self._match.chain.charter, frozenset())
 
     def give_up(self, why: Refusal | None) -> None:
         """We have left that lobby: for a better one, or for this reason."""
@@ -93,7 +99,8 @@ class Regrouping:
     def _is_at_an_end(self) -> bool:
         match, standing = self._match, self._match.standing
         is_unsigned = not match.chain.length and (standing.agreed_drop or not match.own_seats)
-        return bool(match.is_over or standing.is_forked or is_unsigned)
+        has_gone_on = self.host is not None and match.chain.fold.game.sheet.over
+        return bool(match.is_over or has_gone_on or standing.is_forked or is_unsigned)
 
     def _in_line(self) -> list[Key]:
         """The last host first, and then by seat. Whoever has only come to this game in the middle
@@ -108,7 +115,7 @@ class Regrouping:
                 return False
             # One that has gone quiet here may have begun the next game already.
             is_there = key in standing.heard or (self._code_of(key) and not self._failures[key])
-            return key == own_key or bool(is_there)
+            return key in (own_key, self.host) or bool(is_there)
 
         notes = company.notes.latest.items()
         hosts = [company.host] if company.host else [key for key, n in notes if n.was_host]

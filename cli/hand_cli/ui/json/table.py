@@ -24,7 +24,7 @@ from hand_p2p.tasks import Signal
 async def sit(launch: Launch, start: Entrance) -> None:
     async with launch.sit(start) as node:
         table = JsonTable(node.channel, launch.words, next_line, _print)
-        await table.run(hosting=isinstance(start, Host))
+        await table.run(hosting=isinstance(start, Host) or node.channel.scene.hosting)
 
 
 async def _print(event: Event) -> None:

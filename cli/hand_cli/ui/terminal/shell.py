@@ -145,7 +145,7 @@ class Shell(App[None], inherit_bindings=False):
 
     def interrupt(self, signal_number: int) -> None:
         """Safe in a signal handler, and before the app has started or after it has ended."""
-        self.interrupted_by = signal_number
+        self.interrupted_by, self.launch.is_interrupted = signal_number, True
         if self._event_loop is not None:
             with suppress(RuntimeError):
                 self._event_loop.call_soon_threadsafe(self.exit)

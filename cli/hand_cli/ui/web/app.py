@@ -70,15 +70,17 @@ class WebApp:
         """Keep a port open on each of this computer's addresses, while phones are welcome."""
         interface, server = self.launch.options.network.interface, self.server
         home = self.launch.options.home
-        port = last_port(home)
         while True:
             await self.changed.until(lambda: self.table and self.table.is_open_to_phones)
+            invitation = self.table and self.table.own_screen.scene.invitation
+            node_port = invitation.port if invitation else 0
+            port = last_port(home, node_port)
             while self.table and self.table.is_open_to_phones:
                 before = server.for_phones
                 server.open_to_phones(for_phones(interface, interfaces()), port)
                 if server.for_phones != before:
                     port = next((port for _, port in server.for_phones), port)
-                    note_port(home, port)
+                    note_port(home, node_port, port)
                     self.changed.notify()
                 await trio.sleep(ADDRESS_SECONDS)
             server.open_to_phones([], 0)
