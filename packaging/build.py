@@ -15,16 +15,21 @@ import hand_cli.desktop
 
 # Front ends, commands and widgets are imported by name or late, where PyInstaller cannot see it.
 WHOLE = ("hand_cli", "hand_p2p", "hand_protocol", "textual", "rich", "zeroconf", "websockets")
+ROOT = Path(__file__).parents[1]
 LICENCE_NAMES = ("LICEN", "COPYING", "NOTICE", "AUTHORS")
 
 
 def build(into: Path, more: list[str]) -> Path:
+    """The folder to hand on. macOS asks about each library of a folder, so it gets one file."""
+    is_one_file = sys.platform == "darwin" or "--onefile" in more
+    more = [*more, "--onefile"] if is_one_file else more
+    place = into / "hand-p2p" if is_one_file else into
     with tempfile.TemporaryDirectory() as work:
         PyInstaller.__main__.run(
             [
                 *("--name=hand-p2p", "--noconfirm", "--log-level=WARN"),
-                *(f"--distpath={into}", f"--workpath={work}", f"--specpath={work}"),
-                *(f"--paths={path}" for path in sys.path if path),
+                *(f"--distpath={place}", f"--workpath={work}", f"--specpath={work}"),
+                *(f"--paths={ROOT / source}" for source in ("", "cli", "protocol")),
                 *(f"--collect-submodules={package}" for package in WHOLE),
                 *(f"--collect-data={package}" for package in ("hand_cli", "hand_p2p", "textual")),
                 "--copy-metadata=hand-p2p",

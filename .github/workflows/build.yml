@@ -1,4 +1,4 @@
-# This workflow has been checked with actionlint, and has not been run.
+# This workflow has not been run.
 name: Test and build
 
 on: [push, pull_request, workflow_dispatch]
@@ -11,7 +11,11 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, windows-latest, macos-latest]
+        include:
+          - { os: ubuntu-24.04, name: linux }
+          - { os: windows-latest, name: windows }
+          - { os: macos-latest, name: mac-apple-silicon }
+          - { os: macos-15-intel, name: mac-intel }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     defaults:
@@ -31,8 +35,29 @@ jobs:
           dist/hand-p2p/hand-p2p solo --ui json --auto normal --rounds 1 > /dev/null
           dist/hand-p2p/hand-p2p verify last
       - name: Pack it, since an artifact loses the permission to run
-        run: tar -czf "hand-p2p-$RUNNER_OS.tar.gz" -C dist hand-p2p
+        working-directory: dist
+        env:
+          PACKED: ../hand-p2p-${{ matrix.name }}
+        run: |
+          if [ "$RUNNER_OS" = Windows ]; then 7z a "$PACKED.zip" hand-p2p
+          else tar -czf "$PACKED.tar.gz" hand-p2p; fi
       - uses: actions/upload-artifact@v4
         with:
-          name: hand-p2p-${{ runner.os }}
-          path: hand-p2p-*.tar.gz
+          name: ${{ matrix.name }}
+          path: hand-p2p-${{ matrix.name }}.*
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: build
+    runs-on: ubuntu-24.04
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          merge-multiple: true
+      - name: Attach the downloads to a release, where they need no login and do not expire
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: gh release create "$GITHUB_REF_NAME" hand-p2p-* --verify-tag --notes "See CHANGELOG.md."

@@ -1,11 +1,8 @@
 """The downloaded program's start: a double-click opens the page, and a dropped file its replay."""
 
-import html
 import io
 import multiprocessing
 import sys
-import tempfile
-import webbrowser
 from contextlib import redirect_stderr, suppress
 from pathlib import Path
 
@@ -32,18 +29,14 @@ def main() -> None:
 def keep_on_screen(failure: str) -> None:
     """The window of a double-clicked program closes as it ends, and on Linux there may be none."""
     from hand_cli import output
+    from hand_cli.ui.opening import show_in_browser
 
     output.warn(failure)
     if sys.stdin.isatty():
         with suppress(EOFError, KeyboardInterrupt):
             input(output.spoken().say("desktop_press_enter"))
-        return
-    page = (
-        f'<meta charset="utf-8"><h2 dir="auto" style="white-space:pre-line">{html.escape(failure)}'
-    )
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".html", delete=False) as file:
-        file.write(page)
-    webbrowser.open(Path(file.name).as_uri())
+    else:
+        show_in_browser(failure)
 
 
 if __name__ == "__main__":

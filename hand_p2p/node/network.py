@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from hand_p2p.disk import refusing_disk_errors
 from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.node.net.links import Links
-from hand_p2p.node.net.listener import PeerListener, listen
+from hand_p2p.node.net.listener import PeerListener
+from hand_p2p.node.net.port import listen
 from hand_p2p.peer.effects import Accept, Advertise, Close, Dial, FrameRead, NetworkEffect, Visit
 from hand_p2p.peer.events import Event, Surroundings
 from hand_p2p.peer.options import Options
@@ -69,7 +70,8 @@ class NodeNetwork:
 
     def look_around(self) -> None:
         listener, discovery = self._listener, self._discovery
-        seen = Surroundings.at(listener.guard, listener.port, self._interface, interfaces())
+        listener.follow(ours := interfaces())
+        seen = Surroundings.at(listener.guard, listener.port, self._interface, ours)
         if discovery is not None:
             seen = replace(seen, nearby=discovery.nearby, trouble=discovery.trouble)
         if seen != self._seen:

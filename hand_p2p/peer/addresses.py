@@ -30,6 +30,8 @@ _VIRTUAL = re.compile(
 )
 # Home routers and an iPhone's hotspot. VPNs keep out of them, to avoid a clash.
 _HOMES = (IPv4Network("192.168.0.0/16"), IPv4Network("172.20.10.0/28"))
+_SHARED = IPv4Network("100.64.0.0/10")  # Where Tailscale and its like put their members.
+_TRANSLATED = IPv4Network("192.0.0.0/29")  # A computer's own, on a network with only IPv6.
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.){0,8}[a-z][a-z0-9_-]{0,62}\.?", re.I)
 
 
@@ -53,6 +55,10 @@ class Interface(Struct, frozen=True):
     @property
     def vpn(self) -> bool:
         return bool(_VPN.search(self.name))
+
+    @property
+    def is_reachable(self) -> bool:
+        return self.ip not in _TRANSLATED
 
     @property
     def virtual(self) -> bool:
@@ -109,8 +115,22 @@ def outward(interface: str | None, ours: Sequence[Interface]) -> list[str]:
     """Where friends may find us, likeliest first. Loopback only when there is nothing else."""
     if interface is not None:
         return [interface.partition("%")[0]]
-    hosts = (str(each.ip) for each in ours if not each.ip.is_loopback)
-    return list(dict.fromkeys(hosts)) or ["127.0.0.1"]
+    private = [each for each in ours if not (each.ip.is_loopback or each.ip.is_global)]
+    hosts = [str(each.ip) for each in private]
+    return list(dict.fromkeys([*hosts[:1], *on_vpn(private)[:1], *hosts])) or ["127.0.0.1"]
+
+
+def on_vpn(ours: Sequence[Interface]) -> list[str]:
+    """Where a friend who is far away may reach us."""
+    far = (each.ip for each in ours if each.vpn or (each.ip in _SHARED and each != ours[0]))
+    return [str(ip) for ip in far if not (ip.is_global or ip.is_link_local)]
+
+
+def may_call(caller: str, ours: str) -> bool:
+    """A public address of ours, which is always IPv6, answers its own network alone."""
+    theirs, own = as_ip(caller), as_ip(ours)
+    assert theirs is not None and own is not None
+    return not own.is_global or theirs.packed[:8] == own.packed[:8]
 
 
 def for_phones(interface: str | None, ours: Sequence[Interface]) -> list[str]:
@@ -118,9 +138,13 @@ def for_phones(interface: str | None, ours: Sequence[Interface]) -> list[str]:
     for sure which leads to the Wi-Fi."""
     if interface is not None:
         return outward(interface, ours)
-    usable = [each.ip for each in ours if not each.ip.is_loopback and not needs_scope(str(each.ip))]
-    private = [ip for ip in usable if ip.version == 4 and not ip.is_global]
-    return list(dict.fromkeys(map(str, private or usable)))[:ADDRESSES_MAX]
+    usable = [each for each in ours if not each.ip.is_loopback and not needs_scope(str(each.ip))]
+    hosts = [host for host in outward(None, usable) if usable and not host.startswith("127.")]
+    if any(each.ip.version == 4 and not each.virtual for each in usable):
+        return [host for host in hosts if ":" not in host or host in on_vpn(ours)][:ADDRESSES_MAX]
+    # On a hotspot with only IPv6 every address is public, and a browser takes no link-local one.
+    hotspot = [str(each.ip) for each in usable if each.ip.version == 6 and not each.virtual]
+    return list(dict.fromkeys([*hotspot, *hosts]))[:ADDRESSES_MAX]
 
 
 def why_offline(interface: str | None, ours: Sequence[Interface]) -> Refusal | None:

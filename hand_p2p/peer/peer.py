@@ -31,7 +31,7 @@ from hand_p2p.peer.people.requests import Requests
 from hand_p2p.peer.play.playing import REST_OF_STEP_SECONDS, Playing
 from hand_p2p.peer.scene import Invitation, Scene
 from hand_p2p.peer.stage import Context, Stage
-from hand_p2p.peer.typed import player_name
+from hand_p2p.peer.typed import cut_name, player_name
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
@@ -47,7 +47,7 @@ class Peer:
         random_bytes: Callable[[int], bytes],
         wall_clock: Callable[[], float],
     ) -> None:
-        options = replace(options, name=player_name(options.name))
+        options = replace(options, name=cut_name(options.name))
         self._context = Context(options, random_bytes, wall_clock)
         self._screens = self._context.screens
         self._requests = Requests(self._context)

@@ -1,23 +1,27 @@
 """The list of saved games, and the standings."""
 
+import io
 from datetime import datetime
 from pathlib import Path
 
+import openpyxl
 import pytest
 from msgspec.structs import replace
 
 from hand_cli.present.league import Standing, Standings
 from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.score_sheet import reseat_notes
+from hand_cli.present.spreadsheet import games_xlsx
 from hand_cli.present.words import Words
 from hand_cli.saved.finding import find_game, find_unfinished
 from hand_p2p import saved as saved_games
 from hand_p2p.disk import lock_seat
-from hand_p2p.game.players import ReseatNote, SeatChange
+from hand_p2p.game.players import Player, ReseatNote, SeatChange
 from hand_p2p.home import seat_path
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
+from hand_p2p.saved import open_game
 from tests.ui.fake_peer import PEOPLE
 
 
@@ -108,3 +112,14 @@ def test_two_players_who_share_a_folder_each_resume_a_seat_of_their_own(home):
     lock = lock_seat(seat_path(home, first))
     assert {first, find_unfinished(home)} == {first, find_unfinished(home, "abc1")} == logs
     lock.release()
+
+
+def test_a_workbook_keeps_names_as_text_and_scores_as_numbers():
+    sample = Path(__file__).parents[2] / "protocol" / "vectors" / "game.handlog"
+    sheet = open_game(sample).replay.game.sheet
+    names = ["=1+1", "منى", "http://a.test", "007", "Ali"][: len(sheet.totals)]
+    summary = Summary(tuple(Player(name, "person", "", 0) for name in names), sheet, (), 0)
+    game = Listed(sample, "12e45678", datetime(2026, 1, 1), summary)
+    _, *rows = openpyxl.load_workbook(io.BytesIO(games_xlsx([game]))).active.rows
+    assert [(row[7].value, row[7].data_type) for row in rows] == [(name, "s") for name in names]
+    assert tuple(row[9].value for row in rows) == sheet.totals

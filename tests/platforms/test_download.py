@@ -11,11 +11,13 @@ import pytest
 
 from tests.commands.programs import OURS
 from tests.conftest import LONG
+from tests.lan.network import eventually
 from tests.lan.players import AUTO, Player, Program, run
 from tests.platforms import wine
 from tests.platforms.browsers import firefox, play_a_turn
 
 ROOT = Path(__file__).parents[2]
+FETCH = "import sys, urllib.request as r; print(r.urlopen(sys.argv[1]).read().decode())"
 long_form = pytest.mark.skipif(not LONG, reason="only with HAND_P2P_LONG=1")
 
 
@@ -26,7 +28,8 @@ class Linux:
         self.computer, self.program, self.home = computer, program, computer.home
         self.home.mkdir()
         (browser := self.home / "browser").write_text(
-            f'#!/bin/sh\necho "$1" >> {self.home}/shown\n'
+            f'#!/bin/sh\necho "$1$LD_LIBRARY_PATH" >> {self.home}/shown\n'
+            f'case "$1" in *failure) {sys.executable} -c "{FETCH}" "$1" > {self.home}/page; esac\n'
         )
         browser.chmod(0o755)
         self._clean = ["/usr/bin/env", "-i", f"BROWSER={browser}", f"HAND_P2P_HOME={self.home}"]
@@ -56,8 +59,7 @@ def test_a_second_double_click_shows_the_first_and_a_failure_stays_on_screen(lan
     assert run(linux, foreign).returncode == 1
     shown = (linux.home / "shown").read_text().split()
     assert shown.count(url) == 2 and replay != url
-    [failure] = [page for page in shown if page.startswith("file:")]
-    assert "not a saved game" in Path(failure.removeprefix("file://")).read_text()
+    eventually(lambda: "not a saved game" in (linux.home / "page").read_text())
 
 
 def play_the_download(system, folder, path=str):
@@ -81,11 +83,13 @@ def play_the_download(system, folder, path=str):
 
 
 @long_form
-def test_the_linux_download(lan, tmp_path):
-    build = [sys.executable, ROOT / "packaging" / "build.py", "--into", tmp_path]
+@pytest.mark.parametrize("form", [(), ("--onefile",)], ids=["a folder", "one file, as on a Mac"])
+def test_the_linux_download(lan, tmp_path, form):
+    build = [sys.executable, ROOT / "packaging" / "build.py", "--into", tmp_path, *form]
     subprocess.run(build, check=True)
     folder = tmp_path / "hand-p2p"
-    play_the_download(Linux(lan.computer(), [folder / "hand-p2p"]), folder)
+    play_the_download(linux := Linux(lan.computer(), [folder / "hand-p2p"]), folder)
+    assert "/_" not in (linux.home / "shown").read_text()  # Its libraries are in _internal or _MEI.
 
 
 @long_form

@@ -173,10 +173,13 @@ class World(House):
             if scene and scene.phase == "closed" and computer.secret is None:
                 self.turned_away(computer, scene.notices[0])
             elif scene and scene.hosting and is_impatient and self.random.random() < 0.02:
+                at_computer = next(
+                    (p for p in computer.players if p.scene and p.scene.hosting), computer.owner
+                )
                 self.counts["seats given to bots in a lobby"] += None in scene.players
                 for seat in scene.away + scene.kept if self.is_healed else ():
-                    computer.intend(Unseat(seat))
-                computer.intend(AddBot())
+                    at_computer.intend(Unseat(seat))
+                at_computer.intend(AddBot())
             elif scene and scene.hosting and self.random.random() < 0.3:
                 computer.intend(SwapSeats(*self.random.sample(range(len(scene.players)), 2)))
 
@@ -247,7 +250,18 @@ class World(House):
         while not all(map(self._is_done, self._present())):
             require(self.network.now < deadline, "the game ends once the network is sound")
             self.network.run_until(self.network.now + 0.25)
+            if self.friend and self.network.now > deadline - ENDING_SECONDS_MAX / 2:
+                self._wake_lone_friend()
         self._check_the_end()
+
+    def _wake_lone_friend(self):
+        """At a table where only the friend is seated, nobody else can have a bot play on."""
+        for computer in (each for each in self.computers if each.match):
+            table = [c for c in self.computers if c.match and c.scene.table == computer.scene.table]
+            seated = [p for c in table for p in c.players if p.scene and p.scene.seat is not None]
+            if all(not player.is_honest and player.is_locked for player in seated):
+                for player in seated:
+                    player.is_locked = False
 
     def _play_again(self):
         seated = [c for c in self._present() if c.match and c.match.own_seats and c.match.is_over]

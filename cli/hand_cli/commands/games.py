@@ -21,7 +21,7 @@ def games(
     settings: SettingsFlags,
     words: WordsFlags,
     file: Annotated[
-        Path | None, Argument(help="Where --csv writes. Standard output if not given.")
+        Path | None, Argument(help="Where --xlsx or --csv writes. A CSV may go to standard output.")
     ] = None,
     friends: Annotated[
         bool, Option("--friends", help="Leave out games against bots alone.")
@@ -33,7 +33,8 @@ def games(
     join: Annotated[
         str | None, Option(metavar="NAME=NAME", help="Count the first name under the second.")
     ] = None,
-    csv: Annotated[bool, Option("--csv", help="Write them for a spreadsheet.")] = False,
+    csv: Annotated[bool, Option("--csv", help="Write them as comma-separated values.")] = False,
+    xlsx: Annotated[bool, Option("--xlsx", help="Write them as an Excel workbook.")] = False,
     json: Json = False,
 ) -> None:
     """List your saved games, with a league among the players.
@@ -41,14 +42,14 @@ def games(
     \b
     hand-p2p games
     hand-p2p games --friends --since "1 Dec"
-    hand-p2p games --csv games.csv
+    hand-p2p games --xlsx games.xlsx
     """
     from hand_cli.present.dates import read_date
     from hand_cli.present.league import Standings, is_among_friends
     from hand_cli.saved.joined_names import join_names, joined_names
     from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 
-    if (csv and json) or (file and not csv):
+    if csv + xlsx + json > 1 or (file and not (csv or xlsx)) or (xlsx and not file):
         raise WrongUsage("games_csv_how")
     with usage():
         first_day = date.min if since is None else read_date(since, date.today())
@@ -60,8 +61,8 @@ def games(
         if not (name and equals):
             raise WrongUsage("games_join_how")
         join_names(home, name, under)
-    if csv:
-        _write_csv(listed, file, words)
+    if csv or xlsx:
+        _write_spreadsheet(listed, ".csv" if csv else ".xlsx", file, words)
     elif json:
         saved = [_as_json(game, words) for game in listed]
         table = Standings(listed, joined_names(home)).ranked().values()
@@ -86,15 +87,16 @@ def _listed(home: Path, words: Words, *, check: bool) -> "list[Listed]":
     return shelf.games() if due else listed
 
 
-def _write_csv(listed: "list[Listed]", file: Path | None, words: Words) -> None:
-    from hand_cli.present.spreadsheet import games_csv
+def _write_spreadsheet(listed: "list[Listed]", kind: str, file: Path | None, words: Words) -> None:
+    from hand_cli.present.spreadsheet import games_csv, games_xlsx
 
+    data = games_csv(listed) if kind == ".csv" else games_xlsx(listed)
     if file is None:
-        sys.stdout.buffer.write(games_csv(listed))
-    elif file.exists() and file.suffix.lower() != ".csv":
+        sys.stdout.buffer.write(data)
+    elif file.exists() and file.suffix.lower() != kind:
         raise WrongUsage("games_csv_how")
     else:
-        file.write_bytes(games_csv(listed))
+        file.write_bytes(data)
         output.show(words.say("export_done", file=file))
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 from typer import Option
 
+from hand_cli import output
 from hand_cli.commands.flags import (
     Gathered,
     Lang,
@@ -20,7 +21,7 @@ from hand_cli.settings import TABLES, setting_choice
 from hand_p2p.home import default_home
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.options import Network, Options, Setup
-from hand_p2p.peer.typed import player_name
+from hand_p2p.peer.typed import NAME_CHARS_MAX, cut_name
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose
 
@@ -79,12 +80,14 @@ def _player(
 ) -> Launch:
     with usage():
         level = None if auto is None else _level(auto)
-        name = None if name is None else player_name(name)
+        name = None if name is None else cut_name(typed := name)
         if drop_after is not None and not math.isfinite(drop_after):
             raise Refusal("drop_after_not_seconds")
     chosen = {"name": name, "language": lang and launch.settings.language}
     if changes := {key: value for key, value in chosen.items() if value}:
         launch.remember(**changes)
+    if len(typed if name else launch.settings.name) > NAME_CHARS_MAX:
+        output.warn(launch.words.say("name_was_cut", name=cut_name(launch.settings.name)))
     launch.options = replace(launch.options, auto=level, drop_after_seconds=drop_after)
     return launch
 

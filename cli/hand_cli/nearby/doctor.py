@@ -70,7 +70,9 @@ def _examine_interfaces(interface: str | None) -> list[Finding]:
     best = usable[0]
     facts = {"address": str(best.ip), "name": best.name, "network": str(best.network)}
     findings = [Finding("interfaces", "ok", "connected", facts)]
-    if best.virtual or best.ip.is_link_local or best.ip.is_loopback:
+    if best.ip.is_global and best.ip.version == 4 and interface is None:
+        findings = [Finding("interfaces", "warning", "public_address", facts)]
+    elif best.virtual or best.ip.is_link_local or best.ip.is_loopback:
         findings = [Finding("interfaces", "warning", "no_router", facts, ("same_network",))]
     if vpns := sorted({each.name for each in usable if each.vpn}):
         findings.append(Finding("interfaces", "warning", "vpn", {"names": vpns}, ("vpn",)))
@@ -163,4 +165,5 @@ def message_of(finding: Finding, words: Words) -> str:
 
 
 def advice_of(finding: Finding, words: Words) -> list[str]:
-    return [words.say(f"doctor_try_{key}") for key in finding.advice]
+    program = "hand-p2p" if getattr(sys, "frozen", False) else "Python"  # As a firewall lists it.
+    return [words.say(f"doctor_try_{key}", program=program) for key in finding.advice]

@@ -21,6 +21,7 @@ Identity = tuple[str, str, bool]  # A name however it is spelled, a bot's level,
 
 PERIODS: tuple[Period, ...] = ("tonight", "month", "all")
 NIGHT_ENDS_HOUR = 6
+CLOCKS_DIFFER = timedelta(hours=3)  # A game is dated by its host's clock.
 CHARTED_PLAYERS = 5
 CHART_MOMENTS = 40
 
@@ -149,9 +150,9 @@ def is_among_friends(game: Listed) -> bool:
 
 
 def start_of(period: Period, now: datetime) -> datetime:
+    """A game that began after midnight belongs to the evening before."""
     if period == "all":
         return datetime.min
-    """A game that began after midnight belongs to the evening before."""
     night = timedelta(hours=NIGHT_ENDS_HOUR)
     day = (now - night).replace(hour=0, minute=0, second=0, microsecond=0)
     return {"tonight": day + night, "month": day.replace(day=1)}[period]
@@ -167,7 +168,8 @@ def league(
     now: datetime = datetime.min,
 ) -> League:
     since, friends = start_of(period, now), circle == "friends"
-    chosen = [g for g in games if g.date >= since and is_among_friends(g) == friends]
+    until = datetime.max if period == "all" else now + CLOCKS_DIFFER
+    chosen = [g for g in games if since <= g.date <= until and is_among_friends(g) == friends]
     standings = Standings(chosen, joined)
     ranked, counted = standings.ranked(), standings.games
     latest = counted[-1].summary if counted else None

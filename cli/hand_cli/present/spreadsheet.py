@@ -1,8 +1,8 @@
-"""The saved games as CSV: a line for each player of each game."""
+"""The saved games for a spreadsheet: a line for each player of each game."""
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from hand_cli.present.league import is_among_friends
 from hand_cli.present.listing import Listed
@@ -13,7 +13,26 @@ _HEADS = "game date variant friends finished checked rounds player bot total poi
 def games_csv(games: Sequence[Listed]) -> bytes:
     """With a byte order mark, without which Excel takes Arabic for Latin letters."""
     writer = csv.writer(text := io.StringIO())
-    writer.writerow(_HEADS.split())
+    writer.writerows(map(_as_text, line) for line in _lines(games))
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def games_xlsx(games: Sequence[Listed]) -> bytes:
+    """Excel splits a CSV at the system's list separator, which in Arabic is not a comma."""
+    from xlsxwriter import Workbook
+
+    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    with Workbook(file := io.BytesIO(), options) as book:
+        sheet = book.add_worksheet()
+        for number, line in enumerate(_lines(games)):
+            sheet.write_row(number, 0, line)
+        sheet.freeze_panes(1, 0)
+        sheet.autofit()
+    return file.getvalue()
+
+
+def _lines(games: Sequence[Listed]) -> Iterator[Sequence[object]]:
+    yield _HEADS.split()
     for game in sorted(games, key=lambda game: game.date):
         if game.summary is None:
             continue
@@ -25,10 +44,9 @@ def games_csv(games: Sequence[Listed]) -> bytes:
             hands = sum(row.hand and row.winner == seat for row in sheet.rows)
             points = sheet.points[seat] if sheet.points else ""
             score = [sheet.totals[seat], points, hands, int(seat in sheet.winners)]
-            who = [_as_text(player.name), player.level]
-            writer.writerow([*facts, *flags, len(sheet.rows), *who, *score])
-    return text.getvalue().encode("utf-8-sig", "replace")
+            yield [*facts, *flags, len(sheet.rows), player.name, player.level, *score]
 
 
-def _as_text(name: str) -> str:
-    return f"'{name}" if name.lstrip().startswith(tuple("=+-@＝＋－＠")) else name
+def _as_text(cell: object) -> object:
+    is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
+    return f"'{cell}" if is_formula else cell

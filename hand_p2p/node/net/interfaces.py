@@ -23,7 +23,8 @@ def interfaces() -> list[Interface]:
         for adapter in list(_adapters)
         for entry in adapter.ips
     ]
-    return sorted(filter(_works, found), key=lambda interface: interface.rank)
+    working = (each for each in found if each.is_reachable and _works(each))
+    return sorted(working, key=lambda interface: interface.rank)
 
 
 def own_addresses(interface: str | None) -> list[str]:

@@ -1,6 +1,5 @@
-"""The port that a node listens on, and the calls that come to it."""
+"""The calls that come to a node's port."""
 
-import errno
 import logging
 import secrets
 import socket
@@ -11,13 +10,12 @@ from weakref import WeakValueDictionary
 import trio
 
 from hand_p2p.node.net.link import Link, LinkLost
+from hand_p2p.node.net.port import Port
 from hand_p2p.node.net.strangers import Strangers
 from hand_p2p.node.net.tls import make_listener_context, secure
 from hand_p2p.peer.effects import Accept
 from hand_p2p.peer.events import Arrived, LinkOpened, Visited
 from hand_p2p.peer.lobby.messages import Arrive
-from hand_p2p.peer.options import Network
-from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Pace
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.guessing import GuardedCode
@@ -38,13 +36,12 @@ log = logging.getLogger(__name__)
 
 
 class PeerListener(trio.abc.Listener[trio.SocketStream]):
-    def __init__(
-        self, listener: trio.SocketListener, guard: GuardedCode, nursery: trio.Nursery
-    ) -> None:
-        self.port: int = listener.socket.getsockname()[1]
+    def __init__(self, listener: Port, guard: GuardedCode, nursery: trio.Nursery) -> None:
+        self.port = listener.number
         self.guard = guard
         self.accepted = Accept(())
         self._context, self.certificate = make_listener_context()
+        self.follow = listener.follow
         self._listener = listener
         self._nursery = nursery
         self._strangers = Strangers[trio.CancelScope](STRANGERS_MAX)
@@ -138,25 +135,3 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
         answering = await trio.to_thread.run_sync(Answering, credential, hello, *ours)
         link.send(answering.challenge)
         link.send(answering.answer(await link.expect(Proof)))
-
-
-def listen(network: Network, preferred_port: int = 0) -> trio.SocketListener:
-    """A resumed node prefers its old port, which is where the others will look for it."""
-    try:
-        return _listen_on(network.interface, network.port or preferred_port)
-    except OSError as error:
-        if preferred_port and not network.port:
-            return listen(network)
-        if error.errno == errno.EADDRINUSE:
-            raise Refusal("port_in_use", port=network.port) from None
-        if error.errno == errno.EADDRNOTAVAIL or isinstance(error, socket.gaierror):
-            raise Refusal("interface_not_ours", address=network.interface) from None
-        raise Refusal("cannot_listen", reason=error.strerror or str(error)) from None
-
-
-def _listen_on(interface: str | None, port: int) -> trio.SocketListener:
-    both = interface is None and socket.has_dualstack_ipv6()
-    host = interface or ("::" if both else "0.0.0.0")
-    family, *_, address = socket.getaddrinfo(host, port, flags=socket.AI_NUMERICHOST)[0]
-    server = socket.create_server(address, family=family, backlog=64, dualstack_ipv6=both)
-    return trio.SocketListener(trio.socket.from_stdlib_socket(server))

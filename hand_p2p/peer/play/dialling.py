@@ -82,7 +82,9 @@ class Dialler:
                 self.remove(link)
             # The table knows no key of ours, so we come with the code.
             self._is_visiting = True
-            arrive = Arrive("watch" if seat.watches else "take-seat", (), ())
+            arrive = Arrive(
+                "watch", (), ()
+            )  # One in the queue stays, even with no seat to ask for.
             self._context.emit(Visit(self._addresses(seat, wanted, linked), arrive))
 
     def addresses_of(self, seat: SeatFile, computer: Key) -> tuple[Address, ...]:

@@ -10,11 +10,13 @@ PARTS = [
     dealing.cores,
     processes.draw,
     phones.tap,
+    phones.ten_games,
     processes.evening,
     logs.verify,
     logs.long_game,
     logs.engine,
     shelf.shelf,
+    shelf.no_cache,
     processes.start_up,
 ]
 

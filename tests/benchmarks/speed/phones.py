@@ -4,7 +4,8 @@ import os
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from statistics import median
 
@@ -14,39 +15,72 @@ from tests.ui.web.test_guards import Socket
 CODE, PIN = "482193", "2468"
 
 
-def tap():
-    """From a draw, sent by a phone, until each page has been sent a picture that shows it."""
+@contextmanager
+def _laptop(*rules):
+    """Gives its five pages, just after the first discard, and a way to read its peak memory."""
     with ExitStack() as stack:
         home = stack.enter_context(tempfile.TemporaryDirectory())
         flags = ("--no-mdns", "--interface", "127.0.0.2", "--ui", "browser", "--no-open")
         node = subprocess.Popen(
-            [
-                PROGRAM,
-                "host",
-                "--code",
-                CODE,
-                "--name",
-                "Player 0",
-                "--house",
-                "reshuffles=10",
-                *flags,
-            ],
+            [PROGRAM, "host", "--code", CODE, "--name", "Player 0", *rules, *flags],
             env=os.environ | {"HAND_P2P_HOME": home},
             stdout=subprocess.PIPE,
             text=True,
         )
         stack.callback(node.wait)
         stack.callback(node.kill)
+
+        def peak_mb():
+            status = Path(f"/proc/{node.pid}/status").read_text()
+            return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+
         url = next(line for line in node.stdout if line.startswith("http")).strip()
         pages = _gather(
             lambda *args, **hello: stack.enter_context(closing(Socket(*args, **hello))), url
         )
+        yield pages, peak_mb
+
+
+def ten_games():
+    """Of five rounds each, with rematches. Every turn follows the hint."""
+    with _laptop("--hints", "all") as (pages, peak_mb), ThreadPoolExecutor(5) as pool:
+        for playing in [pool.submit(_follow_hints, page, 10) for page in pages]:
+            playing.result()
+        yield "The peak memory after ten games with four phones, MB", peak_mb(), "<=", 130, ""
+
+
+def _follow_hints(page, games):
+    over, answered, table = set(), None, page.table
+    while len(over) < games:
+        hand, summary = table.get("hand") or {}, table.get("summary")
+        asked = summary["id"] if summary else hand.get("ask") and hand["question"]
+        if "players" in table and table["seat"] is not None:
+            if not table["players"][table["seat"]]["ready"]:
+                page.send({"do": "ready", "ready": True})
+        elif asked and asked != answered:
+            answered = asked
+            if not summary:
+                page.send({"do": "suggest"})
+                page.send({"do": "follow_hint"})
+            elif not summary["over"]:
+                page.send({"do": "continue"})
+            else:
+                over.add(asked)
+                page.send((len(over) < games and summary["again"]["request"]) or {"do": "pulse"})
+                continue
+        elif not hand:
+            page.send({"do": "pulse"})
+        picture = page.next("picture")
+        table = picture.get("table") or picture.get("lobby") or {}
+
+
+def tap():
+    """From a draw, sent by a phone, until each page has been sent a picture that shows it."""
+    with _laptop("--house", "reshuffles=10") as (pages, _):
         ours = median(_draw_and_discard(pages) for _ in range(40))
-        peak = Path(f"/proc/{node.pid}/status").read_text().partition("VmHWM:")[2].split()[0]
     theirs = draw_seconds()
     note = f"{ours * 1000:.1f} ms against {theirs * 1000:.1f} ms"
     yield "A phone's tap to five pages, over a JSON draw", ours / theirs, "<=", 2, note
-    yield "The peak memory of a node with four phones, MB", int(peak) * 1024 / 1e6, "<=", 120, ""
 
 
 def _gather(connect, url):

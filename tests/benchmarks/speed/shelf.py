@@ -46,6 +46,22 @@ def shelf():
             yield f"The {name} with 1,000 games over 100", thousand / hundred, "<=", 2, note
 
 
+def no_cache():
+    log = solo_game(5)[0]
+
+    def seconds(home):
+        Path(home, "summaries.cache").unlink(missing_ok=True)
+        return _seconds_until(home, "games")
+
+    with tempfile.TemporaryDirectory() as few, tempfile.TemporaryDirectory() as many:
+        for home, count in ((few, 10), (many, 1000)):
+            (folder := Path(home, "games")).mkdir()
+            for number in range(count):
+                (folder / f"2026-01-01_2000_{number:08x}.handlog").write_bytes(log)
+        ten, thousand = best(lambda: seconds(few), lambda: seconds(many))
+    yield "The first list with no cache, 1,000 games over 10", thousand / ten, "<=", 2, ""
+
+
 def _seconds_until(home, wanted):
     command = [processes.PROGRAM, "--ui", "browser", "--no-open", "--no-mdns"]
     environment, start = os.environ | {"HAND_P2P_HOME": home}, time.perf_counter()

@@ -4,8 +4,9 @@ import base64
 
 import pytest
 
-from hand_p2p.peer.events import ScreenOpened
+from hand_p2p.peer.events import ScreenOpened, ScreenSeen
 from hand_p2p.peer.people.pins import EVENING_SECONDS
+from hand_p2p.peer.people.screens import UNSEATED_SCREENS_MAX
 from hand_p2p.rules.intents import AskForHandover, ChoosePin, KeepWork, Look, SitDown
 from hand_p2p.rules.moves import Draw
 from hand_p2p.rules.refusal import Refusal
@@ -144,3 +145,17 @@ def test_the_second_to_give_a_name_is_asked_to_add_to_it_and_a_program_is_number
         ali.browser().press(SitDown("احمد", "1111"))
     evening.join("mona")
     assert names(ali.scene) == ["Ali", "أحمد", "Mona", "mona 2", None]
+
+
+def test_a_seated_phone_has_its_seat_however_many_watch(evening):
+    ali, mona = evening.table("Ali Mona")
+    mona.lock()
+    ali.computer.post(ScreenSeen(mona.screen, "closed"))
+    for number in range(UNSEATED_SCREENS_MAX + 8):
+        ali.computer.post(ScreenOpened(10_000 + number, f"watcher {number}", has_code=True))
+        ali.computer.post(ScreenSeen(f"watcher {number}", "seen"))
+    evening.wait(1)
+    assert len(ali.computer.scenes) >= UNSEATED_SCREENS_MAX
+    mona.reconnect()
+    mona.unlock()
+    assert mona.until(lambda scene: scene.view).seat == 1 and not ali.scene.away

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from hand_p2p.peer.people.motions import Ballot, Motion
 from hand_p2p.peer.people.notes import NextTableNote, PersonNote
+from hand_p2p.peer.people.tally import Finisher, GameResult, Tally
 from hand_p2p.rules.intents import AddBot
 from tests.peer.evening import is_full_lobby, is_over, kinds, names
 
@@ -58,3 +59,10 @@ def test_a_flood_of_notes_is_not_passed_on(evening):
     evening.wait(0.1)
     assert sum(b"00000000031" in frame for frame in relayed) <= 6
     assert mona.until(lambda scene: not scene.queue).phase == "playing"
+
+
+def test_the_tally_counts_a_thirty_third_game():
+    tally = Tally()
+    for number in range(40):
+        tally.hear([GameResult(bytes([number]) * 8, (Finisher("Ali", True, True),))])
+    assert len(tally.places_of("Ali")) == 40

@@ -87,3 +87,12 @@ def test_a_returning_player_keeps_their_seat_from_a_newcomer_who_is_offered_anot
     omar.until(lambda scene: scene.own_place.seat == 2)
     evening.let_bots_play(ali, mona)
     assert names(mona.until(is_over))[1] == "Mona"
+
+
+def test_a_laptop_that_waits_in_a_full_lobby_sees_the_game_and_stays_in_the_queue(evening):
+    ali = evening.host(seats=2)
+    mona = evening.join("Mona")
+    omar = ali.phone("Omar")
+    ali.press(GiveSeat("Omar", 1))
+    evening.deal(ali, omar)
+    assert mona.until(lambda scene: scene.view).own_place.state == "next_game"

@@ -9,7 +9,7 @@ const PAGE = process.argv[2] ?? "cli/hand_cli/ui/web/page";
 
 /** Used only where the page does well without them. */
 const OPTIONAL = [
-  ...["dvh", "text-wrap", "user-select", "resize", "overscroll-behavior"],
+  ...["dvh", "text-wrap", "user-select", "resize", "overscroll-behavior", "forced-color-adjust"],
   ...["wakeLock", "vibrate", "trustedTypes"],
 ];
 const NEW_UNITS = /(?<=\d)(cq(?:[whib]|min|max)|[dsl]v[wh]|r?lh)\b/g;

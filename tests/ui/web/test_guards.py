@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import pytest
 from wsproto import ConnectionType, WSConnection, events
 
-from hand_cli.ui.web import guards, routes, upload
+from hand_cli.ui.web import guards, routes
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.refusal import Refusal
 from tests.lan.network import eventually
@@ -77,13 +77,14 @@ def connect(stack):
     return lambda *args, **options: stack.enter_context(closing(Socket(*args, **options)))
 
 
-def offer(connect, url, data, token=None):
+def offer(connect, url, data, token=None, size=None):
     """What is said of a dropped file, or the code with which its socket is closed."""
-    page = connect(url, path="/game", token=token, name="a.json")
-    for at in range(0, len(data), 4096):
-        page.write(events.BytesMessage(data[at : at + 4096]))
-    page.write(events.BytesMessage(b""))
-    answer = page._event()
+    page = connect(url, path="/game", token=token, name="a.json", size=size or len(data))
+    while isinstance(answer := page._event(), events.BytesMessage):
+        start, end = json.loads(answer.data)
+        assert end <= len(data), "The node asked for what it should have refused unread."
+        for at in range(start, end, 4096):
+            page.write(events.BytesMessage(data[at : min(at + 4096, end)]))
     return answer.code if isinstance(answer, events.CloseConnection) else answer.data
 
 
@@ -164,9 +165,32 @@ def test_bad_requests_are_named_and_change_nothing(url, connect):
     assert connect(url).next("picture") == before
 
 
-def test_an_upload_past_the_limit_is_refused(url, connect, monkeypatch):
-    monkeypatch.setattr(upload, "UPLOAD_BYTES_MAX", 1024**2)
-    assert "at most 1 MiB" in offer(connect, url, bytes(1024**2 + 1))
+@pytest.mark.parametrize(("start", "told"), [(b"{", "16 MiB"), (b"\0\0\0 ftyp", "not a saved")])
+def test_a_huge_file_is_refused_by_its_start_and_its_length(url, connect, start, told):
+    assert told in offer(connect, url, start.ljust(4096), size=300_000_000)
+
+
+def test_a_host_name_or_a_wrong_path_gets_a_sentence_and_an_encoded_code_is_followed(url):
+    ours = f"http://{urlsplit(url).netloc}/"
+    status, _, told = fetch(url, Host="laptop.tail1234.ts.net")
+    assert (status, "address in numbers" in told, told.split()[-1]) == (403, True, ours)
+    assert fetch(url, "/482193")[2].split()[-1] == ours
+    status, headers, _ = fetch(url, "/%23482193")
+    assert (status, headers["Location"]) == (302, "/#482193")
+
+
+def test_a_second_press_is_not_answered_with_an_error(url, connect):
+    page = connect(url)
+    for request in ("draw", "draw", "fly"):
+        page.send({"do": request})
+    assert "fly" in page.next("refused")
+
+
+def test_a_clocks_tick_is_one_number(url, connect):
+    page = connect(url)
+    page.send({"do": "clock", "seconds": 60})
+    left = page.next("picture", lambda p: p["table"]["clock"]["left"])["table"]["clock"]["left"]
+    assert page.next("tick") < left
 
 
 @pytest.fixture

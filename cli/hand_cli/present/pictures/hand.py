@@ -58,7 +58,7 @@ def hand_picture(draft: Draft, scene: Scene | None) -> HandPicture:
         can_lay=bool(turn and not turn.needs_card and not turn.discard_only),
         can_undo=bool(turn and turn.before),
         hints=bool(scene and scene.hints),
-        can_arrange=bool(scene and (scene.hints or scene.arrange)),
+        can_arrange=bool(scene and draft.hand and (scene.hints or scene.arrange)),
     )
 
 

@@ -28,6 +28,7 @@ class LobbyPicture(Struct, frozen=True):
     hosting: bool
     players: list[LobbySeat | None]
     teams: list[int] | None
+    variant: str
     rules: list[RuleLine]
     levels: tuple[SetupOption, ...]
     status: str
@@ -61,6 +62,7 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
         hosting=scene.hosting,
         players=players,
         teams=[min(seat, partner(seat)) for seat in range(len(players))] if partners else None,
+        variant=words.say(f"variant_{scene.sheet.rules.variant}"),
         rules=rules_in_force(scene, words),
         levels=level_options(words),
         status=status(scene, words),

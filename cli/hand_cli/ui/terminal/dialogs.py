@@ -147,7 +147,7 @@ def name_prompt(shell: Shell, renamed: Callable[[str], object] = lambda name: No
         renamed(name)
 
     name = shell.launch.settings.name[:NAME_CHARS_MAX]
-    return Prompt(shell.words.say("label_your_name"), accept, name, NAME_CHARS_MAX)
+    return Prompt(shell.words.say("label_your_name"), accept, name, 2 * NAME_CHARS_MAX)
 
 
 def rules_reader(rules: Rules, shell: Shell) -> Reader:

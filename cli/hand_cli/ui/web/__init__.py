@@ -3,8 +3,6 @@
 The page under `page/` draws pictures and sends requests. Every decision is made on this side.
 """
 
-import threading
-import webbrowser
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +10,7 @@ import trio
 
 from hand_cli import output
 from hand_cli.launch import Launch, run_until_stopped
+from hand_cli.ui.opening import open_in_browser, open_meanwhile
 from hand_cli.ui.web.app import FAREWELL_SECONDS, Activity, WebApp
 from hand_cli.ui.web.routes import Routes
 from hand_cli.ui.web.server import WebServer
@@ -37,7 +36,7 @@ def play(launch: Launch, start: Entrance | None) -> None:
             return
         output.show(launch.words.say("desktop_already_running"), page)
         if launch.open_page:
-            webbrowser.open(page)
+            open_in_browser(page)
 
 
 def replay(launch: Launch, game: Path) -> None:
@@ -60,5 +59,4 @@ def _announce(launch: Launch, url: str) -> None:
     # On a line of its own, so that no punctuation or direction mark is copied with it.
     output.show(launch.words.say("browser_serving"), url)
     if launch.open_page:
-        # Some browsers do not return until they are closed.
-        threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        open_meanwhile(url)

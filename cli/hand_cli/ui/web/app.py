@@ -21,7 +21,7 @@ from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.server import WebServer
 from hand_cli.ui.web.visitors import Owner, Visitor
 from hand_p2p.node.net.interfaces import interfaces
-from hand_p2p.peer.addresses import for_phones
+from hand_p2p.peer.addresses import for_phones, on_vpn
 from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
@@ -45,6 +45,7 @@ class WebApp:
         self.notices: tuple[Refusal, ...] = ()  # Why the last table was refused, or closed.
         self.starting: Entrance | None = None  # The home screen stays until the node has started.
         self.table: ServedTable | None = None
+        self.vpn_hosts: list[str] = []
         self._at_table: trio.Nursery | None = None
         self._scope = trio.CancelScope()
         self._next: Activity = None
@@ -77,7 +78,9 @@ class WebApp:
             port = last_port(home, node_port)
             while self.table and self.table.is_open_to_phones:
                 before = server.for_phones
-                server.open_to_phones(for_phones(interface, interfaces()), port)
+                ours = interfaces()
+                self.vpn_hosts = on_vpn(ours)
+                server.open_to_phones(for_phones(interface, ours), port)
                 if server.for_phones != before:
                     port = next((port for _, port in server.for_phones), port)
                     note_port(home, node_port, port)
@@ -100,7 +103,8 @@ class WebApp:
         """Why a file cannot be opened stays on the home screen, until something else is done."""
         if self.table is None:
             self.go(None)
-            self.notices = (refusal,)
+            refusal.__cause__ = refusal.__context__ = None  # Their frames hold the whole file.
+            self.notices = (refusal.with_traceback(None),)
 
     async def review(self, visitor: Visitor) -> None:
         """Replay the game that has just ended, without getting up from its table."""

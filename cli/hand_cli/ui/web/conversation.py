@@ -14,7 +14,7 @@ from hand_cli.present.seat.narration import narrate
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
 from hand_cli.ui.web.handling import greet_owner, handle
-from hand_cli.ui.web.picture import Download, Knock, PageMessage, picture
+from hand_cli.ui.web.picture import Download, Knock, PageMessage, message_for, picture
 from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest, VisibleRequest
 from hand_cli.ui.web.visitors import Visitor
 from hand_cli.ui.web.wording import PageWords
@@ -24,6 +24,7 @@ from hand_p2p.tasks import Pace
 HELLO_SECONDS = 10.0
 PULSE_SECONDS = 5.0
 SILENCE_SECONDS = 30.0  # A locked phone says no goodbye.
+SECOND_PRESS_SECONDS = 1.0
 PAGES_MAX = 8  # For one visitor.
 
 
@@ -92,8 +93,8 @@ async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None
         is_news = scene is not None and scene is not told and not scene.is_at_door
         spoken = PageWords(visitor.lang, spell_cards=True)
         news = narrate(told, scene, spoken) if scene and is_news else []
-        if news or now != shown:
-            await _send(socket, PageMessage(picture=now, news=news))
+        if message := message_for(now, shown, news):
+            await _send(socket, message)
         shown, told = now, scene
         while app.changed.count == seen:
             with trio.move_on_after(PULSE_SECONDS) as quiet:
@@ -106,6 +107,7 @@ async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None
 
 async def _listen(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None:
     pace = Pace(MESSAGES_BURST)  # What a page sends faster waits in its socket, and none is lost.
+    last, done_at = None, 0.0
     while True:
         await pace.book(1 / MESSAGES_A_SECOND)
         with trio.fail_after(SILENCE_SECONDS):
@@ -117,17 +119,21 @@ async def _listen(app: WebApp, visitor: Visitor, socket: ServerConnection) -> No
             if isinstance(request, VisibleRequest):
                 visitor.pages[id(socket)] = request.visible
                 app.note_sight(visitor)
+                await _send(socket, PageMessage())  # A page that wakes waits to hear from us.
             elif isinstance(answer := await handle(app, visitor, request), Download):
                 await _send(socket, PageMessage(download=answer))
             elif answer:
                 await _send(socket, PageMessage(question=answer))
             elif isinstance(request, MenuAction) and request.pin:
                 await _send(socket, PageMessage(done=True))
+            last, done_at = text, trio.current_time()
         except OSError as error:
             cause = Refusal("file_error", file=error.filename or "?", reason=error.strerror)
             await _send(socket, PageMessage(refused=visitor.words.error(cause)))
         except Refusal as refusal:
-            await _send(socket, PageMessage(refused=visitor.words.error(refusal)))
+            is_done_already = text == last and trio.current_time() < done_at + SECOND_PRESS_SECONDS
+            if not is_done_already:
+                await _send(socket, PageMessage(refused=visitor.words.error(refusal)))
         app.changed.notify()
 
 

@@ -40,6 +40,7 @@ class Welcome(Struct, frozen=True):
     code: str
     links: list[PhoneLink]
     computers: tuple[str, ...]  # The addresses for joining from another computer.
+    abroad: str  # How a friend on this computer's VPN gets in.
 
 
 class Knock(Struct, frozen=True):
@@ -84,6 +85,7 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
 
     picture: Picture | None = None
     news: list[StoryLine] | None = None  # Since the last picture, with the cards spelled out.
+    tick: int | None = None  # The turn's seconds left, when nothing else has changed.
     refused: str | None = None
     question: Question | None = None
     ended: str | None = None  # Why no more will come, in the language `lang`.
@@ -113,6 +115,17 @@ def picture(app: WebApp, visitor: Visitor) -> Picture:
     return replace(frame, home=home_picture(app.home, last, visitor.signs, words))
 
 
+def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> PageMessage | None:
+    """The least that brings a page up to date."""
+    if now == shown and not news:
+        return None
+    if shown and shown.table and now.table and now.table.clock.left is not None and not news:
+        clock = replace(shown.table.clock, left=now.table.clock.left)
+        if now == replace(shown, table=replace(shown.table, clock=clock)):
+            return PageMessage(tick=clock.left)
+    return PageMessage(picture=now, news=news)
+
+
 def _owner(app: WebApp, words: Words) -> OwnerPicture:
     busy = "label_joining" if isinstance(app.starting, Join | Watch) else "label_starting"
     owner = OwnerPicture(
@@ -127,9 +140,12 @@ def _owner(app: WebApp, words: Words) -> OwnerPicture:
     scene = table.own_screen.scene
     links = [_link(address, table.code) for address in app.server.for_phones]
     computers = scene.invitation.addresses[:ADDRESSES_SHOWN] if scene.invitation else ()
+    far = next((at for at in app.server.for_phones if at[0] in app.vpn_hosts), None)
+    abroad = far and words.say("browser_abroad", address=format_address(far))
+    welcome = Welcome(table.code, links, computers, abroad or "")
     return replace(
         owner,
-        welcome=Welcome(table.code, links, computers) if table.is_open_to_phones else None,
+        welcome=welcome if table.is_open_to_phones else None,
         is_shared=scene.person is None,
         is_waiting_for_phone=any(not each.has_screen for each in scene.on_phones),
     )

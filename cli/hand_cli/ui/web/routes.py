@@ -1,5 +1,6 @@
 """The page's files and words, which hold no secret, and the two sockets that need a token."""
 
+import re
 from http import HTTPStatus
 from pathlib import Path
 
@@ -8,14 +9,17 @@ from websockets.datastructures import Headers
 from websockets.http11 import Request, Response
 from websockets.trio.server import ServerConnection
 
-from hand_cli.present.words import LANGUAGES
+from hand_cli.present.words import LANGUAGES, Words
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.conversation import converse
 from hand_cli.ui.web.guards import is_same_site, policy
+from hand_cli.ui.web.server import url_of
 from hand_cli.ui.web.upload import take_upload
 from hand_cli.ui.web.wording import page_phrases
+from hand_p2p.peer.addresses import may_call
 
 PAGE = Path(__file__).parent / "page"
+_ENCODED_CODE = re.compile(r"/%23([0-9]{6})")  # As some scanners write a QR code's link.
 _SOCKETS = {"/socket": converse, "/game": take_upload}
 
 # Not left to `mimetypes`: many Windows registries call a script plain text, and it would not run.
@@ -38,8 +42,13 @@ class Routes:
 
     def answer(self, connection: ServerConnection, request: Request) -> Response | None:
         path = request.path.partition("?")[0]
-        if not is_same_site(request.headers, connection.local_address[0]):
-            return connection.respond(HTTPStatus.FORBIDDEN, "")
+        ours, url = connection.local_address[0], url_of(connection.local_address[:2])
+        if not (self._is_near(connection) and is_same_site(request.headers, ours)):
+            return connection.respond(HTTPStatus.FORBIDDEN, _in_both("browser_use_address", url))
+        if scanned := _ENCODED_CODE.fullmatch(path):
+            moved = connection.respond(HTTPStatus.FOUND, "")
+            moved.headers["Location"] = f"/#{scanned[1]}"
+            return moved
         if request.path in _SOCKETS:
             return None
         if (lang := path.removeprefix("/words/")) in LANGUAGES:
@@ -47,11 +56,20 @@ class Routes:
         if file := self._files.get(path):
             content = _with_sprites(file) if file.suffix == ".html" else file.read_bytes()
             return _found(request, content, _TYPES[file.suffix])
-        return connection.respond(HTTPStatus.NOT_FOUND, "")
+        return connection.respond(HTTPStatus.NOT_FOUND, _in_both("browser_no_such_page", url))
+
+    def _is_near(self, connection: ServerConnection) -> bool:
+        is_chosen = self._app.launch.options.network.interface is not None
+        return is_chosen or may_call(connection.remote_address[0], connection.local_address[0])
 
     async def converse(self, connection: ServerConnection) -> None:
         assert connection.request is not None
         await _SOCKETS[connection.request.path](self._app, connection)
+
+
+def _in_both(key: str, url: str) -> str:
+    """There is no page yet to say which language its reader has."""
+    return "\n\n".join([*(Words(lang).say(key) for lang in LANGUAGES), url, ""])
 
 
 def _found(request: Request, content: bytes, kind: str) -> Response:

@@ -123,9 +123,12 @@ export const submitting = (submit) => (/** @type {any} */ event) => {
 /** A name, which may be in either script. @param {string} name */
 export const nameplate = (name) => h("bdi.name", {}, name);
 
+/** A flag, or a letter with its marks, is several code points. @param {string} name */
+const initial = (name) => [...new Intl.Segmenter().segment(name)][0]?.segment.toUpperCase();
+
 /** @param {Pick<SeatPicture, "name" | "kind">} player @param {number} seat */
 export function avatar({ name, kind }, seat) {
-  const face = kind === "bot" ? icon(kind) : [...name][0]?.toUpperCase();
+  const face = kind === "bot" ? icon(kind) : initial(name);
   return h("span.avatar", { "data-seat": seat, "aria-hidden": true }, face);
 }
 

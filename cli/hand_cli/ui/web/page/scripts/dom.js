@@ -3,20 +3,21 @@
 // path from a name to markup.
 
 /**
- * @typedef {{ tag: string, props: Record<string, any>, children: (Shape | string)[] }} Shape
+ * @typedef {{ tag: string, kind: string, props: Record<string, any>, children: (Shape | string)[] }} Shape
  * @typedef {Shape | string | number | false | null | undefined | Children} Child
  * @typedef {Array<Child>} Children
  */
 
 const SVG = "http://www.w3.org/2000/svg";
-const LIVE_PROPERTIES = new Set(["value", "checked"]);
+const FIELDS = ["input", "select", "textarea"];
 
 /** @type {WeakMap<Node, Shape>} */
 const shapes = new WeakMap();
 
 /**
  * Describe an element, as in `h("button.primary", { onclick }, "Draw")`. `class` maps further
- * class names to whether they apply, and `key` tells siblings apart.
+ * class names to whether they apply, and `key` tells siblings apart. Classes that come and
+ * go never make it another element.
  * @param {string} selector
  * @param {Record<string, any>} [props]
  * @param {Children} children
@@ -24,8 +25,10 @@ const shapes = new WeakMap();
  */
 export function h(selector, props = {}, ...children) {
   const [tag, ...names] = selector.split(".");
+  const kind = `${tag} ${props.key ?? props.id ?? `${names[0]} ${props.type} ${props.name}`}`;
   names.push(...Object.keys(props.class ?? {}).filter((name) => props.class[name]));
-  return { tag, props: { ...props, class: names.join(" ") || null }, children: flatten(children) };
+  const classed = { ...props, class: names.join(" ") || null };
+  return { tag, kind, props: classed, children: flatten(children) };
 }
 
 /**
@@ -65,12 +68,8 @@ function flatten(children) {
 /** @param {Node} node @param {Shape | string} shape */
 function matches(node, shape) {
   if (typeof shape === "string") return node instanceof Text;
-  const old = shapes.get(node);
-  return old?.tag === shape.tag && identity(old) === identity(shape);
+  return shapes.get(node)?.kind === shape.kind;
 }
-
-/** @param {Shape} shape */
-const identity = ({ props }) => props.key ?? props.id ?? props.class?.split(" ")[0];
 
 /** @param {Element} parent @param {Shape | string} shape @returns {Node} */
 function create(parent, shape) {
@@ -87,13 +86,26 @@ function change(element, shape) {
   for (const name of Object.keys({ ...old, ...shape.props })) {
     if (name !== "key" && shape.props[name] !== old[name]) set(element, name, shape.props[name]);
   }
+  if (FIELDS.includes(shape.tag)) restore(/** @type {HTMLInputElement} */ (element), shape.props);
+}
+
+/** The browser changes a field by itself, and the node may then refuse the change, or undo it.
+ * Only what is being typed, or waits for its form to be sent, is left alone.
+ * @param {HTMLInputElement} field @param {Shape["props"]} props */
+function restore(field, { checked, value, onchange, oninput }) {
+  if (checked !== undefined) field.checked = checked;
+  const isBeingTyped = field === document.activeElement && field.matches("input, textarea");
+  const isOurs = value !== undefined && (onchange || oninput) && !isBeingTyped;
+  if (isOurs && field.value !== String(value)) field.value = value;
 }
 
 /** @param {HTMLElement} element @param {string} name @param {any} value */
 function set(element, name, value) {
-  if (name.startsWith("on") || LIVE_PROPERTIES.has(name)) Object.assign(element, { [name]: value });
-  else if (name === "style") element.style.cssText = value ?? "";
+  const isLive = FIELDS.includes(element.localName) && ["value", "checked"].includes(name);
+  if (name.startsWith("on")) Object.assign(element, { [name]: value ?? null });
+  else if (isLive) Object.assign(element, { [name]: value ?? "" });
   else if (value == null || (value === false && !name.startsWith("aria-"))) {
     element.removeAttribute(name);
-  } else element.setAttribute(name, value);
+  } else if (name === "style") element.style.cssText = value;
+  else element.setAttribute(name, value);
 }

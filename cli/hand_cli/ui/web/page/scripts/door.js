@@ -7,8 +7,6 @@ import { languageButton } from "./menu.js";
 import { prefer, preferences } from "./preferences.js";
 import { say } from "./words.js";
 
-export const NAME_CHARS_MAX = 32;
-
 /** @param {import("./dom.js").Children} content */
 const frame = (...content) =>
   h(
@@ -44,7 +42,6 @@ export function doorScreen({ title, players, queue, sit, about, claims, notices 
     value: preferences.name,
     dir: "auto",
     required: true,
-    maxlength: NAME_CHARS_MAX,
     autocomplete: "nickname",
   };
   const returning = claims.map((claim) => button(claim.label, opens(claimDialog(claim))));

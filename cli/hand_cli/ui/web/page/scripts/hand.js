@@ -14,7 +14,7 @@ const ONE_ROW_CARDS_MAX = 7;
 const OVERLAPPED_WIDTH = 0.45; // The least of a covered card that shows, as a part of its width.
 
 // An upright phone holds the hand in two rows, so that each card is wide enough for a thumb.
-const upright = matchMedia("(max-width: 700px) and (orientation: portrait)");
+const upright = matchMedia("(max-width: 43.75em) and (orientation: portrait)");
 upright.addEventListener("change", () => update());
 
 /** @param {HandPicture} hand */

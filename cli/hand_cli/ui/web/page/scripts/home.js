@@ -3,7 +3,6 @@
 import { bigCard } from "./cards.js";
 import { avatar, button, dialog, icon, iconButton, opens, submitting } from "./controls.js";
 import { h } from "./dom.js";
-import { NAME_CHARS_MAX } from "./door.js";
 import { learnDialog } from "./learn.js";
 import { send, upload } from "./link.js";
 import { languageButton } from "./menu.js";
@@ -51,7 +50,6 @@ export function nameField(name) {
   const input = {
     value: name,
     dir: "auto",
-    maxlength: NAME_CHARS_MAX,
     autocomplete: "nickname",
     onchange,
   };

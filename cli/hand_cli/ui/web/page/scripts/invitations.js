@@ -18,7 +18,7 @@ const qr = (link) => h("img.qr", { src: link.qr, alt: say("browser_qr"), "data-u
 
 /** @param {Welcome} welcome */
 export function invitationPanel(welcome) {
-  const { code, links, computers } = welcome;
+  const { code, links, computers, abroad } = welcome;
   const link = shownLink(welcome);
   const choose = (/** @type {PhoneLink} */ { address }) => {
     const show = () => {
@@ -52,7 +52,8 @@ export function invitationPanel(welcome) {
       ),
     computers.length > 0 &&
       h("small.computers", {}, say("browser_invite_about", { addresses: listing(computers) })),
-    link && h("small", {}, say("browser_scan_about")),
+    abroad && h("small.abroad", {}, abroad),
+    link && h("small", {}, say("browser_scan_about"), " ", say("browser_scan_trouble")),
   );
 }
 

@@ -63,17 +63,21 @@ function joining({ people, joined }) {
       say(`league_join_${name}`),
       h(
         "select",
-        { name },
-        people.map((person) => h("option", { value: person }, person)),
+        { name, required: true },
+        ["", ...people].map((person) => h("option", { key: person, value: person }, person)),
       ),
     );
+  const onsubmit = submitting((values, form) => {
+    send({ do: "join_names", ...values });
+    form.reset();
+  });
   return h(
     "details",
     {},
     h("summary", {}, say("league_join")),
     h(
       "form.stack",
-      { onsubmit: submitting((values) => send({ do: "join_names", ...values })) },
+      { onsubmit },
       names("name"),
       names("under"),
       h("button.button", {}, say("league_join_do")),
@@ -82,7 +86,11 @@ function joining({ people, joined }) {
           "div.row",
           {},
           h("span.grows", {}, say("league_joined", { name, under })),
-          button(say("league_part"), { do: "join_names", name, under: "" }),
+          button(
+            say("league_part"),
+            { do: "join_names", name, under: "" },
+            { "aria-label": `${say("league_part")}: ${name}` },
+          ),
         ),
       ),
     ),

@@ -5,6 +5,7 @@ import { phoneSecret, preferences } from "./preferences.js";
 const RETRY_MS = 1000;
 const PIECE_BYTES = 4096; // The longest message that the node takes.
 const PULSE_MS = 4000;
+const ANSWER_MS = 3000; // For a socket to open, or to show that it outlived a sleep.
 const QUIET_MS = 12_000; // The node sends something every few seconds.
 
 // A fragment is never sent in a request. The owner's is their token, and a phone's the table's code.
@@ -30,18 +31,19 @@ export function giveCode(typed) {
 
 /** Have the node open a saved game. Resolves to the reason if it will not. @param {File} file */
 export async function upload(file) {
-  const data = await file.arrayBuffer();
   const line = new WebSocket(`ws://${location.host}/game`);
-  line.onopen = () => {
-    line.send(JSON.stringify({ token, name: file.name }));
-    for (let at = 0; at < data.byteLength; at += PIECE_BYTES) {
-      line.send(data.slice(at, at + PIECE_BYTES));
-    }
-    line.send(new ArrayBuffer(0));
-  };
+  line.onopen = () => line.send(JSON.stringify({ token, name: file.name, size: file.size }));
   return new Promise((resolve, reject) => {
-    line.onmessage = ({ data: reason }) => resolve(reason);
     line.onclose = reject;
+    line.onmessage = async ({ data: answer }) => {
+      if (typeof answer === "string") return resolve(answer);
+      const [start, end] = JSON.parse(await answer.text()); // The bytes that the node wants next.
+      const data = await file.slice(start, end).arrayBuffer().catch(reject);
+      if (!data) return line.close();
+      for (let at = 0; at < data.byteLength; at += PIECE_BYTES) {
+        line.send(data.slice(at, at + PIECE_BYTES));
+      }
+    };
   });
 }
 
@@ -51,14 +53,17 @@ export async function upload(file) {
  */
 export function connect(onMessage, onLost) {
   const mine = new WebSocket(`ws://${location.host}/socket`);
-  let watchdog = setTimeout(retry, QUIET_MS);
+  let watchdog = setTimeout(retry, ANSWER_MS);
   let pulsed = Date.now();
   socket = mine;
   reconnect = () => {
     hangUp();
     connect(onMessage, onLost);
   };
-  mine.onopen = () => mine.send(JSON.stringify(hello()));
+  mine.onopen = () => {
+    expectWithin(QUIET_MS);
+    mine.send(JSON.stringify(hello()));
+  };
   mine.onmessage = ({ data }) => {
     clearTimeout(watchdog);
     forgetCode();
@@ -76,8 +81,17 @@ export function connect(onMessage, onLost) {
   document.onvisibilitychange = () => {
     send({ do: "visible", visible: !document.hidden });
     // A phone that wakes may hold a socket that died while it slept.
-    if (!document.hidden && mine.onclose && Date.now() - pulsed > QUIET_MS) reconnect();
+    if (document.hidden || !mine.onclose) return;
+    if (Date.now() - pulsed < QUIET_MS) return expectWithin(ANSWER_MS);
+    onLost();
+    reconnect();
   };
+
+  /** @param {number} milliseconds */
+  function expectWithin(milliseconds) {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(retry, milliseconds);
+  }
 
   function hangUp() {
     clearTimeout(watchdog);

@@ -10,12 +10,9 @@ import { send } from "./link.js";
 import { languageButton, menuButton } from "./menu.js";
 import { banner } from "./questions.js";
 import { pairs, rulesInForce } from "./setup.js";
-import { toast } from "./state.js";
+import { state, toast, update } from "./state.js";
 import { tallyLine } from "./summary.js";
 import { say } from "./words.js";
-
-/** @type {SetupOption["value"]} */
-let botLevel = "normal";
 
 /** @param {Picture} picture @param {LobbyPicture} lobby */
 export function lobbyScreen(picture, lobby) {
@@ -28,12 +25,13 @@ export function lobbyScreen(picture, lobby) {
       "header.bar",
       {},
       home && iconButton("home", home.label, home.request),
-      h("h1", {}, say("label_gathering")),
+      h("h1", {}, say("label_gathering"), h("small", {}, lobby.variant)),
       iconButton("book", say("browser_learn"), opens(learnDialog)),
       chatButton(),
       languageButton(),
     ),
     lobby.notices.map((notice) => h("p.banner", { role: "alert" }, notice)),
+    tallyLine(lobby.tally),
     h(
       "div.columns",
       {},
@@ -54,7 +52,6 @@ export function lobbyScreen(picture, lobby) {
               button(say("browser_change"), { do: "open_setup", purpose: "rules" }),
           ),
           rulesInForce(lobby.rules),
-          tallyLine(lobby.tally),
         ),
       ),
       h(
@@ -110,10 +107,10 @@ function seatRow({ players, teams, hosting }, seat) {
 /** @param {LobbyPicture} lobby */
 function botAdder({ players, levels }) {
   const disabled = !players.includes(null);
-  const level = select(pairs(levels), botLevel, (chosen) => (botLevel = chosen), {
+  const level = select(pairs(levels), state.botLevel, (botLevel) => update({ botLevel }), {
     "aria-label": say("label_level"),
   });
-  const addBot = () => send({ do: "add_bot", level: botLevel });
+  const addBot = () => send({ do: "add_bot", level: state.botLevel });
   return h(
     "div.guests",
     {},

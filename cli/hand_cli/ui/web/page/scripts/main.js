@@ -5,6 +5,7 @@ import { offerWayBack } from "./back.js";
 import { closeDialog, toastLine } from "./controls.js";
 import { find, h, patch } from "./dom.js";
 import { doorScreen, knockScreen } from "./door.js";
+import "./double-press.js";
 import { fitGround } from "./felt.js";
 import { homeScreen } from "./home.js";
 import "./keys.js";
@@ -46,7 +47,8 @@ async function explainSilence() {
 }
 
 /** @param {PageMessage} message */
-async function receive({ picture, news, refused, question, download, ended, knock, lang, done }) {
+async function receive(message) {
+  const { picture, news, refused, question, download, ended, knock, lang, done, tick } = message;
   if (picture) {
     await speak(picture.lang);
     show(picture, news ?? []);
@@ -57,6 +59,10 @@ async function receive({ picture, news, refused, question, download, ended, knoc
   else if (question) update({ question });
   else if (download) saveLog(download);
   else if (done) update({ question: null });
+  else if (tick != null && state.picture?.table) {
+    state.picture.table.clock.left = tick;
+    update();
+  }
 }
 
 /** @param {Picture} picture @param {StoryLine[]} news */
@@ -92,6 +98,7 @@ function render() {
   ]);
   document.title = windowTitle(picture);
   document.body.classList.toggle("four-colours", preferences.fourColours);
+  page.classList.toggle("lost", lost);
   fit();
   keepFocus(focused);
   offerWayBack();
@@ -129,11 +136,16 @@ function keepFocus(id) {
   if (closed instanceof HTMLDialogElement) {
     closed.showModal();
     (find("dialog [autofocus]") ?? closed).focus({ preventScroll: true });
-  } else if (document.activeElement === document.body) {
+  } else if (document.activeElement?.matches("body, :disabled")) {
+    /** @type {HTMLElement} */ (document.activeElement).blur();
     const same = id ? document.getElementById(id) : null;
     const before = opener instanceof HTMLElement && opener.matches("#page *") ? opener : null;
     const first = find('.held[tabindex="0"], #play');
-    (same ?? find("dialog") ?? before ?? first)?.focus({ preventScroll: true });
+    // A disabled button takes no focus, so each is tried in turn.
+    for (const next of [same, find("dialog"), before, first, find("main")]) {
+      if (next?.matches("main")) next.tabIndex = -1;
+      if (document.activeElement === document.body) next?.focus({ preventScroll: true });
+    }
   }
 }
 

@@ -9,16 +9,6 @@ import { say } from "./words.js";
 /** @type {"suit" | "rank"} */
 let nextSort = "rank";
 
-// What a first click changes lies under the second, so a double click counts once for a move.
-addEventListener(
-  "click",
-  (click) => {
-    const onMove = click.target instanceof Element && click.target.closest(".pile, .moves");
-    if (onMove && click.detail > 1) click.stopPropagation();
-  },
-  { capture: true },
-);
-
 export const currentHand = () => state.picture?.table?.hand ?? null;
 
 /** The ids of the hand's cards, left to right. */

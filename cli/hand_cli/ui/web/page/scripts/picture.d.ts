@@ -8,6 +8,7 @@ type Phrase = string | Record<string, string>;
 interface PageMessage {
   picture?: Picture;
   news?: StoryLine[];
+  tick?: number;
   refused?: string;
   question?: Question;
   ended?: string;
@@ -75,6 +76,7 @@ interface Welcome {
   code: string;
   links: PhoneLink[];
   computers: string[];
+  abroad: string;
 }
 
 interface PhoneLink {
@@ -169,6 +171,7 @@ interface LobbyPicture {
   hosting: boolean;
   players: (LobbySeat | null)[];
   teams: number[] | null;
+  variant: string;
   rules: RuleLine[];
   levels: SetupOption[];
   status: string;

@@ -62,6 +62,8 @@ function pinDialog({ id, title, text, answers: [{ label, request }], pin_label }
   );
 }
 
+const answerTag = () => h("span.tag.tap", {}, say("browser_tap_to_choose"));
+
 /** An open question stays in sight after its dialog is closed. @param {Question} question */
 export function banner(question) {
   if (!question.answers.length && state.dismissed.includes(question.id)) return null;
@@ -71,7 +73,7 @@ export function banner(question) {
   }
   const onclick = () => update({ dialog: (picture) => stillOpen(picture, question.id) });
   const votes = question.votes.length > 0 && h("small", {}, question.votes.join(" "));
-  return h("button.banner", { key: question.id, onclick }, question.title, votes);
+  return h("button.banner", { key: question.id, onclick }, question.title, answerTag(), votes);
 }
 
 /** @param {Picture} picture @param {string} id */

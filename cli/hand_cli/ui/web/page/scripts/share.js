@@ -22,6 +22,7 @@ export function shareDialog({ replay, table }) {
     h("textarea", { readonly: true, rows: result.lines.length, "aria-label": result.title }, text),
     button(say("share_copy"), copy),
     replay?.is_signed !== false && button(say("share_log"), { do: "download" }),
+    replay?.is_signed !== false && !isSecureContext && h("small", {}, say("share_log_warning")),
     replay?.may_keep && button(say("share_keep"), { do: "keep" }, { look: "primary" }),
   );
 }

@@ -13,11 +13,15 @@ document.addEventListener("visibilitychange", () => {
   else stayAwake(isWanted);
 });
 
+// WebKit grants it only after a gesture, so a refusal is asked about again at the next.
+for (const gesture of ["pointerup", "keydown"])
+  addEventListener(gesture, () => stayAwake(isWanted));
+
 /** If this computer slept, so would every phone on it. @param {boolean} wanted */
 export function stayAwake(wanted) {
   isWanted = wanted;
   if (wanted && !document.hidden) {
-    lock ??= navigator.wakeLock?.request("screen").catch(() => undefined);
+    lock ??= navigator.wakeLock?.request("screen").catch(() => (lock = undefined));
   } else {
     lock?.then((held) => held?.release());
     lock = undefined;

@@ -10,7 +10,7 @@ import { scoreSheet } from "./sheet.js";
 import { say, signed } from "./words.js";
 
 /** @param {Picture} picture @param {TablePicture} table @param {SummaryPicture} summary */
-export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
+export function summaryDialog(picture, { sheet, board, your_turn, variant }, summary) {
   const { title, text, hands, over, tally } = summary;
   const next = button(
     say("browser_continue"),
@@ -39,6 +39,8 @@ export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
       footer,
       close: () => dismiss(summary),
     },
+    over && h("small", {}, variant),
+    tallyLine(tally),
     text && h("p", {}, text),
     h(
       "div.columns",
@@ -46,7 +48,6 @@ export function summaryDialog(picture, { sheet, board, your_turn }, summary) {
       shown.length > 0 && h("ul.shown-hands", {}, shown),
       scoreSheet(sheet, board.seats),
     ),
-    tallyLine(tally),
   );
 }
 

@@ -1,0 +1,161 @@
+"""Presses things at random, as the owner and as a phone: `python -m tests.ui.web.tapper SECONDS`.
+
+A seed fixes the choices. The cards are really shuffled, so a failure prints its last taps.
+"""
+
+import itertools
+import os
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack, closing
+from pathlib import Path
+from random import Random
+
+from hand_p2p.peer.options import Host, Setup
+from hand_p2p.rules.house import make_rules
+from tests.ui.web.comparing import DRAWN
+from tests.ui.web.driving import DESKTOP, PIN, SMALL_PHONE, Player, chromium
+from tests.ui.web.screenshots import SAMPLES
+from tests.ui.web.serving import serving
+
+TAPS_A_SEED, TAPS_A_CHECK = 60, 6
+STATE = "(await import('/scripts/state.js'))"
+
+# Fills in the form that the chosen control belongs to, and presses or changes the control.
+TAP = """([pick, name, pin]) => {
+    const root = document.querySelector("dialog") ?? document.querySelector("main");
+    const all = [...root.querySelectorAll("button, select, summary, [type=radio], [type=checkbox]")]
+        .filter((each) => !each.disabled && each.checkVisibility())
+        .filter((each) => !each.matches(".held") || pick * 1000 % 1 < 0.2)
+        .filter((each) => !each.matches(".home > header :has([href$=leave])")); // Quit.
+    const chosen = all[Math.floor(pick * all.length)];
+    if (!chosen) return null;
+    const typed = { pin, code: "482193", address: "127.0.0.1:9" };
+    for (const field of chosen.form?.querySelectorAll("input[required]") ?? []) {
+        field.value = typed[field.name] ?? name;
+    }
+    const label = chosen.ariaLabel ?? (chosen.closest("label") ?? chosen).textContent;
+    const isOffer = chosen.matches(".button[type=button], .option, select, input");
+    const on = root.id || root.classList[root.matches(".hall") ? 1 : 0];
+    const tapped = { label: label.slice(0, 40), id: chosen.id, isOffer, on };
+    chosen.focus();
+    if (chosen.matches("select")) {
+        chosen.selectedIndex = Math.floor(pick * 1000) % chosen.length;
+        chosen.dispatchEvent(new Event("change"));
+    } else chosen.click();
+    return tapped;
+}"""
+FOCUS = """() => {
+    const focused = document.activeElement, dialog = document.querySelector("dialog");
+    const isInReach = !dialog || dialog.contains(focused);
+    const isSensible = isInReach && !focused.matches("body, :disabled");
+    return isSensible ? "" : focused.outerHTML.slice(0, 120);
+}"""
+# What lives in the page alone is lost by a reload, as it should be, so it is put aside first.
+SHOWN = f"""async (dismissed) => {{
+    const {{ state, update }} = {STATE};
+    document.querySelector("#play:has([href$=pause])")?.click();
+    document.activeElement.blur();
+    const own = {{ dialog: null, question: null, toast: null, selected: [], bubbles: [] }};
+    Object.assign(own, {{ cursor: "", unread: false, botLevel: "normal" }});
+    update({{ ...own, dismissed: dismissed ?? state.dismissed }});
+    const drawn = ({DRAWN})(document.querySelector("#page"));
+    return [JSON.stringify(state.picture), drawn, state.dismissed];
+}}"""
+# Whether these are within the rules depends on the cards, and the refusal is how a player learns.
+MOVES = ("lay", "discard", "take")
+
+
+class Tapper:
+    def __init__(self, seed, counts):
+        self.random, self.counts, self.taps = Random(seed), counts, []
+
+    def tap(self, player):
+        random, heard = self.random, len(player.messages)
+        name = random.choice(["Mona", "منى", "<b>Omar", "🇯🇴 Huda"])
+        tapped = player.page.evaluate(TAP, [random.random(), name, PIN])
+        if tapped is None:
+            return
+        self.taps.append((player.touch, tapped["on"], tapped["label"]))
+        self.counts[tapped["on"].split()[0]] += 1
+        self._settle(player)
+        refusals = [each["refused"] for each in player.messages[heard:] if "refused" in each]
+        is_move = tapped["id"] in MOVES or tapped["on"] in ("question way", "question warning")
+        assert not (refusals and tapped["isOffer"] and not is_move), f"Refused: {refusals}"
+        assert not player.errors, player.errors
+        assert not (lost := player.page.evaluate(FOCUS)), f"The focus is on {lost}"
+
+    def play_on(self, player):
+        """Random taps seldom end a round, and the later screens need tapping too."""
+        picture = player.picture
+        if "lobby" in picture and picture["lobby"]["seat"] is not None:
+            player.send({"do": "ready", "ready": True})
+        elif "table" in picture and picture["table"]["hand"]:
+            player.send({"do": "autoplay", "level": "normal"})
+        self._settle(player)
+
+    def reload(self, player):
+        picture, drawn, dismissed = player.page.evaluate(SHOWN, None)
+        if picture == "null":  # The table has closed, and with it the phones' port.
+            return
+        player.page.reload()
+        player.page.wait_for_selector("main")
+        again, redrawn, _ = player.page.evaluate(SHOWN, dismissed)
+        if again == picture:
+            self.counts["reloads compared"] += 1
+            assert drawn == redrawn, [
+                pair for pair in itertools.zip_longest(drawn, redrawn) if len(set(pair)) > 1
+            ][:3]
+
+    def _settle(self, player):
+        """The node answers in order, so once this is answered so is all that came before."""
+        pulses = player.messages.count({})
+        player.send({"do": "visible", "visible": True})
+        deadline = time.monotonic() + 1  # A page with no socket is not answered.
+        while player.messages.count({}) == pulses and time.monotonic() < deadline:
+            player.page.wait_for_timeout(5)
+        player.page.wait_for_timeout(15)
+
+
+def tap_an_evening(browser, seed, counts):
+    tapper, lang = Tapper(seed, counts), ("en", "ar")[seed % 2]
+    rules = make_rules("classic", {"minimum": 0}, rounds=1)
+    first = Host(Setup(rules=rules, seats=3, bots=1, code="482193", hints=True))
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        shutil.copytree(SAMPLES, home / "games")
+        served = stack.enter_context(serving(home, first if seed % 3 else None, lang=lang))
+        players = [stack.enter_context(closing(Player(browser, served.url, DESKTOP)))]
+        if seed % 3:
+            phone = Player(browser, players[0].qr_link, SMALL_PHONE, locale=lang)
+            players.append(stack.enter_context(closing(phone)))
+            if seed % 3 == 2:
+                phone.sit_down("Sami")
+        try:
+            for count in range(1, TAPS_A_SEED + 1):
+                if seed % 3 == 2 and count in (1, 2, 20):
+                    for each in players:
+                        tapper.play_on(each)
+                tapper.tap(player := tapper.random.choice(players))
+                if count % TAPS_A_CHECK == 0:
+                    tapper.reload(player)
+        except AssertionError as error:
+            error.add_note(f"Seed {seed}, after: {tapper.taps[-6:]}")
+            raise
+
+
+def tap_for(browser, seconds, first=0):
+    """How often each screen was tapped."""
+    counts, deadline = Counter(), time.monotonic() + seconds
+    while time.monotonic() < deadline or counts["seeds"] < 3:
+        tap_an_evening(browser, first + counts["seeds"], counts)
+        counts["seeds"] += 1
+    return counts
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["HAND_P2P_HOME"], chromium() as browser:
+        print(dict(tap_for(browser, *map(int, sys.argv[1:]))))
