@@ -27,12 +27,12 @@ def games_folder(home: Path) -> Path:
     return home / "games"
 
 
-def new_log(folder: Path, id: str, began: datetime | None = None) -> Path:
+def new_log(folder: Path, id: str, began: datetime | None, ending: str = ".handlog") -> Path:
     """Two players of one table may share a folder, so the name is claimed as it is chosen."""
     folder.mkdir(parents=True, exist_ok=True)
-    stamp = (began or datetime.now()).strftime("%Y-%m-%d_%H%M")
+    stamp = began.strftime("%Y-%m-%d_%H%M") if began else "undated"
     for count in itertools.count(1):
-        path = folder / f"{stamp}{f'-{count}' if count > 1 else ''}_{id}.handlog"
+        path = folder / f"{stamp}{f'-{count}' if count > 1 else ''}_{id}{ending}"
         with suppress(FileExistsError):
             path.touch(exist_ok=False)
             break
@@ -44,6 +44,15 @@ def game_id(log: Path) -> str:
     return log.stem.rpartition("_")[2]
 
 
+def date_in(file_name: str) -> datetime | None:
+    """A log from before they had dates was named, as it was begun, by its date."""
+    try:
+        date = datetime.fromisoformat(file_name[: len("2000-01-01_0000")])
+    except ValueError:
+        return None
+    return date if 1970 < date.year < 2200 and date.tzinfo is None else None
+
+
 def log_paths(home: Path) -> list[Path]:
     return list(dated_logs(home))
 
@@ -51,11 +60,12 @@ def log_paths(home: Path) -> list[Path]:
 def dated_logs(home: Path) -> dict[Path, os.stat_result]:
     """The last one played comes first. A game whose log is lost is listed while it has a seat."""
     stats, folder, latest = {}, games_folder(home), time.time() + CLOCK_SLACK_SECONDS
-    for place, ending in ((seats_folder(home), ".seat"), (folder, ".handlog")):
+    for place, ending in ((seats_folder(home), ".seat"), (folder, ".handlog"), (folder, ".json")):
         with suppress(OSError), os.scandir(place) as files:
             for file in (file for file in files if file.name.endswith(ending)):
                 with suppress(OSError):
-                    stats[f"{file.name.removesuffix(ending)}.handlog"] = file.stat()
+                    is_seat = ending == ".seat"
+                    stats[f"{file.name[:-5]}.handlog" if is_seat else file.name] = file.stat()
     # A file's time depends on the clock and on sync tools, so our own record comes before it.
     rank = {name: -place for place, name in enumerate(_played(home))}
 

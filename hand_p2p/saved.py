@@ -8,6 +8,8 @@ from hand_p2p.game import audit
 from hand_p2p.game.audit import MIB, Progress, SavedGame, check_size
 from hand_p2p.rules.refusal import BadGame, Refusal
 
+__all__ = ["Progress", "open_game"]
+
 _PEEK_BYTES = 4096
 
 

@@ -32,7 +32,7 @@ class LastSetup(Setup, frozen=True, kw_only=True):
         from hand_cli.present.rules_text import hints_allowed
 
         fields = structs.asdict(setup)
-        fields |= {"code": None, "hosted_hints": self.hosted_hints}
+        fields |= {"code": None, "group": None, "earlier": None, "hosted_hints": self.hosted_hints}
         if purpose != "solo":
             fields |= {"hints": self.hints, "arrange": self.arrange}
             fields |= {"hosted_hints": hints_allowed(setup)}

@@ -19,12 +19,15 @@ from hand_cli.last_setup import LastSetup, load_last_setup, save_last_setup
 from hand_cli.present.words import Words
 from hand_cli.settings import Settings, remember, save_preset
 from hand_p2p.peer.options import Entrance, Options
+from hand_p2p.peer.typed import cut_name
 from hand_p2p.rules.refusal import Refusal
 
 if TYPE_CHECKING:
     from hand_cli.present.setup import Purpose, SetupModel
+    from hand_p2p.group.book import Group
     from hand_p2p.node.runner import Node
     from hand_p2p.peer.scene import Scene
+    from hand_p2p.rules.house import Rules
 
 BOT_PAUSE_SECONDS = 0.8
 
@@ -64,7 +67,24 @@ class Launch:
     def setup_form(self, purpose: "Purpose") -> "SetupModel":
         from hand_cli.present.setup import SetupModel
 
-        return SetupModel(purpose, self.last_setup.for_table(purpose), self.settings.presets)
+        form = SetupModel(purpose, self.last_setup.for_table(purpose), self.settings.presets)
+        if purpose in ("host", "score"):
+            form.offer_groups(self.groups())
+        return form
+
+    def groups(self) -> "list[tuple[Group, Rules | None]]":
+        from hand_p2p.library.books import Books
+
+        books = Books(self.options.home)
+        return [(group, books.read(group.id).rules) for group in books.groups()]
+
+    def note_rules(self, group: "Group", rules: "Rules") -> None:
+        from hand_p2p.group.book import UsualRules
+        from hand_p2p.library.books import Books
+
+        books = Books(self.options.home)
+        if books.read(group.id).rules != rules:
+            books.write(group.id, cut_name(self.settings.name), UsualRules(rules=rules))
 
     def rules_form(self, lobby: "Scene") -> "SetupModel":
         form = self.setup_form("rules")
@@ -74,6 +94,8 @@ class Launch:
     def remember_setup(self, form: "SetupModel") -> None:
         self.last_setup = self.last_setup.after(form.purpose, form.setup)
         save_last_setup(self.last_setup)
+        if form.setup.group and form.purpose != "rules":
+            self.note_rules(form.setup.group, form.setup.rules)
 
     def save_preset(self, typed_name: str, form: "SetupModel") -> str:
         """Returns what to tell the player."""

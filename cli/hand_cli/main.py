@@ -22,8 +22,24 @@ from hand_p2p.rules.typed import plain
 FILES_WANTED = 2048
 OBJECTS_BETWEEN_COLLECTIONS = 20_000  # At Python's 700, a twentieth of the launch is collecting.
 COMMANDS: dict[str, tuple[Callable[..., None], ...]] = {
-    "Play": (play.lobby, play.solo, play.host, play.join, play.watch, play.resume),
-    "Saved games": (games.games, replay.replay, review.review, verify.verify, replay.export),
+    "Play": (
+        play.lobby,
+        play.solo,
+        play.host,
+        play.join,
+        play.watch,
+        play.resume,
+        play.continue_,
+        play.score,
+    ),
+    "Saved games": (
+        games.games,
+        replay.replay,
+        review.review,
+        verify.verify,
+        replay.export,
+        replay.import_,
+    ),
     "Learn": (rules.rules, solve.solve, arena.arena),
     "Set up": (doctor.doctor,),
 }

@@ -56,8 +56,8 @@ def _wait_for_joker(view: View, turn: Turn, now: Play, weights: Weights) -> Play
     fit = reading.share(wanted_by(turn.melds, house))
     safe = prod(1 - reading.threats(seat, fit)[0] for seat in reading.others)
     safe *= 1 - reading.feeds(now.discard, wanted_by(turn.melds, house))
-    hand = 2 * _factor(turn, now)
-    later = hand * stakes.win[1] * (1 + chance * (house.joker_finish_factor - 1))
+    hand, on_joker = 2 * _factor(turn, now), 2 * _factor(turn, Play(False, now.actions, JOKER))
+    later = stakes.win[1] * (hand + chance * (on_joker - hand))
     caught = stakes.loss[0] + hand_value(turn.cards, False, house)
     is_worth_it = safe * later - (1 - safe) * caught > hand * stakes.win[0]
     return Play(False, (), now.discard) if is_worth_it else None

@@ -150,5 +150,5 @@ class _Judge:
                 worth = race.value(plan, turns, points, closed=closed, hand=is_hand)
                 feeds = self._reading.feeds(card, wanted) if card else 0.0
                 swing = worth + stakes.loss[0] + stakes.cost(self._view.turn, points)
-                value = worth - feeds * max(swing, 0) + bonus
+                value = worth - feeds * (max(swing, 0) + house.feeder_penalty) + bonus
                 yield Price(value, card, kept, plan, worth, feeds, points)

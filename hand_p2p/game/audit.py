@@ -13,7 +13,12 @@ from hand_p2p.game.naming import cheat_of, marked_players, reseat_notes
 from hand_p2p.game.players import Cheat, Player, ReseatNote
 from hand_p2p.game.quick_checks import Check, QuickChecks
 from hand_p2p.game.recorder import Recorder
+from hand_p2p.group.book import Group
+from hand_p2p.group.pad import Pad
+from hand_p2p.group.pad_json import has_only_scores, is_pad, pad_from_json
+from hand_p2p.rules.game import Game
 from hand_p2p.rules.notation import may_hold_json, parse_json, unwrapped
+from hand_p2p.rules.record import Record
 from hand_p2p.rules.record_json import replay_from_json
 from hand_p2p.rules.refusal import BadGame, Refusal, as_bad_game
 from hand_p2p.rules.replay import Replay
@@ -53,6 +58,10 @@ class SavedGame(Struct, frozen=True, kw_only=True):
     reseat_places: tuple[tuple[int, int | None], ...] = ()  # As in a `Departure`, for each.
     steps_after_end: int = 0  # Reseats that follow the end of the game, and change nothing.
     cheat: Cheat | None = None  # Whom an evidence file convicts.
+    began: int = 0  # In seconds since 1970. 0 if it does not say.
+    group: Group | None = None
+    continues: str = ""  # The id of the game whose score it goes on from.
+    pad: Pad | None = None  # If it was played with real cards.
 
 
 def check_size(start: bytes, size: int) -> int:
@@ -73,13 +82,34 @@ def is_log(data: bytes) -> bool:
 
 def read_record(data: bytes) -> SavedGame:
     with as_bad_game():
-        replay = replay_from_json(parse_json(unwrapped(data)))
+        if is_pad(value := parse_json(unwrapped(data))):
+            return game_of_pad(pad_from_json(value))  # type: ignore[arg-type]
+        if has_only_scores(value):
+            raise Refusal("record_has_no_cards")
+        replay = replay_from_json(value)
     names = (clean_text(name, NAME_CHARS_MAX) for name in replay.record.players)
     players = tuple(
         Player(name, "person", "", seat, in_charter=seat not in replay.record.seated_later)
         for seat, name in enumerate(names)
     )
     return SavedGame(replay=replay, players=players)
+
+
+def game_of_pad(pad: Pad) -> SavedGame:
+    replay = Replay(Record(pad.rules, pad.players, (), carried=pad.carried))
+    replay.game = Game(pad.sheet)
+    players = tuple(
+        Player(name, "closed" if seat in pad.left else "person", "", seat)
+        for seat, name in enumerate(pad.players)
+    )
+    return SavedGame(
+        replay=replay,
+        players=players,
+        began=int(pad.date.timestamp()) if pad.date else 0,
+        group=pad.group,
+        continues=pad.continues,
+        pad=pad,
+    )
 
 
 def read_log(data: bytes, pool: Pool | None = None, progress: Progress | None = None) -> SavedGame:
@@ -121,6 +151,9 @@ def _read_log(
         reseat_places=tuple(places[past.step] for past in reseats_in_play(chain)),
         steps_after_end=len(chain.reseats) - len(reseats_in_play(chain)),
         cheat=cheat,
+        began=chain.fold.terms.began,
+        group=chain.fold.terms.named_group,
+        continues=chain.fold.terms.earlier_game,
     )
 
 

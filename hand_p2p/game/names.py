@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from hand_p2p.rules.typed import folded
@@ -38,3 +38,20 @@ def told_apart(names: Iterable[str]) -> list[str]:
     for name in given:
         apart.append(numbered(name, [*apart, *given]) if is_taken(name, apart) else name)
     return apart
+
+
+def with_join(joined: Mapping[str, str], name: str, under: str) -> dict[str, str]:
+    """`joined` maps each name to the one that it counts under. An empty `under` parts it again."""
+    key = name_key(name)
+    joined = {one: to for one, to in joined.items() if name_key(one) != key}
+    if not under:
+        return joined
+    known = next((to for one, to in joined.items() if name_key(one) == name_key(under)), under)
+    under = under if name_key(known) == key else known  # They have gone back to an old name.
+    moved = [name, *(one for one, to in joined.items() if name_key(to) == key)]
+    joined |= dict.fromkeys(moved, under)
+    return {one: to for one, to in joined.items() if name_key(one) != name_key(to)}
+
+
+def counted_under(joined: Mapping[str, str], name: str) -> str:
+    return next((to for one, to in joined.items() if name_key(one) == name_key(name)), name)

@@ -1,13 +1,17 @@
 """What step 0 fixes besides the seats. Each term goes by its name, and is left out if it has its
 default. So a default may never change, and a new term or house rule needs no new version."""
 
+from functools import lru_cache
 from typing import Annotated, Any
 
 from msgspec import Meta, Struct, structs
 
 from hand_p2p.game.errors import as_invalid
+from hand_p2p.group.book import Group
+from hand_p2p.group.score_so_far import ScoreSoFar
 from hand_p2p.rules.house import (
     HOUSE_RULES,
+    SEATS_MAX,
     House,
     Rules,
     changed_rules,
@@ -20,6 +24,7 @@ from hand_p2p.rules.typed import quote
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import Hash, Packed, convert, pack, unpack
 from hand_protocol.log.roster import Name
+from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
 BEGAN_MAX = 2**33
 
@@ -30,12 +35,16 @@ class GroupName(Packed, frozen=True):
     id: Annotated[bytes, Meta(min_length=16, max_length=16)]
     name: Name
 
+    @classmethod
+    def of(cls, group: Group | None) -> "GroupName | None":
+        return cls(bytes.fromhex(group.id), group.name) if group else None
+
 
 class Continued(Packed, frozen=True):
     """The log whose score a game goes on from."""
 
     table: Hash
-    head: Hash
+    head: Hash  # Zeros after a fork, where there are two.
 
 
 class Terms(Struct, frozen=True):
@@ -47,12 +56,36 @@ class Terms(Struct, frozen=True):
     began: Annotated[int, Meta(ge=0, le=BEGAN_MAX)] = 0  # By the host's clock. 0 is unknown.
     group: GroupName | None = None
     continues: Continued | None = None
+    names: Annotated[
+        tuple[Name, ...], Meta(max_length=SEATS_MAX)
+    ] = ()  # Whose score each seat has.
+
+    @property
+    def named_group(self) -> Group | None:
+        name = self.group and clean_text(self.group.name, NAME_CHARS_MAX)
+        return Group(self.group.id.hex(), name or "?") if self.group else None
+
+    @property
+    def earlier_game(self) -> str:
+        return self.continues.table.hex() if self.continues else ""
+
+    def afresh(self) -> "Terms":
+        """For another game of the same kind."""
+        return structs.replace(self, carried=(), began=0, continues=None, names=())
+
+    def going_on_from(self, score: ScoreSoFar) -> "Terms":
+        continues = Continued(bytes.fromhex(score.game), bytes.fromhex(score.head))
+        rules, rows = score.sheet.rules, score.sheet.rows
+        return structs.replace(
+            self, rules=rules, carried=rows, continues=continues, names=score.names
+        )
 
     def encode(self) -> bytes:
         usual = _flattened(Terms())
         return pack(sorted(item for item in _flattened(self).items() if item[1] != usual[item[0]]))
 
 
+@lru_cache(maxsize=8)
 def read_terms(data: bytes) -> Terms:
     named = dict(unpack(data, _Named))
     house = dict(convert(named.get("house", ()), _Named))

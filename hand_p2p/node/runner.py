@@ -12,14 +12,17 @@ import trio
 from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.game.errors import as_refusal
+from hand_p2p.group.exchange import Job, Result
+from hand_p2p.node.code_at_door import check_code, guarded_code
+from hand_p2p.node.library_work import serve_jobs
 from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.node.store.game_files import FileStore
 from hand_p2p.node.worker import Worker
-from hand_p2p.peer.effects import Action, Answer, Fail, Show, Think
+from hand_p2p.peer.effects import Action, Answer, Consult, Fail, Show, Think
 from hand_p2p.peer.events import (
     BotMoved,
+    Consulted,
     EveningRecalled,
     Event,
     Intended,
@@ -29,19 +32,20 @@ from hand_p2p.peer.events import (
     ScreenSeen,
     way_in,
 )
-from hand_p2p.peer.options import Entrance, Options, Resume
+from hand_p2p.peer.options import Entrance, Join, Options, Resume
 from hand_p2p.peer.peer import Peer
 from hand_p2p.peer.people.person import OWN_SCREEN, ScreenId
 from hand_p2p.peer.people.screens import Sight
 from hand_p2p.rules.intents import Intent
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.rules.typed import parse_code
 from hand_p2p.tasks import Signal, background
 from hand_protocol.sync.guessing import GuardedCode, random_code
 
 
 class Node:
     def __init__(self, peer: Peer, store: FileStore, guard: GuardedCode) -> None:
+        self._home = store.home
+        self._jobs, self._jobs_due = trio.open_memory_channel[Job](math.inf)
         self.is_interrupted = False  # Set before leaving, it keeps a lobby or a last sheet too.
         self._guard = guard
         self._channels: dict[ScreenId, SeatChannel] = {}
@@ -71,7 +75,7 @@ class Node:
         except Refusal as refusal:
             if refusal.code != "code_not_given" or not typed_code:
                 raise
-            self._check_code(parse_code(typed_code), address)
+            self._check_code(typed_code, address)
             await self._ask(lambda request: ScreenOpened(request, screen, has_code=True))
         if screen not in self._channels:  # A crowd has pushed it out again already.
             raise Illegal("too_many_watchers")
@@ -81,10 +85,8 @@ class Node:
         self._worker.post(ScreenSeen(screen, sight))
 
     def _check_code(self, typed: str, address: str) -> None:
-        """Guesses count as a computer's do."""
         try:
-            with as_refusal():
-                self._guard.check(typed, address, trio.current_time())
+            check_code(self._guard, typed, address)
         finally:
             if self._network is not None:
                 self._network.look_around()
@@ -109,6 +111,7 @@ class Node:
                 nursery.start_soon(self._follow_worker, nursery)
                 if network is not None:
                     nursery.start_soon(self._worker.keep_alive)
+                    nursery.start_soon(serve_jobs, self._home, self._jobs_due, self._note_result)
                     network.report_to(self._worker.post)
                 self._worker.post(opening)
                 await self._changed.until(lambda: self._channels)
@@ -119,11 +122,15 @@ class Node:
                 self._worker.post(Quit(self.is_interrupted))
                 self._has_ended = True
                 self._changed.notify()
+            await self._worker.has_ended.wait()
+            await self._changed.until(lambda: not self._outputs.statistics().current_buffer_used)
 
     async def _follow_worker(self, nursery: trio.Nursery) -> None:
         async for actions in self._outputs:
             for action in actions:
                 self._carry_out(action, nursery)
+            if self._has_ended:
+                self._changed.notify()
 
     def _carry_out(self, action: Action, nursery: trio.Nursery) -> None:
         match action:
@@ -141,10 +148,15 @@ class Node:
                 self._changed.notify()
             case Fail(refusal):
                 raise refusal
+            case Consult(job):
+                self._jobs.send_nowait(job)
             case Think():
                 nursery.start_soon(self._think, action)
             case _ if self._network is not None:
                 self._network.carry_out(action)
+
+    def _note_result(self, job: Job, result: Result) -> None:
+        self._worker.post(Consulted(job, result))
 
     async def _think(self, job: Think) -> None:
         think = partial(choose_move, job.view, job.level)
@@ -156,13 +168,33 @@ class Node:
 async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]:
     """Sit down, or raise a `Refusal`. Leaving the block pauses the game, and until then the node
     serves the others, after the end too."""
+    has_left = trio.Event()
+
+    async def run(task_status: trio.TaskStatus[Node]) -> None:
+        with trio.CancelScope() as scope:
+            async with _node(options, entrance) as node:
+                scope.shield = True  # However the block is left, its goodbyes must go out.
+                task_status.started(node)
+                await has_left.wait()
+
+    async with background() as nursery:
+        try:
+            yield await nursery.start(run)
+        finally:
+            has_left.set()
+
+
+@asynccontextmanager
+async def _node(options: Options, entrance: Entrance) -> AsyncIterator[Node]:
     peer = Peer(options, secrets.token_bytes, time.time)
     draw_code = partial(random_code, secrets.randbelow)
     async with AsyncExitStack() as stack:
         store = stack.enter_context(closing(FileStore(options.home)))
         opening = store.reopen(entrance) if isinstance(entrance, Resume) else entrance
+        if isinstance(entrance, Join):
+            opening = store.way_back(entrance, options.name) or entrance
         code, port, tries = way_in(opening, draw_code)
-        guard, network = GuardedCode(code or draw_code(), draw_code, tries), None
+        guard, network = guarded_code(code, tries), None
         if code:
             network = await stack.enter_async_context(open_network(options, guard, port))
         node = Node(peer, store, guard)

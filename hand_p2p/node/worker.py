@@ -34,6 +34,7 @@ class Worker:
         self._loop = trio.lowlevel.current_trio_token()
         self._posted = threading.Event()
         self._step_began = 0.0
+        self.has_ended = trio.Event()
 
     def post(self, event: Event) -> None:
         self._driver.post(event, time.monotonic())
@@ -48,6 +49,7 @@ class Worker:
         """Only `Quit` ends it, and not cancellation, so that no write is cut short."""
         with trio.CancelScope(shield=True):
             await trio.to_thread.run_sync(self._work, limiter=trio.CapacityLimiter(1))
+        self.has_ended.set()
 
     async def keep_alive(self) -> None:
         while True:

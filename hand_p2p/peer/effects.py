@@ -8,6 +8,7 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
+from hand_p2p.group.exchange import Job
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.lobby.advert import Advert
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
@@ -151,6 +152,12 @@ class Think(Struct, frozen=True):
     level: str
 
 
+class Consult(Struct, frozen=True):
+    """Have the library do this, where it holds up no move. `Consulted` follows."""
+
+    job: Job
+
+
 class Show(Struct, frozen=True):
     scenes: dict[ScreenId, Scene]  # For every screen that this computer serves.
 
@@ -171,5 +178,5 @@ class WakeAt(Struct, frozen=True):
 
 
 NetworkEffect = Send | Close | FrameRead | Accept | Dial | Visit
-Action = NetworkEffect | Advertise | Think | Show | Answer | Fail
+Action = NetworkEffect | Advertise | Think | Consult | Show | Answer | Fail
 Effect = Action | Store | SpareHeartbeat | WakeAt

@@ -5,6 +5,7 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
+from hand_p2p.group.exchange import Job, Result
 from hand_p2p.peer.addresses import ADDRESSES_MAX, Address, Interface, outward
 from hand_p2p.peer.effects import Effect
 from hand_p2p.peer.lobby.advert import Nearby
@@ -92,6 +93,11 @@ class BotMoved(Struct, frozen=True):
     move: Move
 
 
+class Consulted(Struct, frozen=True):
+    job: Job
+    result: Result
+
+
 class LinkOpened(Struct, frozen=True):
     """A computer has proved its key for this table, whichever of us dialled."""
 
@@ -154,7 +160,7 @@ class WriteFailed(Struct, frozen=True):
 Opening = Host | Solo | Join | Watch | FilesOpened | LobbyOpened
 LinkEvent = LinkOpened | Arrived | Visited | VisitFailed | Frame | LinkClosed
 Request = Intended | ScreenOpened
-NodeEvent = Tick | Quit | Surroundings | EveningRecalled | BotMoved | WriteFailed
+NodeEvent = Tick | Quit | Surroundings | EveningRecalled | BotMoved | Consulted | WriteFailed
 Event = Opening | LinkEvent | Request | ScreenSeen | NodeEvent
 
 

@@ -4,6 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from hand_p2p.group.book import Group
+from hand_p2p.group.score_so_far import ScoreSoFar
 from hand_p2p.peer.addresses import Address
 from hand_p2p.rules.house import Rules
 
@@ -23,6 +25,7 @@ class Options(Struct, frozen=True, kw_only=True):
     drop_after_seconds: float | None = None
     bot_pause_seconds: float = 0.0  # So that people can follow what the bots do.
     serves_phones: bool = False  # Its front end can, so the owner's leaving need not end it.
+    group: str = ""  # The owner has said yes to keeping the group of this name.
     phones: tuple[str, ...] = ()  # What to call the seats that are kept for phones.
 
 
@@ -35,6 +38,8 @@ class Setup(Struct, frozen=True, kw_only=True):
     arrange: bool = False  # Allowed even without hints.
     turn_seconds: int = 0  # 0 is no clock.
     code: str | None = None  # None draws one.
+    group: Group | None = None
+    earlier: ScoreSoFar | None = None  # It then decides the rules and the seats.
 
 
 class Host(Struct, frozen=True):

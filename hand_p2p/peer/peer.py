@@ -5,8 +5,10 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from hand_p2p.group.exchange import FRAME_START as BOOK_FRAME_START
 from hand_p2p.peer import events
 from hand_p2p.peer.addresses import format_address
+from hand_p2p.peer.books.exchanging import Exchanging
 from hand_p2p.peer.effects import (
     Accept,
     Advertise,
@@ -50,7 +52,8 @@ class Peer:
         options = replace(options, name=cut_name(options.name))
         self._context = Context(options, random_bytes, wall_clock)
         self._screens = self._context.screens
-        self._requests = Requests(self._context)
+        self._books = Exchanging(self._context)
+        self._requests = Requests(self._context, self._books)
         self._stage = Stage(self._context)
         self._earlier: list[Playing] = []  # Tables that others may still be leaving.
         self._announced: dict[type, Effect] = {Accept: Accept(()), Advertise: Advertise(None)}
@@ -120,6 +123,8 @@ class Peer:
             case events.BotMoved():
                 if isinstance(self._stage, Playing):
                     self._stage.bots.hear(event)
+            case events.Consulted(job, result):
+                self._books.hear(job, result)
             case events.VisitFailed(refusal):
                 self._stage.visit_failed(refusal)
             case events.Visited():
@@ -202,7 +207,11 @@ class Peer:
             self._context.emit(FrameRead(frame.link, was_useful, steps))
             return
         try:
-            was_useful = not self._is_paused(owner) and owner.receive(frame.link, frame.data)
+            if frame.data.startswith(BOOK_FRAME_START):
+                was_useful = owner is self._stage and self._books.receive(frame.link, frame.data)
+                self._context.wake_at(now)
+            else:
+                was_useful = not self._is_paused(owner) and owner.receive(frame.link, frame.data)
         except Invalid as invalid:
             self._refuse(frame.link, invalid)
         finally:
@@ -259,6 +268,8 @@ class Peer:
             self._earlier, self._stage = self._tables, following
             following.advance()
             context.wake_at(context.now)  # To tell the last table where we have gone.
+        if not self._undone:
+            self._books.advance(self._stage)
         if (evening := self._screens.evening) != self._evening_kept and not self._undone:
             self._evening_kept = evening
             context.emit(Store(b"", KeepEvening(evening, self._screens.tally.renamed())))

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hand_p2p.game.players import Cheat, Player, ReseatNote
+from hand_p2p.group.book import Group
 from hand_p2p.peer.people.motions import Motion, Poll
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.round import Round
@@ -53,6 +54,14 @@ class ChatLine(Struct, frozen=True):
     text: str
 
 
+class GroupAtTable(Struct, frozen=True):
+    group: Group
+    is_kept: bool = False  # At this laptop.
+    is_asked: bool = False  # Its owner has yet to say.
+    is_exchanging: bool = False
+    stock: bytes = b""  # Changes whenever the group's book or games do.
+
+
 class Scene(Struct, frozen=True, kw_only=True):
     phase: Phase
     seat: int | None  # None for a watcher, and for a player who has lost or awaits a seat.
@@ -64,6 +73,8 @@ class Scene(Struct, frozen=True, kw_only=True):
     hosting: bool = False
     removable: tuple[int, ...] = ()  # In the lobby, the seats that this screen may empty.
     is_practice: bool = False  # Played on from a replay, with no log.
+    group: GroupAtTable | None = None
+    seat_names: tuple[str, ...] = ()  # In the lobby of a game that goes on: whose score each has.
     invitation: Invitation | None = None  # None in a solo game.
 
     person: bytes | None = b""  # Whose screen it is. Nobody's, if it is shared or only watches.
@@ -100,6 +111,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     reseats: tuple[ReseatNote, ...] = ()
     cheats: tuple[Cheat, ...] = ()
     queue: tuple[Waiting, ...] = ()
+    free_seats: tuple[int, ...] = ()  # Those that someone in it could ask for.
     own_place: Waiting | None = None  # In that queue.
 
     games: int = 0  # Finished by this company this evening.
@@ -113,7 +125,8 @@ class Scene(Struct, frozen=True, kw_only=True):
         seated = (
             player.name
             for seat, player in enumerate(self.players)
-            if player and (player.is_human or self.phase == "lobby") and seat not in self.gone
+            if player and (player.is_human or (self.phase == "lobby" and not self.seat_names))
+            if seat not in self.gone
         )
         return [*seated, *(each.name for each in self.queue)]
 

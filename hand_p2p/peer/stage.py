@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
+from hand_p2p.game.terms import Terms
+from hand_p2p.group.score_so_far import ScoreSoFar
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close, Create, Effect, Fail, Store
 from hand_p2p.peer.events import Arrived, Surroundings, Visited
@@ -42,6 +44,8 @@ class Context:
         self.screens = Screens(self.people, serves_phones=options.serves_phones)
         self.watches = False  # The owner wants no seat.
         self.is_interrupted = False  # The program is ending, and not by their choice.
+        # What checking has shown of the games that lobbies said they go on from.
+        self.earlier_games: dict[str, ScoreSoFar | Refusal | None] = {}
         self._wall_clock = wall_clock
         self.now = -math.inf
         self.surroundings: Surroundings | None = None
@@ -123,6 +127,20 @@ class Stage:
     def advertised_nonce(self) -> bytes | None:
         """That of the table at which others should find us."""
         return None
+
+    @property
+    def terms(self) -> Terms | None:
+        return None
+
+    @property
+    def game_in_play(self) -> str:
+        """Its id, while its log is still growing."""
+        return ""
+
+    @property
+    def needs_earlier_game(self) -> bool:
+        """Whether we have yet to check the rounds that the lobby's host says were played."""
+        return False
 
     def kept_lobby(self) -> KeptLobby | None:
         return None

@@ -12,7 +12,7 @@ from hand_p2p.rules.house import SEATS_MIN, Rules
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.round import HAND_CARDS, Hand, Round
-from hand_p2p.rules.scoring import bonus_of, penalties
+from hand_p2p.rules.scoring import ending_of
 from hand_p2p.rules.sheet import Row, Sheet
 
 
@@ -36,16 +36,10 @@ class Game(Struct, frozen=True):
     @property
     def next_dealer(self) -> int | None:
         """None before the first round, whose dealer is drawn."""
-        if self.last_round is None:
-            return None
-        last, sheet = self.last_round.dealer, self.sheet
-        if self.rules.house.next_dealer == "next":
-            return self._seat_after(last)
-        in_order = sorted(sheet.playing, key=lambda seat: (seat - last - 1) % sheet.seats)
-        return max(in_order, key=sheet.rows[-1].penalties.__getitem__)
+        return None if self.last_round is None else self.sheet.dealer_after(self.last_round.dealer)
 
     def hand_sizes(self, dealer: int) -> tuple[int, ...]:
-        first = self._seat_after(dealer)
+        first = self.sheet.seat_after(dealer)
         return tuple(
             0 if seat in self.sheet.left else HAND_CARDS + (seat == first)
             for seat in range(self.sheet.seats)
@@ -77,10 +71,7 @@ class Game(Struct, frozen=True):
         round = self.in_play()
         if round.phase != "over":
             raise Illegal("round_not_finished")
-        sheet = self.sheet.add(round.winner, round.is_hand, penalties(round, self.rules.variant))
-        if (bonus := bonus_of(round, self.rules.variant)).factor > 1:
-            sheet = replace(sheet, bonuses=(*sheet.bonuses, (len(sheet.rows) - 1, bonus)))
-        return Game(sheet, None, round)
+        return Game(self.sheet.score(ending_of(round, self.rules.variant)), None, round)
 
     def vacate(self, seat: int, *, close: bool) -> Game:
         """A player leaves for good: a bot takes the seat, or it is closed."""
@@ -108,10 +99,6 @@ class Game(Struct, frozen=True):
 
     def _with(self, round: Round) -> Game:
         return Game(self.sheet, round, self.last_round)
-
-    def _seat_after(self, seat: int) -> int:
-        playing = self.sheet.playing
-        return next((later for later in playing if later > seat), playing[0])
 
 
 def _row_fits(row: Row, rules: Rules, seats: int) -> bool:

@@ -53,6 +53,8 @@ class House(Struct, frozen=True, array_like=True):
     win_points: Annotated[int, HouseRule(range(101), "scoring", 1)] = 30
     burn_at: Annotated[int, HouseRule(range(51, 1002), "burning", 1)] = 201
     next_dealer: Annotated[str, HouseRule(("next", "loser"), "turn", 5)] = "next"
+    feeder_penalty: Annotated[int, HouseRule(range(501), "scoring", 6)] = 0
+    bonus_counts_discard: Annotated[bool, HouseRule(_SWITCH, "bonuses", 4)] = False
 
 
 HOUSE_RULES: dict[str, HouseRule] = {

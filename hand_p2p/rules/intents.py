@@ -50,6 +50,18 @@ class GiveSeat(Struct, frozen=True):
     seat: int
 
 
+class ChooseSeat(Struct, frozen=True):
+    """Someone in the queue says which free seat they want, and so whose score."""
+
+    seat: int
+
+
+class KeepGroup(Struct, frozen=True):
+    """The owner's answer to whether this laptop keeps the league of the table's group."""
+
+    keeps: bool = True
+
+
 class Vote(Struct, frozen=True):
     """Answer one of the table's questions, or propose something. With no answer, take one back.
 
@@ -126,4 +138,14 @@ HostIntent = SetRules | AddBot | Unseat | SwapSeats | GiveSeat
 LobbyIntent = HostIntent | Ready | Rename
 DoorIntent = SitDown | AskForHandover | ChoosePin | Look
 TableIntent = Draw | Play | Vote | TakeHint
-Intent = LobbyIntent | DoorIntent | TableIntent | Autoplay | KeepWork | Say | Leave
+Intent = (
+    LobbyIntent
+    | DoorIntent
+    | TableIntent
+    | Autoplay
+    | KeepWork
+    | ChooseSeat
+    | KeepGroup
+    | Say
+    | Leave
+)

@@ -19,6 +19,7 @@ _REQUIRED: Any = object()
 _OBJECT_START = re.compile(r"^[ \t\ufeff]*(?:```\w*[ \t]*)?\{", re.M)
 _ENDS: dict[str, End] = {"low": "low", "high": "high"}
 _PLAIN_INTENTS: dict[str, type[intents.Intent]] = {
+    "choose_seat": intents.ChooseSeat,
     "draw": Draw,
     "leave": intents.Leave,
     "vote": intents.Vote,

@@ -39,3 +39,4 @@ class Record(Struct, frozen=True):
     carried: tuple[Row, ...] = ()  # Rounds from the table that this one replaced after a fork.
     stopped: bool = False
     seated_later: tuple[int, ...] = ()  # The seats whose named player was not there at the start.
+    new_tables: tuple[int, ...] = ()  # The rounds with which it went on elsewhere, with any dealer.

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import structs
 
 from hand_p2p.rules.cards import Card
-from hand_p2p.rules.house import House, changed_rules, make_rules
+from hand_p2p.rules.house import House, Rules, changed_rules, make_rules
 from hand_p2p.rules.notation import action_to_json, member, play_from_json, shaped
 from hand_p2p.rules.record import Departure, Record, RecordedRound, RecordedTurn
 from hand_p2p.rules.refusal import BadGame, Illegal, Refusal, Unreadable, as_bad_game
@@ -87,16 +87,16 @@ def replay_from_json(value: Any) -> Replay:
     with as_bad_game():
         replay = Replay(_record(value))
     for number, round in enumerate(value["rounds"]):
-        _compare(round, {"result": _result(replay, number)}, number)
+        compare_standing(round, {"result": _result(replay, number)}, number)
     sheet = replay.game.sheet
     computed = standing(sheet)
     if sheet.over and not sheet.rows and value.get("winners") == list(sheet.playing):
         del computed["winners"]  # As the first release wrote a game that was stopped in round 1.
-    _compare(value, computed, None)
+    compare_standing(value, computed, None)
     return replay
 
 
-def _compare(stated: dict[str, Any], computed: dict[str, Any], round: int | None) -> None:
+def compare_standing(stated: dict[str, Any], computed: dict[str, Any], round: int | None) -> None:
     for key, right in computed.items():
         if stated.get(key, right) != right:
             raise BadGame(
@@ -110,6 +110,18 @@ def _record(value: object) -> Record:
         raise Unreadable("not_a_game")
     if stated.strip().lower() != FORMAT:
         raise Unreadable("record_version", text=quote(stated))
+    return Record(
+        rules_in(value),
+        member(value, "players", tuple[str, ...]),
+        tuple(_round(round, number) for number, round in enumerate(member(value, "rounds", list))),
+        member(value, "departures", tuple[Departure, ...], ()),
+        carried_in(value),
+        member(value, "stopped", bool, False),
+        member(value, "seated_later", tuple[int, ...], ()),
+    )
+
+
+def rules_in(value: object) -> Rules:
     try:
         rules = make_rules(
             member(value, "variant", str),
@@ -122,15 +134,11 @@ def _record(value: object) -> Record:
         raise
     if member(value, "rounds_to_play", Any, 0) is None:
         rules = structs.replace(rules, rounds=None)  # Which the engine allows in Hareega alone.
-    return Record(
-        rules,
-        member(value, "players", tuple[str, ...]),
-        tuple(_round(round, number) for number, round in enumerate(member(value, "rounds", list))),
-        member(value, "departures", tuple[Departure, ...], ()),
-        tuple(_row(row) for row in member(value, "carried", list, [])),
-        member(value, "stopped", bool, False),
-        member(value, "seated_later", tuple[int, ...], ()),
-    )
+    return rules
+
+
+def carried_in(value: object) -> tuple[Row, ...]:
+    return tuple(_row(row) for row in member(value, "carried", list, []))
 
 
 def _row(value: object) -> Row:

@@ -13,6 +13,10 @@ class Refusal(Exception):
         self.code = code
         self.facts = facts
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Whatever its class takes, it can be handed to another process."""
+        return Exception.__new__, (type(self), self.code), self.__dict__
+
     def __str__(self) -> str:
         return f"{self.code} {self.facts}" if self.facts else self.code
 

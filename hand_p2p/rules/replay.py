@@ -30,6 +30,7 @@ class Replay:
         with as_bad_game():
             game = Game.new(record.rules, len(record.players), record.carried)
             for number in range(len(record.rounds)):
+                game = Game(game.sheet) if number in record.new_tables else game
                 self._starts.append(game)
                 game = self._finish(number, deque(self._play(number), maxlen=1)[0].game)
             game = self._depart(game, len(record.rounds), None)

@@ -1,32 +1,53 @@
 """What a finished round costs each seat. Lower is better."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
 
-from hand_p2p.rules.cards import ACE_POINTS, JOKER, POINTS, SUIT, Card
+from hand_p2p.rules.cards import ACE_POINTS, DECK, JOKER, POINTS, SUIT, Card
 from hand_p2p.rules.house import PARTNERS_SEATS, House, Variant
 from hand_p2p.rules.moves import Action, cards_of
-from hand_p2p.rules.round import Hand, Round
+from hand_p2p.rules.round import HAND_CARDS, Hand, Round
+
+Alike = Literal["", "colour", "suit"]
 
 
 class Bonus(Struct, frozen=True):
     """What makes a Hand worth more than twice a win."""
 
     factor: int = 1
-    cards: Literal["", "colour", "suit"] = ""
+    cards: Alike = ""
     joker: bool = False
+
+
+class Ending(Struct, frozen=True):
+    """All that a round is scored by, whether it was dealt here or played with real cards."""
+
+    winner: int | None
+    held: tuple[int, ...]  # What each seat's cards cost, before any factor.
+    is_hand: bool = False
+    bonus: Bonus = Bonus()
+    feeder: int | None = None  # Who threw the card that the winner took last.
 
 
 def bonus_for(actions: Iterable[Action], discard: Card, house: House) -> Bonus:
     """For a Hand that is made with this turn."""
-    suits = {SUIT[card] for action in actions for card in cards_of(action) if card != JOKER}
+    cards = [card for action in actions for card in cards_of(action)]
+    cards += [discard] * house.bonus_counts_discard
+    suits = {SUIT[card] for card in cards if card != JOKER}
     is_one_colour = suits <= {"H", "D"} or suits <= {"S", "C"}
-    colour = house.one_colour_factor if is_one_colour else 1
-    suit = house.one_suit_factor if len(suits) == 1 else 1
-    joker = house.joker_finish_factor if discard == JOKER else 1
-    kind: Literal["", "colour", "suit"] = "colour" if colour > suit else "suit" if suit > 1 else ""
+    alike: Alike = "suit" if len(suits) == 1 else "colour" if is_one_colour else ""
+    return bonus_worth(alike, discard == JOKER, house)
+
+
+def bonus_worth(alike: Alike, ends_on_joker: bool, house: House) -> Bonus:
+    """A Hand of one suit is also of one colour."""
+    colour = house.one_colour_factor if alike else 1
+    suit = house.one_suit_factor if alike == "suit" else 1
+    joker = house.joker_finish_factor if ends_on_joker else 1
+    kind: Alike = "colour" if colour > suit else "suit" if suit > 1 else ""
     return Bonus(max(colour, suit) * joker, kind, joker > 1)
 
 
@@ -53,14 +74,36 @@ def partner(seat: int) -> int:
     return (seat + 2) % PARTNERS_SEATS
 
 
+def ending_of(round: Round, variant: Variant) -> Ending:
+    hands = zip(round.hands, round.opened, strict=True)
+    held = tuple(hand_value(hand, opened, round.house) for hand, opened in hands)
+    was_fed = round.winner is not None and len(round.history) > 1 and round.history[-1].taken
+    feeder = round.history[-2].seat if was_fed and round.hands[round.history[-2].seat] else None
+    return Ending(round.winner, held, round.is_hand, bonus_of(round, variant), feeder)
+
+
 def penalties(round: Round, variant: Variant) -> tuple[int, ...]:
-    factor = 2 * bonus_of(round, variant).factor if round.is_hand and variant != "hareega" else 1
-    costs = [
-        factor * hand_value(hand, opened, round.house)
-        for hand, opened in zip(round.hands, round.opened, strict=True)
-    ]
-    if round.winner is not None:
-        costs[round.winner] = -factor * round.house.win_points
+    return penalties_for(ending_of(round, variant), variant, round.house)
+
+
+def penalties_for(ending: Ending, variant: Variant, house: House) -> tuple[int, ...]:
+    factor = 2 * ending.bonus.factor if ending.is_hand and variant != "hareega" else 1
+    costs = [factor * value for value in ending.held]
+    if ending.winner is not None:
+        costs[ending.winner] = -factor * house.win_points
         if variant == "partners":
-            costs[partner(round.winner)] = 0
+            costs[partner(ending.winner)] = 0
+    if ending.feeder is not None:
+        costs[ending.feeder] += house.feeder_penalty
     return tuple(costs)
+
+
+@cache
+def possible_values(joker_value: int) -> frozenset[int]:
+    """All that the cards left in a hand can add up to."""
+    by_size: list[set[int]] = [{0}, *(set() for _ in range(HAND_CARDS))]
+    for card in DECK:
+        worth = joker_value if card == JOKER else POINTS[card]
+        for size in range(HAND_CARDS, 0, -1):
+            by_size[size] |= {value + worth for value in by_size[size - 1]}
+    return frozenset().union(*by_size[1:])

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_p2p.rules.house import ROUNDS_MAX, Rules, Variant
-from hand_p2p.rules.scoring import Bonus, partner
+from hand_p2p.rules.scoring import Bonus, Ending, partner, penalties_for
 
 BURN_POINTS = 2
 STARTING_POINTS = -3
@@ -78,6 +78,28 @@ class Sheet(Struct, frozen=True):
         costs = self.costs
         best = min(costs[seat] for seat in self.playing)
         return tuple(seat for seat in self.playing if costs[seat] == best)
+
+    def seat_after(self, seat: int) -> int:
+        return next((later for later in self.playing if later > seat), self.playing[0])
+
+    def seat_before(self, seat: int) -> int:
+        return next((each for each in reversed(self.playing) if each < seat), self.playing[-1])
+
+    def dealer_after(self, last: int) -> int:
+        """`last` dealt the round of the last row."""
+        if self.rules.house.next_dealer == "next":
+            return self.seat_after(last)
+        in_order = sorted(self.playing, key=lambda seat: (seat - last - 1) % self.seats)
+        return max(in_order, key=self.rows[-1].penalties.__getitem__)
+
+    def score(self, ending: Ending, extra: tuple[int, ...] = ()) -> Sheet:
+        """`extra` is a table's own fines, which no factor multiplies."""
+        costs = penalties_for(ending, self.rules.variant, self.rules.house)
+        costs = tuple(map(sum, zip(costs, extra or (0,) * self.seats, strict=True)))
+        sheet = self.add(ending.winner, ending.is_hand, costs)
+        if ending.bonus.factor == 1:
+            return sheet
+        return replace(sheet, bonuses=(*self.bonuses, (len(self.rows), ending.bonus)))
 
     def add(self, winner: int | None, hand: bool, penalties: tuple[int, ...]) -> Sheet:
         totals = tuple(map(sum, zip(self.totals, penalties, strict=True)))

@@ -69,6 +69,13 @@ def quote(text: object, chars_max: int = 40) -> str:
     return shown + "…" if len(str(text)) > chars_max else shown
 
 
+def quote_file(name: str, chars_max: int = 80) -> str:
+    """A long name loses its middle, and keeps its ending."""
+    if len(name) > chars_max:
+        name = f"{name[: chars_max - 25]}…{name[-24:]}"
+    return quote(name, chars_max)
+
+
 def choose(text: str, names: Iterable[str], code: str, **facts: object) -> str:
     """The name that was typed. A refusal offers the nearest if one is close, and else them all."""
     valid = list(names)

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
+from hand_cli.present.collection import whole_games
 from hand_cli.present.league import Standing, Standings
 from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.score_sheet import reseat_notes
@@ -69,8 +70,11 @@ def test_a_round_counts_for_whoever_held_the_seat_and_a_shared_game_counts_once(
     sheet = Sheet(make_rules(rounds=2), 2).add(1, True, (100, -60)).add(1, False, (11, -30))
     note = ReseatNote(40, 1, (SeatChange(1, MONA, MONAS_BOT),), (0, 1), stop=False)
     game = Listed(Path(), "abcd1234", datetime.min, Summary((ALI, MONAS_BOT), sheet, (note,), 0))
-    assert standings([game, game]) == [
-        Standing("Mona", "normal", games=1, wins=1, rounds=1, hands=0, average_penalty=-30),
+    game = replace(game, summary=replace(game.summary, table="abcd1234"))
+    assert [
+        replace(each, rating=1000)
+        for each in standings(whole_games([game, replace(game, path=Path("b"))]))
+    ] == [
         Standing("Mona", None, games=1, wins=0, rounds=1, hands=1, average_penalty=-60),
         Standing("Ali", None, games=1, wins=0, rounds=2, hands=0, average_penalty=55.5),
     ]

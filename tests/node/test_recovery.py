@@ -34,6 +34,8 @@ async def test_everyone_stops_and_the_next_day_has_the_same_cards(evening):
     await asked(resumed)
     assert [node.scene.view for node in resumed] == [node.scene.view for node in nodes]
     await finish(*resumed)
+    for node in resumed:
+        await node.stop()
     assert not any(can_resume(node.options.home, node.log) for node in nodes)
 
 
@@ -73,6 +75,7 @@ async def test_a_second_process_on_the_same_seat_is_refused(evening):
     with pytest.raises(Refusal, match="seat_in_use"):
         await evening.resume(ali)
     await finish(ali)
+    await ali.stop()
     with pytest.raises(Refusal, match="cannot_resume"):
         await evening.resume(ali)
 
@@ -132,4 +135,5 @@ async def test_a_players_work_is_kept_with_the_seats_secret_and_goes_with_it(eve
     ali = await evening.resume(ali, auto="normal")
     assert ali.scene.work == b"my order"
     await ali.until(lambda scene: scene.phase == "over")
+    await ali.stop()
     assert not kept.exists()

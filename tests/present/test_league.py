@@ -43,7 +43,7 @@ def test_spellings_are_one_player_and_solo_games_stand_apart(tmp_path):
         won_by_first(4, "Mona", "Bot 1"),
     ]
     table = league(games, {}, "usual", WORDS, "friends")
-    assert [(row.name, *row.figures) for row in table.rows[:2]] == [
+    assert [(row.name, *row.figures[:2], *row.figures[3:]) for row in table.rows[:2]] == [
         ("أَحمد", 3, 2, 3, 1, 13.3),
         ("Mona", 3, 1, 3, 0, -3.3),
     ]

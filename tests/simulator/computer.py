@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer import effects
 from hand_p2p.peer.driver import Driver
-from hand_p2p.peer.events import BotMoved, EveningRecalled
+from hand_p2p.peer.events import BotMoved, Consulted, EveningRecalled
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.peer import Peer
 from hand_p2p.peer.people.person import OWN_SCREEN
@@ -40,6 +40,7 @@ class Computer:
         self.entrance = None  # How it sits down, when it has no game to resume.
         self.owner = Player(self, f"Player {index}")
         self.players = [self.owner]
+        self.librarian = world.librarian_for(index)
         self.kept_seats = ()  # For the phones that are here from the start.
         self.flags = {}  # Its other options.
         self.proof_seconds = 0
@@ -206,6 +207,8 @@ class Computer:
                 links.visit(self, action)
             case effects.Advertise(advert):
                 self.advert = advert
+            case effects.Consult(job):
+                self.think(lambda: self.post(Consulted(job, self.librarian.do(job))))
             case effects.Think(view):
                 self.think(lambda: self.post(BotMoved(view, self.choose(view))))
             case effects.Show(scenes):

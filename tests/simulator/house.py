@@ -3,6 +3,7 @@
 from random import Random
 
 from hand_p2p.game.fold import start_chain
+from hand_p2p.library.librarian import Librarian
 from hand_p2p.peer.events import Surroundings
 from hand_p2p.peer.lobby.advert import Nearby
 from hand_protocol.crypto.secret import Secret
@@ -17,6 +18,8 @@ class House:
     carelessness = 0.0
     has_mdns = True
     began_at = 1_800_000_000
+
+    homes = None
 
     def __init__(self, seed):
         self.random = Random(seed)
@@ -68,3 +71,7 @@ class House:
             if self._seen.get(computer) != seen:
                 self._seen[computer] = seen
                 computer.post(seen[1])
+
+    def librarian_for(self, index):
+        """Only a table with a group needs one. Its folder is a real one."""
+        return self.homes and Librarian(self.homes / str(index))

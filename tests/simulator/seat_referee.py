@@ -73,6 +73,8 @@ class SeatReferee:
         return frozenset(number for hand in hands for number in hand.values())
 
     def note_set_aside(self, computer, steps, length):
+        if computer.last_match is None:  # It left the table with that same event.
+            return
         replica, key = computer.last_match.replica, computer.secret.key
         roster, cut = replica.chain.charter.roster, []
         for at, data in enumerate(steps):

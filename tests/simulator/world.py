@@ -166,6 +166,7 @@ class World(House):
         """A guest whose lobby has gone joins again, and the host moves people about."""
         for computer in self.computers:
             scene, is_impatient = computer.scene, computer.secret or self.friend
+            is_impatient = is_impatient or self.network.now > self._fault_seconds + PATIENCE_SECONDS
             if scene and scene.phase == "lobby" and self.is_healed:
                 self._wake(computer)
             for player in computer.players:
@@ -257,7 +258,8 @@ class World(House):
     def _wake_lone_friend(self):
         """At a table where only the friend is seated, nobody else can have a bot play on."""
         for computer in (each for each in self.computers if each.match):
-            table = [c for c in self.computers if c.match and c.scene.table == computer.scene.table]
+            roster = computer.match.chain.roster
+            table = [c for c in self.computers if c.match and c.match.chain.roster == roster]
             seated = [p for c in table for p in c.players if p.scene and p.scene.seat is not None]
             if all(not player.is_honest and player.is_locked for player in seated):
                 for player in seated:
@@ -282,6 +284,8 @@ class World(House):
 
     def _is_done(self, computer):
         match = computer.match
+        if self.friend and not any(player.is_honest for player in computer.players):
+            return True  # The friend may walk away from a table of their own.
         if match is None:
             scene = computer.secret and computer.scene
             if scene and scene.phase == "lobby":  # It waits for friends who have gone home.

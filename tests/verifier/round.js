@@ -126,8 +126,27 @@ export class Round {
     return dealer;
   }
 
-  /** Without a Hand's factors, which multiply every seat's alike. */
   #penalty(seat) {
+    const fine = seat === this.feeder ? this.table.terms.feederPenalty : 0;
+    return this.factor * this.#plainPenalty(seat) + fine;
+  }
+
+  /** What the Hand that this turn makes multiplies by, or 1 if it makes none. */
+  #factorOf(actions, discard) {
+    const { variant, house } = this.table.terms;
+    const isMeldsAlone = actions.every(([name]) => name === "meld");
+    const isHand = !this.opened.has(this.player) && (isMeldsAlone || !house.hand_without_lay_offs);
+    if (!isHand || variant === "hareega") return 1;
+    const laid = actions.flatMap((action) => (action[0] === "meld" ? action[2] : action[1]));
+    const cards = [...laid, house.bonus_counts_discard ? discard : JOKER];
+    const suits = [...new Set(cards.filter((card) => card !== JOKER).map((card) => card.at(-1)))];
+    const isOneColour = ["HD", "SC"].some((pair) => suits.every((suit) => pair.includes(suit)));
+    const colour = isOneColour ? (house.one_colour_factor ?? 1) : 1;
+    const suit = suits.length === 1 ? (house.one_suit_factor ?? 1) : 1;
+    return 2 * Math.max(colour, suit) * (discard === JOKER ? (house.joker_finish_factor ?? 1) : 1);
+  }
+
+  #plainPenalty(seat) {
     const { variant, winPoints, jokerInHand, unopenedPenalty } = this.table.terms;
     const winner = this.left.findIndex((held) => held?.length === 0);
     if (seat === winner) return -winPoints;
@@ -162,6 +181,10 @@ export class Round {
     this.turns += 1;
     const spent = this.deck.stock.length === 0 && this.renewals === this.table.terms.reshuffles;
     this.ended = this.#count(this.player) === 0 || this.turns === MOST_TURNS || spent;
+    const isOut = this.#count(this.player) === 0;
+    this.factor = isOut ? this.#factorOf(move[1], move[2]) : 1;
+    this.feeder = isOut && move[0] ? this.thrower : null;
+    this.thrower = this.player;
     if (move[1].length > 0) this.opened.add(this.player);
     for (const seat of this.ended ? this.seats : [])
       this.left[seat] = [...this.known[seat], ...this.deck.handOf(seat)];

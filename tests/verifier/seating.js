@@ -19,9 +19,8 @@ const NAME =
 const LEVEL = /^[a-z]{0,16}$/;
 const NO_KEY = new Uint8Array(32);
 const MOST_ROUNDS = 500;
-const TERMS = "arrange began carried continues group hints house rounds turn_seconds variant".split(
-  " ",
-);
+const TERMS =
+  "arrange began carried continues group hints house names rounds turn_seconds variant".split(" ");
 
 /** @param {Holder[]} roster */
 export const openSeats = (roster) => [...roster.keys()].filter((i) => roster[i].kind !== "closed");
@@ -76,8 +75,10 @@ function asTerms(value) {
   const house = asNamed(terms.house ?? []);
   return {
     version,
+    house,
     jokerInHand: asInteger(house.joker_in_hand ?? 10, 0, 50),
     unopenedPenalty: asInteger(house.unopened_penalty ?? 0, 0, 500),
+    feederPenalty: asInteger(house.feeder_penalty ?? 0, 0, 500),
     winPoints: asInteger(house.win_points ?? 30, 0, 100),
     nextDealer: asOneOf(house.next_dealer ?? "next", ["next", "loser"]),
     variant: asOneOf(variant, ["classic", "partners", "saudi", "hareega"]),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from hand_p2p.saved import open_game
 from tests.game.circle import Circle
 from tests.needs import skip_outside_ci
 from tests.verifier.forgeries import FORGERIES, LOG
@@ -165,4 +166,12 @@ def test_when_the_losers_seat_is_closed_the_next_worst_deals(tmp_path, hand_p2p)
 def test_a_rebuild_with_fewer_computers_than_seats(tmp_path, hand_p2p):
     circle = Circle(seats=3, house={"minimum": 0}).until("draw", turns=2).reseat(bots=[1]).until()
     (log := tmp_path / "game.handlog").write_bytes(circle.log())
+    assert_both_agree(log, hand_p2p)
+
+
+def test_the_penalty_for_feeding_can_decide_who_deals(tmp_path, hand_p2p):
+    house = {"minimum": 0, "next_dealer": "loser", "feeder_penalty": 500}
+    (log := tmp_path / "game.handlog").write_bytes(Circle(rounds=4, house=house).until().log())
+    turns = [round.turns[-1] for round in open_game(log, verify=False).replay.record.rounds]
+    assert any(turn.play.take for turn in turns[:-1])
     assert_both_agree(log, hand_p2p)

@@ -1,13 +1,23 @@
 """The commands that sit at a table."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
-from hand_cli.commands.flags import Gathered, WrongUsage, usage
+from hand_cli.commands.flags import (
+    GameArgument,
+    Gathered,
+    PresetFlags,
+    RulesFlags,
+    WrongUsage,
+    locate,
+    rules_flag,
+    usage,
+)
 from hand_cli.commands.seat_flags import (
     AtFlags,
     NetworkFlags,
@@ -19,9 +29,13 @@ from hand_cli.commands.seat_flags import (
 from hand_cli.keyboard import read_line
 from hand_cli.launch import Launch, front_end_for
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.options import Entrance, Host, Join, Resume, Solo, Watch
+from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
+from hand_p2p.peer.typed import cut_name, player_name
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
+
+if TYPE_CHECKING:
+    from hand_cli.saved.pad_file import Scoring
 
 
 def lobby(
@@ -51,13 +65,15 @@ def solo(launch: PlayerFlags, setup: SoloFlags) -> None:
     _play(launch, Solo(setup))
 
 
-def host(
-    launch: PhoneFlags,
-    setup: SetupFlags,
-    code: Annotated[
-        str | None, Option(metavar="DIGITS", help="Choose the six digits instead of drawing them.")
-    ] = None,
-) -> None:
+_Code = Annotated[
+    str | None, Option(metavar="DIGITS", help="Choose the six digits instead of drawing them.")
+]
+_Group = Annotated[
+    str | None, Option(metavar="NAME", help="Count it in this group's league, made if need be.")
+]
+
+
+def host(launch: PhoneFlags, setup: SetupFlags, code: _Code = None, group: _Group = None) -> None:
     """Open a table and show its code. It starts when the seats are full and all are ready.
 
     \b
@@ -65,9 +81,89 @@ def host(
     hand-p2p host --variant partners --bots 2 --preset online
     hand-p2p host --house minimum=61 --rounds 7 --phones 1
     """
+    _play(launch, Host(_completed(setup, launch, code, group)))
+
+
+def continue_(
+    game: GameArgument,
+    launch: PhoneFlags,
+    setup: SetupFlags,
+    code: _Code = None,
+    group: _Group = None,
+) -> None:
+    """Open a table that goes on from an unfinished game's score, with each seat under its name.
+
+    \b
+    hand-p2p continue last
+    hand-p2p continue friday.handlog --bots 1
+    """
+    _play(launch, Host(_completed(_going_on(setup, launch, game), launch, code, group)))
+
+
+continue_.__name__ = "continue"
+
+
+def score(
+    launch: NetworkFlags,
+    rules: RulesFlags,
+    preset: PresetFlags,
+    game: Annotated[
+        str | None, Argument(help="A saved game to go on with, or a pad to open again.")
+    ] = None,
+    seats: Annotated[int | None, rules_flag("Players, 2 to 5; 4 if not given.", "N")] = None,
+    code: _Code = None,
+    group: _Group = None,
+) -> None:
+    """Keep the score of a game with real cards, in the browser. Phones join by the code.
+
+    \b
+    hand-p2p score --preset gulf --rounds 9
+    hand-p2p score --variant hareega --seats 5 --group Thursday
+    hand-p2p score last
+    """
+    from hand_cli.saved.pad_file import Scoring, is_pad_file
+
+    setup = Setup(rules=rules, seats=seats or preset.seats or Setup().seats)
+    if game and is_pad_file(launch.options.home, locate(game)):
+        _keep_score(launch, Scoring(setup, locate(game)))
+        return
+    setup = _going_on(setup, launch, locate(game)) if game else setup
     with usage():
-        start = Host(replace(setup, code=None if code is None else parse_code(code)))
-    _play(launch, start)
+        setup.rules.check(setup.seats)
+    _keep_score(launch, Scoring(_completed(setup, launch, code, group)))
+
+
+def _keep_score(launch: Launch, scoring: "Scoring") -> None:
+    from hand_cli.ui import web
+
+    if launch.settings.table == "json":
+        raise WrongUsage("score_needs_browser")
+    web.keep_score(launch, scoring)
+
+
+def _going_on(setup: Setup, launch: Launch, game: Path) -> Setup:
+    from hand_cli.saved.going_on import latest_score
+
+    earlier, group = latest_score(launch.options.home, game)
+    if setup.rules not in (Setup().rules, earlier.sheet.rules):
+        raise WrongUsage("seats_have_scores")
+    rules, seats = earlier.sheet.rules, earlier.sheet.seats
+    return replace(setup, rules=rules, seats=seats, earlier=earlier, group=group)
+
+
+def _completed(setup: Setup, launch: Launch, code: str | None, group: str | None) -> Setup:
+    with usage():
+        setup = replace(setup, code=None if code is None else parse_code(code))
+        name = None if group is None else player_name(group)
+    if name is None:
+        return setup
+    from hand_p2p.library.books import Books
+
+    books = Books(launch.options.home)
+    made = books.make(name, cut_name(launch.options.name))
+    if books.read(made.id).rules is None:
+        launch.note_rules(made, setup.rules)
+    return replace(setup, group=made)
 
 
 @dataclass(frozen=True)
@@ -127,6 +223,9 @@ def join(
     take_seat: Annotated[
         bool, Option("--take-seat", help="Ask a table that has started for a bot's seat.")
     ] = False,
+    group: Annotated[
+        str, Option(metavar="NAME", help="Keep this group's league here, if the table is for it.")
+    ] = "",
 ) -> None:
     """Sit at a friend's table.
 
@@ -135,6 +234,7 @@ def join(
     hand-p2p join 482193 --table Mona
     hand-p2p join 482193 --at 192.168.1.20:41234
     """
+    launch.options = replace(launch.options, group=group)
     _play(launch, Join(*invited.completed(started=take_seat), take_seat))
 
 
@@ -160,13 +260,18 @@ def resume(
     hand-p2p resume
     hand-p2p resume 3fa9c210 --at 192.168.1.20:41234
     """
-    from hand_cli.saved.finding import find_unfinished
+    from hand_cli.saved.finding import find_pad, find_unfinished
 
-    _play(launch, Resume(find_unfinished(launch.options.home, game), at))
+    if pad := find_pad(launch.options.home, game):
+        from hand_cli.saved.pad_file import Scoring
+
+        _keep_score(launch, Scoring(Setup(), pad))
+    else:
+        _play(launch, Resume(find_unfinished(launch.options.home, game), at))
 
 
 def _play(launch: Launch, start: Entrance | None) -> None:
-    if isinstance(start, Host | Solo):
+    if isinstance(start, Host | Solo) and not start.setup.earlier:
         from hand_cli.present.rules_text import long_game_note
 
         if note := long_game_note(start.setup.rules, start.setup.seats, launch.words):

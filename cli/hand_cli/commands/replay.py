@@ -5,13 +5,24 @@ from pathlib import Path
 from typing import Annotated
 
 from msgspec.structs import replace
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from hand_cli import output
-from hand_cli.commands.flags import GameArgument, Json, SettingsFlags, WordsFlags, WrongUsage, usage
+from hand_cli.commands.flags import (
+    GAME_HELP,
+    GameArgument,
+    Json,
+    SettingsFlags,
+    WordsFlags,
+    WrongUsage,
+    locate,
+    usage,
+)
 from hand_cli.commands.seat_flags import ScreenFlags
 from hand_cli.launch import front_end_for
+from hand_cli.present.words import Words
 from hand_cli.saved.checked import open_checked
+from hand_p2p.home import default_home
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose
 
@@ -32,9 +43,9 @@ def replay(game: GameArgument, launch: ScreenFlags, json: Json = False) -> None:
 
 
 def export(
-    game: GameArgument,
     settings: SettingsFlags,
     words: WordsFlags,
+    which: Annotated[str | None, Argument(metavar="GAME", help=GAME_HELP)] = None,
     file: Annotated[
         Path | None, Argument(help="Where to write it. Standard output if not given.")
     ] = None,
@@ -44,6 +55,12 @@ def export(
             "--as", metavar="handlog|json|text|summary", help="By the file's ending if not given."
         ),
     ] = None,
+    everything: Annotated[
+        Path | None, Option("--all", metavar="FILE", help="Write every game and group as a zip.")
+    ] = None,
+    group: Annotated[
+        str | None, Option(metavar="NAME", help="With --all, only this group.")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Verify a game and copy it out, as a signed log, a record, a transcript or a summary.
@@ -52,21 +69,30 @@ def export(
     hand-p2p export last friday.handlog
     hand-p2p export last friday.json
     hand-p2p export last --as summary
+    hand-p2p export --all thursday.zip --group Thursday
     """
+    from hand_cli.present.replay.verdict import caveat_of, verdict
     from hand_cli.present.sharing import result_of
     from hand_cli.ui.plain.transcript import transcript
+    from hand_p2p.group.pad_json import pad_to_json
     from hand_p2p.rules.record_json import replay_to_json
 
-    form = _form(form, file)
+    if bool(which) == bool(everything) or (group and which) or (everything and form):
+        raise WrongUsage("export_how")
+    if everything:
+        _export_all(everything, group, words, force=force)
+        return
+    game, form = locate(which or ""), _form(form, file)
     if file is not None and file.exists() and (not force or file.samefile(game)):
         raise Refusal("export_onto_itself" if file.samefile(game) else "export_exists", file=file)
     saved = open_checked(game, words)
     if form == "handlog" and not saved.signed:
         raise Refusal("export_unsigned")
     if form == "json":
-        lines = [json.dumps(replay_to_json(saved.replay))]
-    elif form == "summary":
-        lines = result_of(saved.replay.game.sheet, saved.players, settings.score_signs, words).lines
+        lines = [json.dumps(pad_to_json(saved.pad) if saved.pad else replay_to_json(saved.replay))]
+    elif form == "summary" or saved.pad:
+        caveat, signs = caveat_of(verdict(saved, words), words), settings.score_signs
+        lines = result_of(saved.replay.game.sheet, saved.players, signs, words, caveat).lines
     else:
         lines = [] if form == "handlog" else list(transcript(saved, settings.score_signs, words))
     if file is None:
@@ -77,6 +103,44 @@ def export(
     else:
         file.write_text("".join(f"{output.inert(line)}\n" for line in lines), "utf-8", "replace")
     output.show(words.say("export_done", file=file))
+
+
+def import_(
+    files: Annotated[list[Path], Argument(metavar="FILE", help="A zip, a log or a record.")],
+    words: WordsFlags,
+) -> None:
+    """Check games and add them to your own. A longer copy of a game replaces a shorter.
+
+    \b
+    hand-p2p import thursday.zip
+    hand-p2p import friday.handlog scores.json
+    """
+    from hand_cli.present.importing import tell_kept, tell_refused
+    from hand_cli.saved.bundle import Importer
+
+    with output.progress(words.say("games_reading")) as advance:
+        importer = Importer(default_home(), advance)
+        for file in files:
+            importer.take_file(file.expanduser(), file.name)
+    for line in tell_refused(importer.report.refused, words):
+        output.warn(line)
+    output.show(tell_kept(importer.report.counts, words))
+    if importer.report.refused:
+        raise Exit(1)
+
+
+import_.__name__ = "import"
+
+
+def _export_all(file: Path, group: str | None, words: Words, *, force: bool) -> None:
+    from hand_cli.saved.bundle import export_all
+    from hand_p2p.library.books import Books
+
+    if file.exists() and not force:
+        raise Refusal("export_exists", file=file)
+    chosen = None if group is None else Books(default_home()).named(group)
+    count = export_all(default_home(), file, chosen)
+    output.show(words.say("export_all_done", file=file, number=count))
 
 
 def _form(typed: str | None, file: Path | None) -> str:

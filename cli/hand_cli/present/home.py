@@ -6,9 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hand_cli.present.league import Circle, League, Period, is_among_friends, league
-from hand_cli.present.listing import Listed
+from hand_cli.present.collection import Collection, is_among_friends
+from hand_cli.present.league import Circle, League, Period, league
+from hand_cli.present.listing import Listed, is_found_by
 from hand_cli.present.words import Words
+from hand_p2p.group.book import Book
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.lobby.advert import Advert, Nearby
 from hand_p2p.peer.options import Join, Watch
@@ -56,12 +58,32 @@ class HomeModel:
         self.games: Sequence[Listed] | None = None  # None until they have been read.
         self.shown = GAMES_A_PAGE
         self.joined: Mapping[str, str] = {}
+        self.books: Mapping[str, Book] = {}
+        self.search = ""
+        self._members: tuple[object, list[str]] = (None, [])
         self.league_of: tuple[Circle, Period, datetime] | None = None  # While the league is open.
         self._league: tuple[object, League] | None = None
 
     @property
     def unshown(self) -> int:
         return max(len(self.games or ()) - self.shown, 0)
+
+    @property
+    def collection(self) -> Collection:
+        return Collection(self.games or (), self.books, self.joined)
+
+    def members(self, group: str) -> list[str]:
+        if self._members[0] != (asked := (self.collection, group)):
+            self._members = asked, self.collection.members(group)
+        return self._members[1]
+
+    def found(self, words: Words) -> Sequence[Listed]:
+        games = self.games or ()
+        return (
+            [game for game in games if is_found_by(self.search, game, words)]
+            if self.search
+            else games
+        )
 
     def show_more(self) -> None:
         self.shown += GAMES_A_PAGE
@@ -75,11 +97,12 @@ class HomeModel:
     def league(self, signs: str, words: Words) -> League | None:
         if self.league_of is None:
             return None
-        asked = (self.games, self.joined, self.league_of, signs, words.lang)
+        games = self.collection.counted_in(self.league_of[0])
+        asked = (games, self.joined, self.league_of, signs, words.lang)
         if self._league is None or self._league[0] != asked:
             self._league = (
                 asked,
-                league(self.games or (), self.joined, signs, words, *self.league_of),
+                league(games, self.joined, signs, words, *self.league_of),
             )
         return self._league[1]
 

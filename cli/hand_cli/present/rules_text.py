@@ -34,7 +34,7 @@ def round_title(rules: Rules, round: int, words: Words) -> str:
 
 def rules_summary(rules: Rules, words: Words) -> list[str]:
     """The variant and length, then each house rule that differs from the variant's own."""
-    title, *changes = _rule_lines(rules, words)
+    title, *changes = rule_lines(rules, words)
     return [title.value, *(f"{line.name}: {line.value}" for line in changes)]
 
 
@@ -57,7 +57,7 @@ def long_game_note(rules: Rules, seats: int, words: Words) -> str:
 
 def rules_in_force(scene: Scene, words: Words) -> list[RuleLine]:
     terms = (RuleLine("", term) for term in host_terms(scene, words))
-    return [*_rule_lines(scene.sheet.rules, words), *terms]
+    return [*rule_lines(scene.sheet.rules, words), *terms]
 
 
 def hints_allowed(table: Scene | Setup) -> str:
@@ -75,7 +75,7 @@ def host_terms(table: Scene | Setup, words: Words) -> list[str]:
     return terms
 
 
-def _rule_lines(rules: Rules, words: Words) -> list[RuleLine]:
+def rule_lines(rules: Rules, words: Words) -> list[RuleLine]:
     length = words.say("rules_no_limit")
     if rules.rounds is not None:
         length = words.say("rules_rounds", count=rules.rounds)
@@ -124,7 +124,9 @@ def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
             "one_colour": house.one_colour_factor > 1 and not hareega,
             "one_suit": house.one_suit_factor > 1 and not hareega,
             "joker_finish": house.joker_finish_factor > 1 and not hareega,
+            "bonus_discard": house.bonus_counts_discard and not hareega,
             "unopened": house.unopened_penalty,
+            "feeder": house.feeder_penalty,
         },
         "winning": {
             "lowest_wins": rules.variant in ("classic", "saudi"),

@@ -172,6 +172,8 @@ def _reseat_note(note: ReseatNote, seated: Sequence[Player | None], words: Words
     names = names_of(seated, words)
     people = {seat for seat, player in enumerate(seated) if player and player.kind == "person"}
     signers = [names[seat] for seat in note.agreed if seat in people]
+    if not note.step:  # Between two tables, which signed nothing about each other.
+        return words.say("reseat_new_table", number=note.round + 1, changes=changes)
     return words.say(
         "reseat_note",
         number=note.round + 1,

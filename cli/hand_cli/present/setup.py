@@ -10,6 +10,7 @@ from hand_cli.present.presets import Preset, Presets, preset_table
 from hand_cli.present.rules_text import LONG_HAREEGA_ROUNDS, hints_allowed, house_value
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import LEVELS
+from hand_p2p.group.book import Group
 from hand_p2p.peer.options import Host, Setup, Solo
 from hand_p2p.peer.scene import Scene
 from hand_p2p.peer.typed import bot_level, player_name
@@ -18,6 +19,7 @@ from hand_p2p.rules.house import (
     HOUSE_RULES,
     TURN_SECONDS_MAX,
     VARIANTS,
+    Rules,
     check_turn_seconds,
     house_changes,
     make_rules,
@@ -26,7 +28,7 @@ from hand_p2p.rules.intents import SetRules
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_p2p.rules.typed import choose, parse_number, spelled
 
-Purpose = Literal["solo", "host", "rules"]
+Purpose = Literal["solo", "host", "rules", "score"]
 SetupValue = bool | int | str | None  # A number may be text, as it was typed.
 
 HINTS = ("all", "arrange", "none")
@@ -63,6 +65,7 @@ class SetupPicture(Struct, frozen=True):
     rows: tuple[SetupRow, ...]
     presets: tuple[SetupOption, ...]
     preset: int | None  # The place of the one that the house rules now match.
+    may_have_group: bool = False
 
 
 class SetupModel:
@@ -70,8 +73,15 @@ class SetupModel:
         self.purpose = purpose
         self.setup = setup  # Always one that can be played.
         self.presets = presets
+        self._groups: dict[str, tuple[Group, Rules | None]] = {}
         self._mistyped: dict[str, tuple[SetupValue, Refusal]] = {}
         self._is_length_chosen = setup.rules.variant == "hareega"
+
+    def offer_groups(self, groups: Sequence[tuple[Group, Rules | None]]) -> None:
+        """The first is chosen, with its rules."""
+        self._groups = {group.id: (group, rules) for group, rules in groups}
+        if groups:
+            self.change("group", groups[0][0].id)
 
     def start_from(self, lobby: Scene) -> None:
         rules, seats = lobby.sheet.rules, len(lobby.players)
@@ -89,7 +99,7 @@ class SetupModel:
         """Raises a `Refusal`, and changes nothing, if that is not allowed."""
         setup = self._with(key, value)
         setup.rules.check(setup.seats)
-        self._is_length_chosen = key in ("length", "win_points") or (
+        self._is_length_chosen = key in ("length", "win_points", "group") or (
             self._is_length_chosen and self.setup.rules.variant == setup.rules.variant
         )
         if key in ("variant", "seats") and not self._is_length_chosen:
@@ -140,9 +150,17 @@ class SetupModel:
                 presets.append(SetupOption(name, words.say(f"preset_{name}"), about))
             else:
                 presets.append(SetupOption(name, name.replace("_", " ")))
-        rows = tuple(self._as_typed(row, words) for row in self._rows(words))
+        idle = ("hints", "turn_seconds") if self.purpose == "score" else ()
+        rows = tuple(self._as_typed(r, words) for r in self._rows(words) if r.key not in idle)
         title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")
-        return SetupPicture(title, go, rows, tuple(presets), self._matching_preset())
+        return SetupPicture(
+            title,
+            go,
+            rows,
+            tuple(presets),
+            self._matching_preset(),
+            self.purpose in ("host", "score"),
+        )
 
     def _matching_preset(self) -> int | None:
         rules = self.setup.rules
@@ -161,6 +179,10 @@ class SetupModel:
     def _with(self, key: str, value: SetupValue) -> Setup:
         setup, rules = self.setup, self.setup.rules
         match key:
+            case "group":
+                group, usual = self._groups.get(str(value), (None, None))
+                seats = self._seats_for((usual or rules).variant)
+                return replace(setup, group=group, rules=usual or rules, seats=seats)
             case "variant":
                 return self._with_variant(str(value))
             case "seats":
@@ -206,10 +228,17 @@ class SetupModel:
         )
         about = say(f"variant_{rules.variant}_about")
         yield SetupRow("variant", say("label_variant"), rules.variant, (*variants,), about=about)
+        if self._groups:
+            groups = (SetupOption(id, group.name) for id, (group, _) in self._groups.items())
+            chosen, options = setup.group, (*groups, SetupOption(None, say("label_no_group")))
+            about = say("label_group_about")
+            yield SetupRow(
+                "group", say("label_group"), chosen.id if chosen else None, options, about=about
+            )
         yield SetupRow("seats", say("label_seats"), setup.seats, plainly(self.seat_counts))
         if self.purpose == "host":
             yield SetupRow("bots", say("label_bots"), setup.bots, plainly(range(setup.seats)))
-        if self.purpose == "solo" or setup.bots:
+        if self.purpose == "solo" or (setup.bots and self.purpose != "score"):
             yield SetupRow("level", say("label_level"), setup.level, level_options(words))
         if rules.variant == "hareega":
             long = say("length_long", count=LONG_HAREEGA_ROUNDS[setup.seats])

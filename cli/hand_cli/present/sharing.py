@@ -12,7 +12,7 @@ from hand_p2p.rules.sheet import Sheet
 
 class Placing(Struct, frozen=True):
     seat: int
-    name: str
+    name: str  # In Partners, of both.
     score: int  # In Hareega, the points.
     is_winner: bool
 
@@ -20,25 +20,30 @@ class Placing(Struct, frozen=True):
 class GameOutcome(Struct, frozen=True):
     title: str
     outcome: str
+    caption: str  # Which way wins, and whatever else a reader must know.
     placings: list[Placing]  # The best first.
     lines: list[str]  # All of it as text.
 
 
 def result_of(
-    sheet: Sheet, players: Sequence[Player | None], signs: str, words: Words
+    sheet: Sheet, players: Sequence[Player | None], signs: str, words: Words, caveat: str = ""
 ) -> GameOutcome:
+    """`caveat` says why it cannot be taken as checked."""
     shown, variant = score_sheet(sheet, players, (), signs, words), sheet.rules.variant
     title = words.say("share_title", variant=words.say(f"variant_{variant}"), count=len(sheet.rows))
     outcome = shown.result or words.say("verify_unfinished", number=len(sheet.rows) + 1)
-    placings = [
-        Placing(
-            seat, shown.names[seat], (shown.points or shown.totals)[seat], seat in sheet.winners
-        )
-        for seat in sorted(sheet.playing, key=sheet.costs.__getitem__)
-    ]
-    lines = [title, outcome]
-    for each in placings:
-        hands = sum(row.hand and row.winner == each.seat for row in sheet.rows)
+    scores = shown.points or shown.totals
+    teams: list[tuple[int, ...]] = [team.seats for team in shown.teams]
+    teams = teams or [(seat,) for seat in range(sheet.seats)]
+    placings, lines = [], []
+    for team in sorted(teams, key=lambda team: (team[0] in sheet.left, sheet.costs[team[0]])):
+        name = " + ".join(words.listing([shown.names[seat]]) for seat in team)
+        name = words.say("seat_left", name=name) if team[0] in sheet.left else name
+        score = sum(scores[seat] for seat in team)
+        placings.append(Placing(team[0], name, score, team[0] in sheet.winners))
+        hands = sum(row.hand and row.winner in team for row in sheet.rows)
         key = "share_line_hands" if hands else "share_line"
-        lines.append(words.say(key, name=each.name, score=each.score, count=hands))
-    return GameOutcome(title, outcome, placings, lines)
+        lines.append(words.say(key, name=name, score=score, count=hands))
+    caption = " ".join(filter(None, (caveat, shown.caption)))
+    text = [title, *filter(None, [caveat]), outcome, *lines, shown.caption]
+    return GameOutcome(title, outcome, caption, placings, list(map(words.line, text)))

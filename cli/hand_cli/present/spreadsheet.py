@@ -4,8 +4,8 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 
-from hand_cli.present.league import is_among_friends
-from hand_cli.present.listing import Listed
+from hand_cli.present.collection import is_among_friends
+from hand_cli.present.listing import UNDATED, Listed
 
 _HEADS = "game date variant friends finished checked rounds player bot total points hands won"
 
@@ -37,9 +37,11 @@ def _lines(games: Sequence[Listed]) -> Iterator[Sequence[object]]:
         if game.summary is None:
             continue
         sheet = game.summary.sheet
+        date = "" if game.date == UNDATED else f"{game.date:%Y-%m-%d %H:%M}"
         # A bare id such as 12e45678 would be read as a number.
-        facts = [f"#{game.id}", f"{game.date:%Y-%m-%d %H:%M}", sheet.rules.variant]
-        flags = [int(is_among_friends(game)), int(sheet.over), int(game.is_checked)]
+        facts = [f"#{game.id}", date, sheet.rules.variant]
+        is_checked = game.is_checked and game.summary.kind == "log"
+        flags = [int(is_among_friends(game)), int(sheet.over), int(is_checked)]
         for seat, player in enumerate(game.summary.players):
             hands = sum(row.hand and row.winner == seat for row in sheet.rows)
             points = sheet.points[seat] if sheet.points else ""

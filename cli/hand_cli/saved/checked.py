@@ -24,16 +24,28 @@ def open_checked(game: Path, words: Words) -> "SavedGame":
     return saved
 
 
+def _open(
+    source: Path | bytes, *, verify: bool, progress: Callable[[int, int], object] | None = None
+) -> "SavedGame":
+    """One of our own games comes with the tables that it went on from."""
+    from hand_p2p.library.copies import Copies
+    from hand_p2p.saved import open_game
+
+    if isinstance(source, Path) and source.absolute().parent.name == "games":
+        home = source.absolute().parents[1]
+        return Copies(home).open_whole(source, verify=verify, progress=progress)
+    return open_game(source, verify=verify, progress=progress)
+
+
 def _with_rounds(source: Path | bytes) -> "SavedGame":
     """Unchecked, if it can be stepped through. Otherwise the refusal gives the whole verdict."""
     from hand_cli.present.replay.verdict import as_verdict, verdict
-    from hand_p2p.saved import open_game
 
     try:
         with suppress(Refusal):  # A forged step may be what the rules stumbled on later.
-            if (saved := open_game(source, verify=False)).replay.record.rounds:
+            if (saved := _open(source, verify=False)).replay.record.rounds:
                 return saved
-        saved = open_game(source)
+        saved = _open(source, verify=True)
     except Refusal as refusal:
         raise as_verdict(refusal) from None
     raise Refusal("replay_has_no_rounds", verdict=Said(lambda w: " ".join(verdict(saved, w).lines)))
@@ -65,7 +77,6 @@ class OpenReplay:
 
     def _check(self, soon: Callable[[Callable[[], object]], object]) -> None:
         from hand_cli.present.replay.model import Checks
-        from hand_p2p.saved import open_game
 
         reported = Checks()
 
@@ -79,7 +90,9 @@ class OpenReplay:
 
         try:
             try:
-                open_game(self.source, progress=lambda done, of: report(Checks(100 * done // of)))
+                _open(
+                    self.source, verify=True, progress=lambda n, of: report(Checks(100 * n // of))
+                )
                 report(Checks(100, is_done=True))
             except Refusal as refusal:
                 report(Checks(is_done=True, refusal=refusal))

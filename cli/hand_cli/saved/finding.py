@@ -53,6 +53,17 @@ def find_unfinished(home: Path, text: str | None = None) -> Path:
     return (unfinished or logs)[0]  # Resuming it will say what is in the way.
 
 
+def find_pad(home: Path, text: str | None) -> Path | None:
+    """The score pad that is named, or else one that was the last thing played and is still open."""
+    for file in log_paths(home)[:1] if text is None else _named(home, text)[:1]:
+        if file.suffix == ".json":
+            from hand_cli.saved.pad_file import is_pad_file, notes_path
+
+            is_open = text is not None or notes_path(home, file).exists()
+            return file if is_open and is_pad_file(home, file) else None
+    return None
+
+
 def _changed_at(path: Path) -> float:
     return path.stat().st_mtime
 

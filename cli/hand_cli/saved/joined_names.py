@@ -6,28 +6,29 @@ from pathlib import Path
 import msgspec
 
 from hand_p2p.disk import write_whole
-from hand_p2p.game.names import name_key
+from hand_p2p.game.names import counted_under, name_key, with_join
 from hand_p2p.rules.refusal import Refusal
 
-_FILE_NAME = "joined-names.json"
+FILE_NAME = "joined-names.json"
 
 
 def joined_names(home: Path) -> dict[str, str]:
     """Each name, and the one that it counts under."""
     try:
-        return msgspec.json.decode((home / _FILE_NAME).read_bytes(), type=dict[str, str])
+        return msgspec.json.decode((home / FILE_NAME).read_bytes(), type=dict[str, str])
     except (OSError, msgspec.DecodeError):
         return {}
 
 
 def join_names(home: Path, name: str, under: str) -> dict[str, str]:
     """With `under` empty, the name stands alone again."""
-    joined = {one: to for one, to in joined_names(home).items() if name_key(one) != name_key(name)}
-    if under:
-        under = next((to for one, to in joined.items() if name_key(one) == name_key(under)), under)
-        if name_key(name) == name_key(under):
-            raise Refusal("league_same_name")
-        moved = [one for one, to in joined.items() if name_key(to) == name_key(name)]
-        joined |= dict.fromkeys([name, *moved], under)
-    write_whole(home / _FILE_NAME, json.dumps(joined, ensure_ascii=False, indent=1).encode())
+    joined = joined_names(home)
+    if under and name_key(name) == name_key(counted_under(joined, under)):
+        raise Refusal("league_same_name")
+    return save_joined_names(home, with_join(joined, name, under))
+
+
+def save_joined_names(home: Path, joined: dict[str, str]) -> dict[str, str]:
+    home.mkdir(parents=True, exist_ok=True)
+    write_whole(home / FILE_NAME, json.dumps(joined, ensure_ascii=False, indent=1).encode())
     return joined

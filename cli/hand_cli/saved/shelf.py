@@ -2,38 +2,45 @@
 
 import logging
 import math
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hand_cli.present.listing import Listed, Summary
+from hand_cli.present.collection import Collection, whole_games
+from hand_cli.present.listing import UNDATED, Listed, Summary
 from hand_cli.present.replay.verdict import Fault
 from hand_cli.saved.finding import has_left
+from hand_cli.saved.joined_names import joined_names
 from hand_p2p.disk import write_whole
+from hand_p2p.game.continuing import id_of
+from hand_p2p.group.book import Book
+from hand_p2p.group.pad import UNOPENED
 from hand_p2p.home import (
+    date_in,
     dated_logs,
     first_lobbies,
     game_id,
-    games_folder,
     is_from_this_evening,
     lobby_path,
-    new_log,
     seat_path,
 )
-from hand_p2p.node.store.renamed import read_renamed
+from hand_p2p.library.books import OWN, Books
+from hand_p2p.library.renamed import read_renamed
 from hand_p2p.rules.refusal import Refusal
 
+if TYPE_CHECKING:
+    from hand_p2p.game.audit import SavedGame
+
 _CACHE_NAME = "summaries.cache"
-_CACHE_VERSION = 3  # Raise it whenever the same log would get another summary.
+_CACHE_VERSION = 4  # Raise it whenever the same log would get another summary.
 _FIRST_READS = 8  # Each later batch is twice the last, up to the next.
 _READS_MAX = 64
-_DATE_CHARS = len("2000-01-01_0000")
 
 Progress = Callable[[int, int], object]
 
@@ -73,7 +80,7 @@ class Shelf:
                     continue
                 if known := cached.get(key) or self._read(log, key):
                     kept[key] = known
-                game = self._listed(log, stat, known, has_seat=log.stem in seats)
+                game = self._listed(log, known, has_seat=log.stem in seats)
                 names = renamed.get(game.summary.table[:16]) if game.summary else None
                 games.append(replace(game, renamed=names) if names else game)
                 if progress:
@@ -100,7 +107,9 @@ class Shelf:
             self._known[key] = replace(known, fault=Fault.behind(refusal))
         self._write_cache()
 
-    def watch(self, is_wanted: Callable[[], bool]) -> Iterator[tuple[list[Listed], bool]]:
+    def watch(
+        self, is_wanted: Callable[[], bool], may_check: Callable[[], bool] = lambda: True
+    ) -> Iterator[tuple[list[Listed], bool]]:
         """The list, again and again, with one more game checked each time. True once all are."""
 
         def go_on(*_: int) -> None:
@@ -112,16 +121,17 @@ class Shelf:
             while is_wanted():
                 games, reads = self.games(go_on, reads), min(2 * reads, _READS_MAX)
                 due = next(filter(is_unchecked, games), None) if self._is_whole else None
-                yield [*_lobbies(self._home), *games], due is None and self._is_whole
+                due = due if may_check() else None
+                yield [*_lobbies(self._home), *whole_games(games)], due is None and self._is_whole
                 if due:
                     self.check(due, go_on)
 
-    def _listed(
-        self, log: Path, stat: os.stat_result, known: _Known | None, *, has_seat: bool
-    ) -> Listed:
-        id, date = game_id(log), _date(log, stat)
+    def _listed(self, log: Path, known: _Known | None, *, has_seat: bool) -> Listed:
+        id, began = game_id(log), known.summary.began if known else 0
+        date = datetime.fromtimestamp(began) if began else date_in(log.name) or UNDATED
         if known and not known.fault:
             resumable = has_seat and (not known.summary.sheet.over or is_from_this_evening(log))
+            resumable |= known.summary.kind == "pad" and not known.summary.sheet.over
             left = resumable and has_left(self._home, log)
             return Listed(
                 log, id, date, known.summary, None, resumable, left, False, known.is_checked
@@ -140,14 +150,12 @@ class Shelf:
             return None
         try:
             saved = open_game(log, verify=False)
-        except Refusal as refusal:
-            self._errors[key] = refusal
+            data = log.read_bytes()
+        except (Refusal, OSError) as error:
+            gone = Refusal("cannot_read_file", reason=str(error))
+            self._errors[key] = error if isinstance(error, Refusal) else gone
             return None
-        sheet, carried = saved.replay.game.sheet, len(saved.replay.record.carried)
-        table = saved.table or log.name
-        return _Known(
-            Summary(saved.players, sheet, saved.reseats, carried, table, saved.steps, saved.cut)
-        )
+        return _Known(_summarise(saved, data), is_checked=not saved.signed)
 
     def _seat_files(self) -> Iterator[Path]:
         return (self._home / "seats").glob("*.seat")
@@ -171,11 +179,42 @@ def is_unchecked(game: Listed) -> bool:
     return game.summary is not None and not (game.is_checked or game.is_lost)
 
 
-def keep(home: Path, data: bytes, table: str, given_name: str) -> None:
-    """Put a friend's log in the games folder, under the date in its name if there is one."""
-    if any(game_id(log) == table[:8] and log.exists() for log in dated_logs(home)):
-        raise Refusal("game_already_kept")
-    write_whole(new_log(games_folder(home), table[:8], _date_in(given_name)), data)
+def read_books(home: Path) -> dict[str, Book]:
+    books = Books(home)
+    return {id: books.read(id) for id in (*(group.id for group in books.groups()), OWN)}
+
+
+def read_collection(home: Path, files: Sequence[Listed] | None = None) -> Collection:
+    games = whole_games(Shelf(home).games() if files is None else files)
+    return Collection(games, read_books(home), joined_names(home))
+
+
+def _summarise(saved: "SavedGame", data: bytes) -> Summary:
+    from hand_p2p.library.copies import mark_of
+
+    record, pad, sheet = saved.replay.record, saved.pad, saved.replay.game.sheet
+    opened: list[tuple[bool, ...]] = [()] * len(record.carried)
+    for round in record.rounds[: len(sheet.rows) - len(record.carried)]:
+        laid = {turn.seat for turn in round.turns if turn.play.actions}
+        opened.append(tuple(seat in laid for seat in range(sheet.seats)))
+    for entered in pad.rounds if pad else ():
+        is_asked = sheet.rules.house.unopened_penalty > 0
+        opened.append(tuple(held != UNOPENED for held in entered.held) * is_asked)
+    return Summary(
+        saved.players,
+        sheet,
+        saved.reseats,
+        len(record.carried),
+        id_of(saved),
+        saved.steps,
+        saved.cut,
+        kind="pad" if pad else "log" if saved.signed else "record",
+        mark=mark_of(data, saved),
+        began=saved.began,
+        group=saved.group.id if saved.group else "",
+        continues=saved.continues,
+        opened=tuple(opened),
+    )
 
 
 def _lobbies(home: Path) -> Iterator[Listed]:
@@ -188,7 +227,10 @@ def _lobbies(home: Path) -> Iterator[Listed]:
             players = tuple(
                 replace(p, served_by=at) for at, p in enumerate(filter(None, scene.players))
             )
-            summary, date = Summary(players, scene.sheet, (), 0), _date(log, path.stat())
+            summary, date = (
+                Summary(players, scene.sheet, (), 0),
+                datetime.fromtimestamp(path.stat().st_mtime),
+            )
             yield Listed(log, "", date, summary, resumable=True, is_lost=True, is_lobby=True)
 
 
@@ -205,14 +247,3 @@ def _summarise_seat(path: Path) -> Summary | None:
         return None
     sheet = chain.fold.game.sheet
     return Summary(marked_players(chain.roster, chain.charter), sheet, (), len(sheet.rows))
-
-
-def _date(log: Path, stat: os.stat_result) -> datetime:
-    return _date_in(log.name) or datetime.fromtimestamp(stat.st_mtime)
-
-
-def _date_in(name: str) -> datetime | None:
-    try:
-        return datetime.fromisoformat(name[:_DATE_CHARS])
-    except ValueError:
-        return None

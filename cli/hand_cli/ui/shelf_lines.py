@@ -1,6 +1,7 @@
 """Saved games and the league as lines of text."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from hand_cli.output import columns
 from hand_cli.present.league import League, league
@@ -12,14 +13,16 @@ from hand_cli.saved.shelf import is_unchecked
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-def games_lines(games: Sequence[Listed], words: Words) -> Iterator[str]:
+def games_lines(
+    games: Sequence[Listed], words: Words, struck: Container[Path] = ()
+) -> Iterator[str]:
     """Oldest first, so that the latest game ends up next to the prompt."""
     if not games:
         yield words.say("no_saved_games")
     for game in reversed(games):
         row = game_row(game, words)
         yield "  ".join(filter(None, (row.id, row.date, row.variant, row.players)))
-        yield f"  {row.result}"
+        yield f"  {row.result} {words.say('games_struck') * (game.path in struck)}".rstrip()
         if game.summary is not None:
             for note in reseat_notes(game.summary.reseats, game.summary.players, words):
                 yield f"  {note}"
@@ -50,7 +53,11 @@ def league_lines(table: League, words: Words) -> Iterator[str]:
         ]
         for row in table.rows
     )
-    yield from ("", words.say("league_duels"), *columns([["", *(r.name for r in charted)], *duels]))
+    yield from (
+        "",
+        words.say("league_duels"),
+        *columns([["", *(row.name for row in table.rows)], *duels]),
+    )
     most = max(*table.wins[-1], 1)
     bars = (
         [row.name, words.listing(["".join(_BARS[7 * wins // most] for wins in line)])]

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
+from weakref import WeakSet
 
 import trio
 
@@ -42,6 +43,7 @@ class Links:
         self._numbers = itertools.count()
         self._told_code: GuardedCode | None = None  # Of a next table, with the tries spent on it.
         self._lines: dict[int, _Line] = {}
+        self._served: WeakSet[Link] = WeakSet()  # One that is closing may have more to write.
         self._paces: dict[Key | None, Pace] = defaultdict(lambda: Pace(WASTE_BURST))
         # For each table, the addresses being called and the certificates at the ends of our calls.
         self._calls: set[tuple[bytes, Address | bytes]] = set()
@@ -59,7 +61,7 @@ class Links:
 
     async def close_all(self) -> None:
         """What has been sent gets a moment to go out."""
-        links = [line.link for line in self._lines.values()]
+        links = list(self._served)
         for link in links:
             link.close()
         with trio.move_on_after(FAREWELL_SECONDS):
@@ -78,6 +80,7 @@ class Links:
         opened = introduce(number)
         account = LinkAccount(opened.computer if isinstance(opened, LinkOpened) else None)
         line = self._lines[number] = _Line(link, account, Signal())
+        self._served.add(link)
         self.post(opened)
         try:
             while True:

@@ -1,6 +1,7 @@
 """The files of the games in play, and the peer's writes to them."""
 
 from contextlib import ExitStack, suppress
+from datetime import datetime
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,6 +11,7 @@ from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.home import (
     can_resume,
+    first_lobbies,
     game_id,
     games_folder,
     has_lobby,
@@ -21,13 +23,13 @@ from hand_p2p.home import (
     seats_folder,
     surviving_log,
 )
+from hand_p2p.library.renamed import note_renamed
 from hand_p2p.node.store.lobby_file import LobbyFile
 from hand_p2p.node.store.log_file import LogFile
-from hand_p2p.node.store.renamed import note_renamed
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened, LobbyOpened
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
-from hand_p2p.peer.options import Resume
+from hand_p2p.peer.options import Join, Resume
 from hand_p2p.peer.people.kept import Evening
 from hand_p2p.peer.play.reopening import SideFiles, reopened
 from hand_p2p.peer.play.seat_file import SEAT_BYTES_MAX, SeatFile, storable
@@ -43,7 +45,7 @@ class FileStore:
         with refusing_disk_errors(home):
             for folder in (games_folder(home), seats_folder(home)):
                 check_writable(folder, is_private=folder == seats_folder(home))
-        self._home = home
+        self.home = self._home = home
         self._games: dict[bytes, _GameFiles] = {}
         self._lobby: LobbyFile | None = None
 
@@ -62,6 +64,18 @@ class FileStore:
             self._lobby = LobbyFile(lobby_path(self._home, resume.log), locks=opened is None)
             kept = self._lobby.read()
         return LobbyOpened(replace(kept, at=storable((*resume.at, *kept.at))), opened)
+
+    def way_back(self, join: Join, name: str) -> LobbyOpened | None:
+        """A guest who was cut off in a lobby, and joins again, has seats held for them there."""
+        for log in first_lobbies(self._home):
+            with suppress(Refusal, OSError):
+                path = lobby_path(self._home, log)
+                kept = KeptLobby.decode(path.read_bytes(), path)
+                ours = kept.lobby.find(Secret(kept.secret).key)
+                if kept.code == join.code and kept.at and ours and ours.name == name:
+                    opened = self.reopen(Resume(log, join.addresses))
+                    return opened if isinstance(opened, LobbyOpened) else None
+        return None
 
     def evening(self) -> bytes:
         return read_if_from_this_evening(self._home / "evening")
@@ -100,7 +114,7 @@ class FileStore:
         return self._lobby.write(kept)
 
     def _create(self, table: bytes, seat: SeatFile) -> FilesOpened:
-        log = new_log(games_folder(self._home), table[:4].hex())
+        log = new_log(games_folder(self._home), table[:4].hex(), datetime.now())
         with ExitStack() as undo:
             undo.callback(log.unlink, missing_ok=True)
             files = _GameFiles(self._home, log)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from hand_p2p.disk import sync, write_whole
@@ -59,6 +60,8 @@ class LogFile:
         self._path.parent.mkdir(parents=True, exist_ok=True)
         found = self._path.read_bytes() if self._path.exists() else b""
         if keeps_the_rest and not data.startswith(found):
-            new_log(self._home / "set-aside", game_id(self._path)).write_bytes(found)
+            new_log(self._home / "set-aside", game_id(self._path), datetime.now()).write_bytes(
+                found
+            )
         write_whole(self._path, data, mode=0o666)
         self.steps, self._end, self._inode = steps, len(data), self._path.stat().st_ino

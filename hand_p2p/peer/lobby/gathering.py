@@ -7,12 +7,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from hand_p2p.game.names import is_taken
+from hand_p2p.game.terms import Terms, read_terms
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import (
     Agree,
     Attendee,
     Attending,
     Bye,
+    Choose,
     FromGuest,
     Sit,
     Stand,
@@ -68,6 +70,10 @@ class Gathering(Stage, ABC):
 
     def _arrange(self, intent: intents.HostIntent) -> None:
         raise Illegal("only_the_host")
+
+    @property
+    def terms(self) -> Terms:
+        return read_terms(self._lobby.terms)
 
     def kept_lobby(self) -> KeptLobby | None:
         """A game that goes on is resumed from its last table, and a solo game has no lobby."""
@@ -125,9 +131,14 @@ class Gathering(Stage, ABC):
                 return self._tell_host(Stand(holder.key))
             case intents.Rename(typed) if self._lobby.find(holder.key) and not self._party.sequel:
                 name, everyone = player_name(typed), self._lobby.everyone
-                if is_taken(name, (other.name for other in everyone if other.key != holder.key)):
+                others = (h for h in everyone if h.is_human or not self.terms.names)
+                if is_taken(name, (other.name for other in others if other.key != holder.key)):
                     raise Illegal("name_taken", name=name)
                 return self._tell_host(Sit(replace(holder, name=name)))
+            case intents.ChooseSeat(wanted) if seat is None and self.terms.names:
+                if self._lobby.at(wanted):
+                    raise Illegal("seat_is_taken")
+                return self._tell_host(Choose(holder.key, wanted))
             case intents.Ready(ready) if seat is not None:
                 self._ready.pop(person, None)
                 self._ready |= {person: self._lobby.revision} if ready else {}
@@ -203,7 +214,7 @@ class Gathering(Stage, ABC):
     def _readiness(self) -> int | None:
         """The computer is ready once each of its people is, and is at their screen."""
         revision, sequel = self._lobby.revision, self._party.sequel
-        if sequel and not sequel.suits(self._lobby):
+        if self.needs_earlier_game or (sequel and not sequel.suits(self._lobby)):
             return None
         is_ready = all((p.state, p.ready_for) == ("here", revision) for p in self._own_people())
         return revision if is_ready and self._context.now >= self._seating_until else None

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid
 from hand_p2p.game.names import is_taken, name_key
-from hand_p2p.game.terms import Terms
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived
 from hand_p2p.peer.lobby.gathering import Gathering
+from hand_p2p.peer.lobby.going_on import with_each_in_place, with_stand_in
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import (
     Agree,
@@ -21,6 +21,7 @@ from hand_p2p.peer.lobby.messages import (
     Attendee,
     Attending,
     Bye,
+    Choose,
     FromGuest,
     FromHost,
     Sit,
@@ -188,8 +189,14 @@ class HostLobby(Gathering):
         lobby = self._lobby
         match intent:
             case intents.SetRules(rules, seats, hints, arrange, turn_seconds):
-                terms = Terms(rules, hints, (), arrange, turn_seconds)
-                self._change(lobby.with_terms(terms, seats))
+                if self.terms.names and (rules, seats) != (self.terms.rules, len(lobby.seats)):
+                    raise Illegal("seats_have_scores")
+                terms = replace(self.terms, rules=rules, hints=hints, arrange=arrange)
+                self._change(lobby.with_terms(replace(terms, turn_seconds=turn_seconds), seats))
+            case intents.SwapSeats() if self.terms.names:
+                raise Illegal("seats_have_scores")
+            case intents.AddBot(level) if self.terms.names:
+                self._change(with_stand_in(lobby, level, self._party.bot))
             case intents.SwapSeats(first, second):
                 self._change(lobby.swap(first, second))
             case intents.GiveSeat(name, seat):
@@ -199,7 +206,7 @@ class HostLobby(Gathering):
                 names = (f"Bot {number}" for number in itertools.count(1))
                 name = next(name for name in names if not is_taken(name, taken))
                 self._change(lobby.sit(self._party.bot(name, level)))
-            case intents.Unseat(seat) if holder := lobby.at(seat):
+            case intents.Unseat(seat) if (holder := lobby.at(seat)) and holder.kind != "closed":
                 if holder.kind == "person":
                     self._unseated.add(holder.key)
                     self._send_away(holder.key, "unseated")
@@ -246,6 +253,8 @@ class HostLobby(Gathering):
         match message:
             case Agree(revision):
                 self._change(lobby.agree(computer, revision))
+            case Choose(key, seat) if key in theirs and self.terms.names and not lobby.at(seat):
+                self._change(lobby.give_seat(theirs[key].name, seat))
             case Stand(key) if key in theirs:
                 self._change(lobby.stand(key))
             case Sit(holder) if holder.key in theirs and not self._party.sequel:
@@ -269,6 +278,8 @@ class HostLobby(Gathering):
         before, sequel = self._lobby, self._party.sequel
         if sequel:
             lobby = self._laid_again(lobby, sequel)
+        elif self.terms.names:
+            lobby = with_each_in_place(lobby, self._party.bot)
         elif lobby.waiting and None in lobby.seats:
             lobby = lobby.seat_the_queue(self._places.values())
         self._lobby = lobby

@@ -34,6 +34,13 @@ class Sit(Packed, frozen=True, tag="sit"):
     holder: Holder
 
 
+class Choose(Packed, frozen=True, tag="choose"):
+    """One who waits takes over a seat, and its score, in a game that goes on."""
+
+    key: Key
+    seat: Seat
+
+
 class Stand(Packed, frozen=True, tag="stand"):
     key: Key
 
@@ -68,5 +75,5 @@ class Attending(Packed, frozen=True, tag="attending"):
     results: Few[GameResult] = ()
 
 
-FromGuest = Sit | Stand | Agree | Talk | Attending | Bye
+FromGuest = Sit | Choose | Stand | Agree | Talk | Attending | Bye
 FromHost = Lobby | Talk | Start | Attending | Bye

@@ -1,8 +1,11 @@
 """A computer's secret for a new table, and the seats that it makes from it."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from hand_p2p.game.terms import Terms
+from hand_p2p.game.terms import GroupName, Terms
+from hand_p2p.group.score_so_far import ScoreSoFar
+from hand_p2p.peer.lobby.going_on import with_old_bots, with_stand_in
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.lobby.sequel import Sequel
 from hand_p2p.peer.options import Setup
@@ -48,6 +51,9 @@ class Party:
 
     def lay_table(self, setup: Setup) -> Lobby:
         terms = Terms(setup.rules, setup.hints, (), setup.arrange, setup.turn_seconds)
+        terms = replace(terms, group=GroupName.of(setup.group))
+        if setup.earlier:
+            return self._lay_again(setup, terms.going_on_from(setup.earlier), setup.earlier)
         nonce, people = self._context.random_bytes(32), self.people()
         lobby = Lobby.open(nonce, self.secret.key, terms, setup.seats)
         if len(people) + setup.bots > setup.seats:
@@ -56,3 +62,12 @@ class Party:
         for holder in (*people, *bots):
             lobby = lobby.sit(holder)
         return lobby
+
+    def _lay_again(self, setup: Setup, terms: Terms, score: ScoreSoFar) -> Lobby:
+        lobby = Lobby.open(self._context.random_bytes(32), self.secret.key, terms, len(terms.names))
+        lobby = with_old_bots(lobby, score, self.bot)
+        if setup.bots >= lobby.seats.count(None):
+            raise Illegal("more_players_than_seats", count=setup.bots + 1)
+        for _ in range(setup.bots):
+            lobby = with_stand_in(lobby, setup.level, self.bot)
+        return replace(lobby, waiting=self.people())

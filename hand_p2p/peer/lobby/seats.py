@@ -18,10 +18,12 @@ from hand_p2p.game.names import name_key, numbered
 from hand_p2p.game.naming import player_of
 from hand_p2p.game.terms import BEGAN_MAX, Terms, read_terms
 from hand_p2p.peer.scene import Scene, Waiting
+from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import SEATS_MAX, check_turn_seconds
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.sheet import Sheet
 from hand_protocol.crypto.secret import Key
+from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import Hash, Packed
 from hand_protocol.log.roster import Charter, Holder, check_roster
 from hand_protocol.sync.messages import Few
@@ -75,13 +77,24 @@ class Lobby(Packed, frozen=True, tag="lobby"):
     def check(self) -> None:
         """For a guest, who takes the host's word for nothing. Raises `Invalid`."""
         with as_invalid():
-            read_terms(self.terms).rules.check(len(self.seats))
+            terms = read_terms(self.terms)
+            Game.new(terms.rules, len(self.seats), terms.carried)
         self._check_people()
+        is_misplaced = (
+            self.seat_kept_for(holder) not in (None, seat)
+            for seat, holder in enumerate(self.seats)
+            if holder
+        )
+        if len(terms.names) not in (0, len(self.seats)) or any(is_misplaced):
+            raise Invalid("host_changed_table")
+
+    def seat_kept_for(self, holder: Holder) -> int | None:
+        """In a game that goes on, the one with that name's score."""
+        names = list(map(name_key, read_terms(self.terms).names))
+        return names.index(name_key(holder.name)) if name_key(holder.name) in names else None
 
     def is_same_game_as(self, charter: Charter) -> bool:
-        return replace(terms_of(charter), carried=(), began=0, continues=None) == read_terms(
-            self.terms
-        )
+        return terms_of(charter).afresh() == read_terms(self.terms)
 
     def find(self, key: Key) -> Holder | None:
         return next((holder for holder in self.everyone if holder.key == key), None)
@@ -108,12 +121,14 @@ class Lobby(Packed, frozen=True, tag="lobby"):
 
     def sit(self, holder: Holder, wanted: int | None = None) -> Lobby:
         """Seat someone new in an empty seat. Bots fill the table from its far end."""
+        if read_terms(self.terms).names and holder.is_human:
+            return self.add_to_queue(holder)
         empty = [at for at, other in enumerate(self.seats) if other is None]
         if not empty:
             raise Illegal("table_full")
         seat = empty[-1] if holder.kind == "bot" else empty[0]
         seat = wanted if wanted is not None and wanted in empty else seat
-        return self._with(seat, self._told_apart(holder)).checked()
+        return self.with_seat(seat, self._told_apart(holder)).checked()
 
     def add_to_queue(self, holder: Holder) -> Lobby:
         if len(self.waiting) >= WAITING_MAX:
@@ -123,14 +138,14 @@ class Lobby(Packed, frozen=True, tag="lobby"):
     def seat_the_queue(self, kept: Container[int], *, may_grow: bool = False) -> Lobby:
         """Whoever waits gets an empty seat that is not kept for someone, or else a bot's."""
         lobby = self
-        for holder in self.waiting:
+        for holder in () if read_terms(self.terms).names else self.waiting:
             seats = list(enumerate(lobby.seats))
             empty = [at for at, other in seats if other is None and at not in kept]
             bots = [at for at, other in reversed(seats) if other and other.kind == "bot"]
             can_grow = len(seats) < SEATS_MAX and read_terms(self.terms).rules.variant != "partners"
             more = [len(seats)] if may_grow and can_grow else []
             for seat in (*empty, *bots, *more)[:1]:
-                lobby = lobby.stand(holder.key)._with(seat, holder).agree(holder.computer, None)
+                lobby = lobby.stand(holder.key).with_seat(seat, holder).agree(holder.computer, None)
         return lobby
 
     def give_seat(self, name: str, seat: int) -> Lobby:
@@ -138,11 +153,14 @@ class Lobby(Packed, frozen=True, tag="lobby"):
         new = next((each for each in self.waiting if name_key(each.name) == name_key(name)), None)
         if new is None:
             raise Illegal("nobody_asks_for_seat")
-        lobby = self.stand(new.key)._with(seat, new).revised()
+        if self.seat_kept_for(new) not in (None, seat) or (old and old.kind == "closed"):
+            raise Illegal("seats_have_scores")
+        lobby = self.stand(new.key).with_seat(seat, new).revised()
         return replace(lobby, waiting=(*lobby.waiting, old)) if old and old.kind != "bot" else lobby
 
     def rename(self, key: Key, name: str) -> Lobby:
-        name = numbered(name, (other.name for other in self.everyone if other.key != key))
+        others = (h for h in self.everyone if h.is_human or not read_terms(self.terms).names)
+        name = numbered(name, (other.name for other in others if other.key != key))
         seats = tuple(replace(h, name=name) if h and h.key == key else h for h in self.seats)
         waiting = tuple(replace(h, name=name) if h.key == key else h for h in self.waiting)
         return replace(self, seats=seats, waiting=waiting).checked()
@@ -159,7 +177,7 @@ class Lobby(Packed, frozen=True, tag="lobby"):
 
     def swap(self, first: int, second: int) -> Lobby:
         one, other = self.at(first), self.at(second)
-        return self._with(first, other)._with(second, one).revised()
+        return self.with_seat(first, other).with_seat(second, one).revised()
 
     def agree(self, computer: Key, revision: int | None) -> Lobby:
         """Be ready for this revision, or with None or an old one be ready no longer."""
@@ -187,19 +205,23 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             phase="lobby",
             seat=None,
             players=players,
-            sheet=Sheet(terms.rules, len(self.seats)),
+            sheet=Sheet(terms.rules, len(self.seats), terms.carried),
+            seat_names=terms.names,
+            free_seats=tuple(at for at, each in enumerate(self.seats) if not each and terms.names),
             hints=terms.hints,
             arrange=terms.arrange,
             turn_seconds=terms.turn_seconds,
             queue=tuple(Waiting(holder.name, "no_room") for holder in self.waiting),
         )
 
-    def _with(self, seat: int, holder: Holder | None) -> Lobby:
+    def with_seat(self, seat: int, holder: Holder | None) -> Lobby:
         return replace(self, seats=(*self.seats[:seat], holder, *self.seats[seat + 1 :]))
 
     def _told_apart(self, holder: Holder) -> Holder:
         """A person at a door has been asked for another name. A program cannot be."""
-        return replace(holder, name=numbered(holder.name, (h.name for h in self.everyone)))
+        is_kept = self.seat_kept_for(holder) is not None  # A bot has that name only meanwhile.
+        taken = (h.name for h in self.everyone if h.is_human or not is_kept)
+        return replace(holder, name=numbered(holder.name, taken))
 
     def checked(self) -> Lobby:
         with as_refusal():

@@ -155,7 +155,9 @@ class Company:
         queue = tuple(person.name for person in self.waiting.values())
         was_host = self.host == self._match.secret.key
         results = self._context.screens.tally.latest
-        return ComputerNote(people, queue, was_host, self.next_table, results)
+        chosen = ((person.name, person.wanted_seat) for person in self.waiting.values())
+        wanted = tuple((name, seat) for name, seat in chosen if seat is not None)
+        return ComputerNote(people, queue, was_host, self.next_table, results, wanted)
 
     def _note_of(self, key: PersonId, seat: int) -> PersonNote:
         person = self._people[key]

@@ -54,6 +54,7 @@ class ComputerNote(Packed, frozen=True):
     was_host: bool = False
     next_table: NextTableNote = NextTableNote()
     results: Few[GameResult] = ()
+    wanted: Few[tuple[Name, Seat]] = ()  # The seats that some in its queue have chosen.
 
 
 class SignedNote(Packed, frozen=True):

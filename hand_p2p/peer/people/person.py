@@ -39,6 +39,7 @@ class Person:
     is_covered: bool = False  # The others asked for a bot, which stops when they are back.
     new_phones: int = 0  # How often their seat has moved to another phone.
     handover: Handover | None = None
+    wanted_seat: int | None = None  # While they wait for one.
 
     @property
     def bot_level(self) -> str | None:

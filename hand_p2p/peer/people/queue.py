@@ -40,7 +40,7 @@ def queue_in(room: Room) -> list[Asker]:
     if not askers:
         return []
     askers.sort(key=lambda asker: _precedence(room, asker))
-    free, queue = _free_seats(room), dict[str, Asker]()
+    free, queue = free_seats(room), dict[str, Asker]()
     for asker in askers:
         if name_key(asker.name) not in queue:
             seat = _seat_for(room, asker, free, {other.seat for other in askers})
@@ -57,7 +57,7 @@ def _precedence(room: Room, asker: Asker) -> tuple[bool, bool, bool]:
     return not asker.is_returning, NO in answers, not answers
 
 
-def _free_seats(room: Room) -> list[int]:
+def free_seats(room: Room) -> list[int]:
     """None once no more rounds will be dealt."""
     sheet, table = room.game.sheet, room.chain.fold
     is_last = sheet.rules.rounds == len(sheet.rows) + 1 and not table.takes_players
@@ -77,4 +77,5 @@ def _seat_for(room: Room, asker: Asker, free: list[int], claimed: set[int | None
     if asker.computer not in computers(roster):
         return None
     fitting = (seat for seat in free if seat in (namesakes or free))
-    return min(fitting, key=lambda seat: seat in claimed, default=None)
+    chosen = dict(room.notes[asker.computer].wanted).get(asker.name)
+    return min(fitting, key=lambda seat: (seat != chosen, seat in claimed), default=None)

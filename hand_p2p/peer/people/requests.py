@@ -3,13 +3,23 @@ on the disk and on the screen."""
 
 from msgspec import Struct
 
+from hand_p2p.peer.books.exchanging import Exchanging
 from hand_p2p.peer.effects import Answer
 from hand_p2p.peer.events import Intended, Request, ScreenOpened
 from hand_p2p.peer.people.door import Door
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, ScreenId
 from hand_p2p.peer.stage import Context, Stage, Wait
 from hand_p2p.peer.typed import bot_level
-from hand_p2p.rules.intents import Autoplay, DoorIntent, HostIntent, Intent, KeepWork, Leave, Vote
+from hand_p2p.rules.intents import (
+    Autoplay,
+    DoorIntent,
+    HostIntent,
+    Intent,
+    KeepGroup,
+    KeepWork,
+    Leave,
+    Vote,
+)
 from hand_p2p.rules.refusal import Illegal, Refusal
 
 
@@ -20,7 +30,8 @@ class _Pending(Struct, frozen=True):
 
 
 class Requests:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, books: Exchanging) -> None:
+        self._books = books
         self._context = context
         self._screens = context.screens
         self._door = Door(context)
@@ -67,6 +78,11 @@ class Requests:
             return None if newcomer is None else stage.find_seat(newcomer)
         if isinstance(intent, HostIntent):
             return stage.arrange(intent, is_allowed=screen == OWN_SCREEN or person_id == OWNER)
+        if isinstance(intent, KeepGroup):
+            if screen != OWN_SCREEN:
+                raise Illegal("browser_owner_only")
+            self._books.answer(keeps=intent.keeps)
+            return None
         if person_id is None:
             raise Illegal("you_have_no_seat")
         if isinstance(intent, Vote) and intent.about == "again" and stage.follows_a_game:

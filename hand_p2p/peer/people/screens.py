@@ -11,7 +11,7 @@ from hand_p2p.peer.people.kept import ADMISSIONS_KEPT, Evening
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, PersonId, ScreenId
 from hand_p2p.peer.people.pins import EVENING_SECONDS
 from hand_p2p.peer.people.tally import Tally
-from hand_p2p.peer.scene import ChatLine, Invitation, PhoneSeat, Scene
+from hand_p2p.peer.scene import ChatLine, GroupAtTable, Invitation, PhoneSeat, Scene
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.sync.chat import LINES_KEPT
 
@@ -42,6 +42,7 @@ class Screens:
         self.table_scenes: dict[PersonId | None, Scene] = {}
         self._people = people
         self._serves_phones = serves_phones
+        self.group: GroupAtTable | None = None
         self._chat: deque[ChatLine] = deque(maxlen=LINES_KEPT)
         self._notices: dict[str, Refusal] = {}
 
@@ -131,6 +132,7 @@ class Screens:
                 chat=chat,
                 serves_phones=self._serves_phones,
                 on_phones=on_phones,
+                group=self.group,
             )
             for screen in self.open
         }

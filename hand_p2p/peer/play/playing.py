@@ -8,13 +8,16 @@ from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.game.naming import cheat_of
 from hand_p2p.game.players import Cheat
+from hand_p2p.game.terms import Terms
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived, FilesOpened, Visited
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.people import notes
 from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.people.kept import KeptPeople, people_of_old_seat, restore
+from hand_p2p.peer.people.motions import Poll
 from hand_p2p.peer.people.person import OWNER, PersonId
+from hand_p2p.peer.people.queue import free_seats
 from hand_p2p.peer.people.tally import GameResult
 from hand_p2p.peer.play.bot_seats import BotSeats
 from hand_p2p.peer.play.dialling import Dialler
@@ -23,7 +26,7 @@ from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.play.regrouping import Regrouping
 from hand_p2p.peer.play.scene_building import own_scene, public_scene
 from hand_p2p.peer.stage import WATCHERS_MAX, Context, Stage, Wait
-from hand_p2p.rules.intents import Intent, Leave, Ready, Say, TakeHint, Vote
+from hand_p2p.rules.intents import ChooseSeat, Intent, Leave, Ready, Say, TakeHint, Vote
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Key, Secret
@@ -61,6 +64,14 @@ class Playing(Stage):
     @property
     def advertised_nonce(self) -> bytes | None:
         return self.match.chain.charter.nonce if self.match.own_seats else None
+
+    @property
+    def terms(self) -> Terms:
+        return self.match.chain.fold.terms
+
+    @property
+    def game_in_play(self) -> str:
+        return "" if self.match.is_over else self.match.chain.table.hex()
 
     def advance(self) -> Stage | None:
         self.bots.move()
@@ -115,6 +126,12 @@ class Playing(Stage):
                 company.vote(person, intent)
             case TakeHint():
                 company.note_hint(person)
+            case ChooseSeat(wanted) if seat is None:
+                if wanted not in free_seats(company.room):
+                    raise Illegal("seat_is_taken")
+                if any(poll.who_said("yes") for poll in self._admitting(person)):
+                    raise Illegal("seat_already_asked_for")
+                self._people[person].wanted_seat = wanted
             case Ready(True):
                 pass  # It can cross the start on its way.
             case Draw() | Play() | Say() if seat is None:
@@ -197,6 +214,10 @@ class Playing(Stage):
     def end(self) -> None:
         super().end()
         self._keeper.close(has_moved_on=self._has_moved_on)
+
+    def _admitting(self, person: PersonId) -> list[Poll]:
+        name = self._people[person].name
+        return [poll for poll in self.company.polls.about("admit") if poll.motion.name == name]
 
     def _leave(self, person: PersonId) -> Wait | None:
         if not self.leaves_with(person):

@@ -7,6 +7,7 @@ from collections import Counter
 from msgspec.structs import replace
 
 from hand_p2p.game.names import name_key
+from hand_p2p.game.terms import Continued
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.lobby.guest import Joining
 from hand_p2p.peer.lobby.host import HostLobby
@@ -141,12 +142,14 @@ class Regrouping:
         sequel.left_out = set(filter(is_left_out, others))
         sequel.gone = company.room.seated - company.room.humans
         terms, sheets = match.chain.fold.terms, match.checked_sheets()
-        sequel.terms = [replace(terms, carried=s.rows, began=0) for s in sheets if not s.over]
+        earlier = Continued(match.chain.table, bytes(32)) if match.chain.length else terms.continues
+        terms = replace(terms, began=0, continues=earlier, names=())
+        sequel.terms = [replace(terms, carried=sheet.rows) for sheet in sheets if not sheet.over]
 
     def _open_lobby(self, party: Party) -> Stage:
         """The same game with the same bots, and each person's seat kept for them."""
         context, chain, company = self._context, self._match.chain, self._company
-        terms = replace(chain.fold.terms, carried=(), began=0, continues=None)
+        terms = chain.fold.terms.afresh()
         lobby = Lobby.open(context.random_bytes(32), party.secret.key, terms, len(chain.roster))
         places = {
             a.name: a.seat for a in company.polls.queue if a.is_returning and a.seat is not None

@@ -9,7 +9,7 @@ from hand_p2p.game.own_seat import question
 from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.people.motions import NO
 from hand_p2p.peer.people.person import PersonId
-from hand_p2p.peer.people.queue import Asker
+from hand_p2p.peer.people.queue import Asker, free_seats
 from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.scene import Phase, Scene, Waiting
 
@@ -44,6 +44,7 @@ def public_scene(match: Match, company: Company) -> Scene:
         hinted=tuple((seat, each.hints) for seat, each in people if each.hints),
         polls=company.polls.open,
         reseats=reseat_notes(chain),
+        free_seats=tuple(free_seats(room)),
         queue=tuple(_waiting(asker, company) for asker in company.polls.queue),
     )
 

@@ -3,7 +3,7 @@
 import os
 import sys
 
-from tests.benchmarks.speed import dealing, logs, phones, processes, shelf
+from tests.benchmarks.speed import books, dealing, logs, phones, processes, shelf
 
 PARTS = [
     dealing.deal,
@@ -15,6 +15,7 @@ PARTS = [
     logs.verify,
     logs.long_game,
     logs.engine,
+    books.books,
     shelf.shelf,
     shelf.no_cache,
     processes.start_up,

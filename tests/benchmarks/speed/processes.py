@@ -24,11 +24,11 @@ IDLE_SECONDS = 20
 
 
 class Player:
-    def __init__(self, events, *arguments, program=(PROGRAM,)):
+    def __init__(self, events, *arguments, program=(PROGRAM,), home=None):
         self._home = tempfile.TemporaryDirectory()
         self.process = subprocess.Popen(
             [*program, *map(str, arguments), "--ui", "json"],
-            env=os.environ | {"HAND_P2P_HOME": self._home.name},
+            env=os.environ | {"HAND_P2P_HOME": str(home or self._home.name)},
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

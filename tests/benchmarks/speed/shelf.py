@@ -71,7 +71,7 @@ def _seconds_until(home, wanted):
         page.next("picture", lambda picture: picture["home"]["games"])
         if wanted == "league":
             page.send({"do": "league"})
-            page.next("picture", lambda picture: picture["home"]["league"])
+            page.next("picture", lambda picture: picture.get("league"))
         seconds = time.perf_counter() - start
         process.kill()
     return seconds

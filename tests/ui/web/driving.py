@@ -54,7 +54,7 @@ class Player:
     """One browser, with all that it was sent and everything that went wrong in it."""
 
     def __init__(self, browser, url, size=DESKTOP, *, motion="reduce", script="", **options):
-        self.touch = size != DESKTOP
+        self.touch, self._tapped_at = size != DESKTOP, 0
         self.context = browser.new_context(
             viewport={"width": size[0], "height": size[1]},
             has_touch=self.touch,
@@ -121,7 +121,10 @@ class Player:
 
     def tap(self, target, **where):
         target = self[target] if isinstance(target, str) else target
+        if self.touch and not where:  # Any sooner, the page may take it for half a double tap.
+            self.page.wait_for_timeout(max(self._tapped_at + 0.4 - time.monotonic(), 0) * 1000)
         (target.tap if self.touch else target.click)(**where)
+        self._tapped_at = time.monotonic()
 
     @property
     def qr_link(self):
@@ -137,7 +140,7 @@ class Player:
         """In the dialog, if one is open."""
         form = self["dialog, #page:not(:has(dialog))"].locator("form:has([name=pin])")
         form.locator("[name=pin]").fill(pin)
-        self.tap(form.locator("button").first)
+        self.tap(form.locator("button").last)
 
     def claim(self, name, pin=PIN):
         self.press(f"I am {name}")

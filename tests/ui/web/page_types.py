@@ -40,11 +40,15 @@ def page_types():
                     omits = cls.__struct_config__.omit_defaults
                     interfaces[cls.__name__] = "".join(member(field, omits) for field in fields)
                 return cls.__name__
+            case inspect.TupleType(item_types=kinds) if len({*map(typescript, kinds)}) > 1:
+                return f"[{', '.join(map(typescript, kinds))}]"
             case inspect.UnionType(types=kinds) | inspect.TupleType(item_types=kinds):
                 union = " | ".join(dict.fromkeys(map(typescript, kinds)))
                 return union if isinstance(kind, inspect.UnionType) else array(union)
             case inspect.CollectionType(item_type=item):
                 return array(typescript(item))
+            case inspect.DictType(value_type=value):
+                return f"Record<string, {typescript(value)}>"
             case inspect.LiteralType(values=values):
                 return "Card" if set(values) == set(FACES) else " | ".join(map(json.dumps, values))
             case inspect.Metadata(type=inner):

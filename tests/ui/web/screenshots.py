@@ -11,8 +11,9 @@ import tempfile
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from hand_cli.saved.pad_file import Scoring
 from hand_p2p.peer.options import Host, Setup
-from hand_p2p.rules.house import make_rules
+from hand_p2p.rules.house import PRESETS, make_rules
 from tests.ui.web.driving import DESKTOP, PHONE_SIDEWAYS, PIN, SMALL_PHONE, Player, chromium
 from tests.ui.web.scenery import NAMES, at_table, crowded, played
 from tests.ui.web.serving import serving
@@ -24,10 +25,10 @@ SIZES = {"desktop": DESKTOP, "phone": SMALL_PHONE, "sideways": PHONE_SIDEWAYS}
 def home(show, names):
     player = yield {}
     show("home")
-    player.tap(".starts > .button")
+    player.tap(".starts > .button >> nth=0")
     show("setup")
-    player.tap("dialog summary")
-    player["dialog summary"].evaluate("(summary) => summary.scrollIntoView()")
+    player.tap("dialog summary >> nth=0")
+    player["dialog summary"].first.evaluate("(summary) => summary.scrollIntoView()")
     show("house-rules")
     player.page.keyboard.press("Escape")
     player.tap("header .button >> nth=0")
@@ -142,9 +143,33 @@ def league(show, names):
     player.tap(".games > .row .button")
     player.page.wait_for_selector("#league")
     show("league")
+    player.tap("#league tbody .link >> nth=0")
+    player.page.wait_for_selector("#person")
+    show("person")
 
 
-SCREENS = (home, lobby, shared, start, table, summary, watching, replay, leaver, league)
+def pad(show, names):
+    rules = make_rules("classic", PRESETS["gulf"] | {"feeder_penalty": 50}, 3)
+    player = yield {"first": Scoring(Setup(rules=rules))}
+    player.page.wait_for_selector(".qr")
+    show("pad-names")
+    named = [{"do": "pad_name", "seat": seat, "name": names[seat]} for seat in range(4)]
+
+    def hand(round):
+        won = {"do": "pad_winner", "round": round, "seat": 1}
+        return won, {"do": "pad_switch", "round": round, "key": "hand", "is_on": True}
+
+    saved = [{"do": do, "round": 0} for do in ("pad_rest_unopened", "pad_save")]
+    player.send(*named, *hand(0), *saved, *hand(1))
+    player.page.wait_for_selector(".toggles >> nth=2")
+    player.page.wait_for_selector(".paper tbody tr")
+    show("pad")
+    player.tap(".entry .square >> nth=0")
+    player.tap(".ranks .button >> nth=0")
+    show("pad-cards")
+
+
+SCREENS = (home, lobby, shared, start, table, summary, watching, replay, leaver, league, pad)
 
 
 class Camera:

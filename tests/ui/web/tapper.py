@@ -13,9 +13,11 @@ from collections import Counter
 from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
+from hand_cli.saved.pad_file import Scoring
 from hand_p2p.peer.options import Host, Setup
-from hand_p2p.rules.house import make_rules
+from hand_p2p.rules.house import PRESETS, make_rules
 from tests.ui.web.comparing import DRAWN
 from tests.ui.web.driving import DESKTOP, PIN, SMALL_PHONE, Player, chromium
 from tests.ui.web.screenshots import SAMPLES
@@ -34,6 +36,10 @@ TAP = """([pick, name, pin]) => {
     const chosen = all[Math.floor(pick * all.length)];
     if (!chosen) return null;
     const typed = { pin, code: "482193", address: "127.0.0.1:9" };
+    Object.assign(typed, { first: "2026-01-01", last: "2026-12-01" });
+    for (const field of root.querySelectorAll(".entry input")) {
+        if (!field.value && pick < 0.3) field.onchange({ target: { value: "27" } });
+    }
     for (const field of chosen.form?.querySelectorAll("input[required]") ?? []) {
         field.value = typed[field.name] ?? name;
     }
@@ -124,19 +130,23 @@ def tap_an_evening(browser, seed, counts):
     tapper, lang = Tapper(seed, counts), ("en", "ar")[seed % 2]
     rules = make_rules("classic", {"minimum": 0}, rounds=1)
     first = Host(Setup(rules=rules, seats=3, bots=1, code="482193", hints=True))
+    if seed % 4 == 3:
+        first = Scoring(Setup(rules=make_rules("classic", PRESETS["gulf"], 2), seats=2))
+    is_home = seed % 4 == 0
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        stack.enter_context(patch("platformdirs.user_downloads_path", lambda: home))
         shutil.copytree(SAMPLES, home / "games")
-        served = stack.enter_context(serving(home, first if seed % 3 else None, lang=lang))
+        served = stack.enter_context(serving(home, None if is_home else first, lang=lang))
         players = [stack.enter_context(closing(Player(browser, served.url, DESKTOP)))]
-        if seed % 3:
+        if not is_home:
             phone = Player(browser, players[0].qr_link, SMALL_PHONE, locale=lang)
             players.append(stack.enter_context(closing(phone)))
-            if seed % 3 == 2:
+            if seed % 4 == 2:
                 phone.sit_down("Sami")
         try:
             for count in range(1, TAPS_A_SEED + 1):
-                if seed % 3 == 2 and count in (1, 2, 20):
+                if seed % 4 == 2 and count in (1, 2, 20):
                     for each in players:
                         tapper.play_on(each)
                 tapper.tap(player := tapper.random.choice(players))
@@ -150,7 +160,7 @@ def tap_an_evening(browser, seed, counts):
 def tap_for(browser, seconds, first=0):
     """How often each screen was tapped."""
     counts, deadline = Counter(), time.monotonic() + seconds
-    while time.monotonic() < deadline or counts["seeds"] < 3:
+    while time.monotonic() < deadline or counts["seeds"] < 4:
         tap_an_evening(browser, first + counts["seeds"], counts)
         counts["seeds"] += 1
     return counts

@@ -37,7 +37,7 @@ def test_two_nodes_gather_play_a_round_by_pointer_and_rematch(serve, visit):
     ali.press("Host a table")
     ali.tap("[aria-label=Players] label:has-text('2')")
     ali.page.get_by_label("Rounds", exact=True).fill("١")
-    ali.tap("dialog summary")
+    ali.tap("dialog summary >> nth=0")
     ali.page.get_by_label("Opening minimum").fill("30")  # For a shorter round.
     ali.press("Open the table")
     code, address = ali[".code"].inner_text(), ali.picture["owner"]["welcome"]["computers"][0]
@@ -163,3 +163,12 @@ def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, 
     ali.press("Quit")
     expect(ali["h1"]).to_contain_text("The game is closed")
     assert process.wait(PATIENCE_SECONDS) == 0
+
+
+def test_a_guest_is_told_when_the_table_is_closed_from_its_page(serve, visit):
+    ali, mona = visit(serve(Host(Setup(seats=3))).url), visit(serve(name="Mona").url)
+    welcome = ali.until(lambda: ali.picture["owner"]["welcome"])
+    mona.send({"do": "join", "code": welcome["code"], "address": welcome["computers"][0]})
+    expect(ali[".lobby .list .name"]).to_have_count(2)
+    ali.send({"do": "home"})
+    expect(mona[".home .notice"]).to_be_visible()

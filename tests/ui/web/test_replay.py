@@ -143,10 +143,13 @@ def test_a_friends_game_is_shared_kept_and_counted(serve, visit):
         with ali.page.expect_download() as download:
             ali.tap(button)
         assert download.value.path().read_bytes().startswith(start)
-    ali.press("Keep in my games")
+    for label in ("Close", "Keep in my games"):
+        ali.press(label)
+    expect(ali["dialog"]).to_contain_text("now among your saved games")
+    ali.press("Close")
     expect(ali["text=Keep in my games"]).to_have_count(0)
     ali.send({"do": "back"})
-    expect(ali[".saved li"]).to_have_text(re.compile(r"Classic\s*Won by"))
+    expect(ali[".saved li"]).to_contain_text(re.compile(r"Classic\s*Won by"))
     ali.press("League")
     expect(ali["#league table"].first).to_contain_text("Mona")
 

@@ -1,11 +1,17 @@
 """What a phone may do at a table where it has no seat."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
+from hand_p2p.game.continuing import is_own_bot
+from hand_p2p.game.names import is_taken
 from hand_p2p.peer.scene import Scene
+
+NAMES_OFFERED = 12
 
 
 class Claim(Struct, frozen=True):
@@ -25,9 +31,10 @@ class DoorPicture(Struct, frozen=True):
     about: str
     claims: list[Claim]
     notices: list[str]
+    names: list[str]  # To tap in place of typing.
 
 
-def door_picture(scene: Scene, words: Words) -> DoorPicture:
+def door_picture(scene: Scene, words: Words, members: Sequence[str] = ()) -> DoorPicture:
     names = names_of(scene.players, words)
     seated = [names[at] for at, p in enumerate(scene.players) if p and at not in scene.kept]
     sit, about = _way_to_a_seat(scene)
@@ -47,7 +54,18 @@ def door_picture(scene: Scene, words: Words) -> DoorPicture:
             for each in scene.on_phones
         ],
         notices=list(map(words.error, scene.notices)),
+        names=_names_to_tap(scene, members),
     )
+
+
+def _names_to_tap(scene: Scene, members: Sequence[str]) -> list[str]:
+    """First those of the seats that wait for someone, or that a bot is playing for them."""
+    free = [scene.seat_names[seat] for seat in scene.free_seats] if scene.seat_names else []
+    covered = [p.name for p in scene.players if p and p.kind == "bot" and not is_own_bot(p)]
+    names: list[str] = []
+    for name in (*free, *covered, *members):
+        names += [] if is_taken(name, [*scene.names_in_use, *names]) else [name]
+    return names[:NAMES_OFFERED]
 
 
 def _way_to_a_seat(scene: Scene) -> tuple[str, str]:

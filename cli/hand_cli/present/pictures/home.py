@@ -3,10 +3,10 @@
 from msgspec import Struct
 
 from hand_cli.present.home import HomeModel, Role, roles_at
-from hand_cli.present.league import League
-from hand_cli.present.listing import GameRow, game_row
+from hand_cli.present.listing import GameRow, game_row, scores_of
 from hand_cli.present.rules_text import differences
 from hand_cli.present.words import Words
+from hand_p2p.group.book import Group
 from hand_p2p.peer.lobby.advert import Advert
 from hand_p2p.peer.options import Setup
 
@@ -24,6 +24,13 @@ class GamePicture(Struct, frozen=True):
     readable: bool
     resumable: bool
     is_refused: bool
+    scores: str
+    may_go_on: bool
+    is_pad: bool
+    is_struck: bool
+    own_group: str  # The one that it names, from which it cannot be taken out.
+    groups: list[str]  # By id.
+    may_delete: bool  # A group would only send it again, and a seat needs its log.
 
 
 class HomePicture(Struct, frozen=True):
@@ -34,21 +41,31 @@ class HomePicture(Struct, frozen=True):
     trouble: str
     games: list[GamePicture] | None  # None until they have been read.
     unshown: int
-    league: League | None
+    search: str
+    has_games: bool
+    groups: list[Group]
 
 
 def home_picture(model: HomeModel, last: Setup, signs: str, words: Words) -> HomePicture:
     variant, level = words.say(f"variant_{last.rules.variant}"), words.say(f"level_{last.level}")
     tables, remark = model.sighting.tables, model.sighting.remark
+    collection, found = model.collection, model.found(words)
     games = [
         GamePicture(
             game.path.name,
             game_row(game, words),
-            not game.is_lost,
+            not (game.is_lost or game.is_pad),
             game.resumable,
             bool(game.error),
+            scores_of(game, signs, words),
+            game.may_go_on,
+            game.is_pad,
+            collection.is_struck(game),
+            game.summary.group if game.summary else "",
+            groups := collection.groups_of(game),
+            may_delete=not (groups or game.is_lost or (game.resumable and not game.is_pad)),
         )
-        for game in (model.games or ())[: model.shown]
+        for game in found[: model.shown]
     ]
     return HomePicture(
         solo=words.say("label_solo_summary", variant=variant, count=last.seats - 1, level=level),
@@ -57,6 +74,8 @@ def home_picture(model: HomeModel, last: Setup, signs: str, words: Words) -> Hom
         roles=roles_at(None),
         trouble=words.error(remark) if remark else "",
         games=None if model.games is None else games,
-        unshown=model.unshown,
-        league=model.league(signs, words),
+        unshown=max(len(found) - model.shown, 0),
+        search=model.search,
+        has_games=bool(model.games),
+        groups=collection.groups,
     )

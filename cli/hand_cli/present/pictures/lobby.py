@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from hand_cli.present.pictures.board import Portrait, player_note
 from hand_cli.present.rules_text import RuleLine, rules_in_force
-from hand_cli.present.score_sheet import Wins, wins_of
+from hand_cli.present.score_sheet import Wins, score_sheet, wins_of
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.menu import MenuItem, table_menu
 from hand_cli.present.seat.presence import absence
@@ -29,6 +29,7 @@ class LobbyPicture(Struct, frozen=True):
     players: list[LobbySeat | None]
     teams: list[int] | None
     variant: str
+    kept_for: list[str]  # In a game that goes on, each seat's name and score.
     rules: list[RuleLine]
     levels: tuple[SetupOption, ...]
     status: str
@@ -40,7 +41,7 @@ class LobbyPicture(Struct, frozen=True):
     menu: list[MenuItem]
 
 
-def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
+def lobby_picture(scene: Scene, signs: str, words: Words) -> LobbyPicture:
     names, partners = names_of(scene.players, words), scene.sheet.rules.variant == "partners"
     players = [
         LobbySeat(
@@ -49,20 +50,25 @@ def lobby_picture(scene: Scene, words: Words) -> LobbyPicture:
             player_note(player, scene.players, words),
             ready=player.ready,
             absence=absence(scene, seat, words),
-            removable=seat in scene.removable and seat != scene.seat,
+            removable=seat in scene.removable and seat != scene.seat and player.kind != "closed",
         )
         if player
         else None
         for seat, player in enumerate(scene.players)
     ]
     me = None if scene.seat is None else scene.players[scene.seat]
+    shown = score_sheet(scene.sheet, scene.players, (), signs, words)
     return LobbyPicture(
         seat=scene.seat,
-        name=me.name if me else "",
+        name=me.name if me else scene.own_place.name if scene.own_place else "",
         hosting=scene.hosting,
         players=players,
         teams=[min(seat, partner(seat)) for seat in range(len(players))] if partners else None,
         variant=words.say(f"variant_{scene.sheet.rules.variant}"),
+        kept_for=[
+            words.say("share_line", name=name, score=score)
+            for name, score in zip(scene.seat_names, shown.points or shown.totals, strict=False)
+        ],
         rules=rules_in_force(scene, words),
         levels=level_options(words),
         status=status(scene, words),

@@ -5,7 +5,7 @@ from msgspec import Struct
 from hand_cli.present.pictures.board import BoardPicture, Lineup, board_picture
 from hand_cli.present.replay.marks import MarkLine
 from hand_cli.present.replay.model import Closeness, ReplayModel
-from hand_cli.present.replay.verdict import Verdict
+from hand_cli.present.replay.verdict import Verdict, caveat_of
 from hand_cli.present.rules_text import rules_summary
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.sharing import GameOutcome, result_of
@@ -41,9 +41,10 @@ class ReplayPicture(Struct, frozen=True):
 def replay_picture(model: ReplayModel, signs: str, words: Words) -> ReplayPicture:
     cursor, players, sheet = model.cursor, model.cursor.players, model.sheet(signs, words)
     view = view_of(cursor.position.game, None)
+    whole, verdict = model.saved.replay.game.sheet, model.verdict(words)
     return ReplayPicture(
         title=rules_summary(view.rules, words)[0],
-        verdict=model.verdict(words),
+        verdict=verdict,
         board=board_picture(Lineup(players, sheet, None), view, words, live=False),
         told=model.told(words),
         hands=[model.hand(seat) for seat in range(len(players))],
@@ -55,6 +56,6 @@ def replay_picture(model: ReplayModel, signs: str, words: Words) -> ReplayPictur
         eyes=model.eyes,
         review=ReviewPicture(model.marks(words), model.closeness) if model.is_reviewed else None,
         why_hidden=model.why_hidden(words),
-        result=result_of(model.saved.replay.game.sheet, model.saved.players, signs, words),
+        result=result_of(whole, model.saved.players, signs, words, caveat_of(verdict, words)),
         is_signed=model.saved.signed,
     )

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from hand_cli.present.needs import needs_told
 from hand_cli.present.pictures.board import BoardPicture, Lineup, board_picture
 from hand_cli.present.pictures.hand import HandPicture, hand_picture
 from hand_cli.present.rules_text import RuleLine, round_title, rules_in_force
@@ -47,6 +48,7 @@ class SummaryPicture(Struct, frozen=True):
     tally: list[Wins]  # Games won this evening.
     again: Rematch
     result: GameOutcome | None  # To share, once the game is over.
+    needs: list[str]
 
 
 class DealProofs(Struct, frozen=True):
@@ -138,6 +140,7 @@ def _summary(
         tally=wins_of(scene, words) if over else [],
         again=_rematch(scene, words),
         result=result_of(scene.sheet, scene.players, signs, words) if over else None,
+        needs=needs_told(scene.sheet, scene.seat, sheet.names, words),
     )
 
 

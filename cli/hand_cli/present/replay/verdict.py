@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 _NOT_JUDGED = (
     *("empty_file", "not_a_game", "file_too_large", "cannot_read_file"),
     *("record_version", "other_protocol_version", "other_rules_version", "unknown_house_rule"),
+    *("record_has_no_cards",),
 )
 
 
@@ -39,6 +40,7 @@ class Fault(Struct, frozen=True):
             code = "verdict_deal_refused" if refusal.is_in_deal else "verdict_step_refused"
             return cls(code, refusal.signer, refusal.is_signer_later)
         is_judged = isinstance(refusal, BadGame) and refusal.code not in _NOT_JUDGED
+        is_judged &= not refusal.code.startswith("pad_")  # Nobody vouched for it.
         return cls("verdict_damaged" if is_judged else "verdict_unreadable")
 
     @property
@@ -69,6 +71,8 @@ def verdict(saved: "SavedGame", words: Words) -> Verdict:
     if saved.cheat:
         told = words.say("verify_evidence", told=tell_cheat(saved.cheat, words))
         return Verdict("evidence", told, " ".join(limits))
+    if saved.pad:
+        return Verdict("unsigned", words.say("proofs_real_cards"), " ".join(limits))
     if not saved.signed:
         return Verdict("unsigned", words.say("proofs_unsigned"), " ".join(limits))
     if saved.cut or not sheet.over:
@@ -77,6 +81,13 @@ def verdict(saved: "SavedGame", words: Words) -> Verdict:
         )
     checked = words.say("proofs_checked_here" if carried else "proofs_checked")
     return Verdict("checked", checked, " ".join(limits))
+
+
+def caveat_of(given: Verdict, words: Words) -> str:
+    """What a result that is shared must say of itself."""
+    if given.state in ("checked", "partial"):
+        return ""
+    return words.say("share_unchecked") if given.state == "checking" else given.text
 
 
 def ending(saved: "SavedGame", words: Words) -> str:

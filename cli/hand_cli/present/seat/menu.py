@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
+from hand_cli.present.needs import needs_told
 from hand_cli.present.seat.actions import MenuAction
 from hand_cli.present.seat.asking import Choice, Question
 from hand_cli.present.seat.presence import leaving_warning
 from hand_cli.present.seat.votes import WITHDRAW, motion_id, vote_on, with_pause
-from hand_cli.present.seats import people_among
+from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Autoplay, ChoosePin, Intent, Leave, Look, SitDown
+from hand_p2p.rules.needs import is_near_the_end
 from hand_p2p.rules.refusal import Refusal
 
 AUTOPLAY_LEVEL = "normal"
@@ -32,7 +34,7 @@ class _Item(Struct, frozen=True):
     key: str
     label: str
     icon: str
-    does: Intent | GetUp | Callable[[str], Intent]  # The last is given the PIN that was typed.
+    does: Intent | GetUp | Callable[[str], Intent] | None  # A function is given the PIN.
     about: str = ""  # Said first, if there is anything to say.
     is_grave: bool = False
     pin_label: str = ""
@@ -46,6 +48,9 @@ def choose(scene: Scene, action: MenuAction, words: Words) -> Intent | GetUp | Q
     item = next((each for each in _items(scene, words) if each.key == action.key), None)
     if item is None:
         raise Refusal("menu_item_gone")
+    if item.does is None:
+        lines = needs_told(scene.sheet, scene.seat, names_of(scene.players, words), words)
+        return Question(f"menu {item.key}", item.label, "\n".join(lines))
     if action.sure or not item.about:
         return item.does(action.pin) if callable(item.does) else item.does
     text, answers = item.about, [Choice(item.label, MenuAction(item.key, sure=True))]
@@ -72,6 +77,8 @@ def _items(scene: Scene, words: Words) -> Iterator[_Item]:
         else:
             yield _Item("autoplay", words.say("menu_autoplay"), "bot", Autoplay(AUTOPLAY_LEVEL))
         yield from _proposals(scene, words)
+        if is_near_the_end(scene.sheet):
+            yield _Item("need", words.say("label_need"), "crown", None)
     yield from _ways_out(scene, words)
 
 

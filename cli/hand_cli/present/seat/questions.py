@@ -20,13 +20,20 @@ from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
 from hand_p2p.peer.people.motions import NO
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.intents import GiveSeat, Intent
+from hand_p2p.rules.intents import ChooseSeat, GiveSeat, Intent, KeepGroup
 from hand_p2p.rules.refusal import Refusal
+
+_KEEP_GROUP, _WHICH_SEAT = "keep group", "which seat"
 
 
 def status(scene: Scene, words: Words) -> str:
     """One sentence on who or what is awaited."""
     names, view = names_of(scene.players, words), scene.view
+    if scene.phase == "lobby" and scene.own_place and scene.free_seats:
+        return words.say("ask_which_seat")
+    if scene.phase == "lobby" and scene.free_seats:
+        awaited = [scene.seat_names[seat] for seat in scene.free_seats]
+        return words.say("status_kept_for", names=awaited)
     if scene.phase == "lobby" and scene.own_place:
         return own_wait(scene, words)
     if scene.phase == "lobby":
@@ -59,13 +66,17 @@ def status(scene: Scene, words: Words) -> str:
 def table_questions(scene: Scene, words: Words) -> list[Question]:
     """Those that this person may answer."""
     if scene.phase == "lobby":
-        return list(_who_sits(scene, words))
+        return [*_about_group(scene, words), *_which_seat(scene, words), *_who_sits(scene, words)]
     polls = (poll for poll in scene.polls if scene.voter in poll.voters and not poll.outcome)
-    return [question_of(scene, poll, words) for poll in polls]
+    asked = [question_of(scene, poll, words) for poll in polls]
+    return [*asked, *_which_seat(scene, words), *_about_group(scene, words)]
 
 
 def lobby_notices(scene: Scene, words: Words) -> list[str]:
-    return [*map(words.error, scene.notices), *queue_lines(scene, words)]
+    told = [words.say("lobby_group", name=scene.group.group.name)] if scene.group else []
+    if scene.seat_names:
+        told.append(words.say("lobby_goes_on", number=len(scene.sheet.rows) + 1))
+    return [*map(words.error, scene.notices), *told, *queue_lines(scene, words)]
 
 
 def remarks(scene: Scene, words: Words) -> Iterator[Question]:
@@ -92,6 +103,11 @@ def intent_of(scene: Scene, given: AnswerAction) -> Intent:
     for poll in scene.polls:
         if motion_id(poll.motion) == given.about and given.key in (*poll.answers, NO, WITHDRAW):
             return vote_on(poll.motion, given.key)
+    if given.about == _KEEP_GROUP:
+        return KeepGroup(given.key == "yes")
+    for seat in scene.free_seats:
+        if given == AnswerAction(_WHICH_SEAT, str(seat)):
+            return ChooseSeat(seat)
     for each in scene.queue:
         for seat, player in enumerate(scene.players):
             if given == _giving(each.name, seat, player.name if player else ""):
@@ -99,8 +115,35 @@ def intent_of(scene: Scene, given: AnswerAction) -> Intent:
     raise Refusal("question_gone")
 
 
+def _about_group(scene: Scene, words: Words) -> Iterator[Question]:
+    if scene.group and scene.group.is_asked and scene.is_own_screen:
+        name = scene.group.group.name
+        answers = (
+            Choice(words.say(f"answer_keep_group_{key}"), AnswerAction(_KEEP_GROUP, key))
+            for key in ("yes", "no")
+        )
+        title, text = (words.say(key, name=name) for key in ("ask_title_group", "ask_group"))
+        yield Question(_KEEP_GROUP, title, text, tuple(answers), urgent=False)
+
+
+def _which_seat(scene: Scene, words: Words) -> Iterator[Question]:
+    """Each free seat comes with someone's score."""
+    place, is_lobby = scene.own_place, scene.phase == "lobby"
+    has_choice = place and place.state == "asked" and len(scene.free_seats) > 1
+    if place and scene.free_seats and (is_lobby or (has_choice and not scene.is_own_screen)):
+        names = scene.seat_names or names_of(scene.players, words)
+        answers = (
+            Choice(
+                words.say("answer_in_place_of", name=names[at]), AnswerAction(_WHICH_SEAT, str(at))
+            )
+            for at in scene.free_seats
+        )
+        title, text = words.say("ask_title_which_seat"), words.say("ask_which_seat")
+        yield Question(_WHICH_SEAT, title, text, tuple(answers), urgent=False)
+
+
 def _who_sits(scene: Scene, words: Words) -> Iterator[Question]:
-    names = names_of(scene.players, words)
+    names = scene.seat_names or names_of(scene.players, words)
     for each in scene.queue if scene.hosting else ():
         choices = (
             Choice(

@@ -5,6 +5,8 @@ from hand_p2p.peer.scene import Scene
 
 
 def queue_lines(scene: Scene, words: Words) -> list[str]:
+    if scene.seat_names and scene.free_seats:
+        return [words.say("queue_choosing", name=each.name) for each in scene.queue]
     return [words.say(f"queue_{each.state}", name=each.name) for each in scene.queue]
 
 

@@ -21,6 +21,7 @@ Phrase = str | dict[str, str]  # One form, or one for each CLDR plural category.
 
 _FIRST_STRONG_ISOLATE = "\u2068"
 _END_ISOLATE = "\u2069"
+_ARABIC_WORDS = re.compile("[\u0621-\u065f]+(?: [\u0621-\u065f]+)*")
 _ARABIC_LETTER = re.compile("[\u0621-\u064a]")
 
 
@@ -66,6 +67,12 @@ class Words:
 
     def listing(self, items: Iterable[object]) -> str:
         return self.say("list_separator").join(self._fact("", item) for item in items)
+
+    def line(self, text: str) -> str:
+        """For a chat, which lays a line out by its first letter, and runs Arabic names together."""
+        if self.lang == "ar" or not _ARABIC_LETTER.search(text):
+            return text
+        return "\u200e" + _ARABIC_WORDS.sub(f"{_FIRST_STRONG_ISOLATE}\\g<0>{_END_ISOLATE}", text)
 
     def cards(self, cards: Iterable[Card | None]) -> str:
         if self.spell_cards:

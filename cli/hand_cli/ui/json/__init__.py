@@ -8,6 +8,7 @@ from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.saved.checked import open_checked
 from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.record_json import replay_to_json
+from hand_p2p.rules.refusal import Refusal
 
 
 def play(launch: Launch, start: Entrance | None) -> None:
@@ -20,6 +21,8 @@ def play(launch: Launch, start: Entrance | None) -> None:
 
 def replay(launch: Launch, game: Path) -> None:
     saved = open_checked(game, launch.words)
+    if saved.pad:
+        raise Refusal("replay_has_no_rounds", verdict=Refusal("proofs_real_cards"))
     if not saved.signed:
         output.warn(launch.words.say("proofs_unsigned"))
     output.show_json(replay_to_json(saved.replay))

@@ -20,11 +20,19 @@ from hand_p2p.rules.intents import Leave, TakeHint
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal
 
+EXCHANGE_SECONDS = 60.0  # After the game, for a group's book. The rest goes another time.
+
 
 async def sit(launch: Launch, start: Entrance) -> None:
     async with launch.sit(start) as node:
         table = JsonTable(node.channel, launch.words, next_line, _print)
         await table.run(hosting=isinstance(start, Host) or node.channel.scene.hosting)
+        with trio.move_on_after(EXCHANGE_SECONDS):
+            await node.channel.until(
+                lambda scene: (
+                    scene.phase != "over" or not (scene.group and scene.group.is_exchanging)
+                )
+            )
 
 
 async def _print(event: Event) -> None:

@@ -33,7 +33,6 @@ class LeaguePage(Reader):
     def _draw_league(self, width: int) -> list[Text]:
         table = self._model.league(self.shell.launch.settings.score_signs, self.words)
         assert table is not None
-        title = " · ".join(
-            self.say(f"league_{key}") for key in ("title", table.circle, table.period)
-        )
+        assert self._model.league_of is not None
+        title = " · ".join(self.say(f"league_{k}") for k in ("title", *self._model.league_of[:2]))
         return [ink.said(title, ink.GOLD), Text(), *map(ink.said, league_lines(table, self.words))]

@@ -10,6 +10,7 @@ import trio
 
 from hand_cli import output
 from hand_cli.launch import Launch, run_until_stopped
+from hand_cli.saved.pad_file import Scoring
 from hand_cli.ui.opening import open_in_browser, open_meanwhile
 from hand_cli.ui.web.app import FAREWELL_SECONDS, Activity, WebApp
 from hand_cli.ui.web.routes import Routes
@@ -37,6 +38,10 @@ def play(launch: Launch, start: Entrance | None) -> None:
         output.show(launch.words.say("desktop_already_running"), page)
         if launch.open_page:
             open_in_browser(page)
+
+
+def keep_score(launch: Launch, scoring: Scoring) -> None:
+    run_until_stopped(serve, launch, scoring, lambda url: _announce(launch, url))
 
 
 def replay(launch: Launch, game: Path) -> None:

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import trio
 from msgspec.structs import replace
 
 from hand_cli.launch import Launch
 from hand_cli.nearby.searching import search
+from hand_cli.present.collection import FRIENDS, SOLO, is_among_friends
 from hand_cli.present.home import HomeModel, Sighting
 from hand_cli.present.listing import Listed
 from hand_cli.present.setup import SetupModel
 from hand_cli.saved.checked import OpenReplay
 from hand_cli.saved.joined_names import joined_names
+from hand_cli.saved.pad_file import Scoring
+from hand_cli.saved.shelf import read_books, read_collection
 from hand_cli.saved.watching import watch_shelf
 from hand_cli.ui.web.last_port import last_port, note_port
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
+from hand_cli.ui.web.served_pad import ServedPad
 from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.server import WebServer
 from hand_cli.ui.web.visitors import Owner, Visitor
@@ -26,7 +31,10 @@ from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
 
-Activity = Entrance | Path | OpenReplay | None  # None is the home screen.
+if TYPE_CHECKING:
+    from hand_cli.saved.bundle import Importer
+
+Activity = Entrance | Scoring | Path | OpenReplay | None  # None is the home screen.
 
 ADDRESS_SECONDS = 1.0  # Between looks at this computer's addresses.
 FAREWELL_SECONDS = 1.0  # For a page to hear why its socket is about to close.
@@ -45,12 +53,44 @@ class WebApp:
         self.notices: tuple[Refusal, ...] = ()  # Why the last table was refused, or closed.
         self.starting: Entrance | None = None  # The home screen stays until the node has started.
         self.table: ServedTable | None = None
+        self.pad: ServedPad | None = None
+        self.deleted: list[Path] = []  # The files of the last game that was, to bring back.
+        self.importer: Importer | None = None
+        self.told: list[str] = []  # Of the files that were last dropped on the page.
         self.vpn_hosts: list[str] = []
         self._at_table: trio.Nursery | None = None
         self._scope = trio.CancelScope()
         self._next: Activity = None
         self._quitting = False
         self._on_shown: Callable[[], object] | None = None
+
+    @property
+    def venue(self) -> ServedTable | ServedPad | None:
+        """What phones can come to, if anything."""
+        venue = self.table or self.pad
+        return venue if venue and venue.is_open_to_phones else None
+
+    @property
+    def group(self) -> str:
+        """The id of the one that is playing, if this laptop keeps its league."""
+        at_table = self.table.own_screen.scene.group if self.table else None
+        group = self.pad.model.pad.group if self.pad else None
+        return at_table.group.id if at_table and at_table.is_kept else group.id if group else ""
+
+    def circles_for(self, visitor: Visitor) -> list[str]:
+        """The leagues that they may see, the likeliest first. A phone sees only its table's."""
+        here = [self.group] if self.group else []
+        if visitor is not self.owner:
+            return here
+        has_friends = any(map(is_among_friends, self.home.games or ()))
+        groups = [group.id for group in self.home.collection.groups]
+        return list(
+            dict.fromkeys([*here, *groups, FRIENDS if has_friends else SOLO, FRIENDS, SOLO])
+        )
+
+    async def read_shelf(self) -> None:
+        read = await trio.to_thread.run_sync(read_collection, self.launch.options.home)
+        self._note_games(read.games)
 
     async def run(self, first: Activity, on_shown: Callable[[], object]) -> None:
         """One activity after another. A refusal before anything is shown is the command's."""
@@ -72,11 +112,11 @@ class WebApp:
         interface, server = self.launch.options.network.interface, self.server
         home = self.launch.options.home
         while True:
-            await self.changed.until(lambda: self.table and self.table.is_open_to_phones)
+            await self.changed.until(lambda: self.venue)
             invitation = self.table and self.table.own_screen.scene.invitation
             node_port = invitation.port if invitation else 0
             port = last_port(home, node_port)
-            while self.table and self.table.is_open_to_phones:
+            while self.venue:
                 before = server.for_phones
                 ours = interfaces()
                 self.vpn_hosts = on_vpn(ours)
@@ -90,6 +130,7 @@ class WebApp:
 
     def go(self, activity: Activity) -> None:
         self._next, self.notices, self.form = activity, (), None
+        self.told, self.deleted, self.owner.league = [], [], None
         self._scope.cancel()
 
     def quit(self) -> None:
@@ -101,7 +142,7 @@ class WebApp:
 
     def tell(self, refusal: Refusal) -> None:
         """Why a file cannot be opened stays on the home screen, until something else is done."""
-        if self.table is None:
+        if self.table is None and self.pad is None:
             self.go(None)
             refusal.__cause__ = refusal.__context__ = None  # Their frames hold the whole file.
             self.notices = (refusal.with_traceback(None),)
@@ -143,6 +184,8 @@ class WebApp:
             await self._stay_home()
         elif isinstance(activity, Path):
             await self._replay(await _opened(activity))
+        elif isinstance(activity, Scoring):
+            await self._keep_score(activity)
         elif isinstance(activity, OpenReplay):
             await self._replay(activity)
         else:
@@ -153,17 +196,47 @@ class WebApp:
             self.home.sighting = sighting
             self.changed.notify()
 
-        def listed(games: Sequence[Listed]) -> None:
-            self.home.games = games
-            self.changed.notify()
-
         options, self.home.sighting = self.launch.options, Sighting()
-        self.home.joined = joined_names(options.home)
         self._shown()
         async with background() as nursery:
             if options.network.mdns:
                 nursery.start_soon(search, options.network.interface, found)
-            await watch_shelf(options.home, listed)
+            await watch_shelf(options.home, self._note_games)
+
+    def _note_games(self, games: Sequence[Listed]) -> None:
+        home = self.launch.options.home
+        self.home.games, self.home.books = games, read_books(home)
+        self.home.joined = joined_names(home)
+        self.changed.notify()
+
+    async def _follow_shelf(self) -> None:
+        """For a group's league and its members' names. In play, only while someone is looking."""
+
+        def is_between_games() -> bool:
+            return self.table is None or self.table.own_screen.scene.phase != "playing"
+
+        def is_wanted() -> bool:
+            phones = self.venue.phones.values() if self.venue else ()
+            is_looked_at = any(visitor.league for visitor in (self.owner, *phones))
+            return is_looked_at or (bool(self.group) and is_between_games())
+
+        while True:
+            await self.changed.until(is_wanted)
+            async with background() as nursery:
+                home = self.launch.options.home
+                nursery.start_soon(watch_shelf, home, self._note_games, is_between_games)
+                await self.changed.until(lambda: not is_wanted())
+
+    async def _keep_score(self, scoring: Scoring) -> None:
+        launch = self.launch
+        self.pad = pad = ServedPad(launch.options.home, scoring, self.owner, launch.settings.name)
+        try:
+            self._shown()
+            await self._follow_shelf()
+        finally:
+            pad.close(is_interrupted=launch.is_interrupted)
+            self.pad = None
+            self.changed.notify()
 
     def _shown(self) -> None:
         if self._on_shown:
@@ -190,6 +263,7 @@ class WebApp:
             async with self.launch.sit(start) as node, background() as nursery:
                 table = ServedTable(node, self.owner, self.changed, nursery)
                 self.table, self.starting, self._at_table = table, None, nursery
+                nursery.start_soon(self._follow_shelf)
                 self._shown()
                 await table.own_screen.follow()
                 self.notices = table.own_screen.scene.notices

@@ -45,14 +45,14 @@ async def converse(app: WebApp, socket: ServerConnection) -> None:
 
 async def _let_in(app: WebApp, hello: PageHello, socket: ServerConnection) -> Visitor | None:
     """Whose page this is. Anyone else is told what is missing."""
-    words, table = PageWords(hello.lang), app.table
+    words, table = PageWords(hello.lang), app.venue
     visitor: Visitor | None = None
     answer = PageMessage(ended=words.say("browser_link_unknown"))
     closed = PageMessage(ended=words.say("browser_table_closed"), returns=True)
     if app.owner.is_proved_by(hello.token, socket.local_address[0]):
         visitor = app.owner
         greet_owner(app, hello)
-    elif hello.phone and table and table.is_open_to_phones:
+    elif hello.phone and table:
         try:
             visitor = await table.admit(hello.phone, hello.code, socket.remote_address[0])
         except Refusal as refusal:

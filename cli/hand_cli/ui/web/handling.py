@@ -1,16 +1,16 @@
 """Who may ask for what, and where each request goes."""
 
-from datetime import datetime
 from pathlib import Path
 
 import trio
 from msgspec import structs
 
 from hand_cli.present.home import way_in
+from hand_cli.present.pad.actions import PadAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.setup import SetupModel
-from hand_cli.saved.joined_names import join_names
+from hand_cli.saved.pad_file import Scoring
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.picture import Download
@@ -18,7 +18,7 @@ from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.visitors import Visitor
 from hand_p2p.peer.addresses import parse_address
-from hand_p2p.peer.options import Resume
+from hand_p2p.peer.options import Host, Resume, Setup
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
@@ -32,6 +32,18 @@ async def handle(
         raise Refusal("browser_owner_only")
     if isinstance(request, ask.AppRequest):
         await _steer(app, request)
+    elif isinstance(request, ask.ShelfRequest):
+        from hand_cli.ui.web.shelf_requests import tidy  # Slow to import.
+
+        return await tidy(app, request)
+    elif isinstance(request, ask.LeagueRequest):
+        if request.choice and not app.circles_for(visitor):
+            raise Refusal("table_has_no_group")
+        visitor.league = request.choice
+    elif isinstance(request, PadAction):
+        if app.pad is None:
+            raise Refusal("browser_no_table")
+        app.pad.do(visitor, request)
     elif isinstance(request, ask.DoctorRequest):
         return await _findings(app)
     elif isinstance(request, ask.FormRequest):
@@ -107,23 +119,37 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
             at = app.home.table(table).addresses if table else (parse_address(address),)
             app.go(way_in(role, code, at))
         case ask.ResumeRequest(game):
-            app.go(Resume(app.home.game(game).path))
+            listed = app.home.game(game)
+            app.go(Scoring(Setup(), listed.path) if listed.is_pad else Resume(listed.path))
         case ask.ReplayRequest(game):
             path = app.home.game(game).path
             try:
                 await app.open_saved(path)
             except Refusal as refusal:
                 app.tell(refusal)
-        case ask.KeepRequest() if app.owner.viewing:
-            await app.owner.viewing.keep()
-        case ask.MoreGamesRequest():
-            app.home.show_more()
-        case ask.LeagueRequest(_, None):
-            app.home.league_of = None
-        case ask.LeagueRequest(circle, period) if period:
-            app.home.open_league(datetime.now(), circle, period)
-        case ask.JoinNamesRequest(name, under):
-            app.home.joined = join_names(app.launch.options.home, name, under)
+        case ask.GoOnRequest(game, with_real_cards):
+            await _go_on(app, game, with_real_cards=with_real_cards)
+        case ask.PadAgainRequest() if app.pad and app.pad.model.pad.sheet.over:
+            pad = app.pad.model.pad
+            setup = Setup(rules=pad.rules, seats=len(pad.players), group=pad.group)
+            app.pad.start_again(Scoring(setup))
+
+
+async def _go_on(app: WebApp, game: str, *, with_real_cards: bool) -> None:
+    from hand_cli.saved.going_on import latest_score
+
+    file = app.pad.file.path if app.pad and not game else app.home.game(game).path
+    earlier, group = await trio.to_thread.run_sync(latest_score, app.launch.options.home, file)
+    setup = structs.replace(
+        app.launch.last_setup.for_table("host"),
+        rules=earlier.sheet.rules,
+        seats=earlier.sheet.seats,
+        bots=0,
+        code=app.pad.code if app.pad else None,
+        earlier=earlier,
+        group=group,
+    )
+    app.go(Scoring(setup) if with_real_cards else Host(setup))
 
 
 async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
@@ -148,6 +174,8 @@ async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
 async def _submit(app: WebApp, form: SetupModel) -> None:
     if form.purpose == "rules":
         await _at_table(app).own_screen.channel.send(form.intent())
+    elif form.purpose == "score":
+        app.go(Scoring(form.entrance().setup))
     else:
         app.go(form.entrance())
     app.launch.remember_setup(form)

@@ -3,6 +3,7 @@
 A phone's picture is built from its own channel alone, and no picture holds another seat's cards.
 """
 
+from datetime import datetime
 from functools import lru_cache
 
 from msgspec import Struct
@@ -10,7 +11,9 @@ from msgspec.structs import replace
 
 from hand_cli.present.pictures.door import DoorPicture, door_picture
 from hand_cli.present.pictures.home import HomePicture, home_picture
+from hand_cli.present.pictures.league import LeaguePage, league_page
 from hand_cli.present.pictures.lobby import LobbyPicture, lobby_picture
+from hand_cli.present.pictures.pad import PadPicture, pad_picture
 from hand_cli.present.pictures.replay import ReplayPicture, replay_picture
 from hand_cli.present.pictures.table import TablePicture, table_picture
 from hand_cli.present.rules_text import Section, explain
@@ -62,6 +65,7 @@ class OwnerPicture(Struct, frozen=True):
     busy: str
     notice: str  # Why the last table was refused, or closed.
     form: SetupPicture | None
+    may_bring_back: bool
     welcome: Welcome | None = None
     is_shared: bool = False  # This screen shows only what everyone may see.
     is_waiting_for_phone: bool = False
@@ -78,6 +82,9 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     lobby: LobbyPicture | None = None
     table: TablePicture | None = None
     replay: ReplayPicture | None = None
+    pad: PadPicture | None = None
+    league: LeaguePage | None = None  # In front of the screen.
+    has_league: bool = False  # Of the group at this table.
 
 
 class PageMessage(Struct, frozen=True, omit_defaults=True):
@@ -98,15 +105,20 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
 
 def picture(app: WebApp, visitor: Visitor) -> Picture:
     seat, words = app.seat_of(visitor), visitor.words
-    lessons = _lessons(seat.scene.sheet.rules if seat else Rules(), visitor.signs, visitor.lang)
+    rules = app.pad.model.pad.rules if app.pad else seat.scene.sheet.rules if seat else Rules()
+    lessons = _lessons(rules, visitor.signs, visitor.lang)
     frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor is app.owner else None)
+    frame = replace(frame, league=_league(app, visitor), has_league=bool(app.group))
+    if app.pad:
+        model, scorer = app.pad.model, app.pad.scorer_of(visitor)
+        return replace(frame, pad=pad_picture(model, scorer, _members(app), visitor.signs, words))
     if (viewing := visitor.viewing) and not (seat and seat.scene.phase != "closed"):
         shown = replay_picture(viewing.model, visitor.signs, words)
         return replace(frame, replay=replace(shown, may_keep=viewing.may_keep))
     if seat and seat.scene.is_at_door and seat.scene.phase != "closed":
-        return replace(frame, door=door_picture(seat.scene, words))
+        return replace(frame, door=door_picture(seat.scene, words, _members(app)))
     if seat and seat.scene.phase == "lobby":
-        return replace(frame, lobby=lobby_picture(seat.scene, words))
+        return replace(frame, lobby=lobby_picture(seat.scene, visitor.signs, words))
     if seat and seat.scene.phase != "closed":
         return replace(frame, table=table_picture(seat.model, visitor.signs, words))
     if isinstance(visitor, Phone):
@@ -132,23 +144,36 @@ def _owner(app: WebApp, words: Words) -> OwnerPicture:
         name=app.launch.settings.name,
         searching=app.launch.options.network.mdns,
         busy=words.say(busy) if app.starting else "",
-        notice=" ".join(map(words.error, app.notices)),
+        notice="\n".join([*map(words.error, app.notices), *app.told]),
+        may_bring_back=bool(app.deleted),
         form=app.form.picture(words) if app.form else None,
     )
-    if (table := app.table) is None:
+    scene = app.table.own_screen.scene if app.table else None
+    if app.venue:
+        links = [_link(address, app.venue.code) for address in app.server.for_phones]
+        computers = scene.invitation.addresses if scene and scene.invitation else ()
+        far = next((at for at in app.server.for_phones if at[0] in app.vpn_hosts), None)
+        abroad = words.say("browser_abroad", address=format_address(far)) if far else ""
+        welcome = Welcome(app.venue.code, links, computers[:ADDRESSES_SHOWN], abroad)
+        owner = replace(owner, welcome=welcome)
+    if scene is None:
         return owner
-    scene = table.own_screen.scene
-    links = [_link(address, table.code) for address in app.server.for_phones]
-    computers = scene.invitation.addresses[:ADDRESSES_SHOWN] if scene.invitation else ()
-    far = next((at for at in app.server.for_phones if at[0] in app.vpn_hosts), None)
-    abroad = far and words.say("browser_abroad", address=format_address(far))
-    welcome = Welcome(table.code, links, computers, abroad or "")
-    return replace(
-        owner,
-        welcome=welcome if table.is_open_to_phones else None,
-        is_shared=scene.person is None,
-        is_waiting_for_phone=any(not each.has_screen for each in scene.on_phones),
-    )
+    is_waiting = any(not each.has_screen for each in scene.on_phones)
+    return replace(owner, is_shared=scene.person is None, is_waiting_for_phone=is_waiting)
+
+
+def _league(app: WebApp, visitor: Visitor) -> LeaguePage | None:
+    if visitor.league is None or not (circles := app.circles_for(visitor)):
+        return None
+    now = datetime.now().replace(minute=0, second=0, microsecond=0)
+    facts = (app.home.collection, visitor.league, circles, now, visitor.signs)
+    if visitor.league_shown is None or visitor.league_shown[0] != (facts, visitor.lang):
+        visitor.league_shown = (facts, visitor.lang), league_page(*facts, visitor.words)
+    return visitor.league_shown[1]
+
+
+def _members(app: WebApp) -> list[str]:
+    return app.home.members(app.group) if app.group else []
 
 
 @lru_cache(maxsize=16)

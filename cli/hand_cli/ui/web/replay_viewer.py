@@ -9,10 +9,10 @@ from hand_cli.launch import Launch
 from hand_cli.practice import seated
 from hand_cli.present.replay.model import Trial
 from hand_cli.saved.checked import OpenReplay
-from hand_cli.saved.shelf import keep
 from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.seat import PageSeat
+from hand_p2p.home import games_folder
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
 
@@ -21,7 +21,9 @@ class Viewing:
     def __init__(self, replay: OpenReplay, launch: Launch, changed: Signal) -> None:
         self.replay, self.model = replay, replay.model
         self.practice: PageSeat | None = None
-        self.is_kept = isinstance(replay.source, Path)
+        self.is_kept = isinstance(source := replay.source, Path) and (
+            source.absolute().parent == games_folder(launch.options.home).absolute()
+        )
         self._launch = launch
         self._changed = changed
         self._trial: Trial | None = None
@@ -72,15 +74,19 @@ class Viewing:
     @property
     def may_keep(self) -> bool:
         saved, checks = self.model.saved, self.model.checks
-        is_sound = saved.signed and not saved.cheat and checks.is_done and not checks.refusal
+        is_sound = not saved.cheat and checks.is_done and not checks.refusal
         return is_sound and not self.is_kept
 
     async def keep(self) -> None:
         if not self.may_keep:
             raise Refusal("game_already_kept" if self.is_kept else "game_not_keepable")
-        home, table = self._launch.options.home, self.model.saved.table
-        await trio.to_thread.run_sync(keep, home, await self.data(), table, self.replay.name)
+        from hand_cli.saved.bundle import Importer  # Slow to import.
+
+        importer = Importer(self._launch.options.home)
+        await trio.to_thread.run_sync(importer.take_game, await self.data(), self.replay.name)
         self.is_kept = True
+        if importer.report.counts["known"]:
+            raise Refusal("game_already_kept")
 
     async def data(self) -> bytes:
         source = self.replay.source

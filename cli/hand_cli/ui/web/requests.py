@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from hand_cli.present.home import Role
-from hand_cli.present.league import Circle, Period
+from hand_cli.present.pad.actions import PadAction
+from hand_cli.present.pictures.league import LeagueChoice
 from hand_cli.present.seat.actions import Number, SeatAction, Tagged
 from hand_cli.present.setup import Purpose, SetupValue
 
@@ -34,6 +35,7 @@ class VisibleRequest(Tagged, frozen=True): visible: bool
 class LanguageRequest(Tagged, frozen=True): lang: Lang
 class SignsRequest(Tagged, frozen=True): signs: Signs
 class RenameRequest(Tagged, frozen=True): name: str
+class LeagueRequest(Tagged, frozen=True): choice: LeagueChoice | None = LeagueChoice()
 
 # Only the computer's own page may ask these.
 class HomeRequest(Tagged, frozen=True): ...
@@ -44,10 +46,31 @@ class ReplayRequest(Tagged, frozen=True): id: str
 class DoctorRequest(Tagged, frozen=True): ...
 class KeepRequest(Tagged, frozen=True): ...
 class MoreGamesRequest(Tagged, frozen=True): ...
-class LeagueRequest(Tagged, frozen=True):
-    circle: Circle | None = None
-    period: Period | None = "all"  # None closes it.
+class SearchRequest(Tagged, frozen=True): text: str
+class ExportAllRequest(Tagged, frozen=True): group: str = ""
+class DeleteRequest(Tagged, frozen=True): id: str
+class BringBackRequest(Tagged, frozen=True): ...
+class PadAgainRequest(Tagged, frozen=True): ...
+class GoOnRequest(Tagged, frozen=True):
+    id: str  # Empty for the game that is open now.
+    with_real_cards: bool
+class StrikeRequest(Tagged, frozen=True):
+    id: str
+    is_struck: bool
+class PutInRequest(Tagged, frozen=True):
+    id: str
+    group: str
+    is_in: bool
+class MakeGroupRequest(Tagged, frozen=True):
+    name: str
+    with_earlier: bool
+class SeasonRequest(Tagged, frozen=True):
+    circle: str
+    name: str
+    first: str = ""  # With neither date, it is taken away.
+    last: str = ""
 class JoinNamesRequest(Tagged, frozen=True):
+    circle: str
     name: str
     under: str  # Empty parts them again.
 class JoinRequest(Tagged, frozen=True):
@@ -100,17 +123,26 @@ class SwapSeatsRequest(Tagged, frozen=True):
 
 PersonalRequest = LanguageRequest | SignsRequest | RenameRequest
 GoRequest = HomeRequest | QuitRequest | SoloRequest | JoinRequest | ResumeRequest | ReplayRequest
-ShelfRequest = KeepRequest | MoreGamesRequest | LeagueRequest | JoinNamesRequest
-AppRequest = GoRequest | ShelfRequest
+ListRequest = KeepRequest | MoreGamesRequest | SearchRequest | ExportAllRequest
+GameRequest = StrikeRequest | PutInRequest | DeleteRequest | BringBackRequest
+ShelfRequest = ListRequest | GameRequest | JoinNamesRequest | SeasonRequest | MakeGroupRequest
+AppRequest = GoRequest | GoOnRequest | PadAgainRequest
 FieldRequest = PresetRequest | SavePresetRequest | EditSetupRequest
 FormRequest = OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | FieldRequest
 DoorRequest = SitDownRequest | AskForHandoverRequest | LookRequest
 ViewerRequest = StepRequest | EyesRequest | SeekRequest | TryRequest | BackRequest
 ReplayingRequest = ViewerRequest | ReviewRequest | DownloadRequest
-OwnerRequest = AppRequest | DoctorRequest | FormRequest
+OwnerRequest = AppRequest | ShelfRequest | DoctorRequest | FormRequest
 LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
 IntentRequest = LobbyRequest | DoorRequest | SayRequest | AutoplayRequest
 LinkRequest = PulseRequest | VisibleRequest
 PageRequest = (
-    LinkRequest | PersonalRequest | OwnerRequest | ReplayingRequest | IntentRequest | SeatAction
+    LinkRequest
+    | LeagueRequest
+    | PadAction
+    | PersonalRequest
+    | OwnerRequest
+    | ReplayingRequest
+    | IntentRequest
+    | SeatAction
 )

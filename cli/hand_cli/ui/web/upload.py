@@ -1,22 +1,32 @@
 """A file that is dropped on the page. It comes over a socket of its own, in small pieces."""
 
+import io
+import tempfile
+from pathlib import Path
+from typing import BinaryIO
+
 import msgspec
 import trio
 from websockets.exceptions import ConnectionClosed
 from websockets.trio.server import ServerConnection
 
+from hand_cli.present.importing import tell_kept, tell_refused
+from hand_cli.present.replay.verdict import as_verdict
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.conversation import HELLO_SECONDS
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.rules.typed import quote
+from hand_p2p.rules.typed import quote_file
 
 PEEK_BYTES = 4096
+BATCH_BYTES = 1024 * 1024
 
 
 class _Offer(msgspec.Struct, frozen=True):
     token: str
     name: str
     size: int
+    place: int = 0  # Among those that were dropped together.
+    count: int = 1
 
 
 async def take_upload(app: WebApp, socket: ServerConnection) -> None:
@@ -33,23 +43,60 @@ async def take_upload(app: WebApp, socket: ServerConnection) -> None:
 
 async def _open(app: WebApp, socket: ServerConnection, offer: _Offer) -> str:
     """The rest is asked for only if its start and its length could be those of a game."""
-    from hand_p2p.game.audit import check_size  # Slow to import.
+    from hand_cli.saved.bundle import ZIP_BYTES_MAX, ZIP_START, too_large  # Slow to import.
+    from hand_p2p.game.audit import check_size
 
+    if app.table or app.pad:
+        return app.owner.words.say("browser_drop_at_home")
+    is_unread = True
     try:
-        start = await _fetch(socket, 0, min(offer.size, PEEK_BYTES))
-        check_size(start, offer.size)
-        data = start + await _fetch(socket, len(start), offer.size)
-        await app.open_saved(data, quote(offer.name))
-    except Refusal as refusal:
-        app.tell(refusal)
+        await _fetch(socket, 0, min(offer.size, PEEK_BYTES), start := io.BytesIO())
+        if not (is_zip := start.getvalue().startswith(ZIP_START)):
+            check_size(start.getvalue(), offer.size)
+        elif offer.size > ZIP_BYTES_MAX:
+            raise too_large()
+        is_unread = False
+        with tempfile.TemporaryDirectory() as folder:
+            with (path := Path(folder, "dropped")).open("wb") as file:
+                await _fetch(socket, file.write(start.getvalue()), offer.size, file)
+            is_scores = b"hand-scores/" in start.getvalue()  # It has no turns to replay.
+            if is_zip or is_scores or offer.count > 1:
+                return await _import(app, path, offer)
+            await app.open_saved(path.read_bytes(), quote_file(offer.name))
+    except (Refusal, OSError) as error:
+        refusal = error if isinstance(error, Refusal) else Refusal("cannot_read_file", reason=error)
+        if offer.count > 1:
+            return await _import(app, refusal, offer)
+        app.tell(refusal := as_verdict(refusal) if is_unread else refusal)
         return app.owner.words.error(refusal)
     return ""
 
 
-async def _fetch(socket: ServerConnection, start: int, end: int) -> bytes:
-    await socket.send(msgspec.json.encode([start, end]))
-    data = bytearray()
-    while len(data) < end - start:
-        with trio.fail_after(HELLO_SECONDS):
-            data += await socket.recv(decode=False)
-    return bytes(data)
+async def _import(app: WebApp, file: Path | Refusal, offer: _Offer) -> str:
+    from hand_cli.saved.bundle import Importer
+
+    words = app.owner.words
+    if offer.place == 0 or app.importer is None:
+        app.importer = Importer(app.launch.options.home)
+    if app.owner.viewing:
+        app.go(None)
+    app.notices, app.told = (), [words.say("import_checking", file=quote_file(offer.name))]
+    app.changed.notify()
+    if isinstance(file, Refusal):
+        app.importer.report.refused.append((offer.name, file.with_traceback(None)))
+    else:
+        await trio.to_thread.run_sync(app.importer.take_file, file, offer.name)
+    report = app.importer.report
+    app.told = [tell_kept(report.counts, words), *tell_refused(report.refused, words)]
+    app.changed.notify()
+    return ""
+
+
+async def _fetch(socket: ServerConnection, start: int, end: int, into: BinaryIO) -> None:
+    """A megabyte at a time, so that the page need not hold the whole file either."""
+    while start < end:
+        stop = min(start + BATCH_BYTES, end)
+        await socket.send(msgspec.json.encode([start, stop]))
+        while start < stop:
+            with trio.fail_after(HELLO_SECONDS):
+                start += into.write(await socket.recv(decode=False))

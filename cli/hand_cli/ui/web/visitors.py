@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass, field
 
+from hand_cli.present.pictures.league import LeagueChoice, LeaguePage
 from hand_cli.ui.web.guards import LOOPBACK
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
@@ -17,6 +18,8 @@ class Visitor:
     signs: str
     pages: dict[int, bool] = field(default_factory=dict)  # Whether each open one is in sight.
     ended: str = ""  # The words for why no more pictures will come.
+    league: LeagueChoice | None = None  # While they have it open.
+    league_shown: tuple[object, LeaguePage] | None = None  # With all that it was made from.
     viewing: Viewing | None = None  # A replay, in front of whatever else they would see.
 
     @property

@@ -7,7 +7,7 @@ import { state } from "./state.js";
 const isReplaying = () => Boolean(state.picture?.replay || state.picture?.table?.is_practice);
 
 export function offerWayBack() {
-  const canGoBack = isReplaying() || state.dialog || state.picture?.home?.league;
+  const canGoBack = isReplaying() || state.dialog || state.picture?.league;
   if (canGoBack && !history.state?.inside) history.pushState({ inside: true }, "");
 }
 

@@ -1,10 +1,11 @@
 // A phone's way in: the table's code, and then a name and a seat.
 
 import { button, dialog, opens, pinField, submitting } from "./controls.js";
-import { h } from "./dom.js";
+import { find, h } from "./dom.js";
 import { giveCode, send } from "./link.js";
 import { languageButton } from "./menu.js";
 import { prefer, preferences } from "./preferences.js";
+import { update } from "./state.js";
 import { say } from "./words.js";
 
 /** @param {import("./dom.js").Children} content */
@@ -32,7 +33,7 @@ export function knockScreen({ refused }) {
 }
 
 /** @param {DoorPicture} door */
-export function doorScreen({ title, players, queue, sit, about, claims, notices }) {
+export function doorScreen({ title, players, queue, sit, about, claims, notices, names }) {
   const onsubmit = submitting(({ name, pin }) => {
     prefer({ name });
     send({ do: "sit_down", name, pin });
@@ -62,6 +63,12 @@ export function doorScreen({ title, players, queue, sit, about, claims, notices 
       h(
         "form.stack",
         { onsubmit },
+        nameChips(names, (name) => {
+          prefer({ name });
+          update();
+          Object.assign(/** @type {HTMLElement} */ (find("[name=name]")), { value: name });
+          find("[name=pin]")?.focus();
+        }),
         h("label.stack", {}, say("label_your_name"), h("input", input)),
         pinField(say("pin_choose"), say("pin_about")),
         h("button.button.primary.ready", {}, sit),
@@ -71,6 +78,15 @@ export function doorScreen({ title, players, queue, sit, about, claims, notices 
     ),
   );
 }
+
+/** @param {string[]} names @param {(name: string) => void} choose */
+export const nameChips = (names, choose) =>
+  names.length > 0 &&
+  h(
+    "div.row.wraps.names",
+    {},
+    names.map((name) => button(name, () => choose(name), { key: name })),
+  );
 
 /** @param {Claim} claim */
 const claimDialog = (claim) => () => {

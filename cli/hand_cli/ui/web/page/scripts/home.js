@@ -1,21 +1,15 @@
 // The first screen: start a game, join one nearby, or go back to a saved one.
 
 import { bigCard } from "./cards.js";
-import { avatar, button, dialog, icon, iconButton, opens, submitting } from "./controls.js";
+import { avatar, button, dialog, iconButton, opens, submitting } from "./controls.js";
 import { h } from "./dom.js";
+import { savedGames } from "./games.js";
 import { learnDialog } from "./learn.js";
-import { send, upload } from "./link.js";
+import { send } from "./link.js";
 import { languageButton } from "./menu.js";
-import { state, toast } from "./state.js";
 import { listing, say } from "./words.js";
 
 const FAN = ["AS", "JD", "QC", "KH", "JK"];
-
-addEventListener("dragover", (event) => event.preventDefault());
-addEventListener("drop", (event) => {
-  event.preventDefault();
-  if (state.picture?.home || state.picture?.replay) openFile(event.dataTransfer?.files[0]);
-});
 
 /** @param {HomePicture} home @param {OwnerPicture} owner */
 export function homeScreen(home, owner) {
@@ -40,7 +34,7 @@ export function homeScreen(home, owner) {
         h("span.grows", {}, owner.busy),
         button(say("browser_cancel"), { do: "home" }),
       ),
-    h("div.columns", {}, nearbyTables(home, owner), savedGames(home)),
+    h("div.columns", {}, nearbyTables(home, owner), savedGames(home, owner)),
   );
 }
 
@@ -85,6 +79,11 @@ function hero({ solo, differences }, { name }) {
           ),
         ),
         button(say("label_host"), { do: "open_setup", purpose: "host" }, { icon: "people" }),
+        button(
+          say("label_score"),
+          { do: "open_setup", purpose: "score" },
+          { icon: "sheet", id: "score" },
+        ),
       ),
       h("small", {}, solo, " ", h("b", {}, differences.join(" · "))),
     ),
@@ -168,55 +167,4 @@ function joinDialog({ home, owner }, table) {
       (table ?? home)?.roles.map(go),
     ),
   );
-}
-
-/** @param {HomePicture} home */
-function savedGames({ games, unshown }) {
-  const rows = games?.map(({ id, row, readable, resumable, is_refused }) =>
-    h(
-      "li",
-      { key: id },
-      h(
-        "div.grows",
-        {},
-        h("span.name", {}, row.players),
-        h("small", {}, h("bdi", { dir: "ltr" }, row.date), ` · ${row.variant}`),
-        h("small", { class: { refusal: is_refused } }, row.result),
-      ),
-      resumable && button(say("label_resume"), { do: "resume", id }, { look: "primary" }),
-      readable && iconButton("play", say("label_replay"), { do: "replay", id }, { look: "square" }),
-    ),
-  );
-  const more =
-    unshown > 0 &&
-    h("li", {}, button(say("label_more_games", { count: unshown }), { do: "more_games" }));
-  const onchange = (/** @type {any} */ { target }) =>
-    openFile(target.files[0]).then(() => (target.value = ""));
-  return h(
-    "section.panel.games",
-    {},
-    h(
-      "div.row",
-      {},
-      h("h2.grows", {}, say("label_saved")),
-      !!rows?.length && button(say("league_title"), { do: "league" }, { icon: "sheet" }),
-    ),
-    rows?.length
-      ? h("ul.list.saved", {}, rows, more)
-      : rows && h("p.soft", {}, say("label_none_saved")),
-    h(
-      "label.button.drop",
-      {},
-      icon("file"),
-      say("browser_open_file"),
-      h("input.unseen", { type: "file", onchange }),
-    ),
-  );
-}
-
-/** @param {File | undefined} file */
-async function openFile(file) {
-  if (!file) return;
-  // If the node refuses it, the next picture says why.
-  await upload(file).catch(() => toast(say("browser_file_not_sent"), "refusal"));
 }

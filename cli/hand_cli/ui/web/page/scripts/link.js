@@ -29,10 +29,12 @@ export function giveCode(typed) {
   reconnect();
 }
 
-/** Have the node open a saved game. Resolves to the reason if it will not. @param {File} file */
-export async function upload(file) {
+/** Have the node open a saved game. Resolves to the reason if it will not.
+ * @param {File} file @param {number} place @param {number} count Of those dropped together. */
+export async function upload(file, place, count) {
   const line = new WebSocket(`ws://${location.host}/game`);
-  line.onopen = () => line.send(JSON.stringify({ token, name: file.name, size: file.size }));
+  line.onopen = () =>
+    line.send(JSON.stringify({ token, name: file.name, size: file.size, place, count }));
   return new Promise((resolve, reject) => {
     line.onclose = reject;
     line.onmessage = async ({ data: answer }) => {

@@ -5,6 +5,7 @@ import { avatar, button, iconButton, nameplate, opens, select } from "./controls
 import { h } from "./dom.js";
 import { nameField } from "./home.js";
 import { invitationPanel } from "./invitations.js";
+import { leagueButton } from "./league.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { languageButton, menuButton } from "./menu.js";
@@ -32,6 +33,7 @@ export function lobbyScreen(picture, lobby) {
     ),
     lobby.notices.map((notice) => h("p.banner", { role: "alert" }, notice)),
     tallyLine(lobby.tally),
+    picture.has_league && leagueButton(),
     h(
       "div.columns",
       {},
@@ -48,6 +50,7 @@ export function lobbyScreen(picture, lobby) {
             {},
             h("h2.grows", {}, say("label_rules")),
             lobby.hosting &&
+              !lobby.kept_for.length &&
               picture.owner &&
               button(say("browser_change"), { do: "open_setup", purpose: "rules" }),
           ),
@@ -58,7 +61,7 @@ export function lobbyScreen(picture, lobby) {
         "section.panel",
         {},
         h("h2", {}, say("browser_players")),
-        me && nameField(lobby.name),
+        lobby.name && nameField(lobby.name),
         h(
           "ol.list",
           {},
@@ -76,7 +79,7 @@ export function lobbyScreen(picture, lobby) {
 }
 
 /** @param {LobbyPicture} lobby @param {number} seat */
-function seatRow({ players, teams, hosting }, seat) {
+function seatRow({ players, teams, hosting, kept_for }, seat) {
   const player = players[seat];
   const team = teams && h("span.tag", {}, say("label_team", { number: teams[seat] + 1 }));
   if (!player) {
@@ -84,7 +87,7 @@ function seatRow({ players, teams, hosting }, seat) {
       "li",
       {},
       h("span.avatar.empty"),
-      h("div.grows.soft", {}, say("seat_empty"), h("small", {}, team)),
+      h("div.grows.soft", {}, kept_for[seat] ?? say("seat_empty"), h("small", {}, team)),
     );
   }
   const { name, note, kind, ready, absence, removable } = player;
@@ -98,8 +101,14 @@ function seatRow({ players, teams, hosting }, seat) {
     "li",
     {},
     avatar(player, seat),
-    h("div.grows", {}, nameplate(name), h("small", {}, team, kind !== "bot" && readiness, note)),
-    hosting && iconButton("swap", say("browser_move_down", { name }), moveDown),
+    h(
+      "div.grows",
+      {},
+      nameplate(name),
+      h("small", {}, team, kind !== "bot" && readiness, note),
+      h("small", {}, kept_for[seat]),
+    ),
+    hosting && !kept_for.length && iconButton("swap", say("browser_move_down", { name }), moveDown),
     removable && iconButton("close", say("browser_remove", { name }), { do: "unseat", seat }),
   );
 }

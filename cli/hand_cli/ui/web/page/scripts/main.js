@@ -13,6 +13,7 @@ import { leagueDialog } from "./league.js";
 import { connect } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { animated } from "./motion.js";
+import { padScreen } from "./pad.js";
 import { preferences } from "./preferences.js";
 import { questionDialog } from "./questions.js";
 import { replayScreen } from "./replay.js";
@@ -113,6 +114,7 @@ function fit() {
 /** @param {Picture} picture */
 function screen(picture) {
   if (picture.home && picture.owner) return homeScreen(picture.home, picture.owner);
+  if (picture.pad) return padScreen(picture, picture.pad);
   if (picture.lobby) return lobbyScreen(picture, picture.lobby);
   if (picture.table)
     return tableScreen(picture.table, picture.table.is_practice ? null : picture.owner);
@@ -124,9 +126,9 @@ function screen(picture) {
 function openDialog(picture) {
   if (state.question) return questionDialog(state.question, () => update({ question: null }));
   if (picture.owner?.form) return setupDialog(picture.owner.form);
-  if (picture.home?.league) return leagueDialog(picture.home.league);
   const chosen = state.dialog?.(picture);
   if (state.dialog && !chosen) queueMicrotask(closeDialog);
+  if (picture.league && !chosen) return leagueDialog(picture.league, Boolean(picture.owner));
   return chosen || (picture.table && tableDialog(picture, picture.table));
 }
 
@@ -155,7 +157,7 @@ const farewell = (text) =>
 
 /** @param {Picture} picture */
 const screenName = (picture) =>
-  ["home", "door", "lobby", "table", "replay"].find((name) => name in picture);
+  ["home", "door", "lobby", "table", "replay", "pad"].find((name) => name in picture);
 
 /** @param {Picture | null} picture */
 const boardOf = (picture) => (picture?.table ?? picture?.replay)?.board;

@@ -43,6 +43,8 @@ export function menuDialog(picture) {
         item("learn", "book", opens(learnDialog)),
         item("this_table", "people", opens(aboutDialog)),
         item("story", "fire", opens(storyDialog)),
+        picture.has_league &&
+          button(say("league_title"), closing({ do: "league" }), { icon: "crown" }),
         owner?.welcome && item("invite", "qr", opens(invitationDialog)),
         table.menu.map(({ label, request, icon }) => button(label, closing(request), { icon })),
       ),

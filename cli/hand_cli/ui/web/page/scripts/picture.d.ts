@@ -28,6 +28,9 @@ interface Picture {
   lobby?: LobbyPicture;
   table?: TablePicture;
   replay?: ReplayPicture;
+  pad?: PadPicture;
+  league?: LeaguePage;
+  has_league?: boolean;
 }
 
 interface Section {
@@ -41,6 +44,7 @@ interface OwnerPicture {
   busy: string;
   notice: string;
   form: SetupPicture | null;
+  may_bring_back: boolean;
   welcome: Welcome | null;
   is_shared: boolean;
   is_waiting_for_phone: boolean;
@@ -52,6 +56,7 @@ interface SetupPicture {
   rows: SetupRow[];
   presets: SetupOption[];
   preset: number | null;
+  may_have_group: boolean;
 }
 
 interface SetupRow {
@@ -93,7 +98,9 @@ interface HomePicture {
   trouble: string;
   games: GamePicture[] | null;
   unshown: number;
-  league: League | null;
+  search: string;
+  has_games: boolean;
+  groups: Group[];
 }
 
 interface NearbyPicture {
@@ -120,6 +127,13 @@ interface GamePicture {
   readable: boolean;
   resumable: boolean;
   is_refused: boolean;
+  scores: string;
+  may_go_on: boolean;
+  is_pad: boolean;
+  is_struck: boolean;
+  own_group: string;
+  groups: string[];
+  may_delete: boolean;
 }
 
 interface GameRow {
@@ -130,22 +144,9 @@ interface GameRow {
   result: string;
 }
 
-interface League {
-  period: "all" | "month" | "tonight";
-  circle: "friends" | "solo";
-  heads: string[];
-  rows: LeagueRow[];
-  wins: number[][];
-  span: string;
-  notes: string[];
-  people: string[];
-  joined: string[][];
-}
-
-interface LeagueRow {
+interface Group {
+  id: string;
   name: string;
-  figures: number[];
-  duels: (number[] | null)[];
 }
 
 interface DoorPicture {
@@ -156,6 +157,7 @@ interface DoorPicture {
   about: string;
   claims: Claim[];
   notices: string[];
+  names: string[];
 }
 
 interface Claim {
@@ -172,6 +174,7 @@ interface LobbyPicture {
   players: (LobbySeat | null)[];
   teams: number[] | null;
   variant: string;
+  kept_for: string[];
   rules: RuleLine[];
   levels: SetupOption[];
   status: string;
@@ -372,6 +375,7 @@ interface SummaryPicture {
   tally: Wins[];
   again: Rematch;
   result: GameOutcome | null;
+  needs: string[];
 }
 
 interface ShownHand {
@@ -390,6 +394,7 @@ interface Rematch {
 interface GameOutcome {
   title: string;
   outcome: string;
+  caption: string;
   placings: Placing[];
   lines: string[];
 }
@@ -454,6 +459,110 @@ interface MarkLine {
 interface BetterStep {
   label: string;
   cards: string[];
+}
+
+interface PadPicture {
+  title: string;
+  variant: string;
+  rules: RuleLine[];
+  me: string;
+  seat: number | null;
+  players: string[];
+  members: string[];
+  dealer: number;
+  is_begun: boolean;
+  first_own_round: number;
+  is_stopped: boolean;
+  sheet: ScoreSheet;
+  form: RoundForm | null;
+  card_values: [string, number][];
+  changes: string[];
+  needs: [string, string[]][];
+  result: GameOutcome | null;
+}
+
+interface RoundForm {
+  round: number;
+  title: string;
+  is_correction: boolean;
+  draft: RoundDraft;
+  alike: string[][];
+  asks_joker: boolean;
+  asks_fed: boolean;
+  asks_unopened: boolean;
+  held: Entered[];
+  extra: Entered[];
+  doubts: Record<string, string>;
+  scores: number[] | null;
+}
+
+interface RoundDraft {
+  has_winner: boolean | null;
+  winner: number | null;
+  hand: boolean;
+  cards: "" | "colour" | "suit";
+  joker: boolean;
+  fed: boolean;
+  held: Record<string, string>;
+  extra: Record<string, string>;
+}
+
+interface Entered {
+  seat: number;
+  text: string;
+  value: string;
+  error: string;
+  is_unopened: boolean;
+}
+
+interface LeaguePage {
+  title: string;
+  choice: LeagueChoice;
+  circles: string[][];
+  periods: string[][];
+  has_real_cards: boolean;
+  champion: string;
+  table: League;
+  person: PersonPage | null;
+  result: GameOutcome;
+  joined: string[][];
+  seasons: string[];
+}
+
+interface LeagueChoice {
+  circle: string;
+  period: string;
+  person: string;
+  rival: string;
+  with_real_cards: boolean;
+}
+
+interface League {
+  heads: string[];
+  rows: LeagueRow[];
+  wins: number[][];
+  span: string;
+  notes: string[];
+  people: string[];
+}
+
+interface LeagueRow {
+  name: string;
+  figures: number[];
+  duels: (number[] | null)[];
+}
+
+interface PersonPage {
+  name: string;
+  form: string[][];
+  facts: string[][];
+  rivals: [string, number, number][];
+  games: PlayedGame[];
+}
+
+interface PlayedGame {
+  row: GameRow;
+  scores: string;
 }
 
 interface StoryLine {

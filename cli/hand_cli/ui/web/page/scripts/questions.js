@@ -15,6 +15,13 @@ export const dismiss = ({ id }) => update({ dismissed: [...state.dismissed, id] 
 export const reopen = ({ id }) =>
   update({ dismissed: state.dismissed.filter((other) => other !== id) });
 
+/** A question of the page's own, before a request that is hard to take back.
+ * @param {string} title @param {string} label @param {Ask} request */
+export function askFirst(title, label, request) {
+  const answers = [{ label, request, cards: [] }];
+  update({ question: /** @type {any} */ ({ id: "first", title, answers, votes: [] }) });
+}
+
 /** @param {Question} question @param {() => void} close */
 export function questionDialog(question, close) {
   const { id, title, text, answers, votes, decline, declining, grave } = question;
@@ -62,7 +69,7 @@ function pinDialog({ id, title, text, answers: [{ label, request }], pin_label }
   );
 }
 
-const answerTag = () => h("span.tag.tap", {}, say("browser_tap_to_choose"));
+const answerTag = () => h("span.tag.tap", { "aria-hidden": true }, say("browser_tap_to_choose"));
 
 /** An open question stays in sight after its dialog is closed. @param {Question} question */
 export function banner(question) {

@@ -54,7 +54,7 @@ export function replayScreen(replay) {
 }
 
 /** @param {ReplayPicture} replay */
-function bar({ title, verdict, board, round, rounds, eyes }) {
+function bar({ title, verdict, board, round, rounds, eyes, may_keep }) {
   /** @type {[number, string][]} */
   const numbers = Array.from({ length: rounds }, (_, index) => [
     index,
@@ -74,6 +74,7 @@ function bar({ title, verdict, board, round, rounds, eyes }) {
       "aria-label": say("browser_whose_view"),
     }),
     iconButton("sheet", say("sheet_title"), opens(sheetDialog)),
+    may_keep && button(say("share_keep"), { do: "keep" }, { look: "primary" }),
     iconButton("file", say("share_open"), opens(shareDialog)),
     h(
       `small.proofs.${verdict.state}`,

@@ -13,7 +13,7 @@ export function rulesInForce(rules) {
 }
 
 /** @param {SetupPicture} form */
-export function setupDialog({ title, go, rows, presets, preset }) {
+export function setupDialog({ title, go, rows, presets, preset, may_have_group }) {
   const footer = button(go, { do: "submit_setup" }, { look: "primary" });
   const naming = say("label_preset_name");
   const groups = [...new Set(rows.map(({ group }) => group))].filter(Boolean);
@@ -52,11 +52,32 @@ export function setupDialog({ title, go, rows, presets, preset }) {
         ]),
       ),
     ),
+    may_have_group && groupMaker(),
     h(
       "form.row.wraps",
       { onsubmit: submitting(({ name }) => send({ do: "save_preset", name })) },
       h("input.grows", { name: "name", required: true, "aria-label": naming, placeholder: naming }),
       h("button.button", {}, say("label_save_preset")),
+    ),
+  );
+}
+
+function groupMaker() {
+  const onsubmit = submitting(({ name, earlier }, form) => {
+    send({ do: "make_group", name, with_earlier: Boolean(earlier) });
+    form.reset();
+    form.closest("details")?.removeAttribute("open");
+  });
+  return h(
+    "details",
+    { key: "group" },
+    h("summary", {}, say("label_new_group")),
+    h(
+      "form.stack",
+      { onsubmit },
+      field(say("label_group_name"), h("input", { name: "name", dir: "auto", required: true })),
+      field(say("label_group_earlier"), h("input", { type: "checkbox", name: "earlier" })),
+      h("button.button", {}, say("label_make_group")),
     ),
   );
 }

@@ -10,9 +10,21 @@ const [WIDTH, MARGIN, HEAD, ROW] = [900, 60, 230, 90];
 let drawn = { of: "", address: "" };
 
 /** @param {Picture} picture */
-export function shareDialog({ replay, table }) {
-  const result = replay?.result ?? table?.summary?.result;
-  if (!result) return null;
+export function shareDialog({ replay, table, pad }) {
+  const result = replay?.result ?? table?.summary?.result ?? pad?.result;
+  const hasLog = !pad && replay?.is_signed !== false;
+  return (
+    result &&
+    resultDialog(
+      result,
+      hasLog && button(say("share_log"), { do: "download" }),
+      hasLog && !isSecureContext && h("small", {}, say("share_log_warning")),
+    )
+  );
+}
+
+/** @param {GameOutcome} result @param {import("./dom.js").Children} more */
+export function resultDialog(result, ...more) {
   const text = result.lines.join("\n");
   if (drawn.of !== text) drawn = { of: text, address: draw(result) };
   return dialog(
@@ -21,9 +33,7 @@ export function shareDialog({ replay, table }) {
     h("a.button", { href: drawn.address, download: "hand.png" }, say("share_picture")),
     h("textarea", { readonly: true, rows: result.lines.length, "aria-label": result.title }, text),
     button(say("share_copy"), copy),
-    replay?.is_signed !== false && button(say("share_log"), { do: "download" }),
-    replay?.is_signed !== false && !isSecureContext && h("small", {}, say("share_log_warning")),
-    replay?.may_keep && button(say("share_keep"), { do: "keep" }, { look: "primary" }),
+    more,
   );
 }
 
@@ -43,9 +53,9 @@ function copy() {
 }
 
 /** @param {GameOutcome} result @returns {string} The address of a PNG. */
-function draw({ title, outcome, placings }) {
+function draw({ title, outcome, caption, placings }) {
   const canvas = document.createElement("canvas");
-  Object.assign(canvas, { width: WIDTH, height: HEAD + ROW * placings.length + MARGIN / 2 });
+  Object.assign(canvas, { width: WIDTH, height: HEAD + ROW * placings.length + MARGIN });
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const isArabic = document.documentElement.dir === "rtl";
   const [start, end] = isArabic ? [WIDTH - MARGIN, MARGIN] : [MARGIN, WIDTH - MARGIN];
@@ -63,6 +73,7 @@ function draw({ title, outcome, placings }) {
 
   write(title, 100, 54, true);
   write(outcome, 170, 34, false);
+  write(caption, canvas.height - MARGIN / 2, 26, false);
   placings.forEach(({ name, score, is_winner }, place) => {
     const top = HEAD + ROW * place;
     pen.fillStyle = "#00000030";

@@ -16,8 +16,9 @@ export function sheetDialog(picture) {
   return screen && dialog(frame, scoreSheet(screen.sheet, screen.board.seats));
 }
 
-/** @param {ScoreSheet} sheet @param {SeatPicture[]} seats */
-export function scoreSheet(sheet, seats) {
+/** @param {ScoreSheet} sheet @param {{ name: string, kind?: string }[]} seats
+ * @param {(index: number) => Child} heading Of a round's row. */
+export function scoreSheet(sheet, seats, heading = (index) => index + 1) {
   const totals = [seats.map(() => 0), ...sheet.rows.map((row) => row.totals)];
   const flip = () => {
     prefer({ signs: sheet.flipped });
@@ -29,7 +30,17 @@ export function scoreSheet(sheet, seats) {
     h(
       "div.paper",
       {},
-      h("table", {}, head(seats), h("tbody", {}, sheet.rows.map(round)), foot(sheet)),
+      h(
+        "table",
+        {},
+        head(seats),
+        h(
+          "tbody",
+          {},
+          sheet.rows.map((row, index) => round(row, heading(index))),
+        ),
+        foot(sheet),
+      ),
     ),
     h("div.row", {}, h("small.grows", {}, sheet.caption), button(say("browser_flip_signs"), flip)),
     sheet.rows.length > 0 &&
@@ -38,7 +49,7 @@ export function scoreSheet(sheet, seats) {
   );
 }
 
-/** @param {SeatPicture[]} seats */
+/** @param {{ name: string, kind?: string }[]} seats */
 function head(seats) {
   const names = seats.map(({ name, kind }, seat) =>
     h(
@@ -51,8 +62,8 @@ function head(seats) {
   return h("thead", {}, h("tr", {}, h("th", { scope: "col" }, say("sheet_round")), names));
 }
 
-/** @param {ScoreSheet["rows"][number]} row @param {number} index */
-function round({ scores, winner, hand_name, notes }, index) {
+/** @param {ScoreSheet["rows"][number]} row @param {Child} heading */
+function round({ scores, winner, hand_name, notes }, heading) {
   const cells = scores.map((score, seat) =>
     h(
       "td",
@@ -62,7 +73,7 @@ function round({ scores, winner, hand_name, notes }, index) {
       notes[seat] && h("small.burnt", {}, notes[seat]),
     ),
   );
-  return line(index + 1, cells);
+  return line(heading, cells);
 }
 
 /** @param {ScoreSheet} sheet */

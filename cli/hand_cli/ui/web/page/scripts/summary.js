@@ -3,6 +3,7 @@
 import { cardRow } from "./cards.js";
 import { button, dialog, icon, nameplate, opens } from "./controls.js";
 import { h } from "./dom.js";
+import { leagueButton } from "./league.js";
 import { menuButton } from "./menu.js";
 import { dismiss, reopen } from "./questions.js";
 import { shareDialog } from "./share.js";
@@ -48,8 +49,18 @@ export function summaryDialog(picture, { sheet, board, your_turn, variant }, sum
       shown.length > 0 && h("ul.shown-hands", {}, shown),
       scoreSheet(sheet, board.seats),
     ),
+    summary.needs.length > 0 && needsPanel(say("label_need"), summary.needs),
   );
 }
+
+/** @param {string} title @param {string[]} lines */
+export const needsPanel = (title, lines) =>
+  h(
+    "details",
+    { key: title },
+    h("summary", {}, title),
+    lines.map((line) => h("p", {}, line)),
+  );
 
 /** @param {Wins[]} tally */
 export const tallyLine = (tally) =>
@@ -66,7 +77,7 @@ export const summaryBanner = (summary) =>
   h("button.banner", { onclick: () => reopen(summary) }, say("browser_show_result"));
 
 /** @param {Picture} picture @param {SummaryPicture} summary */
-function endings({ table }, { again }) {
+function endings({ table, has_league }, { again }) {
   const { request, agreed, text } = again;
   if (table?.is_practice)
     return [
@@ -77,6 +88,7 @@ function endings({ table }, { again }) {
   return [
     h("small.grows", { role: "status" }, text),
     menuButton(menu, "home"),
+    has_league && leagueButton(),
     button(say("browser_review"), { do: "review" }),
     button(say("share_open"), opens(shareDialog)),
     menuButton(menu, "leave"),

@@ -8,16 +8,16 @@ from hand_p2p.disk import write_whole
 
 Renamed = dict[str, dict[int, str]]  # By the start of a table's id, in hex, and by seat.
 
-_FILE_NAME = "renamed.json"
+FILE_NAME = "renamed.json"
 
 
 def read_renamed(home: Path) -> Renamed:
     try:
-        return json.decode((home / _FILE_NAME).read_bytes(), type=Renamed)
+        return json.decode((home / FILE_NAME).read_bytes(), type=Renamed)
     except (OSError, DecodeError):
         return {}
 
 
 def note_renamed(home: Path, renamed: Renamed) -> None:
     if renamed and (known := read_renamed(home)) != known | renamed:
-        write_whole(home / _FILE_NAME, json.encode(known | renamed))
+        write_whole(home / FILE_NAME, json.encode(known | renamed))

@@ -1,0 +1,146 @@
+"""The score pad on one screen. It asks only what this table's rules need."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec import Struct
+
+from hand_cli.present.needs import needs_told
+from hand_cli.present.pad.draft import RoundDraft, doubts_about
+from hand_cli.present.pad.model import UNNAMED, PadModel, Scorer
+from hand_cli.present.rules_text import RuleLine, round_title, rule_lines
+from hand_cli.present.score_sheet import ScoreSheet, score_sheet
+from hand_cli.present.sharing import GameOutcome, result_of
+from hand_cli.present.words import Words
+from hand_p2p.game.names import is_taken, name_key
+from hand_p2p.game.players import Player
+from hand_p2p.group.pad import UNOPENED, Change, Pad
+from hand_p2p.rules.cards import JOKER, POINTS, RANKS
+from hand_p2p.rules.refusal import Refusal
+
+CHANGES_SHOWN = 12
+
+
+class Entered(Struct, frozen=True):
+    seat: int
+    text: str
+    value: str  # What it adds up to, if it is a sum.
+    error: str
+    is_unopened: bool = False
+
+
+class RoundForm(Struct, frozen=True):
+    round: int
+    title: str
+    is_correction: bool
+    draft: RoundDraft
+    alike: list[tuple[str, str]]  # Empty unless colour or suit counts.
+    asks_joker: bool
+    asks_fed: bool
+    asks_unopened: bool
+    held: list[Entered]
+    extra: list[Entered]
+    doubts: dict[str, str]
+    scores: tuple[int, ...] | None  # What saving it would write. None until it is whole.
+
+
+class PadPicture(Struct, frozen=True):
+    title: str
+    variant: str
+    rules: list[RuleLine]
+    me: str  # Empty until this screen has said who it is.
+    seat: int | None
+    players: list[str]  # Empty for one who has no name yet.
+    members: list[str]  # Of the group, who are not playing.
+    dealer: int
+    is_begun: bool
+    first_own_round: int
+    is_stopped: bool
+    sheet: ScoreSheet
+    form: RoundForm | None
+    card_values: list[tuple[str, int]]
+    changes: list[str]  # The latest first.
+    needs: list[tuple[str, list[str]]]
+    result: GameOutcome | None
+
+
+def pad_picture(
+    model: PadModel, scorer: Scorer, members: Sequence[str], signs: str, words: Words
+) -> PadPicture:
+    pad, sheet = model.pad, model.pad.sheet
+    players = [Player(name, "person", "", seat) for seat, name in enumerate(pad.players)]
+    shown, keys = score_sheet(sheet, players, (), signs, words), list(map(name_key, pad.players))
+    sign = -1 if shown.highest_wins else 1
+    seat = keys.index(name_key(scorer.name)) if name_key(scorer.name) in keys else None
+    needs = [(pad.players[at], needs_told(sheet, at, pad.players, words)) for at in sheet.playing]
+    form, caveat = None, words.say("games_pad")
+    if scorer.correcting:
+        form = _form(pad, scorer.correcting[0], scorer.correction, sign, words)
+    elif not sheet.over:
+        form = _form(pad, model.next_round, model.draft, sign, words)
+    values = [(rank, POINTS[f"{rank}S"]) for rank in RANKS]
+    return PadPicture(
+        title=shown.result or round_title(pad.rules, model.next_round, words),
+        variant=" · ".join(
+            [words.say(f"variant_{pad.rules.variant}"), *([pad.group.name] if pad.group else [])]
+        ),
+        rules=rule_lines(pad.rules, words),
+        me=scorer.name,
+        seat=seat,
+        players=["" if name == UNNAMED else name for name in pad.players],
+        members=[name for name in members if not is_taken(name, pad.players)][:12],
+        dealer=pad.dealer,
+        is_begun=bool(pad.rounds),
+        first_own_round=len(pad.carried),
+        is_stopped=pad.stopped,
+        sheet=shown,
+        form=form,
+        card_values=[*values, (JOKER, pad.rules.house.joker_in_hand)],
+        changes=[_told(each, sign, words) for each in reversed(pad.changes[-CHANGES_SHOWN:])],
+        needs=sorted((each for each in needs if each[1]), key=lambda each: each[0] != scorer.name),
+        result=result_of(sheet, players, signs, words, caveat) if sheet.rows else None,
+    )
+
+
+def _form(pad: Pad, number: int, draft: RoundDraft, sign: int, words: Words) -> RoundForm:
+    house, sheets = pad.rules.house, pad.sheets()
+    has_bonuses = draft.hand and bool(draft.has_winner) and pad.rules.variant != "hareega"
+    factors = {"colour": house.one_colour_factor, "suit": house.one_suit_factor}
+    alike = [kind for kind, factor in factors.items() if factor > 1 and has_bonuses]
+    doubts, scores = {}, None
+    try:
+        round = draft.finished(pad)
+        before = sheets[min(number - len(pad.carried), len(sheets) - 1)]
+        scores = tuple(sign * cost for cost in pad.scored(before, round).rows[-1].penalties)
+        doubts = {key: words.error(doubt) for key, doubt in doubts_about(round, pad).items()}
+    except Refusal:
+        pass  # Its fields say what is missing.
+
+    def entered(seat: int, text: str, read: Callable[[int], object]) -> Entered:
+        try:
+            value = read(seat)
+        except Refusal as refusal:
+            return Entered(seat, text, "", words.error(refusal))
+        if value == UNOPENED:
+            return Entered(seat, "", "", "", is_unopened=True)
+        return Entered(seat, text, "" if not text or text == str(value) else str(value), "")
+
+    is_correction = number < len(pad.carried) + len(pad.rounds)
+    return RoundForm(
+        number,
+        words.say("pad_correcting" if is_correction else "pad_who_went_out", number=number + 1),
+        is_correction,
+        draft,
+        [(kind, words.say(f"pad_cards_{kind or 'mixed'}")) for kind in ["", *alike] if alike],
+        asks_joker=has_bonuses and house.joker_finish_factor > 1,
+        asks_fed=bool(draft.has_winner and house.feeder_penalty),
+        asks_unopened=house.unopened_penalty > 0,
+        held=[entered(s, draft.held.get(s, ""), draft.held_by) for s in pad.holding(draft.winner)],
+        extra=[entered(s, draft.extra.get(s, ""), draft.extra_for) for s in pad.holding(None)],
+        doubts=doubts,
+        scores=scores,
+    )
+
+
+def _told(change: Change, sign: int, words: Words) -> str:
+    was = [sign * cost for cost in change.was]
+    return words.say(f"pad_{change.did}", name=change.by, number=change.round + 1, was=was)

@@ -1,0 +1,1 @@
+"""The games and the groups' books in a player's folder."""

@@ -1,0 +1,85 @@
+"""A game goes on from its score in any house."""
+
+import itertools
+
+import pytest
+from msgspec.structs import replace
+
+from hand_p2p.game.continuing import score_so_far
+from hand_p2p.rules.intents import AddBot, ChooseSeat, Leave, SwapSeats
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.saved import open_game
+from tests.group.scores import FRIENDS, as_file, keep, pad
+from tests.peer.evening import codes, is_over, kinds, names
+
+LAST_WEEK = pad(1, (2,), group=None, rounds=3)
+SCORE = score_so_far(open_game(as_file(LAST_WEEK)))
+
+
+@pytest.fixture
+def host(evening, tmp_path):
+    evening.homes = tmp_path
+    keep(tmp_path / "0", LAST_WEEK)
+    return lambda name, earlier=SCORE, **setup: evening.host(name, earlier=earlier, **setup)
+
+
+@pytest.mark.parametrize("order", itertools.permutations(FRIENDS))
+def test_each_has_their_own_seat_and_score_whoever_hosts_and_comes_first(evening, host, order):
+    first = host(order[0])
+    people = [first, evening.join(order[1].lower()), first.phone(order[2])]
+    evening.deal(*people)
+    assert [person.scene.seat for person in people] == [FRIENDS.index(name) for name in order]
+    assert {person.scene.sheet.totals for person in people} == {(10, 20, -30)}
+    assert people[1].computer.librarian.copies.best_of(LAST_WEEK.id)
+
+
+def test_a_bot_or_a_newcomer_gives_way_and_the_rematch_starts_from_nothing(evening, host):
+    ali = host("Ali", bots=1)
+    huda = evening.join("Huda")
+    assert huda.until(lambda scene: scene.own_place).free_seats == (1,)
+    omar = evening.join("Omar")
+    assert kinds(omar.until(lambda scene: scene.seat == 2)) == ["person", "bot", "person"]
+    with pytest.raises(Refusal, match="seats_have_scores"):
+        ali.press(SwapSeats(0, 2))
+    omar.press(Leave())
+    huda.until(lambda scene: scene.free_seats)
+    huda.press(ChooseSeat(2))
+    with pytest.raises(Refusal, match="table_full"):
+        ali.press(AddBot())
+    evening.deal(ali, huda)
+    assert names(ali.scene) == ["Ali", "Mona", "Huda"]
+    evening.let_bots_play(ali, huda)
+    for person in (ali, huda):
+        assert len(person.until(is_over, 600).sheet.rows) == 3
+    for person in (ali, huda):
+        person.vote("again")
+    assert huda.until(lambda scene: scene.phase == "lobby").sheet.rows == ()
+
+
+@pytest.mark.parametrize(
+    ("lie", "told"),
+    [
+        (replace(SCORE, sheet=pad(1, (0,), rounds=3).sheet), "continue_score_differs"),
+        (replace(SCORE, names=("Omar", "Mona", "Ali")), "continue_score_differs"),
+        (replace(SCORE, game="b" * 64), "continue_refused"),
+    ],
+)
+def test_a_guest_checks_the_carried_rounds_against_the_earlier_game(evening, host, lie, told):
+    host("Ali", lie)
+    mona = evening.join("Mona")
+    assert codes(mona.until(lambda scene: scene.phase == "closed")) == [told]
+
+
+def test_a_guest_with_a_later_copy_does_not_go_back_to_an_earlier_score(evening, host, tmp_path):
+    keep(tmp_path / "1", pad(1, (2, 1), group=None, rounds=3))
+    host("Ali")
+    mona = evening.join("Mona")
+    assert codes(mona.until(lambda scene: scene.phase == "closed")) == ["continue_ours_is_later"]
+
+
+def test_a_latecomer_in_play_chooses_which_bots_seat_to_ask_for(evening):
+    ali, _ = evening.table("Ali Mona", bots=2, rounds=3)
+    huda = ali.phone("Huda")
+    assert huda.until(lambda scene: scene.own_place).own_place.seat == 2
+    huda.press(ChooseSeat(3))
+    assert ali.until(lambda scene: scene.queue[0].seat == 3).polls[0].seats == (3,)

@@ -1,0 +1,128 @@
+"""Games with real cards, scored by touch on a small phone in Arabic."""
+
+from contextlib import ExitStack, closing
+
+import pytest
+from playwright.sync_api import expect
+
+from hand_cli.saved.pad_file import Scoring
+from hand_p2p.home import log_paths
+from hand_p2p.peer.options import Setup
+from hand_p2p.rules.house import PRESETS, make_rules
+from hand_p2p.saved import open_game
+from tests.ui.web.driving import SMALL_PHONE, Player
+from tests.ui.web.scenery import NAMES
+from tests.ui.web.serving import serving
+
+pytestmark = pytest.mark.slow
+
+ALI, MONA, ABDULRAHMAN, LAYLA, _ = NAMES["ar"]
+
+
+def come(phone, name):
+    phone["[name=name]"].fill(name)
+    phone.tap("form .primary")
+    expect(phone["[name=name]"]).to_have_count(0)
+    return phone
+
+
+def enter(phone, winner, *held, key="held"):
+    if winner:
+        phone.press(winner)
+        expect(phone[".toggles [aria-pressed=true]"].first).to_have_text(winner)
+    for seat, text in held:
+        phone[f'[data-entry="{key} {seat}"] input'].fill(text)
+
+
+def save(phone, rounds):
+    phone.tap("#save")
+    expect(phone[".paper tbody tr"]).to_have_count(rounds)
+
+
+def sheet_in(home):
+    return open_game(log_paths(home)[0]).replay.game.sheet
+
+
+def test_nine_gulf_rounds_with_two_phones_a_correction_and_a_restart(browser, tmp_path):
+    setup = Setup(rules=make_rules("classic", PRESETS["gulf"], 9))
+    with ExitStack() as pages:
+
+        def visit(url, *size):
+            return pages.enter_context(closing(Player(browser, url, *size, locale="ar")))
+
+        with serving(tmp_path, Scoring(setup), name=ALI, lang="ar") as served:
+            served.is_interrupted, laptop = True, visit(served.url)
+            mona = come(visit(laptop.qr_link, SMALL_PHONE), MONA)
+            other = come(visit(laptop.qr_link, SMALL_PHONE), ABDULRAHMAN)
+            mona[".naming input"].last.fill(LAYLA)
+            mona.page.keyboard.press("Enter")
+            for label in (MONA, "هاند", "الباقون بلا نزول", "احفظ الجولة"):  # Four taps.
+                mona.press(label)
+            expect(laptop[".paper tbody tr"]).to_have_count(1)
+
+            enter(mona, ALI, (1, "١٠+١٠+٧"))
+            enter(other, None, (2, "12"))
+            other.tap('[data-entry="held 3"] .square')
+            for label in ("K", "★", "5", "تم"):
+                other.press(label)
+            mona.page.keyboard.press("Enter")
+            expect(mona[".round .tag"]).to_have_count(4)
+            save(mona, 2)
+            assert sheet_in(tmp_path).totals == (170, -33, 212, 235)
+            enter(mona, LAYLA, (0, "9"))
+            mona.page.keyboard.press("Enter")
+            expect(other['[data-entry="held 0"] input']).to_have_value("9")
+
+        with serving(tmp_path, Scoring(Setup(), log_paths(tmp_path)[0]), name=ALI, lang="ar"):
+            expect(mona["#page:not(.lost) .round"]).to_be_visible()
+            expect(mona['[data-entry="held 0"] input']).to_have_value("9")
+            enter(mona, None, (1, "1"), (2, "4"))
+            mona.tap("#save")
+            expect(mona[".round .refusal"]).to_be_visible()
+            save(mona, 3)
+            other.press("صحّح الجولة 3")
+            expect(other['[data-entry="held 1"] input']).to_have_value("1")
+            enter(other, None, (1, "11"))
+            other.tap("#save")
+            expect(mona["[role=log] small"].first).to_contain_text(f"{ABDULRAHMAN}: تصحيح الجولة 3")
+            for rounds in range(4, 10):
+                for label in (ALI, "هاند", "لون واحد", "الباقون بلا نزول"):
+                    mona.press(label)
+                expect(mona[".sheet summary"]).to_have_count(4 * (rounds > 7))
+                save(mona, rounds)
+            assert sheet_in(tmp_path).totals == (179 - 720, -22 + 2400, 216 + 2400, 205 + 2400)
+            expect(other["h1"]).to_contain_text(ALI)
+            assert mona.page.evaluate("document.documentElement.scrollWidth") <= SMALL_PHONE[0]
+
+
+def test_hareega_on_the_pad_goes_on_at_a_dealt_table_and_back(serve, visit):
+    setup = Setup(rules=make_rules("hareega", {"burn_at": 101, "minimum": 0}), seats=3)
+    served = serve(Scoring(setup), name=ALI, lang="ar")
+    laptop = visit(served.url)
+    mona = come(visit(link := laptop.qr_link, SMALL_PHONE, locale="ar"), MONA)
+    mona[".naming input"].last.fill(LAYLA)
+    mona.page.keyboard.press("Enter")
+    enter(mona, MONA, (0, "110"), (2, "40"))
+    assert not mona["#rest"].count()
+    save(mona, 1)
+    sheet = sheet_in(served.options.home)
+    assert (sheet.totals, sheet.points, sheet.pot) == ((40, -30, 40), (-6, -1, -4), 2)
+
+    laptop.send({"do": "language", "lang": "en"})
+    for label in ("Menu", "Go on at a dealt table"):
+        laptop.press(label)
+    expect(laptop[".lobby"]).to_contain_text("Round 2 is dealt afresh")
+    again = visit(link, SMALL_PHONE)
+    again.press(MONA)
+    again.give_pin()
+    again.press("I'm ready")
+    for label in ("Add a bot", "I'm ready"):
+        laptop.press(label)
+    expect(again[".held"].first).to_be_visible()
+    assert again.picture["table"]["sheet"]["points"] == [-6, -1, -4]
+    for label in ("Menu", "Pause and go home", "Pause and go home"):
+        laptop.press(label)
+    expect(laptop[".saved li"]).to_have_count(1)
+    for label in ("More about this game", "Go on with real cards"):
+        laptop.press(label)
+    expect(laptop[".round h2"]).to_have_text("Round 2: who went out?")
