@@ -14,7 +14,16 @@ from packaging.requirements import Requirement
 import hand_cli.desktop
 
 # Front ends, commands and widgets are imported by name or late, where PyInstaller cannot see it.
-WHOLE = ("hand_cli", "hand_p2p", "hand_protocol", "textual", "rich", "zeroconf", "websockets")
+WHOLE = (
+    "hand_cli",
+    "hand_p2p",
+    "hand_protocol",
+    "textual",
+    "rich",
+    "zeroconf",
+    "websockets",
+    "dateparser",
+)
 ROOT = Path(__file__).parents[1]
 LICENCE_NAMES = ("LICEN", "COPYING", "NOTICE", "AUTHORS")
 
@@ -31,7 +40,10 @@ def build(into: Path, more: list[str]) -> Path:
                 *(f"--distpath={place}", f"--workpath={work}", f"--specpath={work}"),
                 *(f"--paths={ROOT / source}" for source in ("", "cli", "protocol")),
                 *(f"--collect-submodules={package}" for package in WHOLE),
-                *(f"--collect-data={package}" for package in ("hand_cli", "hand_p2p", "textual")),
+                *(
+                    f"--collect-data={package}"
+                    for package in ("hand_cli", "hand_p2p", "textual", "dateparser")
+                ),
                 "--copy-metadata=hand-p2p",
                 *("--hidden-import=_cffi_backend", "--exclude-module=tkinter"),
                 *(f"--exclude-module={name}" for name in ("mypy", "pytest", "hypothesis", "numpy")),

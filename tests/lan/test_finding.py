@@ -55,8 +55,7 @@ def test_table_of_a_host_who_loses_power_leaves_the_list(lan):
     lan.unplug(ali.computer)  # With no power, not even the kernel says goodbye.
     ali.kill()
     listing.says("The table of Ali is gone")
-    mona.says("table is gone")
-    assert mona.exit_status() == 1
+    mona.expect("notice", code="lobby_out_of_reach")
 
 
 def test_table_is_listed_once_the_wifi_comes_on_and_is_joined_after_it_moves(lan):

@@ -267,7 +267,7 @@ def test_seats_follow_their_people_through_browsers_addresses_and_a_forgotten_pi
     press_all("Leave for good", ali, ali)
     expect(tv['.seat[data-seat="0"]']).to_contain_text("left")
     play([mona, huda], is_over)
-    assert len(table(mona)["summary"]["sheet"]["rows"]) == 2
+    assert len(table(mona)["sheet"]["rows"]) == 2
 
 
 def held(page):

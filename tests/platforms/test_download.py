@@ -69,6 +69,13 @@ def play_the_download(system, folder, path=str):
     }
     over = Player(system, "solo", "--seats", 2, "--rounds", 1, *AUTO).expect("over")
     assert json.loads(run(system, "verify", "last", "--json").stdout)["head"] == over["head"]
+    assert json.loads(run(system, "games", "--json", "--since", "last week").stdout)["games"]
+    flags = ("--seats", 2, "--bots", 1, "--rounds", 1, "--group", "Thursday", "--no-mdns", *AUTO)
+    assert Player(system, "host", *flags).exit_status() == 0  # The library is a second process.
+    [standing, *_] = json.loads(run(system, "games", "--json", "--group", "Thursday").stdout)[
+        "standings"
+    ]
+    assert standing["rating"] != 1000
     match = ("hard", "normal", "--seats", 3, "--rounds", 12, "--jobs", 2)  # It loads its network.
     assert "Rounds won" in run(system, "arena", *match).stdout
     url, replay = double_click_twice_and_drop_a_game(system, path)

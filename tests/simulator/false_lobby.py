@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from hand_p2p.game.terms import Continued
 from hand_p2p.peer.lobby.messages import Start
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.rules.sheet import Row
@@ -68,4 +69,5 @@ class FalseLobby:
         rows = () if sheet.over else sheet.rows
         carried = random.choices([rows, (*rows, row), rows[:-1]], [4, 2, 1])[0]
         terms = replace(chain.fold.terms, carried=carried, began=0, hints=self.coalition.dice(0.95))
+        terms = replace(terms, continues=None if sheet.over else Continued(chain.table, bytes(32)))
         return Charter(random.randbytes(32), tuple(roster), terms.encode())

@@ -1,13 +1,12 @@
 """Each guard against a dishonest player is taken out in turn, and the coalition must find the gap.
 
-It is told nothing of the gap. The long form plants all six.
+It is told nothing of the gap. The long form plants all five.
 """
 
 import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.fold import GameFold
-from hand_p2p.peer.lobby.sequel import Sequel
 from hand_protocol.log.roster import Reseat
 from hand_protocol.reseat import consent, proposals, reseating
 from tests.conftest import LONG
@@ -80,22 +79,15 @@ def keep_old_proposals_unchecked(patch):
     patch(proposals.Proposals, "_checked_proposer", by_signature_alone)
 
 
-def take_any_charter_that_seats_us(patch):
-    patch(Sequel, "suits", lambda sequel, lobby: True)
-
-
 BUGS = {
     drop_some_of_a_computers_seats: (BrokenPromise, "goes with all its seats"),
     follow_whoever_outnumbers_the_others: (BrokenPromise, "played on|without .* say"),
     let_a_leaver_straight_back: (BrokenPromise, "stays out until|goes with all"),
     believe_every_counter: (BrokenPromise, "the game ends"),
     keep_old_proposals_unchecked: (KeyError, None),
-    take_any_charter_that_seats_us: (BrokenPromise, "the next table"),
 }
 SOON_FOUND = [
     follow_whoever_outnumbers_the_others,
-    let_a_leaver_straight_back,
-    take_any_charter_that_seats_us,
 ]
 
 

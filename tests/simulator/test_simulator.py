@@ -76,4 +76,4 @@ def test_appending_a_move_while_bound_by_a_reseat_is_caught(monkeypatch):
     monkeypatch.setattr(reseat_rule, name, LOOSE_READINGS[name])
     with pytest.raises(BrokenPromise, match="one history"):
         # About one seed in fifty has the race come out that way, so it starts at one that does.
-        hunt({faults.race_a_late_move_closely: 1}, first=80)
+        hunt({faults.race_a_late_move_closely: 1}, first=82)

@@ -77,6 +77,10 @@ class WebApp:
         group = self.pad.model.pad.group if self.pad else None
         return at_table.group.id if at_table and at_table.is_kept else group.id if group else ""
 
+    @property
+    def is_going_to_sit(self) -> bool:
+        return bool(self.table or self.starting or self._next)
+
     def circles_for(self, visitor: Visitor) -> list[str]:
         """The leagues that they may see, the likeliest first. A phone sees only its table's."""
         here = [self.group] if self.group else []
@@ -256,6 +260,12 @@ class WebApp:
             visitor.viewing = None
             self.changed.notify()
 
+    async def _close_form_at_each_start(self, table: ServedTable) -> None:
+        while True:
+            await self.changed.until(lambda: self.form and table.own_screen.scene.phase != "lobby")
+            self.form = None
+            self.changed.notify()
+
     async def _sit(self, start: Entrance) -> None:
         self.starting = start
         self.changed.notify()
@@ -264,6 +274,7 @@ class WebApp:
                 table = ServedTable(node, self.owner, self.changed, nursery)
                 self.table, self.starting, self._at_table = table, None, nursery
                 nursery.start_soon(self._follow_shelf)
+                nursery.start_soon(self._close_form_at_each_start, table)
                 self._shown()
                 await table.own_screen.follow()
                 self.notices = table.own_screen.scene.notices

@@ -113,6 +113,8 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
             app.go(None)
         case ask.QuitRequest():
             app.quit()
+        case ask.SoloRequest() | ask.ResumeRequest() | ask.GoOnRequest() if app.is_going_to_sit:
+            pass  # A second press.
         case ask.SoloRequest():
             await _submit(app, app.launch.setup_form("solo"))
         case ask.JoinRequest(code, role, table, address):
