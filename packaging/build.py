@@ -44,6 +44,7 @@ def build(into: Path, more: list[str]) -> Path:
                     f"--collect-data={package}"
                     for package in ("hand_cli", "hand_p2p", "textual", "dateparser")
                 ),
+                *(f"--hidden-import={module}" for module in compiled_helpers()),
                 "--copy-metadata=hand-p2p",
                 *("--hidden-import=_cffi_backend", "--exclude-module=tkinter"),
                 *(f"--exclude-module={name}" for name in ("mypy", "pytest", "hypothesis", "numpy")),
@@ -62,6 +63,12 @@ def shipped(name: str, found: dict[str, metadata.Distribution]) -> dict[str, met
             if needed.marker is None or needed.marker.evaluate({"extra": ""}):
                 shipped(needed.name, found)
     return found
+
+
+def compiled_helpers() -> list[str]:
+    """A package that mypyc compiled imports a module with a generated name, from its C code."""
+    files = (file for each in shipped("hand-p2p", {}).values() for file in each.files or ())
+    return [file.name.partition(".")[0] for file in files if "__mypyc." in file.name]
 
 
 def copy_licences(folder: Path) -> None:

@@ -10,6 +10,7 @@ from hand_cli import output
 from hand_cli.commands.flags import GameArgument, Json, WordsFlags
 from hand_cli.present.words import Words
 from hand_p2p.rules.notation import action_to_json
+from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
 
 if TYPE_CHECKING:
@@ -40,6 +41,8 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
 
     with output.progress(game.name) as advance:
         saved = open_game(game, progress=advance)
+        if saved.pad:
+            raise Refusal("replay_has_no_rounds", verdict=Refusal("proofs_real_cards"))
         replay, rounds = saved.replay, []
         for index in range(len(replay.record.rounds)):
             advance(index, len(replay.record.rounds))

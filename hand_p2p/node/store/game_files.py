@@ -50,6 +50,8 @@ class FileStore:
         self._lobby: LobbyFile | None = None
 
     def reopen(self, resume: Resume) -> FilesOpened | LobbyOpened:
+        if resume.log.suffix == ".json":
+            raise Refusal("score_needs_browser")
         if not can_resume(self._home, resume.log):
             raise Refusal("cannot_resume")
         opened = None

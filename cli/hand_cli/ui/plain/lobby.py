@@ -10,8 +10,7 @@ from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.present.rules_text import differences
 from hand_cli.present.setup import Purpose
 from hand_cli.saved.finding import find_game, find_unfinished
-from hand_cli.saved.joined_names import joined_names
-from hand_cli.saved.shelf import Shelf
+from hand_cli.saved.shelf import read_collection
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game
@@ -190,9 +189,12 @@ class HomeMenu:
         self._go(Resume(find_unfinished(self._home, rest or None)))
 
     async def _games(self, _: str) -> None:
-        games, words = await trio.to_thread.run_sync(Shelf(self._home).games), self._console.words
-        joined, signs = joined_names(self._home), self._console.launch.settings.score_signs
-        self._console.show(*games_lines(games, words), *leagues_lines(games, joined, signs, words))
+        saved = await trio.to_thread.run_sync(read_collection, self._home)
+        words, signs = self._console.words, self._console.launch.settings.score_signs
+        struck = {game.path for game in saved.games if saved.is_struck(game)}
+        counted = [game for game in saved.games if game.path not in struck]
+        self._console.show(*games_lines(saved.games, words, struck))
+        self._console.show(*leagues_lines(counted, saved.joined, signs, words))
 
     async def _replay(self, rest: str) -> None:
         game = find_game(self._home, rest or "last")

@@ -12,6 +12,7 @@ from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, wa
 from hand_cli.present.listing import Listed, game_row
 from hand_cli.present.setup import Purpose
 from hand_cli.saved.joined_names import joined_names
+from hand_cli.saved.shelf import read_books
 from hand_cli.saved.watching import watch_shelf
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import tile
@@ -61,7 +62,7 @@ class HomePage(Leaf):
     def on_mount(self) -> None:
         shell = self.shell
         home = shell.launch.options.home
-        self._model.joined = joined_names(home)
+        self._model.joined, self._model.books = joined_names(home), read_books(home)
 
         def listed(games: Sequence[Listed]) -> None:
             shell.soon(partial(self._listed, games))
