@@ -23,6 +23,7 @@ WHOLE = (
     "zeroconf",
     "websockets",
     "dateparser",
+    "openskill",
 )
 ROOT = Path(__file__).parents[1]
 LICENCE_NAMES = ("LICEN", "COPYING", "NOTICE", "AUTHORS")
