@@ -77,3 +77,7 @@ def test_appending_a_move_while_bound_by_a_reseat_is_caught(monkeypatch):
     with pytest.raises(BrokenPromise, match="one history"):
         # About one seed in fifty has the race come out that way, so it starts at one that does.
         hunt({faults.race_a_late_move_closely: 1}, first=82)
+
+
+def test_a_removal_that_one_player_refuses_does_not_hold_up_going_on_without_a_leaver():
+    assert simulate(1097, toy=True, friend=True)["games finished and verified"]

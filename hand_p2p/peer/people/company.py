@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hand_p2p.game.names import name_key, numbered
 from hand_p2p.game.own_seat import question
 from hand_p2p.peer.people.kept import KeptPeople, kept_persons
-from hand_p2p.peer.people.motions import NO_SEAT, Ballot, Motion
+from hand_p2p.peer.people.motions import NO, NO_SEAT, Ballot, Motion
 from hand_p2p.peer.people.notes import ComputerNote, NextTableNote, Notes, PersonNote
 from hand_p2p.peer.people.person import OWNER, Person, PersonId
 from hand_p2p.peer.people.polls import Polls
@@ -126,6 +126,7 @@ class Company:
                 addresses=self._context.addresses,
             )
         )
+        wishes = self._without_refused_removals(wishes)
         for key, person in self._people.staying.items():
             if person.is_voted_out:
                 self._people.let_go(key, Refusal("voted_out"))
@@ -208,6 +209,18 @@ class Company:
         return (
             "if_free" if has_just_resumed and len(staying) == 1 and not has_said_no else "when_told"
         )
+
+    def _without_refused_removals(self, wishes: Wishes) -> Wishes:
+        """A reseat needs equal wishes, so one that a player who stays has refused would hold up
+        another that everyone wants."""
+        unwanted = {key for key, _ in wishes.drop}
+        refused = {
+            key
+            for poll in self.polls.about("remove")
+            if self.room.computers_at(poll.who_said(NO)) - unwanted
+            for key in self.room.computers_at(poll.motion.seats)
+        }
+        return replace(wishes, drop=frozenset(d for d in wishes.drop if d[0] not in refused))
 
     def _claims(self) -> Claims:
         """Our phones that the table has admitted sit down, and those that left get bots."""
