@@ -47,9 +47,10 @@ def hunt(weights, first=0):
             World(seed, weights).run()
 
 
-def test_a_slow_computer_neither_drops_anyone_nor_is_dropped():
+def test_a_slow_computer_neither_drops_anyone_nor_is_dropped(monkeypatch):
+    monkeypatch.setattr(World, "_disturb_lobby", lambda *_: None)  # A closed lid may be dropped.
     with toy_curve():
-        counts = sum((World(seed, {faults.slow_down: 1}).run() for seed in range(2)), Counter())
+        counts = sum((World(seed, {faults.slow_down: 1}).run() for seed in range(7)), Counter())
     assert counts["spare heartbeats"] and not counts["reseats: a bot takes over"]
 
 

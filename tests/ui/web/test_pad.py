@@ -126,3 +126,26 @@ def test_hareega_on_the_pad_goes_on_at_a_dealt_table_and_back(serve, visit):
     for label in ("More about this game", "Go on with real cards"):
         laptop.press(label)
     expect(laptop[".round h2"]).to_have_text("Round 2: who went out?")
+
+
+def test_a_whole_hareega_and_a_correction_that_would_end_it_sooner(serve, visit):
+    setup = Setup(rules=make_rules("hareega", {"burn_at": 101, "win_points": 0}), seats=2)
+    served = serve(Scoring(setup), name=ALI, lang="ar")
+    laptop = visit(served.url)
+    mona = come(visit(laptop.qr_link, SMALL_PHONE, locale="ar"), MONA)
+    for rounds, (winner, held) in enumerate([(MONA, (0, "60")), (ALI, (1, "20"))], 1):
+        enter(mona, winner, held)
+        save(mona, rounds)
+    mona.press("صحّح الجولة 1")
+    expect(mona['[data-entry="held 0"] input']).to_have_value("60")
+    enter(mona, None, (0, "110"))
+    mona.tap("#save")
+    expect(mona[".toast.refusal"]).to_contain_text("قبل الجولة 2")
+    mona.press("إلغاء")
+    enter(mona, MONA, (0, "٥٠"))
+    save(mona, 3)
+    sheet = sheet_in(served.options.home)
+    assert (sheet.totals, sheet.over, sheet.winners) == ((110, 20), True, (0, 1))
+    laptop.press("لعبة أخرى")
+    expect(mona[".paper tbody tr"]).to_have_count(0)
+    assert len(log_paths(served.options.home)) == 2

@@ -1,7 +1,7 @@
 // Entering a round on the score pad: who went out and how, and then what each of the others holds.
 
 import { JOKER } from "./cards.js";
-import { button, closeDialog, closing, dialog, nameplate, opens } from "./controls.js";
+import { button, closeDialog, closing, dialog, iconButton, nameplate, opens } from "./controls.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
 import { askFirst } from "./questions.js";
@@ -109,10 +109,7 @@ function heldRow(pad, { round, asks_unopened }, held) {
   const text = is_unopened ? "" : UNOPENED;
   const count = opens(countingDialog(round, seat));
   return valueRow(pad, round, "held", held, [
-    button("A K", count, {
-      look: "square",
-      "aria-label": say("pad_ui_count", { name: pad.players[seat] }),
-    }),
+    iconButton("plus", say("pad_ui_count", { name: pad.players[seat] }), count, { look: "square" }),
     asks_unopened &&
       toggle(say("pad_ui_unopened"), is_unopened, {
         do: "pad_value",
