@@ -149,6 +149,8 @@ def tap_an_evening(browser, seed, counts):
                 if seed % 4 == 2 and count in (1, 2, 20):
                     for each in players:
                         tapper.play_on(each)
+                if len(players) > 1 and not players[0].picture["owner"]["welcome"]:
+                    players.pop()  # The table has closed, and with it the phone's port.
                 tapper.tap(player := tapper.random.choice(players))
                 if count % TAPS_A_CHECK == 0:
                     tapper.reload(player)

@@ -8,7 +8,7 @@ import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { prefer, preferences } from "./preferences.js";
 import { rulesInForce } from "./setup.js";
-import { state, update } from "./state.js";
+import { state, toast, update } from "./state.js";
 import { say, speak } from "./words.js";
 
 const CLOCK_SECONDS = [15, 30, 60, 120];
@@ -20,7 +20,12 @@ export function languageButton() {
   const change = () => {
     prefer({ lang });
     if (state.picture) send({ do: "language", lang });
-    else speak(lang).then(() => update());
+    else {
+      speak(lang).then(
+        () => update(),
+        () => toast(say("browser_lost"), "refusal"),
+      );
+    }
   };
   return button(name, change, { icon: "globe", lang });
 }
