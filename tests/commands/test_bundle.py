@@ -13,8 +13,10 @@ from hand_p2p.home import log_paths
 from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
 from tests.group.scores import THURSDAY, as_file, keep, league_in, pad
 
-LOG = (Path(__file__).parents[2] / "protocol" / "vectors" / "game.handlog").read_bytes()
-FORGED = (Path(__file__).parents[2] / "protocol" / "vectors" / "wrong-proof.handlog").read_bytes()
+LOG = (Path(__file__).parents[2] / "protocol" / "vectors" / "v2" / "game.handlog").read_bytes()
+FORGED = (
+    Path(__file__).parents[2] / "protocol" / "vectors" / "v2" / "wrong-proof.handlog"
+).read_bytes()
 OLD = Path(__file__).parents[1] / "formats" / "v1" / "reseats.handlog"
 
 

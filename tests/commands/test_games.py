@@ -119,7 +119,7 @@ def test_two_players_who_share_a_folder_each_resume_a_seat_of_their_own(home):
 
 
 def test_a_workbook_keeps_names_as_text_and_scores_as_numbers():
-    sample = Path(__file__).parents[2] / "protocol" / "vectors" / "game.handlog"
+    sample = Path(__file__).parents[2] / "protocol" / "vectors" / "v2" / "game.handlog"
     sheet = open_game(sample).replay.game.sheet
     names = ["=1+1", "منى", "http://a.test", "007", "Ali"][: len(sheet.totals)]
     summary = Summary(tuple(Player(name, "person", "", 0) for name in names), sheet, (), 0)

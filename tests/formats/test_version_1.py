@@ -11,6 +11,7 @@ from hand_p2p.home import games_folder, seat_path
 from hand_p2p.node.runner import open_node
 from hand_p2p.peer.options import Resume
 from hand_p2p.rules.intents import Autoplay
+from hand_p2p.rules.refusal import BadGame
 from hand_p2p.rules.typed import parse_cards
 from hand_p2p.saved import open_game
 from tests.node.evening import Evening, is_over, until
@@ -80,3 +81,12 @@ async def test_seat_files_return_the_same_cards_and_finish_the_game(tmp_path):
             assert (await until(ali.channel, is_over)).head == (
                 await until(mona.channel, is_over)
             ).head
+
+
+def test_the_vectors_of_version_1_keep_their_verdicts():
+    folder = Path(__file__).parents[2] / "protocol" / "vectors"
+    assert open_game(folder / "game.handlog").replay.game.sheet.over
+    for case in json.loads((folder / "game.json").read_text("utf-8"))["refused"]:
+        with pytest.raises(BadGame) as refused:
+            open_game(folder / case["file"])
+        assert (refused.value.step, refused.value.seat) == (case["step"], case["seat"])

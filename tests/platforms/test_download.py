@@ -47,7 +47,7 @@ def double_click_twice_and_drop_a_game(system, path=str):
     second = run(system)
     assert (second.returncode, second.stdout.split()[-1]) == (0, url)
     log = shutil.copy(
-        ROOT / "protocol" / "vectors" / "game.handlog", system.home / "لعبة 1.handlog"
+        ROOT / "protocol" / "vectors" / "v2" / "game.handlog", system.home / "لعبة 1.handlog"
     )
     return url, Program(system, None, path(log)).says("http://").strip()
 

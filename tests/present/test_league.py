@@ -100,7 +100,7 @@ def test_the_spreadsheet_keeps_arabic_whole_and_names_as_text():
 
 def test_a_forged_log_is_unchecked_until_it_is_checked_once(tmp_path, monkeypatch):
     (folder := tmp_path / "games").mkdir()
-    shutil.copy(ROOT / "protocol" / "vectors" / "wrong-proof.handlog", folder)
+    shutil.copy(ROOT / "protocol" / "vectors" / "v2" / "wrong-proof.handlog", folder)
     shutil.copy(ROOT / "tests" / "formats" / "v1" / "classic-finished.handlog", folder)
     (folder / "empty.handlog").touch()
 

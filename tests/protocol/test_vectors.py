@@ -15,7 +15,7 @@ from hand_protocol.log.entry import Place, Step
 from tests.protocol.vectors import FOLDER, files, worked_game
 from tests.simulator.curves import real_curve
 
-ROOT = FOLDER.parents[1]
+ROOT = FOLDER.parents[2]
 PRIMITIVES = json.loads((FOLDER / "primitives.json").read_text())
 DOCUMENT = (ROOT / "PROTOCOL.md").read_text(encoding="utf-8")
 

@@ -1,4 +1,4 @@
-"""Writes protocol/vectors: `uv run python -m tests.protocol.vectors`. A test keeps them true."""
+"""Writes protocol/vectors/v2: `uv run python -m tests.protocol.vectors`. A test keeps them true."""
 
 import json
 from pathlib import Path
@@ -32,7 +32,7 @@ from hand_protocol.log.encoding import digest, labelled, order_by_hash, pack, un
 from hand_protocol.log.entry import Place, Step, step_hash
 from tests.game.circle import Circle
 
-FOLDER = Path(__file__).parents[2] / "protocol" / "vectors"
+FOLDER = Path(__file__).parents[2] / "protocol" / "vectors" / "v2"
 SEED = 36  # It gives a short round with a take, a lay-off and a swap.
 SECRET = Secret(bytes(range(32)))
 PLACE = Place(b"\x11" * 32, b"\x22" * 32, 1)

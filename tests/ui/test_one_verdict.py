@@ -19,7 +19,7 @@ from tests.ui.web.test_replay import drop
 pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
-SAMPLES, VECTORS = ROOT / "tests" / "formats" / "v1", ROOT / "protocol" / "vectors"
+SAMPLES, VECTORS = ROOT / "tests" / "formats" / "v1", ROOT / "protocol" / "vectors" / "v2"
 WHOLE = (SAMPLES / "classic-finished.handlog").read_bytes()
 
 

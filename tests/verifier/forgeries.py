@@ -10,7 +10,7 @@ import msgpack
 from nacl import bindings as sodium
 from nacl.signing import SigningKey
 
-VECTORS = Path(__file__).parents[2] / "protocol" / "vectors"
+VECTORS = Path(__file__).parents[2] / "protocol" / "vectors" / "v2"
 HEADER_BYTES = 16
 ORDER_TWO = (2**255 - 20).to_bytes(32, "little")
 pack, unpack = msgpack.packb, msgpack.unpackb

@@ -1,5 +1,5 @@
 /**
- * Prints protocol/vectors/primitives.json with every value and verdict worked out from its inputs.
+ * Prints protocol/vectors/v2/primitives.json with every value and verdict worked out from its inputs.
  *
  *     node tests/verifier/primitives.js FILE
  */

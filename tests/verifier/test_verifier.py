@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
-VECTORS = ROOT / "protocol" / "vectors"
+VECTORS = ROOT / "protocol" / "vectors" / "v2"
 SAMPLES = ROOT / "tests" / "formats" / "v1"
 GAME = json.loads((VECTORS / "game.json").read_text())
 QUICK_SAMPLES = {"reseats", "new-stock"}
