@@ -23,6 +23,10 @@ def default_home() -> Path:
     return platformdirs.user_data_path("hand-p2p", appauthor=False)
 
 
+def is_saved_in(home: Path, game: Path) -> bool:
+    return game.absolute().parent == games_folder(home).absolute()
+
+
 def games_folder(home: Path) -> Path:
     return home / "games"
 

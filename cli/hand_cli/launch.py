@@ -17,10 +17,12 @@ from msgspec.structs import replace
 from hand_cli import output
 from hand_cli.last_setup import LastSetup, load_last_setup, save_last_setup
 from hand_cli.present.words import Words
-from hand_cli.settings import Settings, remember, save_preset
+from hand_cli.saved.evening_signs import settle_signs, signs_tonight
+from hand_cli.settings import BOT_PAUSE_SECONDS, Settings, change_presets, load_settings, remember
 from hand_p2p.peer.options import Entrance, Options
 from hand_p2p.peer.typed import cut_name
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.typed import spelled
 
 if TYPE_CHECKING:
     from hand_cli.present.setup import Purpose, SetupModel
@@ -28,8 +30,6 @@ if TYPE_CHECKING:
     from hand_p2p.node.runner import Node
     from hand_p2p.peer.scene import Scene
     from hand_p2p.rules.house import Rules
-
-BOT_PAUSE_SECONDS = 0.8
 
 log = logging.getLogger(__name__)
 
@@ -48,6 +48,11 @@ class Launch:
     is_interrupted: bool = False  # By a signal, where the player did not choose to get up.
     has_kept_table: bool = False  # It was gathering, or between games.
     paused: Path | None = None  # The log of the game last sat at, if it can be resumed.
+    evening_signs: str = ""  # What "usual" means tonight, once a game has been played.
+
+    def __post_init__(self) -> None:
+        self.evening_signs = signs_tonight(self.options.home)
+        self._use_evening_signs()
 
     @property
     def words(self) -> Words:
@@ -58,6 +63,9 @@ class Launch:
         is_chosen = self.settings.is_language_chosen or "language" in changes
         self.settings = replace(self.settings, **changes, is_language_chosen=is_chosen)
         self.options = replace(self.options, name=self.settings.name)
+        if "speed" in changes:
+            pause = BOT_PAUSE_SECONDS[self.settings.speed]
+            self.options = replace(self.options, bot_pause_seconds=pause)
         remember(**changes)
 
     @cached_property
@@ -97,20 +105,48 @@ class Launch:
         if form.setup.group and form.purpose != "rules":
             self.note_rules(form.setup.group, form.setup.rules)
 
-    def save_preset(self, typed_name: str, form: "SetupModel") -> str:
-        """Returns what to tell the player."""
-        name, table = form.as_preset(typed_name)
-        save_preset(name, table)
-        self.settings = replace(self.settings, presets=self.settings.presets | {name: table})
+    def save_preset(self, typed_name: str, form: "SetupModel", *, replacing: bool = False) -> str:
+        """Returns what to tell the player. Ask first if `form.has_preset` for that name."""
+        name, table = form.as_preset(typed_name, replacing=replacing)
+        change_presets(name, name, table)
+        self._read_presets(form)
+        form.use_preset(spelled(name))
+        return self.words.say("label_preset_saved", name=name)
+
+    def rename_preset(self, key: str, typed_name: str, form: "SetupModel") -> None:
+        name = form.preset_name(typed_name, replacing=spelled(typed_name) == key)
+        change_presets(form.own_preset(key), name)
+        self._read_presets(form)
+
+    def delete_preset(self, key: str, form: "SetupModel") -> None:
+        change_presets(form.own_preset(key))
+        self._read_presets(form)
+
+    def _read_presets(self, form: "SetupModel") -> None:
+        self.settings = replace(self.settings, presets=load_settings().presets)
         form.presets = self.settings.presets
-        return self.words.say("label_preset_saved", name=name.replace("_", " "))
+
+    def keep_direction(self, rules: "Rules") -> None:
+        """The evening's first game decides which way up every sheet is written that night."""
+        self.evening_signs = self.evening_signs or settle_signs(self.options.home, rules.variant)
+        self._use_evening_signs()
+
+    def _use_evening_signs(self) -> None:
+        if self.evening_signs and self.settings.score_signs == "usual":
+            self.settings = replace(self.settings, score_signs=self.evening_signs)
 
     @asynccontextmanager
     async def sit(self, start: Entrance) -> AsyncIterator["Node"]:
         """Start a node. Leaving the block pauses the game, and the command says how to resume."""
         from hand_p2p.node.runner import open_node
+        from hand_p2p.tasks import background
 
-        async with open_node(self.options, start) as node:
+        async def keep_direction() -> None:
+            scene = await node.channel.until(lambda scene: scene.phase == "playing")
+            self.keep_direction(scene.sheet.rules)
+
+        async with open_node(self.options, start) as node, background() as nursery:
+            nursery.start_soon(keep_direction)
             try:
                 yield node
             finally:

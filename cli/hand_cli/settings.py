@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from hand_cli.present.presets import Preset
+from hand_cli.present.presets import LABEL, Preset
 from hand_cli.present.words import LANGUAGES
 from hand_p2p.disk import write_whole
 from hand_p2p.home import default_home
@@ -24,6 +24,7 @@ from hand_p2p.rules.unicode_text import text_in
 
 TABLES = ("browser", "terminal", "plain", "json")
 SCORE_SIGNS = ("usual", "highest_wins", "lowest_wins")
+BOT_PAUSE_SECONDS = {"slow": 1.5, "normal": 0.8, "fast": 0.25}  # By speed.
 CARD_NAMES = ("short", "spelled")
 SETTINGS_BYTES_MAX = 256 * 1024
 
@@ -32,6 +33,7 @@ _CHOICES = {
     "table": TABLES,
     "score_signs": SCORE_SIGNS,
     "card_names": CARD_NAMES,
+    "speed": tuple(BOT_PAUSE_SECONDS),
 }
 KEYS = ("name", "presets", *_CHOICES)
 _BARE_VALUE = re.compile(r"""^([^#=\n]+=)[ \t]*([^\s"'{\[#][^#\n]*?)(?=[ \t]*(#|$))""", re.M)
@@ -44,6 +46,7 @@ class Settings(Struct, frozen=True):
     score_signs: str = "usual"  # As tables usually write the variant in play.
     presets: dict[str, dict[str, object]] = {}  # The built-in ones and the player's own.
     card_names: str = "short"  # In the plain table: "AS", or "ace of spades".
+    speed: str = "normal"  # Of the bots at this computer.
     is_language_chosen: bool = True  # Otherwise it is the system's, and a browser may know better.
 
 
@@ -77,15 +80,19 @@ def remember(**changes: str) -> None:
         logging.getLogger(__name__).info("The settings were not saved: %s", refusal)
 
 
-def save_preset(name: str, table: dict[str, object]) -> None:
-    def add(document: MutableMapping[str, Any]) -> None:
-        as_typed = next((key for key in document if spelled(key) == "presets"), None)
-        if as_typed is None:
-            document["presets"] = {name: table}
-        else:
-            _assign(document[as_typed], {name: table})
+def change_presets(remove: str, add: str = "", table: Mapping[str, object] | None = None) -> None:
+    """Without a table, what is added is the one that was removed, comments and all."""
 
-    _rewrite(add)
+    def change(document: MutableMapping[str, Any]) -> None:
+        heading = next((key for key in document if spelled(key) == "presets"), "presets")
+        presets = document.get(heading, {})
+        old = [presets.pop(key) for key in list(presets) if spelled(key) == spelled(remove)]
+        if add and (table is not None or old):
+            presets[add] = old[0] if table is None else table
+        if heading not in document:
+            document[heading] = presets
+
+    _rewrite(change)
 
 
 def _assign(table: MutableMapping[str, Any], changes: Mapping[str, object]) -> None:
@@ -170,6 +177,6 @@ def _presets(value: object) -> dict[str, dict[str, object]]:
     for table in value.values():
         Preset.read(table)
     return {
-        spelled(name): {spelled(key): rule for key, rule in house.items()}
+        spelled(name): {spelled(key): rule for key, rule in house.items()} | {LABEL: name}
         for name, house in value.items()
     }

@@ -13,25 +13,25 @@ from hand_p2p.bots.weights import Weights
 from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.moves import Play
-from hand_p2p.rules.scoring import bonus_for, hand_value
+from hand_p2p.rules.scoring import bonus_for, hand_value, has_bonuses
 from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import View
 
 
 def go_out_or_wait(view: View, turn: Turn, line: Line, weights: Weights) -> Play:
     """`line` goes out."""
-    house, plain = turn.house, normal.finish(turn, line)
-    factors = (house.one_colour_factor, house.one_suit_factor, house.joker_finish_factor)
-    if turn.opened_earlier or view.rules.variant == "hareega" or max(factors) == 1:
+    plain = normal.finish(turn, line)
+    if turn.opened_earlier or not has_bonuses(view.rules):
         return plain
     plays = [plain, *(normal.finish(turn, other) for other in hands_in_reach(turn))]
-    best = max(plays, key=lambda play: _factor(turn, play))
+    best = max(plays, key=lambda play: hand_factor(turn, play))
     if turn.taken is None and best.discard != JOKER and JOKER in turn.cards:
         return _wait_for_joker(view, turn, best, weights) or best
     return best
 
 
-def _factor(turn: Turn, play: Play) -> int:
+def hand_factor(turn: Turn, play: Play) -> int:
+    """The bonus of a closed hand that goes out like this, or 0 if it is no Hand."""
     is_melds_alone = all(isinstance(action, Meld) for action in play.actions)
     if turn.house.hand_without_lay_offs and not is_melds_alone:
         return 0
@@ -56,7 +56,10 @@ def _wait_for_joker(view: View, turn: Turn, now: Play, weights: Weights) -> Play
     fit = reading.share(wanted_by(turn.melds, house))
     safe = prod(1 - reading.threats(seat, fit)[0] for seat in reading.others)
     safe *= 1 - reading.feeds(now.discard, wanted_by(turn.melds, house))
-    hand, on_joker = 2 * _factor(turn, now), 2 * _factor(turn, Play(False, now.actions, JOKER))
+    hand, on_joker = (
+        2 * hand_factor(turn, now),
+        2 * hand_factor(turn, Play(False, now.actions, JOKER)),
+    )
     later = stakes.win[1] * (hand + chance * (on_joker - hand))
     caught = stakes.loss[0] + hand_value(turn.cards, False, house)
     is_worth_it = safe * later - (1 - safe) * caught > hand * stakes.win[0]

@@ -44,6 +44,10 @@ def learned() -> Experience:
     return msgspec.json.decode(data, type=Experience)
 
 
+def experience_for(view: View) -> Experience | None:
+    return learned() if is_familiar(view) else None
+
+
 def is_familiar(view: View) -> bool:
     """Whether this table is like those that it learned at. Elsewhere it would only guess."""
     house = view.house

@@ -15,6 +15,7 @@ from hand_p2p.rules.melds import Meld, is_meld
 from hand_p2p.rules.moves import Action
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.round import HAND_CARDS
+from hand_p2p.rules.scoring import bonus_for
 
 CARDS_MAX = HAND_CARDS + 1
 _JOKERS_USED = attrgetter("jokers")
@@ -50,6 +51,15 @@ def arrangement(cards: Sequence[Card], house: House, minimum: int) -> LayDown:
     ways = packings(hand, melds_in(hand, house))
     left = min(ways, key=lambda left: (ways[left][0] < minimum, size(left), -ways[left][0]))
     return _lay_down(ways, left, house)
+
+
+def dearest_hand(cards: Sequence[Card], house: House, minimum: int) -> LayDown | None:
+    """Of the ways to meld every card but a discard, the one with most bonus."""
+    hand = pack(cards)
+    ways = packings(hand, melds_in(hand, house))
+    whole = (left for left, (points, _) in ways.items() if size(left) == 1 and points >= minimum)
+    hands = [_lay_down(ways, left, house) for left in whole]
+    return max(hands, key=lambda h: bonus_for(h.melds, h.left[0], house).factor, default=None)
 
 
 def _lay_down(ways: Packings, left: Packed, house: House) -> LayDown:

@@ -34,6 +34,8 @@ class Stakes:
             self.win.append(win + point)
             self.hand.append(weights.hand_prize * (point if self._hareega else win))
             self.loss.append(loss)
+        # Hareega's points dwarf its penalties. This brings a price to the scale of other games.
+        self.scale = 1 - point / self.win[0] if point else 1.0
 
     def cost(self, seat: int, points: float) -> float:
         """What it costs a seat to be caught with so many points."""

@@ -72,7 +72,6 @@ class Scene(Struct, frozen=True, kw_only=True):
     turn_seconds: int = 0  # 0 is no clock.
     hosting: bool = False
     removable: tuple[int, ...] = ()  # In the lobby, the seats that this screen may empty.
-    is_practice: bool = False  # Played on from a replay, with no log.
     group: GroupAtTable | None = None
     seat_names: tuple[str, ...] = ()  # In the lobby of a game that goes on: whose score each has.
     invitation: Invitation | None = None  # None in a solo game.
@@ -105,6 +104,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     new_phones: tuple[tuple[int, int], ...] = ()  # Seats claimed from another phone, and how often.
     kept: tuple[int, ...] = ()  # In the lobby, seats that wait for a phone.
     hinted: tuple[tuple[int, int], ...] = ()  # Seats that took hints, and in how many turns.
+    late: tuple[tuple[int, int, int], ...] = ()  # The seat, round and turn that a clock played.
     voter: int | None = None  # What this person goes by in the polls. Usually their seat.
     polls: tuple[Poll, ...] = ()
     proposals: tuple[Motion, ...] = ()  # What this person could put to a vote.

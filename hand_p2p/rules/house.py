@@ -19,6 +19,7 @@ ROUNDS_DEFAULT = 5
 ROUNDS_MAX = 500
 TURN_SECONDS_MIN = 5
 TURN_SECONDS_MAX = 600
+HAND_FACTOR = 2  # A bonus rule's value multiplies this.
 
 _SWITCH = (False, True)
 
@@ -135,6 +136,10 @@ def _check_rounds(rounds: int | None) -> None:
         raise Illegal("rounds_out_of_range", high=ROUNDS_MAX)
 
 
+def is_factor(key: str) -> bool:
+    return key.endswith("_factor")
+
+
 def read_house_value(key: str, typed: object) -> object:
     allowed, value = HOUSE_RULES[key].values, typed
     if isinstance(typed, str):
@@ -143,6 +148,9 @@ def read_house_value(key: str, typed: object) -> object:
             value = _SWITCH_WORDS.get(word)
         elif word.isdecimal() and len(word) < 10:
             value = int(word)
+        elif is_factor(key):  # As the screens show it.
+            shown = {f"{sign}{HAND_FACTOR * each}": each for each in allowed for sign in "x×*"}
+            value = shown.get(word.replace(" ", ""), word)
     # The types are compared because True == 1 == 1.0.
     if type(value) is type(allowed[0]) and value in allowed:
         return value

@@ -110,6 +110,20 @@ class Look(Struct, frozen=True):
 class TakeHint(Struct, frozen=True):
     """Let the table know that a bot has advised you on this turn."""
 
+    is_late: bool = False  # Your own clock ran out, and the bot plays the turn.
+
+
+class ReadScore(Struct, frozen=True):
+    """Say whether the last round's result is still in front of your cards."""
+
+    is_reading: bool
+
+
+class SetPace(Struct, frozen=True):
+    """At the computer's own screen, set how long its bots wait before each move."""
+
+    seconds: float
+
 
 class Autoplay(Struct, frozen=True):
     """Let a bot of this level play your seat, or with None take it back."""
@@ -144,6 +158,8 @@ Intent = (
     | TableIntent
     | Autoplay
     | KeepWork
+    | ReadScore
+    | SetPace
     | ChooseSeat
     | KeepGroup
     | Say

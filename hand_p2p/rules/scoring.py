@@ -7,7 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hand_p2p.rules.cards import ACE_POINTS, DECK, JOKER, POINTS, SUIT, Card
-from hand_p2p.rules.house import PARTNERS_SEATS, House, Variant
+from hand_p2p.rules.house import HAND_FACTOR, PARTNERS_SEATS, House, Rules, Variant
 from hand_p2p.rules.moves import Action, cards_of
 from hand_p2p.rules.round import HAND_CARDS, Hand, Round
 
@@ -21,6 +21,11 @@ class Bonus(Struct, frozen=True):
     cards: Alike = ""
     joker: bool = False
 
+    @property
+    def times(self) -> int:
+        """The one number that players are shown: what such a Hand multiplies the scores by."""
+        return HAND_FACTOR * self.factor
+
 
 class Ending(Struct, frozen=True):
     """All that a round is scored by, whether it was dealt here or played with real cards."""
@@ -30,6 +35,12 @@ class Ending(Struct, frozen=True):
     is_hand: bool = False
     bonus: Bonus = Bonus()
     feeder: int | None = None  # Who threw the card that the winner took last.
+
+
+def has_bonuses(rules: Rules) -> bool:
+    house = rules.house
+    factors = (house.one_colour_factor, house.one_suit_factor, house.joker_finish_factor)
+    return rules.variant != "hareega" and max(factors) > 1
 
 
 def bonus_for(actions: Iterable[Action], discard: Card, house: House) -> Bonus:
@@ -86,8 +97,13 @@ def penalties(round: Round, variant: Variant) -> tuple[int, ...]:
     return penalties_for(ending_of(round, variant), variant, round.house)
 
 
+def factor_of(ending: Ending, variant: Variant) -> int:
+    """What the round's scores are multiplied by."""
+    return ending.bonus.times if ending.is_hand and variant != "hareega" else 1
+
+
 def penalties_for(ending: Ending, variant: Variant, house: House) -> tuple[int, ...]:
-    factor = 2 * ending.bonus.factor if ending.is_hand and variant != "hareega" else 1
+    factor = factor_of(ending, variant)
     costs = [factor * value for value in ending.held]
     if ending.winner is not None:
         costs[ending.winner] = -factor * house.win_points

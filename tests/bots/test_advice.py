@@ -1,6 +1,6 @@
 import pytest
 
-from hand_cli.present import advice
+from hand_cli.present.coach import advice
 from hand_cli.present.words import Words
 from tests.bots.positions import view_at
 

@@ -1,6 +1,8 @@
+import shutil
 from itertools import pairwise
 from statistics import fmean
 
+import numpy as np
 import pytest
 
 from hand_p2p.bots import hard, normal
@@ -9,6 +11,7 @@ from hand_p2p.bots.experience import is_familiar, learned
 from hand_p2p.bots.weights import WEIGHTS
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import PRESETS, make_rules
+from tests.benchmarks.trainer.fast import FastTable, build
 from tests.bots.positions import view_at
 
 HAND = "KS KH KD QS QH 2C 5D 9H 3S 7C"
@@ -53,3 +56,15 @@ def test_the_network_still_fits_the_signs_and_foretells_a_round_better_than_the_
 )
 def test_the_network_is_asked_only_at_tables_like_those_it_learned_at(others, rules, expected):
     assert is_familiar(view_at(HAND, *[14] * others, **rules)) == expected
+
+
+def test_the_trainers_port_chooses_and_prices_as_hard_does(tmp_path, require):
+    require(not shutil.which("g++") and "g++ is not on PATH.")
+    table, agreed = FastTable(build(tmp_path), learned()), []
+    for seed in (f"port/{number}" for number in range(30)):
+        ours = [(0, choice.value, *choice.signs) for choice in choices_of(seed)[0]]
+        theirs, _ = table.play(make_rules("saudi").house, [True, False, False, False], seed)
+        agreed.append(
+            len(ours) == len(theirs) and np.allclose(np.ravel(ours), theirs.ravel(), 0, 0.01)
+        )
+    assert fmean(agreed) >= 0.85  # They reshuffle differently, and may break a tie differently.

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import trio
 
-from hand_p2p.bots.levels import choose_move
 from hand_p2p.node.runner import open_node
 from hand_p2p.peer.options import Host, Join, Network, Options, Resume, Setup, Solo, Watch
 from hand_p2p.rules.house import make_rules
+from hand_p2p.rules.moves import Draw, Play
 
 CODE = "482193"
 PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 120))
@@ -65,7 +65,8 @@ class Evening:
 
     async def solo(self, **changes):
         options = self.options("Ali", **changes)
-        return await self._start(options, Solo(Setup(rules=quick_rules(), seats=2)))
+        # Two rounds, since the bot wins about one deal in two hundred within three turns.
+        return await self._start(options, Solo(Setup(rules=quick_rules(2), seats=2)))
 
     async def join(self, host, name, *, code=CODE, take_seat=False, **changes):
         options = self.options(name, **changes)
@@ -106,10 +107,12 @@ def is_over(scene):
 
 
 async def play(nodes, moves):
-    """Make this many moves, and return once every node has seen them."""
+    """Make this many moves, and return once every node has seen them. None of them ends the round,
+    however lucky the deal."""
     for _ in range(moves):
         mover = await asked(nodes)
-        await mover.send(choose_move(mover.scene.view, "normal"))
+        view = mover.scene.view
+        await mover.send(Draw() if view.ask == "draw" else Play(False, (), view.hand[0]))
     mover = await asked(nodes)
     for node in nodes:
         await node.until(lambda scene: scene.head == mover.scene.head)

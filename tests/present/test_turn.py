@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from hand_cli.present import advice
+from hand_cli.present.coach import advice
 from hand_cli.present.pictures.table import table_picture
 from hand_cli.present.rules_text import explain
 from hand_cli.present.score_sheet import score_sheet

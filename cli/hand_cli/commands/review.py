@@ -4,38 +4,31 @@ from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import TYPE_CHECKING
 
-from msgspec import Struct
-
 from hand_cli import output
 from hand_cli.commands.flags import GameArgument, Json, WordsFlags
 from hand_cli.present.words import Words
+from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.notation import action_to_json
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
 
 if TYPE_CHECKING:
-    from hand_cli.present.advice import Note
+    from hand_cli.present.coach.report import Reviewed
+    from hand_p2p.bots.coach.review import Closeness
 
 _BARS = "▁▂▃▄▅▆▇█"
 _CARDS_A_BAR = 2
 _CHART_COLUMNS = 48
-_COSTLIEST = 3
-
-
-class _Round(Struct, frozen=True):
-    number: int  # On the score sheet, from 0.
-    notes: list["Note"]
-    loose: list[tuple[int | None, ...]]
 
 
 def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
-    """Point out the turns that cost the most, and chart how close each player was to going out.
+    """Judge every turn, point out those that lost most, and chart how close each player was.
 
     \b
     hand-p2p review last
     hand-p2p review friday.handlog --json
     """
-    from hand_cli.present.advice import chart, marks
+    from hand_cli.present.coach.report import report_lines, report_on, review_of, showings_of
     from hand_cli.present.seats import names_of
     from hand_p2p.saved import open_game
 
@@ -43,58 +36,70 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
         saved = open_game(game, progress=advance)
         if saved.pad:
             raise Refusal("replay_has_no_rounds", verdict=Refusal("proofs_real_cards"))
-        replay, rounds = saved.replay, []
-        for index in range(len(replay.record.rounds)):
-            advance(index, len(replay.record.rounds))
-            number = len(replay.record.carried) + index
-            rounds.append(_Round(number, marks(replay, index, words), chart(replay, index)))
+        record, reviews = saved.replay.record, {}
+        for round in range(len(record.rounds)):
+            advance(round, len(record.rounds))
+            reviews[round] = review_of(saved, round)
     if saved.cut:
         output.warn(words.say("game_cut_short", file=game))
+    report = list(report_on(saved, showings_of(saved, reviews), None, words))
     if json:
-        output.show_json({"players": replay.record.players, "rounds": list(map(_as_json, rounds))})
+        rounds = [_as_json(len(record.carried), each, words) for each in reviews.values()]
+        losses = [{"seat": each.seat, "name": each.name, "loss": each.loss} for each in report]
+        output.show_json({"players": record.players, "rounds": rounds, "report": losses})
         return
     names = names_of(saved.players, words)
-    for round in rounds:
-        output.show(_result(round, replay.game.sheet, names, words), *_chart(round, names, words))
-        output.show_wrapped(*_notes(round, names, words), "")
-    output.show_wrapped(*_summary(rounds, names, words))
+    for round, reviewed in reviews.items():
+        result = _result(len(record.carried) + round, saved.replay.game.sheet, names, words)
+        output.show(result, *_chart(reviewed.closeness, names, words))
+        output.show_wrapped(*_marks(reviewed, names, words), "")
+    output.show_wrapped(*report_lines(report, words) if report else [words.say("review_no_turns")])
 
 
-def _as_json(round: _Round) -> dict[str, object]:
+def _as_json(carried: int, reviewed: "Reviewed", words: Words) -> dict[str, object]:
+    from hand_cli.present.coach.marks import tell_mark
+
     marks = [
         {
-            "turn": note.turn,
-            "seat": note.seat,
-            "kind": note.kind,
-            "hindsight": note.hindsight,
-            "cost": note.cost,
-            "better": {
-                "take": note.better.take,
-                "actions": list(map(action_to_json, note.better.actions)),
-                "discard": note.better.discard,
-            },
-            "message": note.text,
+            "turn": mark.turn,
+            "seat": mark.seat,
+            "kind": mark.kind,
+            "hindsight": mark.hindsight,
+            "cost": mark.cost,
+            "loss": round(mark.loss, 1),
+            "grade": mark.grade,
+            "better": _move_as_json(mark.better),
+            "message": tell_mark(mark, reviewed.marked[mark.turn], words),
         }
-        for note in round.notes
+        for mark in reviewed.review.marks
     ]
-    return {"round": round.number, "marks": marks, "loose": round.loose}
+    losses = [None if loss is None else round(loss, 1) for _, loss in reviewed.review.losses]
+    number = carried + reviewed.round
+    return {"round": number, "marks": marks, "loose": reviewed.closeness, "losses": losses}
 
 
-def _result(round: _Round, sheet: Sheet, names: Sequence[str], words: Words) -> str:
+def _move_as_json(move: Move) -> dict[str, object]:
+    if isinstance(move, Draw):
+        return {"take": False, "actions": [], "discard": None}
+    actions = list(map(action_to_json, move.actions))
+    return {"take": move.take, "actions": actions, "discard": move.discard}
+
+
+def _result(number: int, sheet: Sheet, names: Sequence[str], words: Words) -> str:
     from hand_cli.present.score_sheet import round_result
 
-    if round.number >= len(sheet.rows):
-        return words.say("review_unfinished", number=round.number + 1)
-    return round_result(sheet, round.number, names, words)
+    if number >= len(sheet.rows):
+        return words.say("review_unfinished", number=number + 1)
+    return round_result(sheet, number, names, words)
 
 
-def _chart(round: _Round, names: Sequence[str], words: Words) -> list[str]:
+def _chart(loose: "Closeness", names: Sequence[str], words: Words) -> list[str]:
     """Bars for the eye, and the same in numbers for a screen reader."""
-    last = len(round.loose) - 1
+    last = len(loose) - 1
     columns = min(last, _CHART_COLUMNS - 1)
     places = [column * last // max(columns, 1) for column in range(columns + 1)]
     rows = []
-    for name, counts in zip(names, zip(*round.loose, strict=True), strict=True):
+    for name, counts in zip(names, zip(*loose, strict=True), strict=True):
         if known := [count for count in counts if count is not None]:
             bars = "".join(_bar(counts[place]) for place in places)
             told = words.say("review_from_to", first=known[0], last=known[-1])
@@ -108,26 +113,10 @@ def _bar(count: int | None) -> str:
     return " " if count is None else _BARS[min(ceil(count / _CARDS_A_BAR), len(_BARS) - 1)]
 
 
-def _notes(round: _Round, names: Sequence[str], words: Words) -> Iterator[str]:
+def _marks(reviewed: "Reviewed", names: Sequence[str], words: Words) -> Iterator[str]:
     """What the players could know comes first, and hindsight after it."""
-    for note in sorted(round.notes, key=lambda note: note.hindsight):
-        place = words.say("review_turn", number=note.turn + 1, name=names[note.seat])
-        cost = f" {words.say('review_cost', cost=note.cost)}" if note.cost else ""
-        yield f"  {place} {note.text}{cost}"
+    from hand_cli.present.coach.marks import mark_line
 
-
-def _summary(rounds: list[_Round], names: Sequence[str], words: Words) -> Iterator[str]:
-    known = [(note, round) for round in rounds for note in round.notes if not note.hindsight]
-    costly = sorted((each for each in known if each[0].cost), key=lambda each: -each[0].cost)
-    if not costly:
-        yield words.say("review_nothing_costly" if known else "review_clean")
-        return
-    yield words.say("review_costliest")
-    for note, round in costly[:_COSTLIEST]:
-        yield "  " + words.say(
-            "review_costly_turn",
-            round=round.number + 1,
-            number=note.turn + 1,
-            name=names[note.seat],
-            cost=note.cost,
-        )
+    for mark in sorted(reviewed.review.marks, key=lambda mark: mark.hindsight):
+        line = mark_line(mark, reviewed.marked[mark.turn], words)
+        yield f"  {words.say('review_turn', number=line.turn, name=names[mark.seat])} {line.text}"

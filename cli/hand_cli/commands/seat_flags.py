@@ -16,8 +16,8 @@ from hand_cli.commands.flags import (
     rules_flag,
     usage,
 )
-from hand_cli.launch import BOT_PAUSE_SECONDS, Launch
-from hand_cli.settings import TABLES, setting_choice
+from hand_cli.launch import Launch
+from hand_cli.settings import BOT_PAUSE_SECONDS, TABLES, setting_choice
 from hand_p2p.home import default_home
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.options import Network, Options, Setup
@@ -60,7 +60,7 @@ def _screen(
         home=default_home(),
         name=settings.name,
         always_ready=settings.table == "json",
-        bot_pause_seconds=0 if settings.table == "json" else BOT_PAUSE_SECONDS,
+        bot_pause_seconds=0 if settings.table == "json" else BOT_PAUSE_SECONDS[settings.speed],
     )
     return Launch(options, settings, web_port, open_page=not no_open)
 
@@ -145,12 +145,12 @@ def _setup(
     preset: PresetFlags,
     seats: _Seats = None,
     bots: _Bots = None,
-    level: Annotated[str, rules_flag("How well the bots play.", _LEVELS)] = "normal",
+    level: Annotated[str | None, rules_flag("How well the bots play; normal.", _LEVELS)] = None,
     hints: _Hints = None,
     no_hints: _NoHints = False,
     turn_seconds: Annotated[
-        int, rules_flag("A bot plays a turn that takes longer; 0 is no clock.", "N")
-    ] = 0,
+        int | None, rules_flag("A bot plays a turn that takes longer; 0 is no clock.", "N")
+    ] = None,
 ) -> Setup:
     from hand_cli.present.setup import USUAL_HINTS, with_hints
     from hand_p2p.rules.house import check_turn_seconds
@@ -161,7 +161,9 @@ def _setup(
         rules.check(seats)
         if not 0 <= (bots or 0) < seats:
             raise Refusal("bots_flag_out_of_range", seats=seats, high=seats - 1)
+        turn_seconds = (preset.turn_seconds or 0) if turn_seconds is None else turn_seconds
         check_turn_seconds(turn_seconds)
+        level = (preset.level or Setup().level) if level is None else level
         setup = Setup(rules=rules, seats=seats, bots=bots or 0, level=_level(level))
         return with_hints(
             replace(setup, turn_seconds=turn_seconds),

@@ -1,9 +1,11 @@
-"""Reading a date as people type it."""
+"""Reading a date as people type it, and which evening a moment belongs to."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain, quote
+
+NIGHT = timedelta(hours=6)  # A game that began before this hour belongs to the evening before.
 
 # The months go by other names in the Levant, and by others again in the Maghreb.
 _LOCALES = ("en", "ar-JO", "ar", "ar-DZ", "ar-MA")

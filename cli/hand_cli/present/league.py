@@ -7,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hand_cli.present.collection import FRIENDS, is_among_friends
+from hand_cli.present.dates import NIGHT
 from hand_cli.present.listing import UNDATED, Listed
 from hand_cli.present.score_sheet import is_highest_best
 from hand_cli.present.seats import bot_name
@@ -17,7 +18,6 @@ Period = Literal["tonight", "month", "all"]
 Circle = Literal["friends", "solo"]
 
 PERIODS: tuple[Period, ...] = ("tonight", "month", "all")
-NIGHT = timedelta(hours=6)  # A game that began before this hour belongs to the evening before.
 CLOCKS_DIFFER = timedelta(hours=3)  # A game is dated by its host's clock.
 CHARTED_PLAYERS = 5
 CHART_MOMENTS = 40

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from hand_cli.present.replay.verdict import Fault
 from hand_cli.present.score_sheet import is_highest_best
-from hand_cli.present.seats import names_of
+from hand_cli.present.seats import name_of, names_of
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Player, ReseatNote
 from hand_p2p.rules.refusal import Refusal
@@ -119,7 +119,7 @@ def is_found_by(text: str, game: Listed, words: Words) -> bool:
     """Every word must be in a player's name, the variant or the date."""
     summary = game.summary
     before = [c.before for note in summary.reseats for c in note.changes] if summary else []
-    facts = [player.name for player in (*summary.players, *before)] if summary else []
+    facts = [name_of(player, words) for player in (*summary.players, *before)] if summary else []
     if summary:
         facts += [variant := summary.sheet.rules.variant, words.say(f"variant_{variant}")]
     if (day := game.date) != UNDATED:

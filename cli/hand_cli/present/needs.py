@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from hand_cli.present.score_sheet import bonus_name
 from hand_cli.present.words import Words
 from hand_p2p.rules.needs import Way, is_near_the_end, is_out_of_reach, ways_to_lead
 from hand_p2p.rules.sheet import Sheet
@@ -27,8 +28,7 @@ def _worked_out(sheet: Sheet, seat: int) -> tuple[list[Way], bool]:
 
 def _told(way: Way, names: Sequence[str], words: Words) -> str:
     how = words.say("label_a_hand" if way.is_hand else "need_go_out")
-    if kind := "_".join(filter(None, (way.bonus.cards, "joker" * way.bonus.joker))):
-        how = words.say(f"bonus_{kind}", factor=f"×{2 * way.bonus.factor}")
+    how = bonus_name(way.bonus, words) or how
     how = words.say("need_fed", how=how) if way.is_fed else how
     holdings = [
         words.say(

@@ -6,7 +6,15 @@ from hand_cli.present.score_sheet import is_highest_best
 from hand_cli.present.words import Words
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.house import Rules, house_changes, make_rules
+from hand_p2p.rules.house import (
+    HAND_FACTOR,
+    HOUSE_RULES,
+    Rules,
+    house_changes,
+    is_factor,
+    make_rules,
+)
+from hand_p2p.rules.scoring import bonus_worth
 
 # The median rounds between `normal` bots, by seats. docs/measurements.md has the method.
 LONG_HAREEGA_ROUNDS = {2: 500, 3: 53, 4: 26, 5: 20}
@@ -23,8 +31,15 @@ class RuleLine(Struct, frozen=True):
     about: str = ""
 
 
-def house_value(value: object, words: Words) -> str:
+def house_value(value: object, words: Words, key: str = "") -> str:
+    if is_factor(key) and isinstance(value, int):
+        return words.say("value_times", times=f"×{HAND_FACTOR * value}")
     return str(value) if type(value) is int else words.say(f"value_{str(value).lower()}")
+
+
+def is_in_force(key: str, variant: str) -> bool:
+    """Hareega has no bonus Hands, and only Hareega burns."""
+    return HOUSE_RULES[key].section != ("bonuses" if variant == "hareega" else "burning")
 
 
 def round_title(rules: Rules, round: int, words: Words) -> str:
@@ -83,8 +98,11 @@ def rule_lines(rules: Rules, words: Words) -> list[RuleLine]:
     return [
         RuleLine("", title, words.say(f"variant_{rules.variant}_about")),
         *(
-            RuleLine(words.say(f"house_{k}"), house_value(v, words), words.say(f"house_{k}_about"))
+            RuleLine(
+                words.say(f"house_{k}"), house_value(v, words, k), words.say(f"house_{k}_about")
+            )
             for k, v in house_changes(rules).items()
+            if is_in_force(k, rules.variant)
         ),
     ]
 
@@ -92,6 +110,7 @@ def rule_lines(rules: Rules, words: Words) -> list[RuleLine]:
 def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
     """Enough to learn the game from. Only the rules in force are mentioned."""
     house, hareega = rules.house, rules.variant == "hareega"
+    has_alike = max(house.one_colour_factor, house.one_suit_factor) > 1
     paragraphs: dict[str, dict[str, object]] = {
         "aim": {"aim": True, "deal": True, "loser_deals": house.next_dealer == "loser"},
         "melds": {
@@ -124,6 +143,7 @@ def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
             "one_colour": house.one_colour_factor > 1 and not hareega,
             "one_suit": house.one_suit_factor > 1 and not hareega,
             "joker_finish": house.joker_finish_factor > 1 and not hareega,
+            "bonuses_multiply": house.joker_finish_factor > 1 and has_alike and not hareega,
             "bonus_discard": house.bonus_counts_discard and not hareega,
             "unopened": house.unopened_penalty,
             "feeder": house.feeder_penalty,
@@ -144,6 +164,9 @@ def explain(rules: Rules, signs: str, words: Words) -> list[Section]:
         "best": words.say("rules_lowest" if sign > 0 else "rules_highest"),
         "burn": sign * house.burn_at,
     }
+    facts |= {key: house_value(facts[key], words, key) for key in filter(is_factor, HOUSE_RULES)}
+    both = bonus_worth("suit", True, house).times
+    facts["suit_and_joker"] = f"×{both}"
     return [
         Section(
             words.say(f"rules_title_{title}"),

@@ -9,8 +9,8 @@ from hand_cli.present.words import Words
 from hand_p2p.game.players import Player, ReseatNote
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import Variant
-from hand_p2p.rules.scoring import partner
-from hand_p2p.rules.sheet import Sheet, highest_wins_by_default
+from hand_p2p.rules.scoring import Bonus, partner
+from hand_p2p.rules.sheet import STARTING_POINTS, Sheet, highest_wins_by_default
 
 
 class ScoreRow(Struct, frozen=True):
@@ -37,6 +37,14 @@ class Team(Struct, frozen=True):
     total: int
 
 
+class Chart(Struct, frozen=True):
+    """What decides the game, round by round."""
+
+    label: str
+    moments: tuple[tuple[int, ...], ...]
+    is_highest_best: bool
+
+
 class ScoreSheet(Struct, frozen=True):
     highest_wins: bool
     flipped: str  # The value of the setting `score_signs` that turns the sheet the other way.
@@ -51,6 +59,7 @@ class ScoreSheet(Struct, frozen=True):
     leaders: tuple[int, ...]
     notes: tuple[str, ...]  # Each reseat, and who signed it.
     result: str  # Empty until the game is over.
+    chart: Chart
 
 
 def score_sheet(
@@ -71,7 +80,11 @@ def score_sheet(
     totals = signed(sheet.totals)
     teams = [(seat, partner(seat)) for seat in (0, 1) if variant == "partners"]
     caption = words.say("sheet_highest_wins" if highest_wins else "sheet_lowest_wins")
+    moments = ((0,) * sheet.seats, *(signed(row.totals) for row in sheet.rows))
+    chart = Chart(words.say("browser_chart"), moments, highest_wins)
     if variant == "hareega":
+        points = ((STARTING_POINTS,) * sheet.seats, *(row.points or () for row in sheet.rows))
+        chart = Chart(words.say("sheet_chart_points"), points, is_highest_best=True)
         caption = words.say("sheet_most_points_wins", burn=sign * sheet.rules.house.burn_at)
     return ScoreSheet(
         highest_wins,
@@ -102,6 +115,7 @@ def score_sheet(
         sheet.leaders if sheet.rows else (),
         reseat_notes(reseats, players, words),
         game_result(sheet, names, words) if sheet.over else "",
+        chart,
     )
 
 
@@ -121,8 +135,13 @@ def _total_note(sheet: Sheet, number: int, seat: int, sign: int, words: Words) -
 def hand_name(sheet: Sheet, number: int, words: Words) -> str:
     if (bonus := dict(sheet.bonuses).get(number)) is None:
         return words.say("label_a_hand") if sheet.rows[number].hand else ""
-    kind = "_".join(filter(None, (bonus.cards, "joker" * bonus.joker)))
-    return words.say(f"bonus_{kind}", factor=f"×{2 * bonus.factor}")
+    return bonus_name(bonus, words)
+
+
+def bonus_name(bonus: Bonus, words: Words) -> str:
+    """Empty for a Hand with no bonus."""
+    kind = "_".join(filter(None, (bonus.cards, "joker" if bonus.joker else "")))
+    return words.say(f"bonus_{kind}", factor=f"×{bonus.times}") if kind else ""
 
 
 def round_result(sheet: Sheet, number: int, names: Sequence[str], words: Words) -> str:

@@ -35,9 +35,18 @@ def shown_hand(hand: Sequence[Card | None]) -> tuple[Card | None, ...]:
 
 
 def bot_name(name: str, words: Words) -> str:
-    """The log names a bot in English."""
-    numbered = re.fullmatch(r"Bot ([0-9]+)", name)
-    return words.say("seat_bot_name", number=int(numbered[1])) if numbered else name
+    """The log only numbers its bots. On a screen each is someone from the old tales, which no
+    friend is likely to be mistaken for."""
+    return words.say(f"seat_bot_{number}") if (number := _bot_number(name)) else name
+
+
+def face_of(player: Player) -> int:
+    return _bot_number(player.name) if player.kind == "bot" else 0
+
+
+def _bot_number(name: str) -> int:
+    numbered = re.fullmatch(r"Bot ([1-5])", name)
+    return int(numbered[1]) if numbered else 0
 
 
 def name_of(player: Player, words: Words) -> str:

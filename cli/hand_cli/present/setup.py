@@ -6,8 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hand_cli.present.presets import Preset, Presets, preset_table
-from hand_cli.present.rules_text import LONG_HAREEGA_ROUNDS, hints_allowed, house_value
+from hand_cli.present.presets import LABEL, Preset, Presets, preset_table
+from hand_cli.present.rules_text import LONG_HAREEGA_ROUNDS, hints_allowed, house_value, is_in_force
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.group.book import Group
@@ -22,6 +22,7 @@ from hand_p2p.rules.house import (
     Rules,
     check_turn_seconds,
     house_changes,
+    is_factor,
     make_rules,
 )
 from hand_p2p.rules.intents import SetRules
@@ -66,6 +67,8 @@ class SetupPicture(Struct, frozen=True):
     presets: tuple[SetupOption, ...]
     preset: int | None  # The place of the one that the house rules now match.
     may_have_group: bool = False
+    is_own_preset: bool = False  # That one can be renamed and deleted.
+    replacing: str = ""  # The name of a preset that is not saved over until the player agrees.
 
 
 class SetupModel:
@@ -73,6 +76,8 @@ class SetupModel:
         self.purpose = purpose
         self.setup = setup  # Always one that can be played.
         self.presets = presets
+        self.replacing = ""
+        self._last_preset: SetupValue = ""
         self._groups: dict[str, tuple[Group, Rules | None]] = {}
         self._mistyped: dict[str, tuple[SetupValue, Refusal]] = {}
         self._is_length_chosen = setup.rules.variant == "hareega"
@@ -120,19 +125,30 @@ class SetupModel:
         """None goes back to the variant's own rules."""
         if name is not None and name not in self.presets:
             raise Refusal("no_such_preset", presets=list(self.presets))
-        old, preset = self.setup.rules, Preset.read(self.presets[str(name)] if name else {})
-        rounds = preset.rounds or (None if preset.variant else old.rounds)
-        rules = make_rules(preset.variant or old.variant, preset.house, rounds)
-        self.setup = replace(self.setup, rules=rules)
-        self._is_length_chosen = preset.variant is not None or "win_points" in preset.house
-        self.change("seats", self._seats_for(rules.variant, preset.seats))
+        preset = self._preset(name)
+        self.setup, self._last_preset, self.replacing = self._with_preset(preset), name, ""
+        self._is_length_chosen |= preset.variant is not None or "win_points" in preset.house
         self._mistyped.clear()
 
-    def as_preset(self, typed_name: str) -> tuple[str, dict[str, object]]:
-        setup, name = self._finished(), spelled(player_name(typed_name))
-        if name in limits.PRESETS:
+    def has_preset(self, typed_name: str) -> bool:
+        """Of the player's own."""
+        return spelled(typed_name) in self.presets.keys() - limits.PRESETS.keys()
+
+    def own_preset(self, key: str) -> str:
+        if not self.has_preset(key):
+            raise Refusal("no_such_preset", presets=list(self.presets))
+        return key
+
+    def preset_name(self, typed_name: str, *, replacing: bool) -> str:
+        name = player_name(typed_name)
+        if spelled(name) in limits.PRESETS:
             raise Illegal("preset_name_is_ours", name=name)
-        return name, preset_table(setup.rules, setup.seats)
+        if self.has_preset(name) and not replacing:
+            raise Illegal("preset_name_taken", name=name)
+        return name
+
+    def as_preset(self, typed_name: str, *, replacing: bool) -> tuple[str, dict[str, object]]:
+        return self.preset_name(typed_name, replacing=replacing), preset_table(self._finished())
 
     def entrance(self) -> Solo | Host:
         setup = self._finished()
@@ -146,34 +162,58 @@ class SetupModel:
         presets = [SetupOption(None, words.say("label_usual_rules"))]
         for name in self.presets:
             if name in limits.PRESETS:
-                about = words.say(f"preset_{name}_about")
+                is_idle = (name, self.setup.rules.variant) == ("gulf", "hareega")
+                about = words.say(
+                    "preset_gulf_about_hareega" if is_idle else f"preset_{name}_about"
+                )
                 presets.append(SetupOption(name, words.say(f"preset_{name}"), about))
             else:
-                presets.append(SetupOption(name, name.replace("_", " ")))
+                presets.append(SetupOption(name, str(self.presets[name].get(LABEL, name))))
         idle = ("hints", "turn_seconds") if self.purpose == "score" else ()
         rows = tuple(self._as_typed(r, words) for r in self._rows(words) if r.key not in idle)
         title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")
+        chosen = self._matching_preset()
         return SetupPicture(
             title,
             go,
             rows,
             tuple(presets),
-            self._matching_preset(),
+            chosen,
             self.purpose in ("host", "score"),
+            chosen is not None and presets[chosen].value not in (None, *limits.PRESETS),
+            self.replacing,
+        )
+
+    def _preset(self, name: SetupValue) -> Preset:
+        return Preset.read(self.presets[str(name)] if name else {})
+
+    def _with_preset(self, preset: Preset) -> Setup:
+        """One that names no variant is only house rules, and leaves the game's length alone."""
+        setup, old = self.setup, self.setup.rules
+        is_short = (old.variant, old.house.win_points, preset.variant) == ("hareega", 0, None)
+        house = {"win_points": 0} | preset.house if is_short else preset.house
+        rounds = preset.rounds or (None if preset.variant else old.rounds)
+        rules = make_rules(preset.variant or old.variant, house, rounds)
+        seats = self._seats_for(rules.variant, preset.seats)
+        return replace(
+            setup,
+            rules=rules,
+            seats=seats,
+            bots=min(setup.bots, seats - 1),
+            level=preset.level or setup.level,
+            turn_seconds=setup.turn_seconds if preset.turn_seconds is None else preset.turn_seconds,
         )
 
     def _matching_preset(self) -> int | None:
-        rules = self.setup.rules
-        own = {"win_points": 0} if (rules.variant, rules.house.win_points) == ("hareega", 0) else {}
-        for place, preset in enumerate(map(Preset.read, [{}, *self.presets.values()])):
-            if make_rules(preset.variant or rules.variant, own | preset.house).house == rules.house:
-                return place
-        return None
+        """Of those that would change nothing, the last one chosen, or else the player's own."""
+        names = [None, *self.presets]
+        fitting = [name for name in names if self._with_preset(self._preset(name)) == self.setup]
+        fitting.sort(key=lambda name: (name != self._last_preset, not self.has_preset(name or "")))
+        return names.index(fitting[0]) if fitting else None
 
     def _finished(self) -> Setup:
         for key, (_, refusal) in self._mistyped.items():
-            label = Refusal("label_rounds" if key == "rounds" else f"house_{key}")
-            raise Refusal("field_refused", label=label, cause=refusal)
+            raise _field_refused(key, refusal)
         return self.setup
 
     def _with(self, key: str, value: SetupValue) -> Setup:
@@ -220,8 +260,8 @@ class SetupModel:
     def _rows(self, words: Words) -> Iterator[SetupRow]:
         setup, rules, say = self.setup, self.setup.rules, words.say
 
-        def plainly(values: Sequence[SetupValue]) -> tuple[SetupOption, ...]:
-            return tuple(SetupOption(value, house_value(value, words)) for value in values)
+        def plainly(values: Sequence[SetupValue], key: str = "") -> tuple[SetupOption, ...]:
+            return tuple(SetupOption(value, house_value(value, words, key)) for value in values)
 
         variants = (
             SetupOption(v, say(f"variant_{v}"), say(f"variant_{v}_about")) for v in VARIANTS
@@ -265,24 +305,32 @@ class SetupModel:
             row = SetupRow(
                 key, say(f"house_{key}"), value, about=about, group=say(f"group_{group}")
             )
-            if isinstance(allowed, range):
+            if isinstance(allowed, range) and not is_factor(key):
                 yield replace(row, low=allowed[0], high=allowed[-1])
             else:
-                yield replace(row, options=plainly(allowed))
+                yield replace(row, options=plainly(allowed, key))
 
     def _as_typed(self, row: SetupRow, words: Words) -> SetupRow:
         if row.key not in self._mistyped:
             return row
         value, refusal = self._mistyped[row.key]
-        return replace(row, value=value, error=words.error(refusal))
+        return replace(row, value=value, error=words.error(_field_refused(row.key, refusal)))
+
+
+def _field_refused(key: str, refusal: Refusal) -> Refusal:
+    """In the form's own terms, where the rules would name the key of a flag."""
+    allowed = range(1, limits.ROUNDS_MAX + 1) if key == "rounds" else HOUSE_RULES[key].values
+    if not isinstance(allowed, range):
+        return refusal
+    label = Refusal("label_rounds" if key == "rounds" else f"house_{key}")
+    return Refusal("field_out_of_range", label=label, low=allowed[0], high=allowed[-1])
 
 
 def _house_rules_of(variant: str) -> Iterator[tuple[str, str]]:
-    idle = "bonuses" if variant == "hareega" else "burning"
     in_order = sorted(
         HOUSE_RULES.items(), key=lambda r: (_SECTIONS.index(r[1].section), r[1].place)
     )
-    return ((rule.section, key) for key, rule in in_order if rule.section != idle)
+    return ((rule.section, key) for key, rule in in_order if is_in_force(key, variant))
 
 
 def _with_proposed_length(before: Setup, setup: Setup) -> Setup:

@@ -46,6 +46,7 @@ class Career:
     counts: Counter[str] = field(default_factory=Counter)
     games: list[Listed] = field(default_factory=list)
     form: list[str] = field(default_factory=list)  # "won", "lost" or "left", the oldest first.
+    stretches: list[tuple[Listed, int, range]] = field(default_factory=list)  # Seats and rounds.
     best: tuple[int, Listed] | None = None  # A round's penalty, and its game.
     worst: tuple[int, Listed] | None = None
 
@@ -122,6 +123,7 @@ class Standings:
     def _count_rounds(self, career: Career, game: Listed, seat: int, rounds: range) -> None:
         assert game.summary is not None
         rows, opened = game.summary.sheet.rows, game.summary.opened
+        career.stretches.append((game, seat, rounds))
         for number in rounds:
             row, counts = rows[number], career.counts
             penalty = row.penalties[seat]

@@ -10,7 +10,7 @@ from hand_cli.present.pad.draft import RoundDraft
 from hand_p2p.disk import check_writable, lock_seat, refusing_disk_errors, write_whole
 from hand_p2p.group.pad import Pad
 from hand_p2p.group.pad_json import pad_to_json
-from hand_p2p.home import games_folder, new_log, note_played, seats_folder
+from hand_p2p.home import games_folder, is_saved_in, new_log, note_played, seats_folder
 from hand_p2p.peer.options import Setup
 from hand_p2p.rules.refusal import Refusal
 
@@ -41,7 +41,7 @@ def read_pad(file: Path) -> Pad | None:
 
 def is_pad_file(home: Path, file: Path) -> bool:
     """One from elsewhere is not written to. The game goes on from its score instead."""
-    is_ours = file.suffix == ".json" and file.absolute().parent == games_folder(home).absolute()
+    is_ours = file.suffix == ".json" and is_saved_in(home, file)
     with suppress(Refusal):
         return is_ours and read_pad(file) is not None
     return False

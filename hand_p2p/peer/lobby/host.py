@@ -79,6 +79,7 @@ class HostLobby(Gathering):
     def advance(self) -> None:
         if not self._has_started:
             self._change(self._lobby)  # One of our people may have come or gone.
+            self._unseat_lone_bots()
         super().advance()
         if self._lobby.charter is not None and not self._has_started:
             self._has_started = True
@@ -143,6 +144,15 @@ class HostLobby(Gathering):
             # One that never spoke may not have seen this lobby, and could not prove its return.
             is_held = self._party.sequel is None and key in self._have_spoken
             self._change(self._lobby.agree(key, None) if is_held else self._lobby.without(key))
+
+    def _unseat_lone_bots(self) -> None:
+        """The game could never start with them, and the others would wait without knowing why."""
+        if None not in self._lobby.seats and not self._lobby.lone_bots:
+            self._screens.notice("bots", None)
+        elif self._lobby.is_agreed:
+            self._screens.notice("bots", Refusal("bots_need_a_player"))
+            for bot in self._lobby.lone_bots:
+                self._change(self._lobby.stand(bot.key))
 
     def _send_away(self, computer: Key | None, why: str = "") -> None:
         if computer is not None and not self._has_started:

@@ -53,9 +53,19 @@ class Lobby(Packed, frozen=True, tag="lobby"):
         return (*self.holders, *self.waiting)
 
     @property
+    def is_agreed(self) -> bool:
+        return None not in self.seats and all(h.computer in self.ready for h in self.holders)
+
+    @property
+    def lone_bots(self) -> list[Holder]:
+        """Those of a computer at which nobody plays."""
+        played_at = {holder.computer for holder in self.holders if holder.kind != "bot"}
+        return [holder for holder in self.holders if holder.computer not in played_at]
+
+    @property
     def charter(self) -> Charter | None:
         """What the table starts with, once the seats are full and everyone is ready."""
-        if None in self.seats or any(h.computer not in self.ready for h in self.holders):
+        if not self.is_agreed or self.lone_bots:
             return None
         roster = [holder for holder in self.seats if holder]
         # The log knows a computer by the key of a person at it. Where its owner does not play, the
@@ -64,8 +74,7 @@ class Lobby(Packed, frozen=True, tag="lobby"):
             phones = (
                 s for s, h in enumerate(roster) if (h.kind, h.computer) == ("phone", computer)
             )
-            if (seat := next(phones, None)) is None:
-                return None
+            seat = next(phones)
             roster[seat] = _as_owner(roster[seat].name, computer)
         return Charter(self.nonce, tuple(roster), self.terms)
 

@@ -24,6 +24,8 @@ from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
 from hand_protocol.reseat.wishes import Following, Wishes
 from hand_protocol.sync.messages import Claims
 
+LATE_TURNS_TOLD = 8
+
 
 class Company:
     def __init__(self, context: Context, match: Match, kept: KeptPeople) -> None:
@@ -39,6 +41,7 @@ class Company:
         self._hints = Counter({each.id: each.hints for each in kept.everyone})
         self._holders: tuple[Roster, dict[PersonId, tuple[int, Holder]]] = ((), {})
         self._hinted_turn: object = None
+        self._late: dict[PersonId, tuple[tuple[int, int], ...]] = {}
         self._awaited: object = None
         self._awaited_since = context.now
         for each in kept.everyone:
@@ -95,6 +98,14 @@ class Company:
         if game.round and game.round.turn == self.seat_of(person) and turn != self._hinted_turn:
             self._hinted_turn = turn
             self._hints[person] += 1
+
+    def note_late(self, person: PersonId) -> None:
+        """Their time has run out, and a bot is playing this turn."""
+        game = self._match.chain.fold.game
+        if game.round and game.round.turn == self.seat_of(person):
+            turn = (len(game.sheet.rows), len(game.round.history))
+            turns = dict.fromkeys((*self._late.get(person, ()), turn))
+            self._late[person] = tuple(turns)[-LATE_TURNS_TOLD:]
 
     def count(self) -> None:
         """Look at the table afresh."""
@@ -172,6 +183,7 @@ class Company:
             self._hints[key],
             person.handover.number if person.handover else 0,
             (*self._overdue(key), *self.polls.ballots_of(key)),
+            self._late.get(key, ()),
         )
 
     def _overdue(self, person: PersonId) -> tuple[Ballot, ...]:

@@ -28,6 +28,7 @@ RELAY_BURST = 4
 RELAY_SECONDS = 1.0
 RELAY_BYTES_A_SECOND = 2048
 
+_Tally = Annotated[int, Meta(ge=0, le=1_000_000)]
 KeyIfAny = Annotated[bytes, Meta(max_length=32)]
 
 
@@ -37,9 +38,10 @@ class PersonNote(Packed, frozen=True):
     # Why a bot plays: they asked, `--auto` answers for them too, or it was not their choice.
     bot: Literal["", "asked", "auto", "cover"] = ""
     new_phones: Count = 0
-    hints: Annotated[int, Meta(ge=0, le=1_000_000)] = 0
+    hints: _Tally = 0
     handover: Annotated[int, Meta(ge=0, le=999)] = 0  # The number of a request for their seat.
     ballots: Few[Ballot] = ()
+    late: Few[tuple[_Tally, _Tally]] = ()  # The round and turn of the latest that the clock played.
 
 
 class NextTableNote(Packed, frozen=True):

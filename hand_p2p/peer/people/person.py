@@ -37,6 +37,7 @@ class Person:
     is_voted_out: bool = False  # And has yet to be let go.
     autoplay: str | None = None  # The level of a bot that they asked to play for them.
     is_covered: bool = False  # The others asked for a bot, which stops when they are back.
+    is_reading_score: bool = False  # The last round's result is in front of their cards.
     new_phones: int = 0  # How often their seat has moved to another phone.
     handover: Handover | None = None
     wanted_seat: int | None = None  # While they wait for one.

@@ -2,6 +2,7 @@
 on the disk and on the screen."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hand_p2p.peer.books.exchanging import Exchanging
 from hand_p2p.peer.effects import Answer
@@ -18,6 +19,8 @@ from hand_p2p.rules.intents import (
     KeepGroup,
     KeepWork,
     Leave,
+    ReadScore,
+    SetPace,
     Vote,
 )
 from hand_p2p.rules.refusal import Illegal, Refusal
@@ -68,6 +71,15 @@ class Requests:
         if isinstance(intent, KeepWork):
             if person_id is not None:
                 stage.keep_work(person_id, intent.data)
+            return None
+        if isinstance(intent, ReadScore):
+            if person_id is not None:
+                people[person_id].is_reading_score = intent.is_reading
+            return None
+        if isinstance(intent, SetPace):
+            if screen != OWN_SCREEN:
+                raise Illegal("browser_owner_only")
+            self._context.options = replace(self._context.options, bot_pause_seconds=intent.seconds)
             return None
         if table is None or self._screens.closed_by or screen not in self._screens.open:
             raise Illegal("table_is_closed")

@@ -7,7 +7,7 @@ from hand_p2p.peer.effects import Think
 from hand_p2p.peer.events import BotMoved
 from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.play.turn_clock import allowance
+from hand_p2p.peer.play.turn_clock import allowance, bot_pause
 from hand_p2p.peer.stage import Context
 from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
 
@@ -33,15 +33,15 @@ class BotSeats:
     def wind_clock(self) -> None:
         """One allowance covers the draw and the play. It starts afresh after any hold-up."""
         match, now = self._match, self._context.now
-        game, roster = match.chain.fold.game, match.chain.roster
+        game = match.chain.fold.game
         round, turn = game.round, None
         is_timed = self._turn_seconds and not match.standing.missing
-        if is_timed and round and round.turn in match.own_seats and roster[round.turn].is_human:
+        if is_timed and round and round.turn in match.own_seats and self._is_timed(round.turn):
             turn = (len(game.sheet.rows), len(round.history), match.chain.number)
         if turn != self._timed_turn:
             self._timed_turn, self._time_up_at = turn, math.inf
             if turn and round:
-                self._time_up_at = now + allowance(self._turn_seconds, game.sheet, round.history)
+                self._time_up_at = now + allowance(self._turn_seconds, round.history)
         if now < self._time_up_at:
             self._context.wake_at(self._time_up_at)
 
@@ -54,8 +54,9 @@ class BotSeats:
         wanted = self._question()
         if wanted != self._asked:
             self._asked, self._answer = wanted, None
-            self._due = self._context.now + self._context.options.bot_pause_seconds
             if wanted is not None:
+                pause = bot_pause(self._context.options.bot_pause_seconds, wanted.view)
+                self._due = self._context.now + pause
                 self._context.emit(wanted)
         if self._answer is not None:
             self._context.wake_at(self._due)
@@ -67,7 +68,17 @@ class BotSeats:
         asked, self._asked = self._asked, None
         if asked == self._question():  # The player may have moved, or a reseat come, meanwhile.
             assert answer.view.seat is not None
+            person = self._company.id_of(self._match.chain.roster[answer.view.seat])
+            if self.timed_out is not None and self._context.people[person].bot_level is None:
+                self._company.note_late(person)
             self._match.move(answer.view.seat, answer.move)
+
+    def _is_timed(self, seat: int) -> bool:
+        """Someone who keeps only bots waiting may read the score for as long as they like."""
+        roster = self._match.chain.roster
+        is_alone = sum(holder.is_human for holder in roster) == 1
+        is_reading = self._context.people[self._company.id_of(roster[seat])].is_reading_score
+        return roster[seat].is_human and not (is_alone and is_reading)
 
     def _question(self) -> Think | None:
         chain = self._match.chain

@@ -124,8 +124,10 @@ class Playing(Stage):
             case Vote():
                 company.count()
                 company.vote(person, intent)
-            case TakeHint():
+            case TakeHint(is_late):
                 company.note_hint(person)
+                if is_late:
+                    company.note_late(person)
             case ChooseSeat(wanted) if seat is None:
                 if wanted not in free_seats(company.room):
                     raise Illegal("seat_is_taken")

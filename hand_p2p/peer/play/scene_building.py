@@ -42,6 +42,7 @@ def public_scene(match: Match, company: Company) -> Scene:
         covered=tuple(seat for seat, each in people if each.bot),
         new_phones=tuple((seat, each.new_phones) for seat, each in people if each.new_phones),
         hinted=tuple((seat, each.hints) for seat, each in people if each.hints),
+        late=tuple((seat, *turn) for seat, each in people for turn in each.late),
         polls=company.polls.open,
         reseats=reseat_notes(chain),
         free_seats=tuple(free_seats(room)),

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import trio
 
-from hand_cli.present import advice
+from hand_cli.present.coach import advice
 from hand_cli.ui.terminal.app import TableApp
 from hand_cli.ui.terminal.ink import TerminalWords, face
 from hand_cli.ui.terminal.replay import ReplayApp

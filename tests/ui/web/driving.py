@@ -19,6 +19,7 @@ from tests.ui.web.serving import PATIENCE_SECONDS
 DESKTOP, PHONE, PHONE_SIDEWAYS = (1366, 768), (390, 844), (844, 390)
 SMALL_PHONE = (360, 640)
 PIN = "2468"
+LESSON_STEPS = 13
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # The lightest first.
 
 
@@ -218,6 +219,16 @@ class Player:
         loose = [group["cards"][0] for group in groups if group["points"] is None]
         card = min(loose, key=lambda card: sum(_near(card, other) for other in loose))
         self._change_hand(lambda: self.drag(self.held(card), self[".fire"]))
+
+    def follow_lights(self):
+        """Do one step of the lesson, going by nothing but what is lit."""
+        self.page.wait_for_selector(".meant, .thrown")
+        before = self[".prompt > span"].first.inner_text()
+        for card in self[".held.meant, .held.thrown"].all():
+            self.tap(card, position={"x": 12, "y": 20})
+        targets = (".pile.meant", ".meld.meant", "#discard.primary", "#lay.primary")
+        self.tap(next(each for each in targets if self[each].count()))
+        expect(self[".prompt > span"].first).not_to_have_text(before)
 
     @property
     def _hand(self):

@@ -11,10 +11,21 @@ import tempfile
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hand_cli.saved.pad_file import Scoring
 from hand_p2p.peer.options import Host, Setup
+from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import PRESETS, make_rules
-from tests.ui.web.driving import DESKTOP, PHONE_SIDEWAYS, PIN, SMALL_PHONE, Player, chromium
+from tests.ui.web.driving import (
+    DESKTOP,
+    LESSON_STEPS,
+    PHONE_SIDEWAYS,
+    PIN,
+    SMALL_PHONE,
+    Player,
+    chromium,
+)
 from tests.ui.web.scenery import NAMES, at_table, crowded, played
 from tests.ui.web.serving import serving
 
@@ -90,7 +101,7 @@ def start(show, names):
     player.page.wait_for_selector(".melded >> nth=1")
     show("start")
     player.tap("#hint")
-    player.page.wait_for_selector("dialog")
+    player.page.wait_for_selector(".coached")
     show("hint")
 
 
@@ -118,9 +129,49 @@ def replay(show, names):
     player.page.wait_for_selector(".mark[aria-current=true]")
     player.page.evaluate("scrollTo(0, 0)")
     show("replay")
+    player.tap(".position")
+    show("turns")
+    player.page.keyboard.press("Escape")
+    player.tap("#open-report")
+    player.page.wait_for_selector(".player-report .button:enabled")
+    show("report")
+    player.tap(".player-report .button >> nth=0")
+    player.page.wait_for_selector(".held")
+    show("puzzle")
+    player.send({"do": "answer", "about": "exercise", "key": "show"})
+    player.page.wait_for_selector(".meant, .thrown")
+    show("puzzle-shown")
+    player.send({"do": "back"})
     player.tap("#try")
     player.page.wait_for_selector(".held")
     show("practice")
+
+
+def lesson(show, names):
+    player = yield {}
+    player.tap(".hero .stack > .button")
+    for step in range(LESSON_STEPS):
+        player.page.wait_for_selector(".meant, .thrown")
+        if step in (0, 1, 3, 4, 10):
+            show(f"lesson-{step}")
+        player.follow_lights()
+    player.page.wait_for_selector("#summary")
+    show("lesson-end")
+
+
+def bonus(show, names):
+    game = Game.new(make_rules("classic", PRESETS["gulf"], 1), 4)
+    peer = at_table("AH 2H 3H 4H 5H 6H 7H 8H 9H 10H JH 4H 5H 6H", names=names[:4], game=game)
+    peer.game = replace(
+        peer.game, round=replace(peer.game.round, opened=(False, True, False, True))
+    )
+    peer.draws = "JK"
+    player = yield {"peer": peer}
+    player.send({"do": "draw"})
+    player.page.wait_for_selector("#discard")
+    player.send({"do": "suggest"}, {"do": "follow_hint"})
+    player.page.wait_for_selector("#summary")
+    show("bonus")
 
 
 def leaver(show, names):
@@ -145,6 +196,7 @@ def league(show, names):
     show("league")
     player.tap("#league tbody .link >> nth=0")
     player.page.wait_for_selector("#person")
+    player.until(lambda: not player.picture["league"]["person"]["trend"]["awaited"])
     show("person")
 
 
@@ -169,7 +221,21 @@ def pad(show, names):
     show("pad-cards")
 
 
-SCREENS = (home, lobby, shared, start, table, summary, watching, replay, leaver, league, pad)
+SCREENS = (
+    home,
+    lobby,
+    shared,
+    start,
+    table,
+    summary,
+    bonus,
+    lesson,
+    watching,
+    replay,
+    leaver,
+    league,
+    pad,
+)
 
 
 class Camera:

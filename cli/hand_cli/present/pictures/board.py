@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hand_cli.present.score_sheet import ScoreSheet
-from hand_cli.present.seat.narration import tell_turn
+from hand_cli.present.seat.narration import tell_turn_at_table
+from hand_cli.present.seats import face_of
 from hand_cli.present.words import Words
 from hand_p2p.game.players import Player
 from hand_p2p.rules.cards import JOKER, Card
@@ -24,12 +25,14 @@ class Lineup(Struct, frozen=True):
     viewer: int | None
     absences: Sequence[str] = ()  # For each seat.
     hints: Sequence[str] = ()  # Likewise.
+    late: Sequence[tuple[int, int, int]] = ()
 
 
 class Portrait(Struct, frozen=True):
     name: str
     kind: str
     note: str  # A bot's level, or whose computer holds a phone's keys.
+    face: int  # That of a bot with a name of its own, from 1. Otherwise 0.
 
 
 class SeatPicture(Portrait, frozen=True):
@@ -77,11 +80,9 @@ def board_picture(
     seats = [_seat(lineup, view, seat, draft, words) for seat in range(len(lineup.players))]
     if view is None:
         return BoardPicture(lineup.viewer, seats)
-    names = list(lineup.sheet.names)
-    if lineup.viewer is not None:
-        names[lineup.viewer] = words.say("you")
+    table = (lineup.sheet.names, lineup.viewer, lineup.late, words)
     story = tuple(
-        TurnLine(turn.seat, turn.taken, tell_turn(turn, names[turn.seat], words, first=not at))
+        TurnLine(turn.seat, turn.taken, tell_turn_at_table(turn, (view.round, at), *table))
         for at, turn in list(enumerate(view.history))[-STORY_TURNS:]
     )
     melds = tuple(
@@ -135,6 +136,7 @@ def _seat(
         sheet.names[seat],
         player.kind,
         player_note(player, lineup.players, words),
+        face_of(player),
         count=len(drafting.hand) if drafting else view.counts[seat] if view else 0,
         opened=bool(view and view.opened[seat]),
         score=sheet.totals[seat],

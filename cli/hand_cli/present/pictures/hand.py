@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from hand_cli.present.coach.steps import Lit
 from hand_cli.present.pictures.board import meanings
 from hand_cli.present.seat.draft import Draft
 from hand_p2p.peer.scene import Scene
@@ -41,9 +42,11 @@ class HandPicture(Struct, frozen=True):
     can_undo: bool
     hints: bool
     can_arrange: bool
+    lit: list[int]  # The places of the cards that the coach means to be laid,
+    thrown: int | None  # and of the one to discard.
 
 
-def hand_picture(draft: Draft, scene: Scene | None) -> HandPicture:
+def hand_picture(draft: Draft, scene: Scene | None, lit: Lit) -> HandPicture:
     """With no scene, the hand is only there to be looked at."""
     turn, opening = draft.turn, draft.opening
     fits = [Fit(swap.cards, swap.meld) for swap in swaps(turn)] if turn else []
@@ -59,6 +62,8 @@ def hand_picture(draft: Draft, scene: Scene | None) -> HandPicture:
         can_undo=bool(turn and turn.before),
         hints=bool(scene and scene.hints),
         can_arrange=bool(scene and draft.hand and (scene.hints or scene.arrange)),
+        lit=lit.places_in(draft.hand),
+        thrown=lit.discard_in(draft.hand),
     )
 
 

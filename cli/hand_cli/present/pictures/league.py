@@ -5,9 +5,10 @@ from typing import cast
 
 from msgspec import Struct
 
+from hand_cli.present.coach.trend import Losses, Trend, trend_of
 from hand_cli.present.collection import FRIENDS, SOLO, Collection
+from hand_cli.present.dates import NIGHT
 from hand_cli.present.league import (
-    NIGHT,
     PERIODS,
     League,
     Period,
@@ -46,6 +47,7 @@ class PersonPage(Struct, frozen=True):
     facts: list[tuple[str, str]]
     rivals: list[tuple[str, int, int]]  # Games ended ahead of them, and behind.
     games: list[PlayedGame]
+    trend: Trend | None
 
 
 class LeaguePage(Struct, frozen=True):
@@ -69,6 +71,7 @@ def league_page(
     now: datetime,
     signs: str,
     words: Words,
+    losses: Losses | None = None,
 ) -> LeaguePage:
     """`circles` are those that this screen may see, the likeliest first."""
     circle = choice.circle if choice.circle in circles else circles[0]
@@ -93,7 +96,9 @@ def league_page(
         any(map(_has_real_cards, everything)),
         champion,
         table,
-        _person(standings, labels, choice, signs, words) if choice.person in labels else None,
+        _person(standings, labels, choice, losses or {}, signs, words)
+        if choice.person in labels
+        else None,
         _to_share(title, champion or dict(periods)[period], table, words),
         sorted(collection.joins_in(circle).items()),
         [season.name for season in seasons.values()],
@@ -141,6 +146,7 @@ def _person(
     standings: Standings,
     labels: dict[str, Identity],
     choice: LeagueChoice,
+    losses: Losses,
     signs: str,
     words: Words,
 ) -> PersonPage:
@@ -176,4 +182,5 @@ def _person(
         [(words.say(key), value) for key, value in facts],
         [duel for duel in duels if duel[1] or duel[2]],
         [PlayedGame(game_row(game, words), scores_of(game, signs, words)) for game in games],
+        None if each.bot else trend_of(career, losses, words),
     )

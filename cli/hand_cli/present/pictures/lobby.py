@@ -9,7 +9,7 @@ from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.menu import MenuItem, table_menu
 from hand_cli.present.seat.presence import absence
 from hand_cli.present.seat.questions import lobby_notices, status, table_questions
-from hand_cli.present.seats import names_of
+from hand_cli.present.seats import face_of, names_of
 from hand_cli.present.setup import SetupOption, level_options
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import ChatLine, Scene
@@ -48,6 +48,7 @@ def lobby_picture(scene: Scene, signs: str, words: Words) -> LobbyPicture:
             names[seat],
             player.kind,
             player_note(player, scene.players, words),
+            face_of(player),
             ready=player.ready,
             absence=absence(scene, seat, words),
             removable=seat in scene.removable and seat != scene.seat and player.kind != "closed",

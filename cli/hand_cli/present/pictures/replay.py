@@ -1,13 +1,17 @@
 """A saved game at one position."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
+from hand_cli.present.coach.marks import MarkLine
+from hand_cli.present.coach.report import PlayerReport
 from hand_cli.present.pictures.board import BoardPicture, Lineup, board_picture
-from hand_cli.present.replay.marks import MarkLine
-from hand_cli.present.replay.model import Closeness, ReplayModel
+from hand_cli.present.replay.model import ReplayModel
 from hand_cli.present.replay.verdict import Verdict, caveat_of
 from hand_cli.present.rules_text import rules_summary
 from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.seat.narration import tell_turn
 from hand_cli.present.sharing import GameOutcome, result_of
 from hand_cli.present.words import Words
 from hand_p2p.rules.cards import Card
@@ -16,7 +20,20 @@ from hand_p2p.rules.view import view_of
 
 class ReviewPicture(Struct, frozen=True):
     marks: list[MarkLine]
-    closeness: Closeness
+    closeness: list[tuple[int | None, ...]]
+
+
+class ListedTurn(Struct, frozen=True):
+    seat: int
+    text: str
+    loss: int  # 0 unless it is enough for a grade.
+    grade: str
+
+
+class ReportPicture(Struct, frozen=True):
+    about: str
+    players: list[PlayerReport]
+    progress: str  # Empty once every round is in it.
 
 
 class ReplayPicture(Struct, frozen=True):
@@ -27,11 +44,15 @@ class ReplayPicture(Struct, frozen=True):
     hands: list[list[Card | None]]
     sheet: ScoreSheet
     rounds: int
+    carried: int  # Those that came before the first, at another table.
     round: int
     turn: int
     turns: int
     eyes: int | None
     review: ReviewPicture | None  # None until it is done.
+    why_no_marks: str
+    listed: list[ListedTurn]  # The round's turns, to scan.
+    report: ReportPicture
     why_hidden: str  # In a round that was not finished.
     result: GameOutcome
     is_signed: bool
@@ -50,12 +71,34 @@ def replay_picture(model: ReplayModel, signs: str, words: Words) -> ReplayPictur
         hands=[model.hand(seat) for seat in range(len(players))],
         sheet=sheet,
         rounds=cursor.rounds,
+        carried=len(model.saved.replay.record.carried),
         round=cursor.round,
         turn=cursor.index,
         turns=len(cursor.positions) - 1,
         eyes=model.eyes,
-        review=ReviewPicture(model.marks(words), model.closeness) if model.is_reviewed else None,
+        review=ReviewPicture(model.marks(words), model.closeness) if model.reviewed else None,
+        why_no_marks=model.why_no_marks(words),
+        listed=_listed(model, sheet.names, words),
+        report=_report(model, words),
         why_hidden=model.why_hidden(words),
         result=result_of(whole, model.saved.players, signs, words, caveat_of(verdict, words)),
         is_signed=model.saved.signed,
+    )
+
+
+def _listed(model: ReplayModel, names: Sequence[str], words: Words) -> list[ListedTurn]:
+    history, grades = model.cursor.positions[-1].game.in_play().history, model.grades
+    listed = []
+    for at, turn in enumerate(history):
+        loss, grade = grades.get(at, (0, ""))
+        told = tell_turn(turn, names[turn.seat], words, first=at == 0)
+        listed.append(ListedTurn(turn.seat, told, round(loss), grade))
+    return listed
+
+
+def _report(model: ReplayModel, words: Words) -> ReportPicture:
+    progress = words.say("report_progress", number=len(model.reviews), of=model.cursor.rounds)
+    is_done = model.unreviewed is None
+    return ReportPicture(
+        words.say("report_about"), model.report(words), "" if is_done else progress
     )

@@ -2,12 +2,15 @@
 
 from msgspec import Struct
 
+from hand_cli.present.coach.exercise_scene import ExerciseKind, ExerciseScene
+from hand_cli.present.coach.pointing import Pointer, ways_on
+from hand_cli.present.coach.steps import Lit
 from hand_cli.present.needs import needs_told
 from hand_cli.present.pictures.board import BoardPicture, Lineup, board_picture
 from hand_cli.present.pictures.hand import HandPicture, hand_picture
 from hand_cli.present.rules_text import RuleLine, round_title, rules_in_force
 from hand_cli.present.score_sheet import ScoreSheet, Wins, wins_of
-from hand_cli.present.seat.actions import AnswerAction
+from hand_cli.present.seat.actions import AnswerAction, SeatAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.clock import may_set_own
 from hand_cli.present.seat.menu import MenuItem
@@ -18,6 +21,7 @@ from hand_cli.present.seat.queue import own_wait
 from hand_cli.present.seat.votes import motion_id, poll_about, votes_told
 from hand_cli.present.seats import seat_label, shown_hand
 from hand_cli.present.sharing import GameOutcome, result_of
+from hand_cli.present.sums import RoundEvent, events_of, tell_sum
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import ChatLine, Scene
 from hand_p2p.rules.cards import Card
@@ -29,11 +33,12 @@ class ShownHand(Struct, frozen=True):
     seat: int
     cards: tuple[Card | None, ...]
     score: int
+    sum: str
     crowned: bool  # The round's winner, or at the end the game's.
 
 
 class Rematch(Struct, frozen=True):
-    request: AnswerAction | None  # None for someone who is not asked.
+    request: SeatAction | None  # None for someone who is not asked.
     agreed: bool
     text: str
 
@@ -42,6 +47,7 @@ class SummaryPicture(Struct, frozen=True):
     id: str
     title: str
     text: str
+    events: list[RoundEvent]
     hands: list[ShownHand]
     over: bool
     won: bool
@@ -77,29 +83,35 @@ class TablePicture(Struct, frozen=True):
     chat: tuple[ChatLine, ...]
     autoplay: bool
     clock: ClockPicture
-    is_practice: bool
+    pointer: Pointer | None  # In place of the prompt.
+    exercise: ExerciseKind | None
     menu: list[MenuItem]
 
 
 def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
     scene, draft, sheet = model.scene, model.draft, model.sheet(signs, words)
     clock = model.clock
-    view, hand = scene.view, hand_picture(draft, scene)
+    pointer = None if model.is_summary_unread else model.pointer(words)
+    view, hand = scene.view, hand_picture(draft, scene, pointer.lit if pointer else Lit())
     if model.is_summary_unread:
         view = view_of(Game(scene.sheet, None, scene.last_round), scene.seat)
-        hand = hand_picture(model.last_hand, None)
+        hand = hand_picture(model.last_hand, None, Lit())
     live = scene.phase == "playing" and view is not None and view.round == len(sheet.rows)
     absences = [absence(scene, seat, words) for seat in range(len(scene.players))]
     hints = [hints_taken(scene, seat, words) for seat in range(len(scene.players))]
-    lineup = Lineup(scene.players, sheet, scene.seat, absences, hints)
+    lineup = Lineup(scene.players, sheet, scene.seat, absences, hints, scene.late)
     phones = [player for player in scene.players if player and player.kind == "phone"]
     notes = [seat_label(player, scene.players, words) for player in phones]
     notes += new_phones_told(scene, words)
-    asked = [] if scene.phase == "over" else model.questions(words)  # The summary asks that one.
+    exercise = scene if isinstance(scene, ExerciseScene) else None
+    # What is asked at the end is in the summary, and what an exercise asks is in the pointer.
+    asked = [] if scene.phase == "over" or exercise else model.questions(words)
     title = round_title(scene.sheet.rules, view.round if view else len(sheet.rows), words)
     return TablePicture(
-        title=words.say("practice_title") if scene.is_practice else title,
-        variant=words.say(f"variant_{scene.sheet.rules.variant}"),
+        title=exercise.title.by(words) if exercise else title,
+        variant=title
+        if exercise and exercise.kind == "practice"
+        else words.say(f"variant_{scene.sheet.rules.variant}"),
         rules=rules_in_force(scene, words),
         board=board_picture(lineup, view, words, draft.turn if live else None, live=live),
         hand=None if scene.seat is None else hand,
@@ -111,8 +123,11 @@ def table_picture(model: SeatModel, signs: str, words: Words) -> TablePicture:
         proofs=DealProofs(scene.shuffles_checked, scene.dealing, notes),
         chat=scene.chat,
         autoplay=scene.autoplay is not None,
-        clock=ClockPicture(clock.seconds if may_set_own(scene) else None, clock.seconds_left),
-        is_practice=scene.is_practice,
+        clock=ClockPicture(
+            clock.seconds if may_set_own(scene) and not exercise else None, clock.seconds_left
+        ),
+        pointer=pointer,
+        exercise=exercise.kind if exercise else None,
         menu=model.menu(words),
     )
 
@@ -124,27 +139,34 @@ def _summary(
     if not (over or model.is_summary_unread):
         return None
     row = sheet.rows[-1] if sheet.rows and not scene.sheet.stopped else None
-    winners = scene.sheet.winners if over else (row.winner,) if row else ()
+    exercise = scene if isinstance(scene, ExerciseScene) else None
+    is_game_over = over and not exercise
+    winners = scene.sheet.winners if is_game_over else (row.winner,) if row else ()
     hands = []
     if row and scene.last_round:
         for seat in sorted(scene.sheet.playing, key=lambda seat: seat not in winners):
             cards = shown_hand(scene.last_round.hands[seat])
-            hands.append(ShownHand(seat, cards, row.scores[seat], seat in winners))
+            told = tell_sum(scene.last_round, scene.sheet, seat, words)
+            hands.append(ShownHand(seat, cards, row.scores[seat], told, seat in winners))
+    text = row.result if is_game_over and row and not row.hand else ""  # A Hand is an event.
     return SummaryPicture(
         id=f"summary {scene.table} {len(sheet.rows)} {over}",
-        title=sheet.result if over or not row else row.result,
-        text=row.result if over and row else "",
+        title=sheet.result if is_game_over or not row else row.result,
+        text=exercise.told.by(words) if exercise and exercise.told else text,
+        events=events_of(scene.sheet, sheet.names, words, is_over=is_game_over),
         hands=hands,
         over=over,
         won=scene.seat is not None and scene.seat in winners,
         tally=wins_of(scene, words) if over else [],
         again=_rematch(scene, words),
-        result=result_of(scene.sheet, scene.players, signs, words) if over else None,
-        needs=needs_told(scene.sheet, scene.seat, sheet.names, words),
+        result=result_of(scene.sheet, scene.players, signs, words) if is_game_over else None,
+        needs=[] if exercise else needs_told(scene.sheet, scene.seat, sheet.names, words),
     )
 
 
 def _rematch(scene: Scene, words: Words) -> Rematch:
+    if isinstance(scene, ExerciseScene):
+        return Rematch(next((each.request for each in ways_on(scene, words)), None), False, "")
     poll = poll_about(scene, "again")
     if poll is None:
         return Rematch(None, False, "")

@@ -1,29 +1,26 @@
 """A replay's model: the place in the game, whose eyes it is seen through, and its review."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from hand_cli.present.coach.marks import MarkLine, mark_line
+from hand_cli.present.coach.report import PlayerReport, Reviewed, Showing, report_on, showings_of
 from hand_cli.present.replay.cursor import Cursor
-from hand_cli.present.replay.marks import MarkLine, mark_line
-from hand_cli.present.replay.seating import reseats_by
+from hand_cli.present.replay.seating import players_at, reseats_by
 from hand_cli.present.replay.verdict import Verdict, ending, refused, verdict
 from hand_cli.present.score_sheet import ScoreSheet, score_sheet
 from hand_cli.present.words import Words
 from hand_p2p.game.audit import SavedGame
-from hand_p2p.game.players import Player
+from hand_p2p.game.names import name_key
 from hand_p2p.rules.cards import Card, sort_cards
 from hand_p2p.rules.refusal import Illegal, Refusal
-from hand_p2p.rules.replay import Position, Replay
 
 if TYPE_CHECKING:
-    from hand_p2p.bots.review import Mark
+    from hand_cli.present.coach.exercise import Exercise
+    from hand_p2p.bots.coach.review import Closeness, Mark
 
-PRACTICE_LEVEL = "hard"
-
-Closeness = list[tuple[int | None, ...]]  # For each position, each seat's loose cards.
+PUZZLES_MAX = 10
 
 
 class Checks(Struct, frozen=True):
@@ -34,29 +31,23 @@ class Checks(Struct, frozen=True):
     refusal: Refusal | None = None
 
 
-class RoundReview(Struct, frozen=True):
-    round: int
-    marks: "list[Mark]"
-    closeness: Closeness
-
-
-class Trial(Struct, frozen=True):
-    """Where a practice round starts."""
-
-    later: list[Position]  # The turn to play again, and those after it.
-    seat: int
-    players: tuple[Player, ...]
-
-
 class ReplayModel:
     def __init__(self, saved: SavedGame) -> None:
         self.saved = saved
         self.cursor = Cursor(saved)
         self.checks = Checks(is_done=not saved.signed)
         self.eyes: int | None = None  # The seat whose view is shown. None opens every hand.
-        self._reviews: dict[int, RoundReview] = {}
+        self.own_seat: int | None = None  # That of whoever is looking, if they played.
+        self.reviews: dict[int, Reviewed] = {}
         if saved.cheat:  # Evidence ends at the step that it is about.
             self.cursor.jump(self.cursor.rounds, -1)
+
+    def know_viewer(self, name: str) -> None:
+        """They are the player of that name, or else the only person who played."""
+        first = players_at(self.saved, (0, 0))
+        people = [seat for seat, player in enumerate(first) if player.is_human]
+        named = [seat for seat in people if name_key(first[seat].name) == name_key(name)]
+        self.own_seat = next(iter(named or (people if len(people) == 1 else ())), None)
 
     def look_through(self, seat: int | None) -> None:
         if seat is not None and seat >= len(self.saved.players):
@@ -95,57 +86,101 @@ class ReplayModel:
     def why_hidden(self, words: Words) -> str:
         return "" if self.cursor.is_round_finished else words.say("replay_round_unfinished")
 
-    def trial(self) -> Trial:
-        """From the next turn, or at the end from the last, as the mover or the seat looked from."""
+    def practice(self) -> "Exercise":
+        """From the next turn; at a mark from that turn, and at the end from the last. The player
+        is the mover, or the seat looked from."""
+        from hand_cli.present.coach.playing_on import PlayingOn  # Loads the bots.
+
         cursor = self.cursor
         if not cursor.is_round_finished:
             raise Refusal("replay_round_unfinished")
-        later = cursor.positions[min(cursor.index + 1, len(cursor.positions) - 1) :]
+        is_marked = any(mark.turn + 1 == cursor.index for mark in self._marks)
+        start = min(cursor.index + (0 if is_marked else 1), len(cursor.positions) - 1)
+        later = cursor.positions[start:]
         assert later[0].turn is not None
         is_own = self.eyes is not None and self.eyes not in later[0].game.sheet.left
         seat = self.eyes if is_own and self.eyes is not None else later[0].turn.seat
-        players = [
-            Player(player.name, "person", "", at)
-            if at == seat
-            else Player(player.name, "bot", player.level or PRACTICE_LEVEL, seat)
-            for at, player in enumerate(cursor.players)
-        ]
-        return Trial(later, seat, tuple(players))
+        return PlayingOn(later, seat, players_at(self.saved, (cursor.round, start), at_move=True))
+
+    def place_in_report(self, seat: int) -> int | None:
+        """That of the first who played there."""
+        return next((at for at, each in enumerate(self._showings) if each.seat == seat), None)
+
+    def puzzles(self, place: int | None) -> "Exercise":
+        """The costliest turns of the player at this place in the report."""
+        from hand_cli.present.coach.puzzles import Puzzle, Puzzles  # Loads the bots.
+
+        if self.unreviewed is not None:
+            raise Refusal("review_not_done")
+        chosen = [] if place is None else self._showings[place : place + 1]
+        if not (marks := chosen[0].marks[:PUZZLES_MAX] if chosen else []):
+            raise Refusal("puzzles_none")
+        return Puzzles(
+            [
+                Puzzle(
+                    m, r.marked[m.turn], players_at(self.saved, (r.round, m.turn + 1), at_move=True)
+                )
+                for r, m in sorted(marks, key=lambda each: (each[0].round, each[1].turn))
+            ]
+        )
 
     @property
-    def is_reviewed(self) -> bool:
-        return self.cursor.round in self._reviews
+    def reviewed(self) -> Reviewed | None:
+        """The round in view, once it has been."""
+        return self.reviews.get(self.cursor.round)
 
-    def reviewing(self) -> Callable[[], RoundReview]:
-        """Slow work. Do it where it holds up no key, and hand its result to `take_review`."""
-        return partial(_review, self.saved.replay, self.cursor.round)
+    @property
+    def unreviewed(self) -> int | None:
+        """The round to review next, with `review_of`. The one in view comes first."""
+        rounds = (self.cursor.round, *range(self.cursor.rounds))
+        return next((round for round in rounds if round not in self.reviews), None)
 
-    def take_review(self, review: RoundReview) -> None:
-        self._reviews[review.round] = review
+    def take_review(self, reviewed: Reviewed) -> None:
+        self.reviews[reviewed.round] = reviewed
 
     def marks(self, words: Words) -> list[MarkLine]:
-        """Another player's marks would give their cards away, so they are left out."""
-        if not self.is_reviewed:
-            return []
-        positions, marks = self.cursor.positions, self._reviews[self.cursor.round].marks
-        return [mark_line(m, positions[m.turn + 1], words) for m in marks if self.sees(m.seat)]
+        positions = self.cursor.positions
+        return [
+            mark_line(mark, positions[mark.turn + 1], words, is_own=mark.seat == self.own_seat)
+            for mark in self._marks
+        ]
 
     @property
-    def closeness(self) -> Closeness:
-        moments = self._reviews[self.cursor.round].closeness if self.is_reviewed else []
+    def grades(self) -> dict[int, tuple[float, str]]:
+        """By turn, the loss and the grade of each mark that has one."""
+        return {mark.turn: (mark.loss, mark.grade) for mark in self._marks if mark.grade}
+
+    def why_no_marks(self, words: Words) -> str:
+        """Never that nothing was missed, unless something was judged."""
+        if self.why_hidden(words) or self.reviewed is None:
+            return self.why_hidden(words) or words.say("browser_reviewing")
+        losses = [loss for seat, loss in self.reviewed.review.losses if self.sees(seat)]
+        if all(loss is None for loss in losses):
+            return words.say("review_hidden")
+        return words.say("review_no_marks_some" if None in losses else "review_no_marks")
+
+    def report(self, words: Words) -> list[PlayerReport]:
+        reports = report_on(self.saved, self._showings, self.own_seat, words)
+        return sorted(reports, key=lambda each: not each.is_own)
+
+    @property
+    def closeness(self) -> "Closeness":
+        moments = self.reviewed.closeness if self.reviewed else []
         return [tuple(n if self.sees(at) else None for at, n in enumerate(m)) for m in moments]
 
     def go_to_next_mark(self) -> None:
-        if not self.is_reviewed:
+        if self.reviewed is None:
             raise Refusal("review_not_done")
-        later = [mark.turn for mark in self.marks(Words()) if mark.turn > self.cursor.index]
+        later = [mark.turn + 1 for mark in self._marks if mark.turn >= self.cursor.index]
         if not later:
             raise Refusal("review_no_more_marks")
         self.cursor.jump(self.cursor.round, later[0])
 
+    @property
+    def _marks(self) -> "list[Mark]":
+        """Another player's marks would give their cards away, so they are left out."""
+        return [m for m in self.reviewed.review.marks if self.sees(m.seat)] if self.reviewed else []
 
-def _review(replay: Replay, round: int) -> RoundReview:
-    from hand_p2p.bots import review  # The first screen should not wait for the bots to load.
-
-    positions = replay.positions(round)
-    return RoundReview(round, list(review.review_round(positions)), review.closeness(positions))
+    @property
+    def _showings(self) -> list[Showing]:
+        return [each for each in showings_of(self.saved, self.reviews) if self.sees(each.seat)]

@@ -2,6 +2,7 @@
 
 import math
 
+from hand_cli.present.seat.presence import has_company
 from hand_p2p.peer.play.turn_clock import allowance
 from hand_p2p.peer.scene import Scene
 
@@ -21,17 +22,18 @@ class TurnClock:
     def set(self, seconds: int) -> None:
         self.seconds, self._timed_turn = seconds, None
 
-    def tick(self, scene: Scene, now: float) -> float:
+    def tick(self, scene: Scene, now: float, *, is_reading_score: bool = False) -> float:
         """For how long `seconds_left` will stay as it now is. It is 0 once the time is up."""
         view, seconds = scene.view, self._seconds_for(scene)
-        if view is None or not seconds:
+        is_held = is_reading_score and (may_set_own(scene) or not has_company(scene))
+        if view is None or not seconds or is_held:
             self.seconds_left = self._timed_turn = None
             return math.inf
         # One allowance covers the draw and the play.
         turn = (scene.table, view.round, len(view.history), len(scene.reseats))
         if turn != self._timed_turn:
             self._timed_turn = turn
-            self._deadline = now + allowance(seconds, scene.sheet, view.history)
+            self._deadline = now + allowance(seconds, view.history)
         left = max(self._deadline - now, 0)
         self.seconds_left = math.ceil(left)
         return (left % 1 or 1) if left else math.inf

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from hand_cli.present.seat.groups import Group, groups_in
+from hand_cli.present.seat.groups import Group, best_hand_in, groups_in
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import JOKER, Card, sort_cards
 from hand_p2p.rules.melds import MELD_CARDS_MIN, Meld, extensions
 from hand_p2p.rules.moves import Action, LayOff, Play
 from hand_p2p.rules.options import lay_offs, melds_first, swaps
 from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_p2p.rules.scoring import has_bonuses
 from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import View
 
@@ -31,7 +32,7 @@ class Draft:
         self._question = ""
         self._deal: object = None
         self.sorted_by: SortKey = "suit"
-        self._earlier: list[Order] = []  # The hand before each step that can be undone.
+        self.earlier: list[Order] = []  # The hand before each step that can be undone.
         self._after_discard: Order = ()
 
     def follow(self, scene: Scene) -> bool:
@@ -43,7 +44,7 @@ class Draft:
         changed = scene.question != self._question
         if changed:
             self._question, self.turn = scene.question, view.start if view.ask else None
-            self._earlier.clear()
+            self.earlier.clear()
         cards = self.turn.cards if self.turn else view.hand
         if Counter(cards) == Counter(self._after_discard):
             self.hand, self._after_discard = self._after_discard, ()
@@ -69,7 +70,10 @@ class Draft:
         if self.view is None:
             return ()
         must_discard = self.turn is not None and not self.turn.needs_card
-        return groups_in(self.hand, self.view.house, self.points_needed, keep_one=must_discard)
+        house, needed = self.view.house, self.points_needed
+        if self.turn and must_discard and not self.turn.is_open and has_bonuses(self.view.rules):
+            return best_hand_in(self.hand, house, needed)
+        return groups_in(self.hand, house, needed, keep_one=must_discard)
 
     @property
     def points_needed(self) -> int:
@@ -107,7 +111,7 @@ class Draft:
 
     def undo(self) -> None:
         self.turn = self.asked().undo()
-        self.hand = _in_order(self.turn.cards, self._earlier.pop())
+        self.hand = _put_back(_in_order(self.turn.cards, self.earlier.pop()), self.hand)
 
     def play(self, discard: Card, place: int | None = None) -> Play:
         """The move to send. The draft stays as it is until a scene shows that it was made."""
@@ -157,7 +161,7 @@ class Draft:
         return None
 
     def _advance(self, turn: Turn, order: Order) -> None:
-        self._earlier.append(self.hand)
+        self.earlier.append(self.hand)
         self.turn, self.hand = turn, _in_order(turn.cards, order)
 
     def _without(self, cards: Sequence[Card], places: Sequence[int]) -> Order:
@@ -176,3 +180,21 @@ def _in_order(cards: Iterable[Card], order: Iterable[Card]) -> Order:
             left.remove(card)
             placed.append(card)
     return (*placed, *left)
+
+
+def _put_back(earlier: Order, now: Order) -> Order:
+    """The cards of `earlier`. Those still held keep the order that they have now, and each of the
+    others goes back beside its old neighbour."""
+    rest = iter(earlier)
+    held = list(_in_order((Counter(now) & Counter(earlier)).elements(), now))
+    if all(card in rest for card in held):
+        return earlier
+    missing, place = Counter(earlier) - Counter(held), 0
+    for card in earlier:
+        if missing[card]:
+            missing[card] -= 1
+            held.insert(place, card)
+            place += 1
+        else:
+            place = held.index(card) + 1
+    return tuple(held)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.house import House
 from hand_p2p.rules.melds import MELD_CARDS_MIN, Meld, meld_points
 from hand_p2p.rules.options import readings
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.scoring import bonus_for
 
 
 class Group(Struct, frozen=True):
@@ -57,6 +59,22 @@ def groups_in(
         return list({_worth(split)[0]: split for split in sorted(splits, key=_worth)}.values())
 
     return max(best(0, keep_one), key=lambda s: (_worth(s)[1] >= points_needed, _worth(s)))
+
+
+def best_hand_in(hand: tuple[Card, ...], house: House, points_needed: int) -> Groups:
+    """As `groups_in` with a discard, but of several ways to a Hand, the one with most bonus."""
+    hands = []
+    for place, discard in enumerate(hand):
+        before = groups_in(hand[:place], house, keep_one=False)
+        after = groups_in(hand[place + 1 :], house, keep_one=False)
+        moved = (replace(g, places=tuple(place + 1 + at for at in g.places)) for g in after)
+        cards, points, _ = worth = _worth(groups := (*before, *moved))
+        if cards == len(hand) - 1 and points >= points_needed:
+            bonus = bonus_for((group.meld for group in groups), discard, house)
+            hands.append(((bonus.factor, worth), groups))
+    if hands:
+        return max(hands, key=lambda each: each[0])[1]
+    return groups_in(hand, house, points_needed, keep_one=True)
 
 
 def _worth(groups: Groups) -> tuple[int, int, int]:

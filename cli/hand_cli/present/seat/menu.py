@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 
 from msgspec import Struct
 
+from hand_cli.present.coach.exercise_scene import ExerciseScene
 from hand_cli.present.needs import needs_told
 from hand_cli.present.seat.actions import MenuAction
 from hand_cli.present.seat.asking import Choice, Question
-from hand_cli.present.seat.presence import leaving_warning
+from hand_cli.present.seat.presence import has_company, leaving_warning
 from hand_cli.present.seat.votes import WITHDRAW, motion_id, vote_on, with_pause
 from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
@@ -67,7 +68,7 @@ def choose(scene: Scene, action: MenuAction, words: Words) -> Intent | GetUp | Q
 
 
 def _items(scene: Scene, words: Words) -> Iterator[_Item]:
-    if scene.phase == "closed" or scene.is_practice:
+    if scene.phase == "closed" or isinstance(scene, ExerciseScene):
         yield _Item("home", words.say("menu_home"), "home", GetUp())
         return
     yield from _screen_items(scene, words)
@@ -128,7 +129,8 @@ def _ways_out(scene: Scene, words: Words) -> Iterator[_Item]:
     if scene.is_own_screen:
         warning = leaving_warning(scene, words)
         if is_playing and (scene.seat is not None or scene.on_phones):
-            about = f"{say('menu_pause_about')} {warning}".strip()
+            saved = say("menu_pause_about" if has_company(scene) else "menu_pause_about_alone")
+            about = f"{saved} {warning}".strip()
             yield _Item("pause", say("menu_pause"), "home", GetUp(), about)
         else:
             label = say("menu_close_table" if warning else "menu_home")

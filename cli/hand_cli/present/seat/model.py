@@ -5,27 +5,31 @@ from collections.abc import Callable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hand_cli.present import advice
+from hand_cli.present.coach import advice, pointing
+from hand_cli.present.coach.exercise_scene import ExerciseScene
+from hand_cli.present.coach.steps import steps_left
 from hand_cli.present.score_sheet import ScoreSheet, score_sheet
 from hand_cli.present.seat import actions, laying, questions
-from hand_cli.present.seat.asking import Choice, Question
+from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.clock import TurnClock, may_set_own
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.menu import GetUp, MenuItem, choose, table_menu
 from hand_cli.present.seat.narration import StoryLine, narrate
+from hand_cli.present.seat.presence import late_seats
 from hand_cli.present.seat.work import Work
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
-from hand_p2p.rules.intents import Intent, KeepWork, TakeHint
-from hand_p2p.rules.moves import Draw, Move
+from hand_p2p.rules.intents import Intent, KeepWork, ReadScore, TakeHint, Vote
+from hand_p2p.rules.moves import Draw, Move, Play
 from hand_p2p.rules.options import discards
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import view_of
 
 CLOCK_LEVEL = "normal"
+HINT = "hint"  # The id of the question that says what `pointer` does, for a screen without one.
 
 
 class Thought(Struct, frozen=True):
@@ -62,24 +66,23 @@ class SeatModel:
         self._before: Scene | None = None
         self._hint: Thought | None = None
         self._timed_out = ""  # The last question that the clock answered.
-        self._read_summary()
+        self._said_reading = False
+        self._kept: Work | None = None
+        self._unrestored: Work | None = None
         self.draft.follow(scene)
-        self._kept = self._unrestored = Work.decode(scene.work)
+        self._take_up(Work.decode(scene.work))
         self._restore()
 
     def follow(self, scene: Scene) -> bool:
         """True when the scene asks a new question."""
-        if len(scene.sheet.rows) > len(self.scene.sheet.rows) and scene.last_round:
-            ended = view_of(Game(scene.sheet, None, scene.last_round), scene.seat)
-            self.last_hand.follow(replace(scene, view=ended, question=""))
-            self.last_hand.arrange(self.draft.hand)
+        if len(scene.sheet.rows) > len(self.scene.sheet.rows):
+            self._keep_last_hand(scene)
         self._before, self.scene = self.scene, scene
         if scene.person != self._before.person:  # Nothing of the last person's cards may stay.
             self.draft.follow(replace(scene, view=None))
             self.last_hand, self._hint = Draft(), None
-            self._kept = self._unrestored = Work.decode(scene.work)
-            self._read_summary()
-        if scene.table != self._before.table:
+            self._take_up(Work.decode(scene.work))
+        elif scene.table != self._before.table or scene.seat in late_seats(self._before, scene):
             self._read_summary()
         is_asked = self.draft.follow(scene)
         self._restore()
@@ -87,11 +90,18 @@ class SeatModel:
 
     def work_to_keep(self) -> KeepWork | None:
         """Call it after each action, and send what it gives."""
-        work = Work.of(self.draft, self.scene)
+        work = Work.of(self.draft, self.scene, self._rows_read if self._holds_summary else None)
         if work is None or work == self._kept or self._unrestored or self.scene.phase != "playing":
             return None
         self._kept = work
         return KeepWork(work.encode())
+
+    def reading_to_tell(self) -> ReadScore | None:
+        """Call it after each change, and send what it gives."""
+        if self._said_reading == self.is_summary_unread:
+            return None
+        self._said_reading = self.is_summary_unread
+        return ReadScore(self._said_reading)
 
     @property
     def is_summary_unread(self) -> bool:
@@ -116,17 +126,35 @@ class SeatModel:
 
     def sheet(self, signs: str, words: Words) -> ScoreSheet:
         scene = self.scene
-        return score_sheet(scene.sheet, scene.players, scene.reseats, signs, words)
+        sheet = score_sheet(scene.sheet, scene.players, scene.reseats, signs, words)
+        return replace(sheet, result="") if isinstance(scene, ExerciseScene) else sheet
 
     def questions(self, words: Words) -> list[Question]:
+        if isinstance(self.scene, ExerciseScene):
+            return pointing.exercise_questions(self.scene, words)
         return questions.table_questions(self.scene, words)
+
+    def pointer(self, words: Words) -> pointing.Pointer | None:
+        """A hint that still applies, or else what an exercise has to say."""
+        hint, scene, turn = self._hint, self.scene, self.draft.turn
+        if hint and hint.turn and hint.question == scene.question and turn and scene.view:
+            assert isinstance(hint.outcome, advice.Suggestion)
+            if found := pointing.point_at_hint(hint.outcome, hint.turn, turn, scene.view, words):
+                return found
+        if isinstance(scene, ExerciseScene):
+            return pointing.point_in_exercise(scene, turn, words)
+        return None
 
     def menu(self, words: Words) -> list[MenuItem]:
         return table_menu(self.scene, words)
 
     def prompt(self, words: Words) -> str:
         """What to do next. Where no discard could end the turn, the rules say what is missing."""
-        turn = self.draft.turn
+        scene, turn = self.scene, self.draft.turn
+        if isinstance(scene, ExerciseScene) and (
+            said := pointing.point_in_exercise(scene, turn, words)
+        ):
+            return said.text
         if turn is None or turn.before is None:
             return questions.status(self.scene, words)
         if not discards(turn):
@@ -139,19 +167,46 @@ class SeatModel:
     def tick(self, now: float) -> tuple[Thinking | None, float]:
         """The move to make if the clock has run out, and the seconds until the next tick."""
         scene = self.scene
-        pause = self.clock.tick(scene, now)
+        pause = self.clock.tick(scene, now, is_reading_score=self.is_summary_unread)
         is_up = self.clock.seconds_left == 0 and may_set_own(scene)
         if not is_up or scene.question in ("", self._timed_out) or not scene.view:
             return None, pause
         view, self._timed_out = scene.view, scene.question
-        return Thinking(
-            lambda: Thought(scene.question, None, choose_move(view, CLOCK_LEVEL))
-        ), pause
+
+        def work() -> Thought:
+            return Thought(scene.question, None, choose_move(view, CLOCK_LEVEL))
+
+        return Thinking(work, TakeHint(is_late=True)), pause
 
     def do(self, action: actions.SeatAction | Thought, words: Words) -> Reply:
-        draft = self.draft
         if self.is_summary_unread and isinstance(action, actions.TurnAction | actions.HandAction):
             raise Illegal("summary_unread")  # The cards on the screen are not those in play.
+        if isinstance(action, actions.TurnAction) and (script := self._script):
+            return self._follow_script(script, action, words)
+        return self._do(action, words)
+
+    @property
+    def _script(self) -> Move | None:
+        """The move that a lesson is waiting for."""
+        scene = self.scene
+        return scene.shown if isinstance(scene, ExerciseScene) and scene.sentences else None
+
+    def _follow_script(self, script: Move, action: actions.TurnAction, words: Words) -> Reply:
+        """No warning is given, and a step that strays is taken back."""
+        draft, before = self.draft, self.draft.asked()
+        reply = self._do(replace(action, sure=True) if hasattr(action, "sure") else action, words)
+        if isinstance(reply, Question) and isinstance(script, Play):  # Of where a joker goes.
+            ways = (each.request for each in reply.answers)
+            fitting = (w for w in ways if set(getattr(w, "actions", ())) & set(script.actions))
+            reply = self._do(next(fitting, reply.answers[0].request), words)
+        if draft.view and steps_left(draft.asked(), script, draft.view.fire) is None:
+            while draft.turn != before:
+                draft.undo()
+            raise Refusal("lesson_not_that")
+        return reply
+
+    def _do(self, action: actions.SeatAction | Thought, words: Words) -> Reply:
+        draft = self.draft
         if isinstance(action, actions.LayingAction):
             return laying.lay(draft, action, words)
         match action:
@@ -168,7 +223,9 @@ class SeatModel:
             case Thought():
                 return self._take_thought(action, words)
             case actions.FollowHintAction():
-                return self._follow_hint()
+                return self._follow_hint(words)
+            case actions.AnswerAction(pointing.EXERCISE, way):
+                return Vote(way)
             case actions.AnswerAction():
                 return questions.intent_of(self.scene, action)
             case actions.MenuAction():
@@ -185,7 +242,7 @@ class SeatModel:
                 draft.sort(by)
             case actions.ArrangeAction():
                 view = advice.hinted_view(self.scene, to_arrange=True)
-                groups = advice.arrange(draft.hand, view.house, draft.points_needed)
+                groups = advice.arrange(draft.hand, view.rules, draft.points_needed)
                 draft.arrange(card for group in groups for card in group)
             case actions.ContinueAction():
                 self._read_summary()
@@ -194,6 +251,20 @@ class SeatModel:
                     raise Illegal("own_clock_not_allowed")
                 self.clock.set(seconds)
         return None
+
+    def _take_up(self, work: Work | None) -> None:
+        """A result that was on the screen when the seat was last left is shown again."""
+        self._kept = self._unrestored = work
+        self._read_summary()
+        if work and work.rows_read == self._rows_read - 1:
+            self._rows_read -= 1
+            self._keep_last_hand(self.scene)
+
+    def _keep_last_hand(self, scene: Scene) -> None:
+        if scene.last_round:
+            ended = view_of(Game(scene.sheet, None, scene.last_round), scene.seat)
+            self.last_hand.follow(replace(scene, view=ended, question=""))
+            self.last_hand.arrange(self.draft.hand)
 
     def _read_summary(self) -> None:
         self._rows_read = len(self.scene.sheet.rows)
@@ -216,23 +287,18 @@ class SeatModel:
         if thought.turn != self.draft.turn:
             return None
         self._hint = thought
-        lines = [words.say("hint_undo", count=hint.undone)] if hint.undone else []
-        lines.append(hint.reason)
-        if hint.rest and (hint.rest.take or hint.rest.actions):
-            fire = self.scene.view.fire if self.scene.view else ()
-            steps = advice.describe(hint.rest, fire[-1] if fire else None, words)
-            lines.append(words.say("label_hint_steps", steps=steps))
-        label = words.say("label_undo_and_follow" if hint.undone else "label_follow_hint")
+        pointer = self.pointer(words)
+        assert pointer is not None
         title, close = words.say("label_hint"), words.say("label_close")
-        follow = Choice(label, actions.FollowHintAction())
-        return Question("hint", title, "\n".join(lines), (follow,), decline=close)
+        return Question(HINT, title, pointer.text, pointer.answers, decline=close)
 
-    def _follow_hint(self) -> Move:
-        hint, turn = self._hint, self.draft.asked()
-        if hint is None or (hint.question, hint.turn) != (self.scene.question, turn):
+    def _follow_hint(self, words: Words) -> Move:
+        self.draft.asked()
+        pointer, offer = self.pointer(words), actions.FollowHintAction()
+        if not (self._hint and pointer and any(each.request == offer for each in pointer.answers)):
             raise Illegal("question_gone")
-        assert isinstance(hint.outcome, advice.Suggestion)
-        return hint.outcome.move
+        assert isinstance(self._hint.outcome, advice.Suggestion)
+        return self._hint.outcome.move
 
     def _restore(self) -> None:
         if self._unrestored and self._unrestored.restore(self.draft, self.scene):

@@ -1,10 +1,11 @@
 """What happened between two scenes, in sentences: for a log, a toast or a screen reader."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
+from hand_cli.present.coach.exercise_scene import ExerciseScene
 from hand_cli.present.rules_text import rules_in_force
 from hand_cli.present.score_sheet import game_result, reseat_notes, round_result
 from hand_cli.present.seat import presence
@@ -60,6 +61,21 @@ def narrate(before: Scene | None, after: Scene, words: Words) -> list[StoryLine]
     return [*lines, *_play(same_table, after, words)]
 
 
+def tell_turn_at_table(
+    turn: PastTurn,
+    place: tuple[int, int],
+    names: Sequence[str],
+    viewer: int | None,
+    late: Container[tuple[int, int, int]],
+    words: Words,
+) -> str:
+    """`place` is its round and its number there. A person is not named for what a clock did."""
+    name = words.say("you") if turn.seat == viewer else names[turn.seat]
+    if (turn.seat, *place) in late:
+        name = words.say("told_bot_for_you" if turn.seat == viewer else "told_bot_for", name=name)
+    return tell_turn(turn, name, words, first=place[1] == 0)
+
+
 def tell_turn(
     turn: PastTurn, name: str, words: Words, *, first: bool, drawn: Card | None = None
 ) -> str:
@@ -93,25 +109,29 @@ def _play(before: Scene | None, after: Scene, words: Words) -> Iterator[StoryLin
     names, view = names_of(after.players, words), after.view
     seen = before.view if before else None
 
-    def moves(history: Sequence[PastTurn], start: int) -> Iterator[StoryLine]:
+    def moves(round: int, history: Sequence[PastTurn], start: int) -> Iterator[StoryLine]:
         for index, turn in enumerate(history[start:], start):
-            name = words.say("you") if turn.seat == after.seat else names[turn.seat]
-            yield StoryLine("move", tell_turn(turn, name, words, first=index == 0))
+            told = tell_turn_at_table(turn, (round, index), names, after.seat, after.late, words)
+            yield StoryLine("move", told)
 
     rows = after.sheet.rows
     if before is not None and len(rows) > len(before.sheet.rows):
         if seen is not None and seen.round == len(rows) - 1 and after.last_round is not None:
-            yield from moves(after.last_round.history, len(seen.history))
+            yield from moves(seen.round, after.last_round.history, len(seen.history))
         for number in range(len(before.sheet.rows), len(rows)):
             yield StoryLine("round", round_result(after.sheet, number, names, words))
     if view is not None and view.round == len(rows) and after.phase == "playing":
         if seen is not None and seen.round == view.round:
-            yield from moves(view.history, len(seen.history))
+            yield from moves(view.round, view.history, len(seen.history))
         else:
             dealer = names[view.dealer]
             yield StoryLine("deal", words.say("told_deal", number=view.round + 1, name=dealer))
-            yield from moves(view.history, max(0, len(view.history) - len(names)))
-    if after.phase == "over" and (before is None or before.phase != "over"):
+            yield from moves(view.round, view.history, max(0, len(view.history) - len(names)))
+    if (
+        after.phase == "over"
+        and (before is None or before.phase != "over")
+        and not isinstance(after, ExerciseScene)
+    ):
         yield StoryLine("over", game_result(after.sheet, names, words))
 
 

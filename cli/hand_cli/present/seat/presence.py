@@ -32,9 +32,14 @@ def tell_changes(before: Scene | None, after: Scene, words: Words) -> Iterator[s
     """What changes who is playing a hand, and so must not pass unseen."""
     names = names_of(after.players, words)
     gone, covered = (before.gone, before.covered) if before else ((), ())
+    late = late_seats(before, after) if before else []
     for seat in range(len(names)):
         if seat in after.gone and seat not in gone:
             yield words.say("told_gone", name=names[seat])
+        elif seat in late:
+            yield words.say(
+                "told_late_you" if seat == after.seat else "told_late", name=names[seat]
+            )
         elif seat in after.covered and seat not in (*covered, after.seat):
             yield words.say("told_covered", name=names[seat])
         elif seat in covered and _is_back(before, after, seat, after.covered):
@@ -54,8 +59,16 @@ def new_phones_told(scene: Scene, words: Words, since: Scene | None = None) -> l
 def hints_taken(scene: Scene, seat: int, words: Words) -> str:
     """A few words to put beside a name. Among bots there is nobody to tell."""
     count = dict(scene.hinted).get(seat)
-    has_company = sum(bool(player and player.is_human) for player in scene.players) > 1
-    return words.say("label_hinted", count=count) if count and has_company else ""
+    return words.say("label_hinted", count=count) if count and has_company(scene) else ""
+
+
+def has_company(scene: Scene) -> bool:
+    return sum(bool(player and player.is_human) for player in scene.players) > 1
+
+
+def late_seats(before: Scene, after: Scene) -> list[int]:
+    """Those whose time has run out since."""
+    return sorted({seat for seat, *_ in set(after.late) - set(before.late)})
 
 
 def leaving_warning(scene: Scene, words: Words) -> str:

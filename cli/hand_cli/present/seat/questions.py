@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from hand_cli.present.coach.exercise_scene import ExerciseScene
 from hand_cli.present.seat.actions import AnswerAction
 from hand_cli.present.seat.asking import Choice, Question
 from hand_cli.present.seat.narration import tell_cheat
@@ -45,6 +46,8 @@ def status(scene: Scene, words: Words) -> str:
         if seats:
             return words.say("status_not_ready", names=[names[seat] for seat in seats])
         return words.say("status_starting")
+    if scene.phase == "over" and isinstance(scene, ExerciseScene):
+        return words.say("status_round_over")
     if scene.phase != "playing":
         return words.say(f"status_{scene.phase}")
     if view is not None and view.start is not None:

@@ -17,15 +17,18 @@ class Work(Struct, frozen=True):
     question: str = ""  # That of the half-made turn, if there is one.
     took: bool = False
     actions: tuple[Action, ...] = ()
+    earlier: tuple[tuple[Card, ...], ...] = ()  # The order before each of its steps.
+    rows_read: int | None = None  # How many rounds' results the player has read.
 
     @classmethod
-    def of(cls, draft: Draft, scene: Scene) -> "Work | None":
+    def of(cls, draft: Draft, scene: Scene, rows_read: int | None) -> "Work | None":
         if draft.view is None or not draft.hand:
             return None
         turn, order = draft.turn, (draft.view.round, draft.hand, draft.sorted_by)
         if turn is None or turn.before is None:
-            return cls(*order)
-        return cls(*order, scene.question, turn.taken is not None, turn.actions)
+            return cls(*order, rows_read=rows_read)
+        steps = (turn.taken is not None, turn.actions, tuple(draft.earlier))
+        return cls(*order, scene.question, *steps, rows_read)
 
     @classmethod
     def decode(cls, data: bytes) -> "Work | None":
@@ -46,6 +49,7 @@ class Work(Struct, frozen=True):
             return True
         draft.sorted_by = self.sorted_by
         if self.question and self.question == scene.question:
+            draft.arrange(self.order)
             try:
                 if self.took:
                     draft.take()
@@ -53,5 +57,7 @@ class Work(Struct, frozen=True):
                     draft.act(action)
             except Refusal:
                 return True  # The seat has since been dealt other cards.
+            if len(self.earlier) == len(draft.earlier):
+                draft.earlier = list(self.earlier)
         draft.arrange(self.order)
         return not self.question or bool(scene.question) or draft.view.turn != scene.seat

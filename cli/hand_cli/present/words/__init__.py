@@ -23,6 +23,7 @@ _FIRST_STRONG_ISOLATE = "\u2068"
 _END_ISOLATE = "\u2069"
 _ARABIC_WORDS = re.compile("[\u0621-\u065f]+(?: [\u0621-\u065f]+)*")
 _ARABIC_LETTER = re.compile("[\u0621-\u064a]")
+_PREFIX = re.compile(r"(.)\u0640\{(\w+)\}")  # A one-letter word, and the fact that it leans on.
 
 
 @cache
@@ -33,6 +34,15 @@ def phrases() -> dict[str, dict[str, Phrase]]:
         if file.name.endswith(".toml"):
             merged |= tomllib.loads(file.read_text(encoding="utf-8"))
     return merged
+
+
+def _joined(prefix: re.Match[str], said: dict[str, str]) -> str:
+    """The tatweel is only for a fact in another script. Before the article, «ل» drops its alef."""
+    letter, name = prefix.groups()
+    if not _ARABIC_LETTER.match(said[name]):
+        return prefix[0]
+    said[f"{name}_joined"] = re.sub("^ال", "ل", said[name]) if letter == "ل" else said[name]
+    return f"{letter}{{{name}_joined}}"
 
 
 class Said(NamedTuple):
@@ -51,7 +61,8 @@ class Words:
         phrase = phrases()[key][self.lang]
         if isinstance(phrase, dict):
             phrase = phrase.get(self._plural(facts["count"]), phrase["other"])
-        return phrase.format_map({name: self._fact(name, fact) for name, fact in facts.items()})
+        said = {name: self._fact(name, fact) for name, fact in facts.items()}
+        return _PREFIX.sub(lambda found: _joined(found, said), phrase).format_map(said)
 
     def error(self, refusal: Refusal) -> str:
         """The cause and the remedy, after the place in a saved game where there is one."""

@@ -8,7 +8,7 @@ import trio
 
 from hand_cli.keyboard import next_line
 from hand_cli.launch import Launch
-from hand_cli.present.advice import arrange, hinted_view, suggest
+from hand_cli.present.coach.advice import arrange, hinted_view, suggest
 from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Event, Events, explained, question
 from hand_cli.ui.json.legal import legal_now
@@ -111,7 +111,7 @@ class JsonTable:
     def _hint(self) -> Event:
         scene = self._channel.scene
         view = hinted_view(scene, to_arrange=True)
-        *melds, left = arrange(view.hand, view.house, 0 if view.is_open else view.minimum)
+        *melds, left = arrange(view.hand, view.rules, 0 if view.is_open else view.minimum)
         hint = suggest(view, self._words) if view.ask and scene.hints else None
         answer, reason = (move_to_json(hint.move), hint.reason) if hint else (None, None)
         return {"event": "hint", "move": answer, "reason": reason, "groups": melds, "left": left}

@@ -6,6 +6,7 @@ from functools import partial
 import trio
 
 from hand_cli.nearby.searching import search
+from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.present.rules_text import differences
 from hand_cli.present.setup import Purpose
@@ -68,6 +69,7 @@ class HomeMenu:
             "resume": self._resume,
             "games": self._games,
             "replay": self._replay,
+            "learn": self._learn,
             "rules": self._rules,
             "name": self._name,
             "help": self._help,
@@ -125,7 +127,7 @@ class HomeMenu:
         key = "plain_table_started" if table.advert.started else "plain_table_nearby"
         self._console.say(key, number=number, table=table.told(self._console.words))
 
-    def _go(self, start: Entrance) -> None:
+    def _go(self, start: Entrance | Lesson) -> None:
         self._errand, self._chosen = partial(sit, self._console, start), True
 
     async def _solo(self, _: str) -> None:
@@ -199,6 +201,9 @@ class HomeMenu:
     async def _replay(self, rest: str) -> None:
         game = find_game(self._home, rest or "last")
         self._errand, self._chosen = partial(view_game, self._console, game), True
+
+    async def _learn(self, _: str) -> None:
+        self._go(Lesson(self._console.launch.settings.name))
 
     async def _rules(self, rest: str) -> None:
         self._console.show_rules(make_rules(read_choice(rest or "classic", VARIANTS, "variant")))

@@ -103,6 +103,7 @@ class MoveCommands:
         self.show_hand()
         if not self.draft.asked().opened_earlier:
             self._console.say("plain_take_means_opening")
+        self._point()
 
     async def _lay(self, rest: str) -> None:
         self.draft.asked()
@@ -131,6 +132,11 @@ class MoveCommands:
     def _show_turn(self) -> None:
         self._console.show(*meld_lines(self.draft.melds, self._console.words))
         self.show_hand()
+        self._point()
+
+    def _point(self) -> None:
+        if pointer := self.model.pointer(self._console.words):
+            self._console.show(pointer.text)
 
     async def _discard(self, rest: str) -> None:
         turn, cards = self.draft.asked(), read_cards(words_of(rest))

@@ -5,6 +5,7 @@ from hand_cli.present.score_sheet import ScoreSheet, tell_tally
 from hand_cli.present.seat.asking import Question, gist
 from hand_cli.present.seat.narration import narrate
 from hand_cli.present.seats import names_of
+from hand_cli.present.sums import tell_sums
 from hand_cli.ui.plain.console import Console
 from hand_cli.ui.plain.moves import MoveCommands
 from hand_cli.ui.plain.offers import Offers
@@ -116,6 +117,8 @@ class Narrator:
             if line.kind == "round" and scene.last_round is not None:
                 names = names_of(scene.players, words)
                 console.show(*open_hand_lines(scene.last_round, names, words))
+                sums = tell_sums(scene.last_round, scene.sheet, names, words)
+                console.show(*(f"  {each}" for each in sums))
                 console.show(*sheet_lines(self.sheet, words, SHEET_ROUNDS_SHOWN))
             if line.kind == "deal" and scene.shuffles_checked:
                 console.say("plain_deal_checked", count=scene.shuffles_checked)

@@ -81,8 +81,14 @@ class Seating:
         await self._set("turn_seconds", 0 if is_word(rest, "no") else rest)
 
     async def _save(self, rest: str) -> None:
-        launch = self._console.launch
-        self._console.show(launch.save_preset(rest, launch.rules_form(self._channel.scene)))
+        console, launch = self._console, self._console.launch
+        form = launch.rules_form(self._channel.scene)
+        if form.has_preset(rest):
+            question = console.words.say("preset_exists", name=rest)
+            if not await console.ask(question, lambda line: is_word(line, "yes")):
+                console.say("plain_never_mind")
+                return
+        console.show(launch.save_preset(rest, form, replacing=True))
 
     async def _set(self, key: str, value: SetupValue) -> None:
         form = self._console.launch.rules_form(self._channel.scene)

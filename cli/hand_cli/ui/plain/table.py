@@ -6,8 +6,9 @@ from functools import partial
 import trio
 
 from hand_cli.practice import seated
-from hand_cli.present.replay.model import Trial
-from hand_cli.present.seat.narration import tell_turn
+from hand_cli.present.coach.exercise import Exercise
+from hand_cli.present.coach.exercise_scene import ExerciseScene
+from hand_cli.present.seat.narration import tell_turn_at_table
 from hand_cli.present.seat.presence import leaving_warning
 from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seats import names_of
@@ -31,7 +32,7 @@ CARD_WAIT_SECONDS = 5.0
 TURNS_RECALLED = 10
 
 
-async def sit(console: Console, start: Entrance | Trial) -> None:
+async def sit(console: Console, start: Entrance | Exercise) -> None:
     async with seated(console.launch, start) as channel:
         await PlainTable(console, channel).run()
 
@@ -74,7 +75,7 @@ class PlainTable:
                 nursery.cancel_scope.cancel()
         scene = self._channel.scene
         has_left = any(notice.code == "you_left" for notice in scene.notices)
-        if scene.phase == "closed" and not (has_left or scene.is_practice):
+        if scene.phase == "closed" and not (has_left or isinstance(scene, ExerciseScene)):
             raise scene.notices[-1] if scene.notices else Refusal("status_closed")
 
     async def _follow(self, task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED) -> None:
@@ -168,7 +169,8 @@ class PlainTable:
             raise Refusal("plain_no_turns")
         names, turns = names_of(scene.players, words), list(enumerate(scene.view.history))
         for index, turn in turns if is_word(rest, "all") else turns[-TURNS_RECALLED:]:
-            self._console.show(tell_turn(turn, names[turn.seat], words, first=index == 0))
+            place = (scene.view.round, index)
+            self._console.show(tell_turn_at_table(turn, place, names, None, scene.late, words))
 
     async def _fire(self, _: str) -> None:
         fire = self._moves.draft.fire
@@ -199,7 +201,7 @@ class PlainTable:
     async def _stop(self, rest: str) -> None:
         if is_word(rest, "no"):
             await self._channel.send(Vote("stop", ""))
-        elif self._narrator.scene.is_practice:
+        elif isinstance(self._narrator.scene, ExerciseScene):
             await self._quit(rest)
         else:
             await self._moves.choose_from_menu("stop")

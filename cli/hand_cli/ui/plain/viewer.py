@@ -4,6 +4,7 @@ from pathlib import Path
 
 import trio
 
+from hand_cli.present.coach.report import report_lines, review_of
 from hand_cli.present.replay.model import ReplayModel
 from hand_cli.present.replay.verdict import as_verdict
 from hand_cli.present.score_sheet import ScoreSheet
@@ -22,6 +23,7 @@ from hand_p2p.tasks import Signal
 async def view_game(console: Console, game: Path) -> None:
     """Raises the refusal of a game that turns out not to verify."""
     replay, checked = OpenReplay(game), Signal()
+    replay.model.know_viewer(console.launch.settings.name)
     console.show(*heading(replay.model.saved, console.words))
     replay.check(soon_in_trio(checked))
     try:
@@ -46,6 +48,8 @@ class Viewer:
             "end": self._end,
             "look": self._look,
             "try": self._try,
+            "report": self._report,
+            "mistakes": self._mistakes,
             "score": self._score,
             "flip": self._flip,
             "help": self._help,
@@ -80,12 +84,8 @@ class Viewer:
     async def _look(self, _: str) -> None:
         console, cursor, words = self._console, self._cursor, self._console.words
         cards, names = cursor.cards, names_of(cursor.players, words)
-        if (
-            cursor.is_round_finished
-            and (cursor.index or cursor.round)
-            and not self._model.is_reviewed
-        ):
-            self._model.take_review(await trio.to_thread.run_sync(self._model.reviewing()))
+        if cursor.is_round_finished and (cursor.index or cursor.round):
+            await self._review(cursor.round)
         place = words.say(
             "plain_replay_place",
             number=cursor.round + 1,
@@ -130,7 +130,28 @@ class Viewer:
     async def _try(self, _: str) -> None:
         from hand_cli.ui.plain.table import sit
 
-        await sit(self._console, self._model.trial())
+        await sit(self._console, self._model.practice())
+        await self._look("")
+
+    async def _review(self, *rounds: int) -> None:
+        for round in rounds:
+            if round not in self._model.reviews:
+                reviewed = await trio.to_thread.run_sync(review_of, self._model.saved, round)
+                self._model.take_review(reviewed)
+
+    async def _report(self, _: str) -> None:
+        await self._review(*range(self._cursor.rounds))
+        words = self._console.words
+        self._console.show(*report_lines(self._model.report(words), words))
+
+    async def _mistakes(self, rest: str) -> None:
+        from hand_cli.ui.plain.table import sit
+
+        seat = read_number(rest, self._cursor.sheet.seats) - 1 if rest else self._model.own_seat
+        if seat is None:
+            raise Refusal("plain_whose_mistakes")
+        await self._review(*range(self._cursor.rounds))
+        await sit(self._console, self._model.puzzles(self._model.place_in_report(seat)))
         await self._look("")
 
     def _sheet(self) -> ScoreSheet:

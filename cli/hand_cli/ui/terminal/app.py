@@ -4,6 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from hand_cli.launch import Launch
+from hand_cli.present.coach.lesson import Lesson
 from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.terminal.dialogs import Busy
 from hand_cli.ui.terminal.home import HomePage
@@ -35,9 +36,9 @@ class TableApp(Shell):
     def _go_home(self, replayed: Path | None = None) -> None:
         self.show_only(HomePage(self.node, self._sit, self._replay, replayed))
 
-    def _sit(self, start: Entrance) -> None:
+    def _sit(self, start: Entrance | Lesson) -> None:
         self.stay = Stay(self, self.node, start, self._show_scene, self._got_up)
-        key = "label_starting" if isinstance(start, Host | Solo) else "label_joining"
+        key = "label_starting" if isinstance(start, Host | Solo | Lesson) else "label_joining"
         self.open(Busy(self.words.say(key), self.stay.end))
 
     def _show_scene(self, stay: Stay) -> None:

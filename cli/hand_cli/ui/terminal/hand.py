@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from hand_cli.present.coach.steps import Lit
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.laying import held_names
 from hand_cli.present.words import Words
@@ -86,12 +87,18 @@ class Hand:
         self.chosen = [order.index(place) for place in self.chosen]
 
 
-def draw_hand(hand: Hand, width: int, words: Words, *, tall: bool) -> list[Text]:
+def draw_hand(hand: Hand, width: int, words: Words, lit: Lit, *, tall: bool) -> list[Text]:
     """A title with the total toward opening, the cards, and a bracket under each meld."""
     draft = hand.draft
     pitch = max(min((width + 1) // max(len(draft.hand), HAND_CARDS + 1), 8 if tall else 6), 3)
     height = 5 if pitch == 8 else 2
-    columns = [_column(hand, place, pitch - 1, height) for place in range(len(draft.hand))]
+    signs = dict.fromkeys(lit.places_in(draft.hand), "◆")
+    if (thrown := lit.discard_in(draft.hand)) is not None:
+        signs[thrown] = "×"
+    columns = [
+        _column(hand, place, signs.get(place, ""), pitch - 1, height)
+        for place in range(len(draft.hand))
+    ]
     brackets = Text()
     for group in draft.groups:
         span = len(group.places) * pitch - 3
@@ -101,11 +108,12 @@ def draw_hand(hand: Hand, width: int, words: Words, *, tall: bool) -> list[Text]
     return [ink.rule(width, words.say("label_your_hand"), _opening(draft, words)), *cards, brackets]
 
 
-def _column(hand: Hand, place: int, width: int, height: int) -> list[Text]:
+def _column(hand: Hand, place: int, sign: str, width: int, height: int) -> list[Text]:
     """A chosen card is raised, and the cursor takes the row that the card leaves free."""
     here, raised = place == hand.cursor, place in hand.chosen
     card = tile(hand.draft.hand[place], width, height, PAPER_LIT if here else PAPER)
-    mark = Text((("▲▲" if raised else "▼▼") * here).center(width), ink.GOLD)
+    cursor = "▲▲" if raised else "▼▼"
+    mark = Text(((sign + cursor)[:2] if here else sign).center(width), ink.GOLD)
     return [
         ink.pointable(line, ("card", place))
         for line in ([*card, mark] if raised else [mark, *card])

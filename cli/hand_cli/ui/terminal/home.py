@@ -8,6 +8,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 
 from hand_cli.nearby.searching import search
+from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, way_in
 from hand_cli.present.listing import Listed, game_row
 from hand_cli.present.setup import Purpose
@@ -41,7 +42,7 @@ class HomePage(Leaf):
     def __init__(
         self,
         node: NodeThread,
-        sit: Callable[[Entrance], object],
+        sit: Callable[[Entrance | Lesson], object],
         replay: Callable[[Path], object],
         replayed: Path | None,
     ) -> None:
@@ -142,6 +143,7 @@ class HomePage(Leaf):
                 for game in latest
             ),
             *([MenuItem(self.say("league_title"), league, "league")] if games else []),
+            MenuItem(self.say("label_lesson"), self._learn, "lesson"),
             *heading("label_nearby"),
             *self._nearby(),
             *heading("label_saved"),
@@ -178,6 +180,9 @@ class HomePage(Leaf):
             (self.say("label_replay"), replay),
         ]
         self.shell.open(ChoiceDialog(game_row(game, self.words).players, answers))
+
+    def _learn(self) -> None:
+        self._sit(Lesson(self.shell.launch.settings.name))
 
     def _set_up(self, purpose: Purpose) -> None:
         form = self.shell.launch.setup_form(purpose)

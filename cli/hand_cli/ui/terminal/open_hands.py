@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from hand_cli.present.coach.marks import MarkLine
 from hand_cli.present.replay.cursor import Cursor
-from hand_cli.present.replay.marks import MarkLine
 from hand_cli.present.replay.model import ReplayModel
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.words import Words

@@ -6,9 +6,9 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.present.setup import SetupModel, SetupRow, SetupValue
+from hand_cli.present.setup import SetupModel, SetupOption, SetupRow, SetupValue
 from hand_cli.ui.terminal import ink
-from hand_cli.ui.terminal.dialogs import ChoiceDialog, Leaf, Prompt
+from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Leaf, Prompt
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
 
@@ -54,6 +54,8 @@ class OptionsPage(Leaf):
             value = next((each.label for each in row.options if each.value == row.value), number)
             label = ink.cell(ink.said(row.label), _LABEL_CELLS) + Text(f"‹ {value} ›")
             entries.append(MenuItem(label, partial(self._edit, row), row.key))
+        if form.is_own_preset and form.preset is not None:
+            entries += self._own_preset_entries(form.presets[form.preset])
         return [*entries, MenuItem(self.say("label_save_preset") + "…", self._ask_preset_name)]
 
     def _draw_about(self, width: int) -> list[Text]:
@@ -82,9 +84,38 @@ class OptionsPage(Leaf):
 
     def _ask_preset_name(self) -> None:
         def save(name: str) -> None:
-            self._saved = self.shell.launch.save_preset(name, self._form)
+            self._saved = self.shell.launch.save_preset(name, self._form, replacing=True)
 
-        self.shell.open(Prompt(self.say("label_preset_name"), save))
+        def accept(name: str) -> None:
+            if self._form.has_preset(name):
+                replace = (self.say("label_replace_preset"), partial(save, name))
+                self.shell.soon(
+                    partial(self._confirm, self.say("preset_exists", name=name), replace)
+                )
+            else:
+                save(name)
+
+        self.shell.open(Prompt(self.say("label_preset_name"), accept))
+
+    def _own_preset_entries(self, preset: SetupOption) -> list[MenuItem]:
+        launch, key = self.shell.launch, str(preset.value)
+        rename, delete = self.say("label_rename_preset"), self.say("label_delete_preset")
+
+        def ask_name() -> None:
+            accept = partial(launch.rename_preset, key, form=self._form)
+            self.shell.open(Prompt(self.say("label_preset_name"), accept, preset.label))
+
+        question = self.say("label_ask_delete_preset", name=preset.label)
+        answer = (delete, partial(launch.delete_preset, key, self._form))
+        return [
+            MenuItem(f"{rename}: {preset.label}…", ask_name),
+            MenuItem(f"{delete}: {preset.label}…", partial(self._confirm, question, answer)),
+        ]
+
+    def _confirm(self, question: str, answer: Answer) -> None:
+        self.shell.open(
+            ChoiceDialog(question, [(self.say("browser_cancel"), lambda: None), answer])
+        )
 
     def _submit(self) -> None:
         self.shell.close(self)

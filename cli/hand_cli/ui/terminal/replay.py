@@ -3,16 +3,17 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.text import Text
 from textual.app import ComposeResult
 
 from hand_cli.launch import Launch
-from hand_cli.present.replay.model import RoundReview
+from hand_cli.present.coach.report import Reviewed, report_lines, review_of
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.terminal import felt, ink
-from hand_cli.ui.terminal.dialogs import Prompt, help_key, rules_reader
+from hand_cli.ui.terminal.dialogs import Prompt, Reader, help_key, rules_reader
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.open_hands import draw_hands, draw_timeline
 from hand_cli.ui.terminal.pages import Page
@@ -20,7 +21,11 @@ from hand_cli.ui.terminal.sheet import SheetPage
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Pane
 from hand_p2p.rules.melds import Meld
+from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_number
+
+if TYPE_CHECKING:
+    from hand_cli.present.coach.exercise import Exercise
 
 AUTOPLAY_SECONDS = 1.2
 
@@ -41,6 +46,7 @@ class ReplayPage(Page):
 
     def on_mount(self) -> None:
         shell = self.shell
+        self._model.know_viewer(shell.launch.settings.name)
         self._ticks = self.set_interval(
             AUTOPLAY_SECONDS, partial(shell.soon, self._tick), pause=True
         )
@@ -51,13 +57,13 @@ class ReplayPage(Page):
         self._replay.abandon()
 
     def follow(self) -> None:
-        def reviewed(review: RoundReview) -> None:
+        def reviewed(review: Reviewed) -> None:
             self._model.take_review(review)
             self._reviewing = False
 
-        if not self._reviewing and not self._model.is_reviewed:
+        if not self._reviewing and (round := self._model.unreviewed) is not None:
             self._reviewing = True
-            self.shell.in_background(self._model.reviewing(), reviewed)
+            self.shell.in_background(partial(review_of, self._model.saved, round), reviewed)
 
     def keys(self) -> list[Key]:
         cursor, shell, rules = self._cursor, self.shell, self._cursor.sheet.rules
@@ -72,7 +78,9 @@ class ReplayPage(Page):
             Key("end", lambda: cursor.jump(cursor.round, -1), "finish", useful=False),
             Key("v", self._next_eyes, "eyes"),
             Key("m", self._model.go_to_next_mark, "mark"),
-            Key("t", self._try, "try"),
+            Key("t", lambda: self._try(self._model.practice()), "try"),
+            Key("c", self._open_report, "report"),
+            Key("l", self._learn, "learn", useful=False),
             Key("tab", lambda: shell.open(SheetPage(self._sheet)), "scores"),
             Key("r", lambda: shell.open(rules_reader(rules, shell)), "rules", useful=False),
             Key("q escape", self._done, "quit"),
@@ -86,23 +94,42 @@ class ReplayPage(Page):
         elif kind == "seat":
             self._model.look_through(None if self._model.eyes == at else at)
 
-    def _try(self) -> None:
+    def _open_report(self) -> None:
+        if self._model.unreviewed is not None:
+            raise Refusal("review_not_done")
+        told = list(report_lines(self._model.report(self.words), self.words))
+        self.shell.open(
+            Reader(
+                self.say("browser_report"),
+                lambda width: [r for line in told for r in ink.wrapped(line, width, indent=4)],
+            )
+        )
+
+    def _learn(self) -> None:
+        model = self._model
+        if (seat := model.own_seat if model.eyes is None else model.eyes) is None:
+            raise Refusal("puzzles_whose")
+        self._try(model.puzzles(model.place_in_report(seat)))
+
+    def _try(self, exercise: "Exercise") -> None:
         from hand_cli.ui.terminal.node_thread import NodeThread  # A replay starts sooner without.
         from hand_cli.ui.terminal.stay import Stay
         from hand_cli.ui.terminal.table import TablePage
 
         def show(stay: Stay) -> None:
-            if not isinstance(shell.pages[0], TablePage):
+            if stay.scene.phase == "closed":
+                stay.end()
+            elif not isinstance(shell.pages[0], TablePage):
                 shell.show_only(TablePage(stay))
 
         def come_back(_: object) -> None:
             shell.leftovers.close()
             shell.show_only(ReplayPage(self._replay, self._done))
 
-        shell, trial = self.shell, self._model.trial()
+        shell = self.shell
         thread = NodeThread(lambda error: shell.soon(partial(shell.fail, error)))
         shell.leftovers.enter_context(thread)
-        Stay(shell, thread, trial, show, come_back)
+        Stay(shell, thread, exercise, show, come_back)
 
     def _verify(self) -> None:
         self._replay.check(self.shell.soon)

@@ -10,6 +10,7 @@ from hand_cli.present.seat.narration import tell_cheat
 from hand_cli.present.seat.questions import status
 from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seat.votes import votes_told
+from hand_cli.present.sums import tell_sums
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.chat import chat_key
 from hand_cli.ui.terminal.keys import Key
@@ -25,11 +26,16 @@ class StandingPage(SheetPage):
         super().__init__(lambda: stay.sheet)
         self._stay = stay
         self._table = stay.scene.table
+        self._is_result = not asked_for
         self._unattended = not asked_for and (stay.scene.seat is None or stay.scene.autoplay)
 
     def on_mount(self) -> None:
+        self._stay.read_score(self._is_result)
         if self._unattended:
             self.set_timer(UNATTENDED_SECONDS, partial(self.shell.soon, self._time_up))
+
+    def on_unmount(self) -> None:
+        self._stay.read_score(False)
 
     def _time_up(self) -> None:
         if self.shell.top is self and self._stay.scene.phase == "playing":
@@ -56,6 +62,9 @@ class StandingPage(SheetPage):
     def remarks(self, width: int) -> list[Text]:
         scene, words = self._stay.scene, self.words
         told = [(tell_cheat(cheat, words), ink.ALERT) for cheat in scene.cheats]
+        if scene.last_round and scene.sheet.rows:
+            sums = tell_sums(scene.last_round, scene.sheet, self._stay.sheet.names, words)
+            told += [(line, ink.SOFT) for line in sums]
         if scene.phase != "over":
             told.append((status(scene, words), ink.GOLD if self._stay.draft.turn else ink.PLAIN))
         elif scene.games > 1:

@@ -10,13 +10,13 @@ import trio
 from msgspec.structs import replace
 
 from hand_cli.practice import seated
-from hand_cli.present.replay.model import Trial
+from hand_cli.present.coach.exercise import Exercise
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.seat.actions import MenuAction, SeatAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.menu import GetUp
-from hand_cli.present.seat.model import SeatModel, Thinking, Thought
+from hand_cli.present.seat.model import HINT, SeatModel, Thinking, Thought
 from hand_cli.present.seat.narration import StoryLine
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Prompt
 from hand_cli.ui.terminal.hand import Hand
@@ -25,7 +25,7 @@ from hand_cli.ui.terminal.shell import Shell
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.peer.options import Entrance
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.intents import Intent, Leave
+from hand_p2p.rules.intents import Intent, Leave, ReadScore
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_pin
 
@@ -39,7 +39,7 @@ class Stay:
         self,
         shell: Shell,
         node: NodeThread,
-        start: Entrance | Trial,
+        start: Entrance | Exercise,
         on_scene: Callable[["Stay"], object],
         on_end: Callable[[Refusal | None], object],
     ) -> None:
@@ -47,7 +47,7 @@ class Stay:
         self.lines: deque[StoryLine] = deque(maxlen=LINES_KEPT)
         self._shell, self._node, self._on_scene, self._on_end = shell, node, on_scene, on_end
         self._seen: Scene | None = None
-        self._ending = False
+        self._ending = self._is_reading_score = False
         self._refusal: Refusal | None = None
         self._scope = trio.CancelScope()
         self._intents, self._queued = trio.open_memory_channel[Intent](math.inf)
@@ -75,6 +75,8 @@ class Stay:
             shell.in_background(reply.work, self._offer)
         elif isinstance(reply, GetUp):
             self.end()
+        elif isinstance(reply, Question) and reply.id == HINT:
+            pass  # The table shows it, and marks its cards.
         elif isinstance(reply, Question) and isinstance(action, MenuAction):
             self._confirm(reply)
         elif isinstance(reply, Question):
@@ -100,8 +102,12 @@ class Stay:
         if work := self.model.work_to_keep():
             self.send(work)
 
+    def read_score(self, is_reading: bool) -> None:
+        self._is_reading_score = is_reading
+        self.send(ReadScore(is_reading))
+
     def tick(self) -> None:
-        self.model.clock.tick(self.scene, time.monotonic())
+        self.model.clock.tick(self.scene, time.monotonic(), is_reading_score=self._is_reading_score)
 
     def answers_to(self, question: Question) -> list[Answer]:
         return [(c.in_words or c.label, partial(self.do, c.request)) for c in question.answers]
@@ -137,7 +143,7 @@ class Stay:
 
     # The rest runs in the node's thread.
 
-    async def _sit(self, start: Entrance | Trial) -> None:
+    async def _sit(self, start: Entrance | Exercise) -> None:
         try:
             with self._scope:
                 async with (

@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from hand_cli.present.coach.steps import Lit
 from hand_cli.present.seat import actions
 from hand_cli.present.seat.asking import Question, gist
 from hand_cli.present.seat.narration import tell_cheat
@@ -84,6 +85,7 @@ class TablePage(Page):
                 if scene.autoplay
                 else []
             ),
+            *([Key("p", self._follow_hint, "follow")] if self._has_hint else []),
             *(self._card_keys() if self._draft.hand else ()),
             Key("tab", self._open_sheet, "scores"),
             Key("pageup", self.query_one(Pane).scroll_page_up),
@@ -163,6 +165,20 @@ class TablePage(Page):
     def _questions(self) -> list[Question]:
         return self._stay.model.questions(self.words)
 
+    @property
+    def _lit(self) -> Lit:
+        pointer = self._stay.model.pointer(self.words)
+        return pointer.lit if pointer else Lit()
+
+    @property
+    def _has_hint(self) -> bool:
+        pointer = self._stay.model.pointer(self.words)
+        requests = (each.request for each in pointer.answers) if pointer else ()
+        return actions.FollowHintAction() in requests
+
+    def _follow_hint(self) -> None:
+        self._stay.do(actions.FollowHintAction())
+
     def _ask_again(self) -> None:
         if self._stay.scene.phase != "playing":
             self._open_sheet()
@@ -203,14 +219,15 @@ class TablePage(Page):
         owners = [names[seat] for seat in view.owners] + [self.say("you")] * len(melds)
         height = self.query_one(Pane).size.height
         turn, cards = self._draft.turn, self._hand.cards
-        lit = fitting(turn, cards) if turn and cards else ()
+        lit = self._lit.melds or (fitting(turn, cards) if turn and cards else ())
         return felt.draw_melds(melds, owners, lit, width, height, self.words)
 
     def _draw_status(self, width: int) -> list[Text]:
         scene = self._stay.scene
         lines = [*map(self.words.error, scene.notices), *queue_lines(scene, self.words)]
         alerts = [row for line in lines for row in ink.wrapped(line, width, ink.ALERT)]
-        told = self._stay.model.prompt(self.words)
+        pointer = self._stay.model.pointer(self.words)
+        told = pointer.text if pointer else self._stay.model.prompt(self.words)
         if scene.autoplay and scene.phase == "playing" and not scene.missing:
             told = self.say("told_autoplay_on")
         awaited = self._stay.model.awaited
@@ -225,4 +242,4 @@ class TablePage(Page):
     def _draw_hand(self, width: int) -> list[Text]:
         if self._stay.scene.seat is None:
             return [ink.rule(width, self.say("terminal_watching"))]
-        return draw_hand(self._hand, width, self.words, tall=self._tall)
+        return draw_hand(self._hand, width, self.words, self._lit, tall=self._tall)

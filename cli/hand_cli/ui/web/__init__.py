@@ -15,6 +15,7 @@ from hand_cli.ui.opening import open_in_browser, open_meanwhile
 from hand_cli.ui.web.app import FAREWELL_SECONDS, Activity, WebApp
 from hand_cli.ui.web.routes import Routes
 from hand_cli.ui.web.server import WebServer
+from hand_cli.ui.web.trends import review_for_trends
 from hand_p2p.peer.options import Entrance
 from hand_p2p.tasks import background
 
@@ -55,6 +56,7 @@ async def serve(launch: Launch, first: Activity, announce: Callable[[str], objec
         app = WebApp(launch, server)
         url = server.open_to_this_computer(Routes(app))
         nursery.start_soon(app.serve_phones)
+        nursery.start_soon(review_for_trends, app)
         await app.run(first, lambda: announce(f"{url}#{app.owner.token}"))
         with trio.move_on_after(FAREWELL_SECONDS):
             await app.changed.until(lambda: not app.open_pages)

@@ -1,6 +1,7 @@
 """What the page's owner is doing: looking at the home screen, sitting at a table, or replaying."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 
 from hand_cli.launch import Launch
 from hand_cli.nearby.searching import search
+from hand_cli.present.coach.trend import Losses
 from hand_cli.present.collection import FRIENDS, SOLO, is_among_friends
 from hand_cli.present.home import HomeModel, Sighting
 from hand_cli.present.listing import Listed
@@ -18,6 +20,7 @@ from hand_cli.saved.joined_names import joined_names
 from hand_cli.saved.pad_file import Scoring
 from hand_cli.saved.shelf import read_books, read_collection
 from hand_cli.saved.watching import watch_shelf
+from hand_cli.ui.web.asides import Asides, opened
 from hand_cli.ui.web.last_port import last_port, note_port
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
@@ -58,7 +61,8 @@ class WebApp:
         self.importer: Importer | None = None
         self.told: list[str] = []  # Of the files that were last dropped on the page.
         self.vpn_hosts: list[str] = []
-        self._at_table: trio.Nursery | None = None
+        self.asides: Asides | None = None
+        self.losses: Losses = {}  # Of the games that have been reviewed for a trend.
         self._scope = trio.CancelScope()
         self._next: Activity = None
         self._quitting = False
@@ -69,6 +73,10 @@ class WebApp:
         """What phones can come to, if anything."""
         venue = self.table or self.pad
         return venue if venue and venue.is_open_to_phones else None
+
+    @property
+    def visitors(self) -> list[Visitor]:
+        return [self.owner, *(self.venue.phones.values() if self.venue else ())]
 
     @property
     def group(self) -> str:
@@ -142,7 +150,7 @@ class WebApp:
         self._scope.cancel()
 
     async def open_saved(self, source: Path | bytes, file_name: str = "") -> None:
-        self.go(await _opened(source, file_name))
+        self.go(await opened(source, file_name))
 
     def tell(self, refusal: Refusal) -> None:
         """Why a file cannot be opened stays on the home screen, until something else is done."""
@@ -151,27 +159,6 @@ class WebApp:
             refusal.__cause__ = refusal.__context__ = None  # Their frames hold the whole file.
             self.notices = (refusal.with_traceback(None),)
 
-    async def review(self, visitor: Visitor) -> None:
-        """Replay the game that has just ended, without getting up from its table."""
-        table = self.table
-        if table is None or table.own_screen.scene.phase != "over":
-            raise Refusal("game_not_over")
-        replay = await _opened(Path(table.own_screen.scene.file))
-        if self.table is table and self._at_table and not visitor.viewing:
-            visitor.viewing = viewing = Viewing(replay, self.launch, self.changed)
-            self._at_table.start_soon(self._view_until_next_game, visitor, viewing, table)
-
-    async def _view_until_next_game(
-        self, visitor: Visitor, viewing: Viewing, table: ServedTable
-    ) -> None:
-        async def close_at_next_deal() -> None:
-            await self.changed.until(lambda: table.own_screen.scene.phase == "playing")
-            viewing.close()
-
-        async with background() as nursery:
-            nursery.start_soon(close_at_next_deal)
-            await self._view(visitor, viewing)
-
     def note_sight(self, visitor: Visitor) -> None:
         """One of their pages has opened, closed, or come into or gone out of sight."""
         if self.table and not visitor.ended:
@@ -179,15 +166,16 @@ class WebApp:
         self.changed.notify()
 
     def seat_of(self, visitor: Visitor) -> PageSeat | None:
-        if visitor.viewing:
-            return visitor.viewing.practice
+        if visitor.viewing or visitor.lesson:
+            practising = visitor.viewing.practising if visitor.viewing else visitor.lesson
+            return practising.seat if practising else None
         return self.table.seat_of(visitor) if self.table else None
 
     async def _do(self, activity: Activity) -> None:
         if activity is None:
             await self._stay_home()
         elif isinstance(activity, Path):
-            await self._replay(await _opened(activity))
+            await self._replay(await opened(activity))
         elif isinstance(activity, Scoring):
             await self._keep_score(activity)
         elif isinstance(activity, OpenReplay):
@@ -201,8 +189,8 @@ class WebApp:
             self.changed.notify()
 
         options, self.home.sighting = self.launch.options, Sighting()
-        self._shown()
-        async with background() as nursery:
+        async with self._with_asides(None) as nursery:
+            self._shown()
             if options.network.mdns:
                 nursery.start_soon(search, options.network.interface, found)
             await watch_shelf(options.home, self._note_games)
@@ -220,8 +208,7 @@ class WebApp:
             return self.table is None or self.table.own_screen.scene.phase != "playing"
 
         def is_wanted() -> bool:
-            phones = self.venue.phones.values() if self.venue else ()
-            is_looked_at = any(visitor.league for visitor in (self.owner, *phones))
+            is_looked_at = any(visitor.league for visitor in self.visitors)
             return is_looked_at or (bool(self.group) and is_between_games())
 
         while True:
@@ -234,6 +221,7 @@ class WebApp:
     async def _keep_score(self, scoring: Scoring) -> None:
         launch = self.launch
         self.pad = pad = ServedPad(launch.options.home, scoring, self.owner, launch.settings.name)
+        launch.keep_direction(pad.model.pad.rules)
         try:
             self._shown()
             await self._follow_shelf()
@@ -249,16 +237,23 @@ class WebApp:
         self.changed.notify()
 
     async def _replay(self, replay: OpenReplay) -> None:
-        self.owner.viewing = viewing = Viewing(replay, self.launch, self.changed)
-        self._shown()
-        await self._view(self.owner, viewing)
-
-    async def _view(self, visitor: Visitor, viewing: Viewing) -> None:
+        replay.model.know_viewer(self.launch.settings.name)
+        self.owner.viewing = Viewing(replay, self.launch, self.changed, trio.Lock())
         try:
-            await viewing.run()
+            self._shown()
+            await self.owner.viewing.run()
         finally:
-            visitor.viewing = None
+            self.owner.viewing = None
             self.changed.notify()
+
+    @asynccontextmanager
+    async def _with_asides(self, table: ServedTable | None) -> AsyncIterator[trio.Nursery]:
+        async with background() as nursery:
+            asides = self.asides = Asides(self.launch, self.changed, nursery, table)
+            try:
+                yield nursery
+            finally:
+                asides.is_open, self.asides = False, None
 
     async def _close_form_at_each_start(self, table: ServedTable) -> None:
         while True:
@@ -272,19 +267,16 @@ class WebApp:
         try:
             async with self.launch.sit(start) as node, background() as nursery:
                 table = ServedTable(node, self.owner, self.changed, nursery)
-                self.table, self.starting, self._at_table = table, None, nursery
+                self.table, self.starting = table, None
                 nursery.start_soon(self._follow_shelf)
                 nursery.start_soon(self._close_form_at_each_start, table)
-                self._shown()
-                await table.own_screen.follow()
+                async with self._with_asides(table):
+                    self._shown()
+                    await table.own_screen.follow()
                 self.notices = table.own_screen.scene.notices
         finally:
             self.table = self.starting = None
             self.changed.notify()
-
-
-async def _opened(source: Path | bytes, file_name: str = "") -> OpenReplay:
-    return await trio.to_thread.run_sync(OpenReplay, source, file_name, abandon_on_cancel=True)
 
 
 def _as_refusal(error: Refusal | OSError) -> Refusal:

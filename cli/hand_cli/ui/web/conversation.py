@@ -96,6 +96,8 @@ async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None
         if message := message_for(now, shown, news):
             await _send(socket, message)
         shown, told = now, scene
+        if now.replay and visitor.viewing:
+            visitor.viewing.is_shown.set()
         while app.changed.count == seen:
             with trio.move_on_after(PULSE_SECONDS) as quiet:
                 await app.changed.wait()

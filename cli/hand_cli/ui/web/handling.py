@@ -1,6 +1,7 @@
 """Who may ask for what, and where each request goes."""
 
 from pathlib import Path
+from typing import TypeVar
 
 import trio
 from msgspec import structs
@@ -14,14 +15,14 @@ from hand_cli.saved.pad_file import Scoring
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.picture import Download
-from hand_cli.ui.web.seat import PageSeat
-from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.visitors import Visitor
 from hand_p2p.peer.addresses import parse_address
 from hand_p2p.peer.options import Host, Resume, Setup
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
+
+_T = TypeVar("_T")
 
 
 async def handle(
@@ -51,8 +52,17 @@ async def handle(
     elif isinstance(request, ask.ViewerRequest):
         if visitor.viewing:
             visitor.viewing.do(request)
+        elif visitor.lesson and isinstance(request, ask.BackRequest):
+            visitor.lesson.close()
     elif isinstance(request, ask.ReviewRequest):
-        await app.review(visitor)
+        await _seated(app.asides).review(visitor)
+    elif isinstance(request, ask.LessonRequest):
+        _seated(app.asides).teach(visitor)
+    elif isinstance(request, ask.SpeedRequest):
+        app.launch.remember(speed=request.speed)
+        if app.table:
+            pace = intents.SetPace(app.launch.options.bot_pause_seconds)
+            await app.table.own_screen.channel.send(pace)
     elif isinstance(request, ask.DownloadRequest):
         return await _log_for(app, visitor)
     elif isinstance(request, ask.PersonalRequest):
@@ -76,16 +86,10 @@ def greet_owner(app: WebApp, hello: ask.PageHello) -> None:
         launch.settings = structs.replace(launch.settings, language=hello.lang)
 
 
-def _seated(seat: PageSeat | None) -> PageSeat:
-    if seat is None:
+def _seated(at_table: _T | None) -> _T:
+    if at_table is None:
         raise Refusal("browser_no_table")
-    return seat
-
-
-def _at_table(app: WebApp) -> ServedTable:
-    if app.table is None:
-        raise Refusal("browser_no_table")
-    return app.table
+    return at_table
 
 
 async def _findings(app: WebApp) -> Question:
@@ -102,7 +106,7 @@ async def _findings(app: WebApp) -> Question:
 async def _log_for(app: WebApp, visitor: Visitor) -> Download:
     if visitor.viewing:
         return Download(visitor.viewing.replay.name, await visitor.viewing.data())
-    if (scene := _at_table(app).own_screen.scene).phase != "over":
+    if (scene := _seated(app.table).own_screen.scene).phase != "over":
         raise Refusal("game_not_over")
     return Download(Path(scene.file).name, await trio.Path(scene.file).read_bytes())
 
@@ -157,7 +161,7 @@ async def _go_on(app: WebApp, game: str, *, with_real_cards: bool) -> None:
 async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
     match request:
         case ask.OpenSetupRequest("rules"):
-            app.form = app.launch.rules_form(_at_table(app).own_screen.scene)
+            app.form = app.launch.rules_form(_seated(app.table).own_screen.scene)
         case ask.OpenSetupRequest(purpose):
             app.form = app.launch.setup_form(purpose)
         case ask.CloseSetupRequest():
@@ -168,14 +172,22 @@ async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
             app.form.use_preset(name)
         case ask.SubmitSetupRequest() if app.form:
             await _submit(app, app.form)
-        case ask.SavePresetRequest(name) if app.form:
-            return Question("saved", app.launch.save_preset(name, app.form))
+        case ask.SavePresetRequest(name, False) if app.form and (
+            not name or app.form.has_preset(name)
+        ):
+            app.form.replacing = name
+        case ask.SavePresetRequest(name, replacing) if app.form:
+            return Question("saved", app.launch.save_preset(name, app.form, replacing=replacing))
+        case ask.RenamePresetRequest(key, name) if app.form:
+            app.launch.rename_preset(key, name, app.form)
+        case ask.DeletePresetRequest(key) if app.form:
+            app.launch.delete_preset(key, app.form)
     return None
 
 
 async def _submit(app: WebApp, form: SetupModel) -> None:
     if form.purpose == "rules":
-        await _at_table(app).own_screen.channel.send(form.intent())
+        await _seated(app.table).own_screen.channel.send(form.intent())
     elif form.purpose == "score":
         app.go(Scoring(form.entrance().setup))
     else:

@@ -21,11 +21,13 @@ from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.narration import StoryLine
 from hand_cli.present.setup import SetupPicture
 from hand_cli.present.words import Words
+from hand_cli.settings import BOT_PAUSE_SECONDS
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.server import url_of
 from hand_cli.ui.web.visitors import Phone, Visitor
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.options import Join, Watch
+from hand_p2p.peer.play.turn_clock import CARD_SHARE
 from hand_p2p.rules.house import Rules
 
 ADDRESSES_SHOWN = 2
@@ -66,6 +68,7 @@ class OwnerPicture(Struct, frozen=True):
     notice: str  # Why the last table was refused, or closed.
     form: SetupPicture | None
     may_bring_back: bool
+    speed: str
     welcome: Welcome | None = None
     is_shared: bool = False  # This screen shows only what everyone may see.
     is_waiting_for_phone: bool = False
@@ -84,6 +87,8 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     replay: ReplayPicture | None = None
     pad: PadPicture | None = None
     league: LeaguePage | None = None  # In front of the screen.
+    may_learn: bool = False
+    card_ms: int = 0  # Between the cards of another player's turn, as it is played out.
     has_league: bool = False  # Of the group at this table.
 
 
@@ -104,27 +109,35 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
 
 
 def picture(app: WebApp, visitor: Visitor) -> Picture:
-    seat, words = app.seat_of(visitor), visitor.words
+    seat, words, signs = app.seat_of(visitor), visitor.words, _signs(app, visitor)
     rules = app.pad.model.pad.rules if app.pad else seat.scene.sheet.rules if seat else Rules()
-    lessons = _lessons(rules, visitor.signs, visitor.lang)
+    lessons = _lessons(rules, signs, visitor.lang)
     frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor is app.owner else None)
-    frame = replace(frame, league=_league(app, visitor), has_league=bool(app.group))
+    frame = replace(
+        frame,
+        league=_league(app, visitor),
+        has_league=bool(app.group),
+        may_learn=bool(
+            app.asides and not (app.asides.is_in_play or visitor.viewing or visitor.lesson)
+        ),
+        card_ms=round(1000 * CARD_SHARE * BOT_PAUSE_SECONDS[app.launch.settings.speed]),
+    )
     if app.pad:
         model, scorer = app.pad.model, app.pad.scorer_of(visitor)
-        return replace(frame, pad=pad_picture(model, scorer, _members(app), visitor.signs, words))
+        return replace(frame, pad=pad_picture(model, scorer, _members(app), signs, words))
     if (viewing := visitor.viewing) and not (seat and seat.scene.phase != "closed"):
-        shown = replay_picture(viewing.model, visitor.signs, words)
+        shown = replay_picture(viewing.model, signs, words)
         return replace(frame, replay=replace(shown, may_keep=viewing.may_keep))
     if seat and seat.scene.is_at_door and seat.scene.phase != "closed":
         return replace(frame, door=door_picture(seat.scene, words, _members(app)))
     if seat and seat.scene.phase == "lobby":
-        return replace(frame, lobby=lobby_picture(seat.scene, visitor.signs, words))
+        return replace(frame, lobby=lobby_picture(seat.scene, signs, words))
     if seat and seat.scene.phase != "closed":
-        return replace(frame, table=table_picture(seat.model, visitor.signs, words))
+        return replace(frame, table=table_picture(seat.model, signs, words))
     if isinstance(visitor, Phone):
         return frame
     last = app.launch.setup_form("solo").setup
-    return replace(frame, home=home_picture(app.home, last, visitor.signs, words))
+    return replace(frame, home=home_picture(app.home, last, signs, words))
 
 
 def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> PageMessage | None:
@@ -138,6 +151,11 @@ def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> P
     return PageMessage(picture=now, news=news)
 
 
+def _signs(app: WebApp, visitor: Visitor) -> str:
+    is_theirs = visitor.signs != "usual"
+    return visitor.signs if is_theirs else app.launch.evening_signs or visitor.signs
+
+
 def _owner(app: WebApp, words: Words) -> OwnerPicture:
     busy = "label_joining" if isinstance(app.starting, Join | Watch) else "label_starting"
     owner = OwnerPicture(
@@ -145,6 +163,7 @@ def _owner(app: WebApp, words: Words) -> OwnerPicture:
         searching=app.launch.options.network.mdns,
         busy=words.say(busy) if app.starting else "",
         notice="\n".join([*map(words.error, app.notices), *app.told]),
+        speed=app.launch.settings.speed,
         may_bring_back=bool(app.deleted),
         form=app.form.picture(words) if app.form else None,
     )
@@ -166,9 +185,10 @@ def _league(app: WebApp, visitor: Visitor) -> LeaguePage | None:
     if visitor.league is None or not (circles := app.circles_for(visitor)):
         return None
     now = datetime.now().replace(minute=0, second=0, microsecond=0)
-    facts = (app.home.collection, visitor.league, circles, now, visitor.signs)
-    if visitor.league_shown is None or visitor.league_shown[0] != (facts, visitor.lang):
-        visitor.league_shown = (facts, visitor.lang), league_page(*facts, visitor.words)
+    facts = (app.home.collection, visitor.league, circles, now, _signs(app, visitor))
+    made_from = (facts, visitor.lang, len(app.losses))
+    if visitor.league_shown is None or visitor.league_shown[0] != made_from:
+        visitor.league_shown = made_from, league_page(*facts, visitor.words, app.losses)
     return visitor.league_shown[1]
 
 

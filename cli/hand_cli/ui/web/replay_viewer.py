@@ -6,52 +6,51 @@ from pathlib import Path
 import trio
 
 from hand_cli.launch import Launch
-from hand_cli.practice import seated
-from hand_cli.present.replay.model import Trial
+from hand_cli.present.coach.report import review_of
 from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.web import requests as ask
-from hand_cli.ui.web.seat import PageSeat
-from hand_p2p.home import games_folder
+from hand_cli.ui.web.practising import Practising
+from hand_p2p.home import is_saved_in
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
 
 
 class Viewing:
-    def __init__(self, replay: OpenReplay, launch: Launch, changed: Signal) -> None:
+    def __init__(
+        self, replay: OpenReplay, launch: Launch, changed: Signal, reviewing: trio.Lock
+    ) -> None:
+        """Those who view one game share its reviews, and take turns at `reviewing`."""
         self.replay, self.model = replay, replay.model
-        self.practice: PageSeat | None = None
-        self.is_kept = isinstance(source := replay.source, Path) and (
-            source.absolute().parent == games_folder(launch.options.home).absolute()
+        self.practising: Practising | None = None
+        self.is_shown = trio.Event()
+        self.is_kept = isinstance(source := replay.source, Path) and is_saved_in(
+            launch.options.home, source
         )
         self._launch = launch
         self._changed = changed
-        self._trial: Trial | None = None
+        self._reviewing = reviewing
         self._scope = trio.CancelScope()
 
     async def run(self) -> None:
-        """Check the proofs, and review each round that is looked at, until closed."""
-        model = self.model
+        """Check the proofs and review the game, until closed. Practice has the processor first."""
         self.replay.check(soon_in_trio(self._changed))
         try:
             with self._scope:
-                async with background() as nursery:
-                    nursery.start_soon(self._practise)
-                    while True:
-                        await self._changed.until(lambda: not model.is_reviewed)
-                        work = model.reviewing()
-                        model.take_review(
-                            await trio.to_thread.run_sync(work, abandon_on_cancel=True)
-                        )
-                        self._changed.notify()
+                while True:
+                    async with background() as nursery:
+                        nursery.start_soon(self._review)
+                        await self._changed.until(lambda: self.practising)
+                    assert self.practising is not None
+                    await self.practising.run()
+                    self.practising = None
+                    self._changed.notify()
         finally:
             self.replay.abandon()
 
     def go_back(self) -> None:
         """From practice to the replay, and from the replay to wherever it was opened."""
-        if self._trial is None:
-            self._scope.cancel()
-        self._trial = None
+        (self.practising or self).close()
 
     def close(self) -> None:
         self._scope.cancel()
@@ -66,8 +65,10 @@ class Viewing:
                 self.model.cursor.jump(round, turn)
             case ask.EyesRequest(seat):
                 self.model.look_through(seat)
-            case ask.TryRequest():
-                self._trial = self._trial or self.model.trial()
+            case ask.TryRequest() if self.practising is None:
+                self.practising = Practising(self.model.practice(), self._launch, self._changed)
+            case ask.PuzzlesRequest(place) if self.practising is None:
+                self.practising = Practising(self.model.puzzles(place), self._launch, self._changed)
             case ask.BackRequest():
                 self.go_back()
 
@@ -92,16 +93,12 @@ class Viewing:
         source = self.replay.source
         return source if isinstance(source, bytes) else await trio.Path(source).read_bytes()
 
-    async def _practise(self) -> None:
-        while True:
-            await self._changed.until(lambda: self._trial)
-            assert self._trial is not None
-            async with seated(self._launch, self._trial) as channel, background() as nursery:
-                seat = self.practice = PageSeat(channel, self._changed)
-                nursery.start_soon(seat.follow)
-                await self._changed.until(partial(self._is_over, seat))
-            self.practice = self._trial = None
+    async def _review(self) -> None:
+        await self.is_shown.wait()
+        model, go_on = self.model, trio.from_thread.check_cancelled
+        while model.unreviewed is not None:
+            async with self._reviewing:
+                if (round := model.unreviewed) is not None:
+                    work = partial(review_of, model.saved, round, go_on)
+                    model.take_review(await trio.to_thread.run_sync(work, abandon_on_cancel=True))
             self._changed.notify()
-
-    def _is_over(self, seat: PageSeat) -> bool:
-        return self._trial is None or seat.scene.phase == "closed"

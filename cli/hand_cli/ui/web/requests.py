@@ -35,6 +35,7 @@ class VisibleRequest(Tagged, frozen=True): visible: bool
 class LanguageRequest(Tagged, frozen=True): lang: Lang
 class SignsRequest(Tagged, frozen=True): signs: Signs
 class RenameRequest(Tagged, frozen=True): name: str
+class LessonRequest(Tagged, frozen=True): ...
 class LeagueRequest(Tagged, frozen=True): choice: LeagueChoice | None = LeagueChoice()
 
 # Only the computer's own page may ask these.
@@ -45,6 +46,7 @@ class ResumeRequest(Tagged, frozen=True): id: str
 class ReplayRequest(Tagged, frozen=True): id: str
 class DoctorRequest(Tagged, frozen=True): ...
 class KeepRequest(Tagged, frozen=True): ...
+class SpeedRequest(Tagged, frozen=True): speed: Literal["slow", "normal", "fast"]
 class MoreGamesRequest(Tagged, frozen=True): ...
 class SearchRequest(Tagged, frozen=True): text: str
 class ExportAllRequest(Tagged, frozen=True): group: str = ""
@@ -84,7 +86,13 @@ class OpenSetupRequest(Tagged, frozen=True): purpose: Purpose
 class CloseSetupRequest(Tagged, frozen=True): ...
 class SubmitSetupRequest(Tagged, frozen=True): ...
 class PresetRequest(Tagged, frozen=True): name: str | None
-class SavePresetRequest(Tagged, frozen=True): name: str
+class DeletePresetRequest(Tagged, frozen=True): key: str
+class SavePresetRequest(Tagged, frozen=True):
+    name: str  # Empty gives up replacing one.
+    replacing: bool = False
+class RenamePresetRequest(Tagged, frozen=True):
+    key: str
+    name: str
 class EditSetupRequest(Tagged, frozen=True):
     key: str
     value: SetupValue
@@ -95,6 +103,7 @@ class DownloadRequest(Tagged, frozen=True): ...
 
 # In the replay viewer.
 class TryRequest(Tagged, frozen=True): ...
+class PuzzlesRequest(Tagged, frozen=True): place: Number
 class BackRequest(Tagged, frozen=True): ...
 class StepRequest(Tagged, frozen=True): by: Literal[-1, 1]
 class EyesRequest(Tagged, frozen=True): seat: Number | None
@@ -127,18 +136,20 @@ ListRequest = KeepRequest | MoreGamesRequest | SearchRequest | ExportAllRequest
 GameRequest = StrikeRequest | PutInRequest | DeleteRequest | BringBackRequest
 ShelfRequest = ListRequest | GameRequest | JoinNamesRequest | SeasonRequest | MakeGroupRequest
 AppRequest = GoRequest | GoOnRequest | PadAgainRequest
-FieldRequest = PresetRequest | SavePresetRequest | EditSetupRequest
+OwnPresetRequest = SavePresetRequest | RenamePresetRequest | DeletePresetRequest
+FieldRequest = PresetRequest | OwnPresetRequest | EditSetupRequest
 FormRequest = OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | FieldRequest
 DoorRequest = SitDownRequest | AskForHandoverRequest | LookRequest
-ViewerRequest = StepRequest | EyesRequest | SeekRequest | TryRequest | BackRequest
+ViewerRequest = StepRequest | EyesRequest | SeekRequest | TryRequest | PuzzlesRequest | BackRequest
 ReplayingRequest = ViewerRequest | ReviewRequest | DownloadRequest
-OwnerRequest = AppRequest | ShelfRequest | DoctorRequest | FormRequest
+OwnerRequest = AppRequest | ShelfRequest | DoctorRequest | SpeedRequest | FormRequest
 LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
 IntentRequest = LobbyRequest | DoorRequest | SayRequest | AutoplayRequest
 LinkRequest = PulseRequest | VisibleRequest
 PageRequest = (
     LinkRequest
     | LeagueRequest
+    | LessonRequest
     | PadAction
     | PersonalRequest
     | OwnerRequest

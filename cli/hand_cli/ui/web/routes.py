@@ -20,6 +20,7 @@ from hand_p2p.peer.addresses import may_call
 
 PAGE = Path(__file__).parent / "page"
 _ENCODED_CODE = re.compile(r"/%23([0-9]{6})")  # As some scanners write a QR code's link.
+_SPRITES = ("cards", "icons", "faces")
 _SOCKETS = {"/socket": converse, "/game": take_upload}
 
 # Not left to `mimetypes`: many Windows registries call a script plain text, and it would not run.
@@ -83,5 +84,5 @@ def _found(request: Request, content: bytes, kind: str) -> Response:
 
 def _with_sprites(page: Path) -> bytes:
     """A browser would fetch a file of sprites again for each card that it draws anew."""
-    sprites = b"".join((PAGE / "art" / name).read_bytes() for name in ("cards.svg", "icons.svg"))
+    sprites = b"".join((PAGE / "art" / f"{name}.svg").read_bytes() for name in _SPRITES)
     return page.read_bytes().replace(b"<!-- sprites -->", sprites)

@@ -7,7 +7,7 @@ import trio
 from hand_cli.present.seat.actions import SeatAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.menu import GetUp
-from hand_cli.present.seat.model import SeatModel
+from hand_cli.present.seat.model import HINT, SeatModel
 from hand_cli.present.words import Words
 from hand_cli.ui.acting import carry_out
 from hand_p2p.node.seat_channel import SeatChannel
@@ -30,7 +30,9 @@ class PageSeat:
         reply = self.model.do(action, words)
         if reply is None:
             self._changed.notify()  # The screen need not wait for the work to be kept.
-        return await carry_out(reply, self.model, self.channel, words)
+        left_to_do = await carry_out(reply, self.model, self.channel, words)
+        is_in_picture = isinstance(left_to_do, Question) and left_to_do.id == HINT
+        return None if is_in_picture else left_to_do
 
     async def follow(self) -> None:
         """Keep up with the channel until it is closed."""
@@ -49,6 +51,9 @@ class PageSeat:
                 self._changed.notify()
             seen = self._changed.count
             with suppress(Refusal):
+                if reading := self.model.reading_to_tell():
+                    await self.channel.send(reading)
+                    await carry_out(None, self.model, self.channel, Words())
                 if thinking:
                     await carry_out(thinking, self.model, self.channel, Words())
             with trio.move_on_after(pause):

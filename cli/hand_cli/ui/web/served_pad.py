@@ -1,6 +1,5 @@
 """The score pad that this computer keeps, and the browsers that have come to it."""
 
-import hashlib
 import secrets
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from hand_cli.present.pad.actions import PadAction
 from hand_cli.present.pad.model import PadModel, Scorer, new_pad
 from hand_cli.saved.pad_file import PadFile, PadNotes, Scoring, read_pad
-from hand_cli.ui.web.visitors import Owner, Phone, Visitor
+from hand_cli.ui.web.visitors import Owner, Phone, Visitor, phone_id
 from hand_p2p.node.code_at_door import check_code, guarded_code
 from hand_p2p.peer.typed import cut_name
 from hand_p2p.rules.refusal import Refusal
@@ -37,7 +36,7 @@ class ServedPad:
         return self._scorers[visitor.id] if isinstance(visitor, Phone) else self._own
 
     async def admit(self, secret: str, typed_code: str, address: str) -> Phone:
-        id = hashlib.sha256(secret.encode()).hexdigest()
+        id = phone_id(secret)
         if id not in self._scorers:
             if not typed_code or len(self._scorers) >= PHONES_MAX:
                 raise Refusal("too_many_watchers" if typed_code else "code_not_given")

@@ -3,12 +3,10 @@
 Which seat each is shown is for the peer to say. This only gives each its own channel.
 """
 
-import hashlib
-
 import trio
 
 from hand_cli.ui.web.seat import PageSeat
-from hand_cli.ui.web.visitors import Owner, Phone, Visitor
+from hand_cli.ui.web.visitors import Owner, Phone, Visitor, phone_id
 from hand_p2p.node.runner import Node
 from hand_p2p.peer.people.person import OWN_SCREEN
 from hand_p2p.peer.people.screens import Sight
@@ -38,8 +36,7 @@ class ServedTable:
         return visitor.seat if isinstance(visitor, Phone) else self.own_screen
 
     async def admit(self, secret: str, typed_code: str, address: str) -> Phone:
-        """Only the hash of a phone's secret is kept, so nothing on the disk leads to its hand."""
-        id = hashlib.sha256(secret.encode()).hexdigest()
+        id = phone_id(secret)
         channel = await self._node.open_screen(id, typed_code, address)
         phone = self.phones.get(id)
         if phone is None or phone.seat is None or phone.seat.channel is not channel:

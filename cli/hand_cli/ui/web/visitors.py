@@ -1,10 +1,12 @@
 """Who has the page open: this computer's owner, with the token that was printed, or a phone."""
 
+import hashlib
 import secrets
 from dataclasses import dataclass, field
 
 from hand_cli.present.pictures.league import LeagueChoice, LeaguePage
 from hand_cli.ui.web.guards import LOOPBACK
+from hand_cli.ui.web.practising import Practising
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.wording import PageWords
@@ -21,6 +23,7 @@ class Visitor:
     league: LeagueChoice | None = None  # While they have it open.
     league_shown: tuple[object, LeaguePage] | None = None  # With all that it was made from.
     viewing: Viewing | None = None  # A replay, in front of whatever else they would see.
+    lesson: Practising | None = None  # Likewise.
 
     @property
     def words(self) -> PageWords:
@@ -41,3 +44,8 @@ class Owner(Visitor):
 class Phone(Visitor):
     id: str = ""
     seat: PageSeat | None = None
+
+
+def phone_id(secret: str) -> str:
+    """Only the hash of a phone's secret is kept, so nothing on the disk leads to its hand."""
+    return hashlib.sha256(secret.encode()).hexdigest()

@@ -7,6 +7,7 @@ import { send } from "./link.js";
 import { callOut, stayAwake } from "./shared.js";
 import { play } from "./sound.js";
 import { announce, state, toast, update } from "./state.js";
+import { promptOf } from "./table.js";
 import { say } from "./words.js";
 
 const SHOWN_NEWS = ["link", "seats", "refusal"]; // The rest shows on the table by itself.
@@ -43,7 +44,8 @@ export function noticeChanges(before, now, news) {
 }
 
 /** @param {TablePicture | undefined} old @param {TablePicture} table */
-function noticeHand(old, { hand, prompt }) {
+function noticeHand(old, table) {
+  const { hand, pointer } = table;
   const held = copyIds(hand?.groups.flatMap((group) => group.cards) ?? []);
   state.selected = state.selected.filter((id) => held.includes(id));
   const isFromMenu = state.question?.id.startsWith("menu");
@@ -51,7 +53,8 @@ function noticeHand(old, { hand, prompt }) {
   if (hand?.drawn && hand.drawn !== old?.hand?.drawn) {
     announce(say("browser_you_got", { card: cardName(hand.drawn) }));
   }
-  if (hand?.ask && prompt !== old?.prompt) announce(prompt);
+  const isNew = promptOf(table) !== (old && promptOf(old));
+  if ((hand?.ask || pointer) && isNew) announce(promptOf(table));
 }
 
 /** The QR code comes up for the owner to scan, and goes once they have.

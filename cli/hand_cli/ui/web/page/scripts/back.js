@@ -4,7 +4,7 @@ import { find } from "./dom.js";
 import { send } from "./link.js";
 import { state } from "./state.js";
 
-const isReplaying = () => Boolean(state.picture?.replay || state.picture?.table?.is_practice);
+const isReplaying = () => Boolean(state.picture?.replay || state.picture?.table?.exercise);
 
 export function offerWayBack() {
   const canGoBack = isReplaying() || state.dialog || state.picture?.league;

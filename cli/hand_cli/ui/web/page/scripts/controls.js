@@ -40,9 +40,11 @@ export const icon = (name) =>
  * @param {{ look?: string, icon?: string, [attribute: string]: unknown }} [options]
  */
 export function button(label, action, { look, icon: name, ...props } = {}) {
+  // A button that appears must not take over the element of its neighbour, under a finger or focus.
+  const key = props.id ?? (typeof action === "function" ? name : action.do);
   return h(
     look ? `button.button.${look}` : "button.button",
-    { type: "button", onclick: () => perform(action), ...props },
+    { key, type: "button", onclick: () => perform(action), ...props },
     name && icon(name),
     label && h("span.label", {}, label),
   );
@@ -126,10 +128,11 @@ export const nameplate = (name) => h("bdi.name", {}, name);
 /** A flag, or a letter with its marks, is several code points. @param {string} name */
 const initial = (name) => [...new Intl.Segmenter().segment(name)][0]?.segment.toUpperCase();
 
-/** @param {Pick<SeatPicture, "name" | "kind">} player @param {number} seat */
-export function avatar({ name, kind }, seat) {
-  const face = kind === "bot" ? icon(kind) : initial(name);
-  return h("span.avatar", { "data-seat": seat, "aria-hidden": true }, face);
+/** @param {{ name: string, kind: string, face?: number }} player @param {number} seat */
+export function avatar({ name, kind, face }, seat) {
+  const drawn = face && h("svg.face", {}, h("use", { href: `#face-${face}` }));
+  const shown = drawn || (kind === "bot" ? icon(kind) : initial(name));
+  return h("span.avatar", { class: { drawn }, "data-seat": seat, "aria-hidden": true }, shown);
 }
 
 /**

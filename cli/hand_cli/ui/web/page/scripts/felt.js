@@ -14,18 +14,31 @@ const MELD_CARD_PX_MIN = 22; // Its rank is then just over 12 px high.
 let shownMelds = /** @type {string[]} */ ([]);
 
 /** @param {BoardPicture} board @param {HandPicture | null} hand */
-export function felt(board, hand, told = "") {
-  const last = board.story.at(-1);
+export function felt(board, hand, told = "", meant = /** @type {Lit | undefined} */ (undefined)) {
   return [
-    h("div.piles", {}, stock(board, hand), fire(board, hand)),
+    h("div.piles", {}, stock(board, hand, meant?.pile), fire(board, hand, meant?.pile)),
     h(
       "div.ground-frame",
       {},
-      ground(board, hand),
+      ground(board, hand, meant?.melds ?? []),
       h("button.more", { "aria-label": say("browser_more_melds"), onclick: scrollGround }),
     ),
-    h("p.story", {}, withCards(told || (last?.text ?? ""))),
+    told ? h("p.story", {}, withCards(told)) : latestTurns(board),
   ];
+}
+
+/** Those since the viewer's own, or as many as there is room for. A tap shows more.
+ * @param {BoardPicture} board */
+function latestTurns({ story, viewer, seats }) {
+  const since = story.slice(1 - seats.length);
+  const own = since.map(({ seat }) => seat).lastIndexOf(viewer ?? -1);
+  const shown = since.slice(Math.min(own + 1, since.length - 1));
+  return h(
+    "button.story",
+    { disabled: !shown.length, title: say("browser_story"), onclick: opens(storyDialog) },
+    shown.map(({ seat, text }) => h("span.told", { "data-seat": seat }, withCards(text))),
+    !shown.length && h("span.unseen", {}, say("browser_story")),
+  );
 }
 
 /** Make the melds as large as they can be with all of them in sight. If they cannot all be, say
@@ -46,7 +59,7 @@ export function fitGround() {
   area.classList.toggle("overflows", !fits());
   area.scrollTop = scrolled;
   const changed = melds.filter((_, number) => states[number] !== shownMelds[number]);
-  const wanted = changed.find((meld) => meld.matches(".lit")) ?? changed.at(-1);
+  const wanted = changed.find((meld) => meld.matches(".lit, .meant")) ?? changed.at(-1);
   if (!fits()) wanted?.scrollIntoView({ block: "nearest" });
   shownMelds = states;
   signpost();
@@ -67,13 +80,13 @@ function scrollGround() {
   area.scrollTop = isAtEnd ? 0 : area.scrollTop + area.clientHeight * 0.7;
 }
 
-/** @param {BoardPicture} board @param {HandPicture | null} hand */
-function stock(board, hand) {
+/** @param {BoardPicture} board @param {HandPicture | null} hand @param {Lit["pile"]} [meant] */
+function stock(board, hand, meant) {
   const lit = hand?.ask === "draw";
   return h(
     "button.pile.stock",
     {
-      class: { lit, shuffling: !board.deal },
+      class: { lit: lit && meant !== "fire", meant: meant === "stock", shuffling: !board.deal },
       disabled: !hand,
       "aria-label": say("browser_stock_label", { count: board.stock }),
       onclick: moves.draw,
@@ -89,8 +102,8 @@ function stock(board, hand) {
 }
 
 /** A tap takes from the fire, or throws the selected card on it, or else spreads it out.
- * @param {BoardPicture} board @param {HandPicture | null} hand */
-function fire({ fire: cards }, hand) {
+ * @param {BoardPicture} board @param {HandPicture | null} hand @param {Lit["pile"]} [meant] */
+function fire({ fire: cards }, hand, meant) {
   const top = cards.at(-1);
   const takes = hand?.ask === "draw";
   const discards = hand?.ask === "play" && moves.chosen().length === 1;
@@ -98,7 +111,7 @@ function fire({ fire: cards }, hand) {
   return h(
     "button.pile.fire",
     {
-      class: { lit: takes || discards },
+      class: { lit: (takes && meant !== "stock") || discards, meant: meant === "fire" },
       onclick: takes ? moves.take : discards ? () => moves.discard() : opens(storyDialog),
       onpointerdown: takes ? dragsPile(moves.take) : null,
     },
@@ -117,8 +130,8 @@ function fire({ fire: cards }, hand) {
   );
 }
 
-/** @param {BoardPicture} board @param {HandPicture | null} hand */
-function ground(board, hand) {
+/** @param {BoardPicture} board @param {HandPicture | null} hand @param {number[]} meant */
+function ground(board, hand, meant) {
   const lit = hand?.ask === "play" && hand.can_lay && moves.chosen().length > 2;
   const onclick = (/** @type {Event} */ { target, currentTarget }) => {
     if (lit && target === currentTarget) moves.lay();
@@ -132,15 +145,17 @@ function ground(board, hand) {
       onclick,
       onscroll: signpost,
     },
-    board.melds.map((meld, number) => meldButton(meld, number, board.seats[meld.owner].name)),
+    board.melds.map((meld, number) =>
+      meldButton(meld, number, board.seats[meld.owner].name, meant.includes(number)),
+    ),
     !board.melds.length &&
       board.deal &&
       h("p", {}, say("browser_ground_empty", { minimum: board.minimum })),
   );
 }
 
-/** @param {MeldPicture} meld @param {number} number @param {string} name */
-function meldButton({ cards, stands_for, owner, fresh }, number, name) {
+/** @param {MeldPicture} meld @param {number} number @param {string} name @param {boolean} meant */
+function meldButton({ cards, stands_for, owner, fresh }, number, name, meant) {
   const [chosen, ids] = [moves.chosen(), copyIds(cards)];
   const lit = moves.fits(chosen, number);
   const wanted = chosen.length ? [] : moves.naturalsFor(number);
@@ -153,9 +168,9 @@ function meldButton({ cards, stands_for, owner, fresh }, number, name) {
   return h(
     "button.meld.cards",
     {
-      class: { lit, wanted: wanted.length, fresh },
+      class: { lit, meant, wanted: wanted.length, fresh },
       "data-meld": number,
-      "data-state": `${cards} ${lit}`,
+      "data-state": `${cards} ${lit} ${meant}`,
       "data-seat": owner,
       title: label,
       tabindex: lit ? 0 : -1,

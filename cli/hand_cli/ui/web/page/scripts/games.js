@@ -76,7 +76,13 @@ function gameRow({ id, row, scores, readable, resumable, may_go_on, is_refused, 
     resumable
       ? button(say("label_resume"), { do: "resume", id }, { look: "primary" })
       : may_go_on && button(say("shelf_go_on"), goOn, { look: "primary" }),
-    readable && iconButton("play", say("label_replay"), { do: "replay", id }, { look: "square" }),
+    readable &&
+      iconButton(
+        "play",
+        say("label_replay"),
+        { do: "replay", id },
+        { look: "square", id: `replay ${id}` },
+      ),
     iconButton("menu", say("shelf_more"), opens(gameDialog(id)), { look: "square" }),
   );
 }

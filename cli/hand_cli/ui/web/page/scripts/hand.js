@@ -1,7 +1,7 @@
 // The player's cards, and the buttons that play them.
 
 import { bigCard, cardName, cardOf } from "./cards.js";
-import { button } from "./controls.js";
+import { button, icon } from "./controls.js";
 import { h } from "./dom.js";
 import { dragsCards } from "./drag.js";
 import * as moves from "./moves.js";
@@ -37,6 +37,7 @@ export function heldCards(hand) {
     "div.hand",
     {
       role: "group",
+      class: { pointed: hand.lit.length || hand.thrown !== null },
       "aria-label": say("label_your_hand"),
       style: `--widths: ${widest(rows)}; --rows: ${rows.length}`,
     },
@@ -76,18 +77,22 @@ const widest = (rows) =>
 function heldCard(id, hand, standsFor, atCursor, drawn) {
   const [card, selected] = [cardOf(id), state.selected.includes(id)];
   const fits = hand.fits.some((fit) => fit.cards.includes(card));
+  const place = moves.heldIds().indexOf(id);
+  const [meant, thrown] = [hand.lit.includes(place), hand.thrown === place];
   return h(
     "button.held",
     {
       id,
-      class: { drawn, fits, lifted: state.carried.includes(id) },
+      class: { drawn, fits, meant, thrown, lifted: state.carried.includes(id) },
       tabindex: atCursor ? 0 : -1,
       "aria-label": fits ? say("browser_card_fits", { card: cardName(card) }) : cardName(card),
       "aria-pressed": selected,
+      "aria-current": meant || thrown ? "step" : null,
       onclick: () => moves.toggle(id),
       onpointerdown: dragsCards(() => (selected ? moves.chosen() : [id])),
     },
     bigCard(card, { "data-spot": `hand ${id}` }, standsFor),
+    thrown && icon("fire"),
   );
 }
 
@@ -123,8 +128,8 @@ export function openingTotal({ opening }) {
   );
 }
 
-/** @param {HandPicture} hand @param {BoardPicture} board */
-export function moveButtons(hand, board) {
+/** @param {HandPicture} hand @param {BoardPicture} board @param {Lit} [meant] */
+export function moveButtons(hand, board, meant) {
   const count = moves.chosen().length;
   const melded = hand.groups.some((group) => group.points !== null);
   const enough = !hand.opening || hand.opening.points >= hand.opening.minimum;
@@ -132,11 +137,12 @@ export function moveButtons(hand, board) {
   const offer = (id, move, allowed, likely) =>
     button(say(`browser_${id}`), move, { id, disabled: !allowed, look: likely ? "primary" : "" });
   const lays = hand.can_lay && (count > 2 || (melded && !count));
+  const takes = meant?.pile === "fire";
   const gather = offer("gather", moves.gather, count > 1, false);
   const offers = {
     draw: () => [
-      offer("draw", moves.draw, true, true),
-      count > 1 ? gather : offer("take", moves.take, board.fire.length > 0, false),
+      offer("draw", moves.draw, true, !takes),
+      count > 1 ? gather : offer("take", moves.take, board.fire.length > 0, takes),
     ],
     play: () => [
       count === 2 ? gather : offer("lay", () => moves.lay(), lays, lays && (enough || count > 2)),

@@ -4,7 +4,7 @@ import { bigCard } from "./cards.js";
 import { avatar, button, dialog, iconButton, opens, submitting } from "./controls.js";
 import { h } from "./dom.js";
 import { savedGames } from "./games.js";
-import { learnDialog } from "./learn.js";
+import { learnDialog, lessonButton } from "./learn.js";
 import { send } from "./link.js";
 import { languageButton } from "./menu.js";
 import { listing, say } from "./words.js";
@@ -51,7 +51,7 @@ export function nameField(name) {
 }
 
 /** @param {HomePicture} home @param {OwnerPicture} owner */
-function hero({ solo, differences }, { name }) {
+function hero({ solo, differences, games, has_games }, { name }) {
   const fan = FAN.map((card, place) => bigCard(card, { style: `--place: ${place - 2}` }));
   return h(
     "section.hero",
@@ -86,6 +86,7 @@ function hero({ solo, differences }, { name }) {
         ),
       ),
       h("small", {}, solo, " ", h("b", {}, differences.join(" · "))),
+      games && !has_games && lessonButton(),
     ),
   );
 }

@@ -93,7 +93,7 @@ function grid(league, heads, cells) {
 }
 
 /** @param {LeaguePage} league @param {PersonPage} person */
-function personDialog(league, { name, form, facts, rivals, games }) {
+function personDialog(league, { name, form, facts, rivals, games, trend }) {
   const { rival } = league.choice;
   return dialog(
     { id: "person", title: name, close: showing(league, { person: "", rival: "" }) },
@@ -107,6 +107,18 @@ function personDialog(league, { name, form, facts, rivals, games }) {
       facts.map(([label, value]) =>
         h("p.row", {}, h("span.grows.soft", {}, label), h("b", {}, value)),
       ),
+      trend && [
+        h("h3", {}, say("browser_trend_title")),
+        h("p", { role: "status" }, trend.told),
+        trend.losses.length > 1 && [
+          h("small", {}, say("browser_trend")),
+          chart(
+            say("browser_trend"),
+            trend.losses.map((loss) => [loss]),
+            { highestOnTop: false },
+          ),
+        ],
+      ],
       h("h3", {}, say("league_duels")),
       rivals.map(([other, ahead, behind]) =>
         h(

@@ -1,7 +1,7 @@
 // How to play, with cards to look at. Enough for a first game.
 
 import { cardRow } from "./cards.js";
-import { dialog } from "./controls.js";
+import { button, closing, dialog } from "./controls.js";
 import { h } from "./dom.js";
 import { say } from "./words.js";
 
@@ -20,6 +20,9 @@ const KEYS = {
   undo: "U",
   order: "S / A / H",
 };
+
+export const lessonButton = (look = "") =>
+  button(say("label_lesson"), closing({ do: "lesson" }), { icon: "play", look });
 
 /** @param {Picture} picture */
 export function learnDialog(picture) {
@@ -42,6 +45,7 @@ export function learnDialog(picture) {
   ]);
   return dialog(
     { id: "learn", title: say("browser_learn"), wide: true },
+    picture.may_learn && lessonButton("primary"),
     h(
       "div.lessons",
       {},

@@ -27,6 +27,8 @@ const FIRST_MESSAGE_MS = 6000;
 
 const page = /** @type {HTMLElement} */ (find("#page"));
 let opener = /** @type {Element | null} */ (null); // What had the focus before a dialog.
+/** @type {Map<string | undefined, string>} The id of what had the focus, by the screen it was on. */
+const leftFrom = new Map();
 let inbox = Promise.resolve();
 
 onChange(render);
@@ -69,15 +71,18 @@ async function receive(message) {
 /** @param {Picture} picture @param {StoryLine[]} news */
 function show(picture, news) {
   const before = state.picture;
-  if (before && screenName(before) !== screenName(picture)) {
+  const hasMoved = before && screenName(before) !== screenName(picture);
+  if (hasMoved) {
+    leftFrom.set(screenName(before), document.activeElement?.id ?? "");
     Object.assign(state, { dialog: null, question: null, toast: null, dismissed: [] });
     scrollTo(0, 0);
   }
   noticeChanges(before, picture, news);
   if (picture.replay && picture.replay.told !== before?.replay?.told) announce(picture.replay.told);
-  animated(boardOf(before), boardOf(picture), () =>
+  animated(boardOf(before), boardOf(picture), picture.card_ms ?? 0, () =>
     update({ picture, knock: null, ended: "", lost: false }),
   );
+  if (hasMoved) document.getElementById(leftFrom.get(screenName(picture)) ?? "")?.focus();
 }
 
 function render() {
@@ -117,7 +122,7 @@ function screen(picture) {
   if (picture.pad) return padScreen(picture, picture.pad);
   if (picture.lobby) return lobbyScreen(picture, picture.lobby);
   if (picture.table)
-    return tableScreen(picture.table, picture.table.is_practice ? null : picture.owner);
+    return tableScreen(picture.table, picture.table.exercise ? null : picture.owner);
   if (picture.replay) return replayScreen(picture.replay);
   return picture.door ? doorScreen(picture.door) : farewell("");
 }
@@ -157,6 +162,7 @@ const farewell = (text) =>
 
 /** @param {Picture} picture */
 const screenName = (picture) =>
+  picture.table?.exercise ??
   ["home", "door", "lobby", "table", "replay", "pad"].find((name) => name in picture);
 
 /** @param {Picture | null} picture */

@@ -34,6 +34,7 @@ export function languageButton() {
 export function menuDialog(picture) {
   const { table, owner } = picture;
   if (!table) return null;
+  const { board } = table;
   const playing = table.hand !== null && !table.summary?.over;
   /** @param {string} key @param {string} icon @param {import("./controls.js").Action} action */
   const item = (key, icon, action) => button(say(`browser_${key}`), action, { icon });
@@ -59,6 +60,7 @@ export function menuDialog(picture) {
         preference("fourColours", "browser_four_colours"),
         preference("sound", "browser_sound"),
         playing && [preference("warnings", "browser_warnings"), clockField(table)],
+        owner && board.seats.some(({ kind }) => kind === "bot") && speedField(owner),
         languageButton(),
       ),
     ),
@@ -99,6 +101,16 @@ function preference(name, key) {
     update();
   };
   return field(say(key), checkbox(preferences[name], change));
+}
+
+/** @param {OwnerPicture} owner */
+function speedField({ speed }) {
+  /** @type {[string, string][]} */
+  const speeds = ["slow", "normal", "fast"].map((each) => [each, say(`browser_speed_${each}`)]);
+  return field(
+    say("browser_speed"),
+    select(speeds, speed, (speed) => send({ do: "speed", speed })),
+  );
 }
 
 /** @param {TablePicture} table */

@@ -23,9 +23,10 @@ export const droppedAt = (id, box) => dropped.set(id, box);
 /**
  * @param {BoardPicture | undefined} before
  * @param {BoardPicture | undefined} after
+ * @param {number} cardMs Between the cards of another player's turn.
  * @param {() => void} render
  */
-export function animated(before, after, render) {
+export function animated(before, after, cardMs, render) {
   if (!before || !after || stillness.matches || document.hidden) return render();
   const sameDeal = before.deal === after.deal;
   const old = sameDeal ? spots() : new Map();
@@ -34,14 +35,20 @@ export function animated(before, after, render) {
   const now = spots();
   const gone = [...old].filter(([id]) => !now.has(id)).map(([, spot]) => spot);
   const mover = sameDeal && after.turns === before.turns + 1 ? after.last : null;
-  let delay = 0;
-  for (const [id, spot] of now) {
+  // Another player's turn comes all at once. It is shown as it was played, with the discard last.
+  const isPlayedOut = mover && mover.seat !== after.viewer && find(".table");
+  const isDiscard = (/** @type {string} */ id) => Number(id.startsWith("fire"));
+  let [dealt, played] = [0, isPlayedOut && mover.taken ? 1 : 0];
+  for (const [id, spot] of [...now].sort(([one], [other]) => isDiscard(one) - isDiscard(other))) {
     const twin = gone.findIndex(({ card }) => card === spot.card);
-    const known = old.get(id) ?? (twin < 0 ? null : gone.splice(twin, 1)[0]);
+    const known = old.get(id) ?? (twin < 0 || isPlayedOut ? null : gone.splice(twin, 1)[0]);
     if (known) slide(spot, known.box);
-    else if (id.startsWith("hand")) fly(spot, boxOf(".stock .heap"), STAGGER_MS * delay++);
-    else if (mover) fly(spot, seatBox(mover.seat), STAGGER_MS * delay++);
+    else if (id.startsWith("hand")) fly(spot, boxOf(".stock .heap"), STAGGER_MS * dealt++);
+    else if (mover) fly(spot, seatBox(mover.seat), (isPlayedOut ? cardMs : STAGGER_MS) * played++);
   }
+  // The result of a round waits for its last card.
+  const playedMs = (isPlayedOut ? cardMs * played : 0) + FLIGHT_MS;
+  if (mover) document.body.style.setProperty("--played", `${playedMs}ms`);
   if (sameDeal) showPickUp(before, after, mover);
 }
 
@@ -89,6 +96,7 @@ function fly({ element, box }, from, delay) {
     easing: EASING,
     fill: /** @type {const} */ ("both"),
   };
+  flyer.animate({ opacity: [0, 0] }, delay);
   flyer.animate(path, timing).onfinish = () => flyer.remove();
   element.animate({ opacity: [0, 0] }, FLIGHT_MS + delay);
 }

@@ -30,6 +30,8 @@ interface Picture {
   replay?: ReplayPicture;
   pad?: PadPicture;
   league?: LeaguePage;
+  may_learn?: boolean;
+  card_ms?: number;
   has_league?: boolean;
 }
 
@@ -45,6 +47,7 @@ interface OwnerPicture {
   notice: string;
   form: SetupPicture | null;
   may_bring_back: boolean;
+  speed: string;
   welcome: Welcome | null;
   is_shared: boolean;
   is_waiting_for_phone: boolean;
@@ -57,6 +60,8 @@ interface SetupPicture {
   presets: SetupOption[];
   preset: number | null;
   may_have_group: boolean;
+  is_own_preset: boolean;
+  replacing: string;
 }
 
 interface SetupRow {
@@ -190,6 +195,7 @@ interface LobbySeat {
   name: string;
   kind: string;
   note: string;
+  face: number;
   ready: boolean;
   absence: string;
   removable: boolean;
@@ -256,7 +262,8 @@ interface TablePicture {
   chat: ChatLine[];
   autoplay: boolean;
   clock: ClockPicture;
-  is_practice: boolean;
+  pointer: Pointer | null;
+  exercise: "lesson" | "practice" | "puzzle" | null;
   menu: MenuItem[];
 }
 
@@ -278,6 +285,7 @@ interface SeatPicture {
   name: string;
   kind: string;
   note: string;
+  face: number;
   count: number;
   opened: boolean;
   score: number;
@@ -312,6 +320,8 @@ interface HandPicture {
   can_undo: boolean;
   hints: boolean;
   can_arrange: boolean;
+  lit: number[];
+  thrown: number | null;
 }
 
 interface Bunch {
@@ -344,6 +354,7 @@ interface ScoreSheet {
   leaders: number[];
   notes: string[];
   result: string;
+  chart: Chart;
 }
 
 interface ScoreRow {
@@ -365,10 +376,17 @@ interface Team {
   total: number;
 }
 
+interface Chart {
+  label: string;
+  moments: number[][];
+  is_highest_best: boolean;
+}
+
 interface SummaryPicture {
   id: string;
   title: string;
   text: string;
+  events: RoundEvent[];
   hands: ShownHand[];
   over: boolean;
   won: boolean;
@@ -378,10 +396,17 @@ interface SummaryPicture {
   needs: string[];
 }
 
+interface RoundEvent {
+  kind: "bonus" | "burn" | "game" | "hand";
+  title: string;
+  text: string;
+}
+
 interface ShownHand {
   seat: number;
   cards: (string | null)[];
   score: number;
+  sum: string;
   crowned: boolean;
 }
 
@@ -417,6 +442,19 @@ interface ClockPicture {
   left: number | null;
 }
 
+interface Pointer {
+  text: string;
+  lit: Lit;
+  answers: Choice[];
+}
+
+interface Lit {
+  cards: string[];
+  discard: string | null;
+  melds: number[];
+  pile: "fire" | "stock" | null;
+}
+
 interface ReplayPicture {
   title: string;
   verdict: Verdict;
@@ -425,11 +463,15 @@ interface ReplayPicture {
   hands: ((string | null)[])[];
   sheet: ScoreSheet;
   rounds: number;
+  carried: number;
   round: number;
   turn: number;
   turns: number;
   eyes: number | null;
   review: ReviewPicture | null;
+  why_no_marks: string;
+  listed: ListedTurn[];
+  report: ReportPicture;
   why_hidden: string;
   result: GameOutcome;
   is_signed: boolean;
@@ -450,15 +492,55 @@ interface ReviewPicture {
 interface MarkLine {
   turn: number;
   seat: number;
-  hindsight: boolean;
+  grade: string;
+  badge: string;
   fault: string;
   text: string;
-  steps: BetterStep[];
+  hand: string[];
+  played: ShownMove;
+  better: ShownMove;
 }
 
-interface BetterStep {
+interface ShownMove {
+  label: string;
+  steps: ShownStep[];
+}
+
+interface ShownStep {
   label: string;
   cards: string[];
+}
+
+interface ListedTurn {
+  seat: number;
+  text: string;
+  loss: number;
+  grade: string;
+}
+
+interface ReportPicture {
+  about: string;
+  players: PlayerReport[];
+  progress: string;
+}
+
+interface PlayerReport {
+  seat: number;
+  name: string;
+  loss: number | null;
+  told: string;
+  costliest: CostlyTurn[];
+  puzzles: number | null;
+  is_own: boolean;
+}
+
+interface CostlyTurn {
+  round: number;
+  turn: number;
+  place: string;
+  grade: string;
+  badge: string;
+  fault: string;
 }
 
 interface PadPicture {
@@ -558,11 +640,18 @@ interface PersonPage {
   facts: string[][];
   rivals: [string, number, number][];
   games: PlayedGame[];
+  trend: Trend | null;
 }
 
 interface PlayedGame {
   row: GameRow;
   scores: string;
+}
+
+interface Trend {
+  losses: number[];
+  told: string;
+  awaited: string[];
 }
 
 interface StoryLine {

@@ -1,11 +1,12 @@
 // The replay viewer: a saved game turn by turn, with the review's marks.
 
-import { cardName, cardRow, copyIds, smallCard, withCards } from "./cards.js";
+import { cardName, copyIds, smallCard } from "./cards.js";
 import { chart } from "./chart.js";
 import { button, icon, iconButton, nameplate, opens, select } from "./controls.js";
-import { h } from "./dom.js";
+import { find, h } from "./dom.js";
 import { felt } from "./felt.js";
 import { send } from "./link.js";
+import { marks, reportDialog, turnsDialog } from "./review.js";
 import { seatFacts } from "./seats.js";
 import { shareDialog } from "./share.js";
 import { sheetDialog } from "./sheet.js";
@@ -27,7 +28,7 @@ export function toggleAutoplay() {
 
 function advance() {
   const replay = state.picture?.replay;
-  if (!replay || atEnd(replay)) toggleAutoplay();
+  if (!replay || atEnd(replay) || find("dialog")) toggleAutoplay();
   else step(1);
 }
 
@@ -48,17 +49,18 @@ export function replayScreen(replay) {
       { tabindex: 0 },
       replay.hands.map((cards, seat) => openHand(board, seat, cards, sheet, mark)),
     ),
-    timeline(replay),
     marks(replay, mark),
+    closeness(replay),
+    timeline(replay),
   );
 }
 
 /** @param {ReplayPicture} replay */
-function bar({ title, verdict, board, round, rounds, eyes, may_keep }) {
+function bar({ title, verdict, board, round, rounds, carried, eyes, may_keep }) {
   /** @type {[number, string][]} */
   const numbers = Array.from({ length: rounds }, (_, index) => [
     index,
-    say("label_round_number", { number: index + 1 }),
+    say("label_round_number", { number: carried + index + 1 }),
   ]);
   /** @type {[number | null, string][]} */
   const views = board.seats.map(({ name }, seat) => [seat, say("label_eyes_of", { name })]);
@@ -74,7 +76,7 @@ function bar({ title, verdict, board, round, rounds, eyes, may_keep }) {
       "aria-label": say("browser_whose_view"),
     }),
     iconButton("sheet", say("sheet_title"), opens(sheetDialog)),
-    may_keep && button(say("share_keep"), { do: "keep" }, { look: "primary" }),
+    iconButton("report", say("browser_report"), opens(reportDialog), { id: "open-report" }),
     iconButton("file", say("share_open"), opens(shareDialog)),
     h(
       `small.proofs.${verdict.state}`,
@@ -82,6 +84,7 @@ function bar({ title, verdict, board, round, rounds, eyes, may_keep }) {
       verdict.state === "checked" && icon("shield"),
       h("span", {}, verdict.text, verdict.detail && h("span.detail", {}, verdict.detail)),
     ),
+    may_keep && button(say("share_keep"), { do: "keep" }, { look: "primary", id: "keep" }),
   );
 }
 
@@ -120,6 +123,18 @@ function openHand(board, seat, cards, { teams }, mark) {
 }
 
 /** @param {ReplayPicture} replay */
+const closeness = ({ review, turn, why_hidden }) =>
+  !why_hidden &&
+  h(
+    "section.panel.closeness",
+    {},
+    h("small", {}, say("browser_closeness")),
+    review
+      ? chart(say("browser_closeness"), review.closeness, { highestOnTop: false, cursor: turn })
+      : h("div.chart"),
+  );
+
+/** @param {ReplayPicture} replay */
 function timeline(replay) {
   const { round, turn, turns, review } = replay;
   const oninput = (/** @type {any} */ event) =>
@@ -133,12 +148,6 @@ function timeline(replay) {
   return h(
     "section.panel.timeline",
     {},
-    !replay.why_hidden && [
-      h("small", {}, say("browser_closeness")),
-      review
-        ? chart(say("browser_closeness"), review.closeness, { highestOnTop: false, cursor: turn })
-        : h("div.chart"),
-    ],
     h(
       "div.track",
       {},
@@ -164,47 +173,12 @@ function timeline(replay) {
         look: "square",
         "aria-disabled": atEnd(replay),
       }),
-      h("bdi.soft.position", {}, say("browser_turn_of", { turn, turns })),
+      h(
+        "button.link.position",
+        { title: say("browser_all_turns"), onclick: opens(turnsDialog) },
+        h("bdi", {}, say("browser_turn_of", { turn, turns })),
+      ),
       !replay.why_hidden && button(say("practice_try"), { do: "try" }, { id: "try" }),
     ),
-  );
-}
-
-/** The better turn, laid out in cards. @param {MarkLine} mark */
-const betterTurn = ({ steps }) =>
-  h(
-    "span.better",
-    {},
-    steps.map(({ label, cards }) => h("span", {}, h("small", {}, label), cardRow(cards))),
-  );
-
-/** @param {ReplayPicture} replay @param {MarkLine} [current] */
-function marks({ review, round, board, why_hidden }, current) {
-  const rows = review?.marks.map((mark) => {
-    const onclick = () => send({ do: "seek", round, turn: mark.turn });
-    const where = say("browser_mark_at", {
-      name: board.seats[mark.seat].name,
-      turn: mark.turn + 1,
-    });
-    const props = {
-      class: { hindsight: mark.hindsight },
-      "data-seat": mark.seat,
-      "aria-current": mark === current,
-      onclick,
-    };
-    const content = [h("small", {}, where), withCards(mark.fault)];
-    return h("li", {}, h("button.mark", props, content, mark === current && betterTurn(mark)));
-  });
-  const next = current && review?.marks[(review.marks.indexOf(current) + 1) % review.marks.length];
-  return h(
-    "section.panel.marks",
-    { tabindex: 0, "aria-label": say("browser_review") },
-    h("h2", {}, say("browser_review")),
-    rows?.length
-      ? h("ol", {}, rows)
-      : h("p.soft", {}, why_hidden || say(review ? "browser_no_marks" : "browser_reviewing")),
-    next &&
-      next !== current &&
-      button(say("label_next_mark"), { do: "seek", round, turn: next.turn }, { look: "bare" }),
   );
 }

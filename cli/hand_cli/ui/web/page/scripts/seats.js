@@ -80,12 +80,11 @@ export function seatFacts({ kind, count, score, points, opened, absence }) {
         icon("crown"),
         signed(points),
       ),
-    absence
-      ? h("span.tag.bad", {}, absence)
-      : h(
-          "span.tag",
-          { class: { good: opened } },
-          say(opened ? "browser_opened" : "browser_not_opened"),
-        ),
+    h(
+      "span.tag",
+      { class: { good: opened } },
+      say(opened ? "browser_opened" : "browser_not_opened"),
+    ),
+    absence && h("span.tag.bad", { key: "absence" }, absence),
   );
 }

@@ -3,6 +3,7 @@
 import { button, dialog, field, radios, select, submitting } from "./controls.js";
 import { h } from "./dom.js";
 import { send } from "./link.js";
+import { askFirst } from "./questions.js";
 import { say } from "./words.js";
 
 /** @param {RuleLine[]} rules */
@@ -13,9 +14,9 @@ export function rulesInForce(rules) {
 }
 
 /** @param {SetupPicture} form */
-export function setupDialog({ title, go, rows, presets, preset, may_have_group }) {
+export function setupDialog(form) {
+  const { title, go, rows, presets, preset, may_have_group } = form;
   const footer = button(go, { do: "submit_setup" }, { look: "primary" });
-  const naming = say("label_preset_name");
   const groups = [...new Set(rows.map(({ group }) => group))].filter(Boolean);
   const [variant, ...others] = rows.filter((row) => !row.group);
   /** @type {[SetupRow["value"], import("./dom.js").Child][]} */
@@ -35,7 +36,11 @@ export function setupDialog({ title, go, rows, presets, preset, may_have_group }
       "div.row.wraps.presets",
       {},
       presets.map(({ value, label }, place) =>
-        button(label, { do: "preset", name: value }, { "aria-pressed": place === preset }),
+        button(
+          label,
+          { do: "preset", name: value },
+          { key: `${value}`, "aria-pressed": place === preset },
+        ),
       ),
     ),
     preset !== null && presets[preset].about && h("small", {}, presets[preset].about),
@@ -53,12 +58,41 @@ export function setupDialog({ title, go, rows, presets, preset, may_have_group }
       ),
     ),
     may_have_group && groupMaker(),
-    h(
-      "form.row.wraps",
-      { onsubmit: submitting(({ name }) => send({ do: "save_preset", name })) },
-      h("input.grows", { name: "name", required: true, "aria-label": naming, placeholder: naming }),
-      h("button.button", {}, say("label_save_preset")),
-    ),
+    presetTools(form),
+  );
+}
+
+/** Saving the setup, and renaming or deleting the player's own preset that it matches.
+ * @param {SetupPicture} form */
+function presetTools({ presets, preset, is_own_preset, replacing }) {
+  if (replacing)
+    return h(
+      "div.banner.row.wraps",
+      { role: "alert" },
+      h("span.grows", {}, say("preset_exists", { name: replacing })),
+      button(say("browser_cancel"), { do: "save_preset", name: "" }),
+      button(say("label_replace_preset"), { do: "save_preset", name: replacing, replacing: true }),
+    );
+  const [naming, own] = [say("label_preset_name"), is_own_preset && presets[preset ?? 0]];
+  const onsubmit = submitting((values) =>
+    send({ do: "save_preset", key: own ? own.value : "", ...values }),
+  );
+  const remove =
+    (/** @type {SetupOption} */ { value, label }) =>
+    () =>
+      askFirst(say("label_ask_delete_preset", { name: label }), say("label_delete_preset"), {
+        do: "delete_preset",
+        key: value,
+      });
+  return h(
+    "form.row.wraps",
+    { onsubmit },
+    h("input.grows", { name: "name", required: true, "aria-label": naming, placeholder: naming }),
+    h("button.button", { name: "do", value: "save_preset" }, say("label_save_preset")),
+    own && [
+      h("button.button", { name: "do", value: "rename_preset" }, say("label_rename_preset")),
+      button(say("label_delete_preset"), remove(own)),
+    ],
   );
 }
 

@@ -19,7 +19,7 @@ export function sheetDialog(picture) {
 /** @param {ScoreSheet} sheet @param {{ name: string, kind?: string }[]} seats
  * @param {(index: number) => Child} heading Of a round's row. */
 export function scoreSheet(sheet, seats, heading = (index) => index + 1) {
-  const totals = [seats.map(() => 0), ...sheet.rows.map((row) => row.totals)];
+  const { label, moments, is_highest_best } = sheet.chart;
   const flip = () => {
     prefer({ signs: sheet.flipped });
     send({ do: "signs", signs: sheet.flipped });
@@ -43,8 +43,10 @@ export function scoreSheet(sheet, seats, heading = (index) => index + 1) {
       ),
     ),
     h("div.row", {}, h("small.grows", {}, sheet.caption), button(say("browser_flip_signs"), flip)),
-    sheet.rows.length > 0 &&
-      chart(say("browser_chart"), totals, { highestOnTop: sheet.highest_wins }),
+    sheet.rows.length > 1 && [
+      h("small", {}, label),
+      chart(label, moments, { highestOnTop: is_highest_best }),
+    ],
     sheet.notes.map((note) => h("small", {}, note)),
   );
 }

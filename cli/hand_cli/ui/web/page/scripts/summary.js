@@ -10,8 +10,11 @@ import { shareDialog } from "./share.js";
 import { scoreSheet } from "./sheet.js";
 import { say, signed } from "./words.js";
 
+const EMBLEMS = { hand: "star", bonus: "star", burn: "fire", game: "crown" };
+const SPARKS = 14;
+
 /** @param {Picture} picture @param {TablePicture} table @param {SummaryPicture} summary */
-export function summaryDialog(picture, { sheet, board, your_turn, variant }, summary) {
+export function summaryDialog(picture, { sheet, board, your_turn, variant, exercise }, summary) {
   const { title, text, hands, over, tally } = summary;
   const next = button(
     say("browser_continue"),
@@ -22,12 +25,13 @@ export function summaryDialog(picture, { sheet, board, your_turn, variant }, sum
     ? endings(picture, summary)
     : [h("b.grows.called", {}, your_turn && say("browser_your_turn")), next];
   const winner = sheet.rows.at(-1)?.winner;
-  const shown = hands.map(({ seat, cards, score, crowned }) =>
+  const shown = hands.map(({ seat, cards, score, sum, crowned }) =>
     h(
       "li",
       { "data-seat": seat },
       h("span.row", {}, h("span.dot"), nameplate(board.seats[seat].name), crowned && icon("crown")),
       h("b", {}, signed(score, seat === winner)),
+      h("small.sum", {}, sum),
       cards.length > 0 && cardRow(cards),
     ),
   );
@@ -40,7 +44,8 @@ export function summaryDialog(picture, { sheet, board, your_turn, variant }, sum
       footer,
       close: () => dismiss(summary),
     },
-    over && h("small", {}, variant),
+    summary.events.length > 0 && h("div.events", {}, summary.events.map(event)),
+    over && !exercise && h("small", {}, variant),
     tallyLine(tally),
     text && h("p", {}, text),
     h(
@@ -52,6 +57,20 @@ export function summaryDialog(picture, { sheet, board, your_turn, variant }, sum
     summary.needs.length > 0 && needsPanel(say("label_need"), summary.needs),
   );
 }
+
+/** @param {RoundEvent} event */
+const event = ({ kind, title, text }) =>
+  h(
+    `div.event.${kind}-event`,
+    { key: kind },
+    h(
+      "span.sparks",
+      { "aria-hidden": true },
+      Array.from({ length: SPARKS }, (_, place) => h("i", { style: `--place: ${place}` })),
+    ),
+    icon(EMBLEMS[kind]),
+    h("div", {}, h("b", {}, title), h("bdi", {}, text)),
+  );
 
 /** @param {string} title @param {string[]} lines */
 export const needsPanel = (title, lines) =>
@@ -79,7 +98,9 @@ export const summaryBanner = (summary) =>
 /** @param {Picture} picture @param {SummaryPicture} summary */
 function endings({ table, has_league }, { again }) {
   const { request, agreed, text } = again;
-  if (table?.is_practice)
+  if (table?.exercise === "lesson")
+    return button(say("practice_finish"), { do: "back" }, { look: "primary" });
+  if (table?.exercise)
     return [
       button(say("practice_back"), { do: "back" }),
       request && button(say("practice_again"), request, { look: "primary" }),

@@ -4,7 +4,7 @@ import { withCards } from "./cards.js";
 import { chatButton } from "./chat.js";
 import { button, iconButton, opens } from "./controls.js";
 import { h } from "./dom.js";
-import { felt } from "./felt.js";
+import { felt, storyDialog } from "./felt.js";
 import { heldCards, moveButtons, openingTotal, toolButtons } from "./hand.js";
 import { smallInvitation } from "./invitations.js";
 import { menuDialog, proofsDialog } from "./menu.js";
@@ -17,8 +17,13 @@ import { say } from "./words.js";
 
 /** @param {TablePicture} table @param {OwnerPicture | null} [owner] */
 export function tableScreen(table, owner) {
-  const { board, hand, questions, summary } = table;
+  const { board, hand, questions, summary, pointer } = table;
   const banners = [questions.map(banner), summary && summaryBanner(summary)];
+  const isVerdict = Boolean(pointer?.answers.length && !hand?.ask);
+  const answers = (/** @type {string} */ look) =>
+    pointer?.answers.map(({ label, request }, place) =>
+      button(label, request, { key: label, look: look || (place ? "" : "primary") }),
+    );
   return h(
     "main.table",
     {
@@ -27,10 +32,17 @@ export function tableScreen(table, owner) {
         watching: !hand,
         "your-turn": table.your_turn,
         shared: owner?.is_shared,
+        coached: pointer,
       },
     },
     bar(table),
-    h("section.felt", {}, opponents(board), h("div.banners", {}, banners), felt(board, hand)),
+    h(
+      "section.felt",
+      {},
+      opponents(board),
+      h("div.banners", {}, banners),
+      felt(board, hand, "", pointer?.lit),
+    ),
     h(
       "section.actions",
       {},
@@ -38,9 +50,9 @@ export function tableScreen(table, owner) {
       h(
         "p.prompt",
         {},
-        h("span", {}, withCards(table.autoplay ? say("told_autoplay_on") : table.prompt)),
+        h("span", {}, withCards(table.autoplay ? say("told_autoplay_on") : promptOf(table))),
         clock(table.clock),
-        hand && openingTotal(hand),
+        h("span.beside", {}, hand && openingTotal(hand), hand?.ask && answers("small")),
       ),
       table.autoplay
         ? h(
@@ -54,13 +66,18 @@ export function tableScreen(table, owner) {
               {},
               button(say("browser_continue"), { do: "continue" }, { look: "primary" }),
             )
-          : hand && moveButtons(hand, board),
-      hand && toolButtons(hand),
+          : isVerdict
+            ? h("div.moves", {}, answers(""))
+            : hand && moveButtons(hand, board, pointer?.lit),
+      hand && !isVerdict && toolButtons(hand),
       owner?.is_shared && owner.welcome && smallInvitation(owner.welcome),
     ),
     hand && heldCards(hand),
   );
 }
+
+/** @param {TablePicture} table */
+export const promptOf = ({ pointer, prompt }) => pointer?.text ?? prompt;
 
 /** The dialog that opens without being asked for. @param {Picture} picture @param {TablePicture} table */
 export function tableDialog(picture, table) {
@@ -71,13 +88,18 @@ export function tableDialog(picture, table) {
 }
 
 /** @param {TablePicture} table */
-function bar({ title, variant, proofs, is_practice }) {
-  if (is_practice)
+function bar({ title, variant, proofs, exercise }) {
+  // Where the table has no room for the latest turns.
+  const story = iconButton("list", say("browser_story"), opens(storyDialog), { id: "latest" });
+  if (exercise)
     return h(
       "header.bar",
       {},
-      iconButton("close", say("practice_back"), { do: "back" }),
+      iconButton("close", say(exercise === "lesson" ? "practice_leave" : "practice_back"), {
+        do: "back",
+      }),
       h("h1", {}, title, h("small", {}, variant)),
+      story,
     );
   return h(
     "header.bar",
@@ -88,6 +110,7 @@ function bar({ title, variant, proofs, is_practice }) {
       class: { checked: proofs.checked && !proofs.dealing },
     }),
     iconButton("sheet", say("sheet_title"), opens(sheetDialog)),
+    story,
     chatButton(),
   );
 }

@@ -10,22 +10,30 @@ from hand_p2p.rules.cards import DECK, Card
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.replay import Position
-from hand_p2p.rules.sheet import Sheet
 
 
 class Practice:
-    """One round with a score sheet of its own. The stock comes in the order that it really did."""
+    """The rest of one round, on the game's own score sheet."""
 
-    def __init__(self, later: Sequence[Position], seat: int) -> None:
-        """`later` holds the turn to play again, and every turn after it."""
-        assert later[0].before is not None
-        self.seat = seat
-        self._game = later[0].before
-        self._draws = [p.turn.card for p in later if p.turn and p.turn.card]
+    def __init__(self, start: Game, draws: Sequence[Card]) -> None:
+        """The stock begins with `draws`."""
+        self._start, self._draws = start, draws
         self.restart()
 
+    @classmethod
+    def of(cls, later: Sequence[Position]) -> "Practice":
+        """`later` holds the turn to play again, and every turn after it. The stock comes in the
+        order that it really did."""
+        assert later[0].before is not None
+        return cls(later[0].before, [p.turn.card for p in later if p.turn and p.turn.card])
+
+    @property
+    def made_up(self) -> list[int]:
+        """The seats with cards that were never shown, as a leaver's are not."""
+        return [seat for seat, hand in enumerate(self._start.in_play().hands) if None in hand]
+
     def restart(self) -> None:
-        round, sheet = self._game.in_play(), self._game.sheet
+        round = self._start.in_play()
         self._random = Random(repr(round.hands))
         laid = (card for meld in round.melds for card in meld.cards)
         held = (card for hand in round.hands for card in hand if card)
@@ -37,10 +45,8 @@ class Practice:
                 drawn.append(card)
         rest = self._random.sample(list(unseen.elements()), unseen.total())
         self._stock: list[Card] = [*rest, *reversed(drawn)]
-        # A leaver's cards were never shown.
         hands = tuple(tuple(card or self._stock.pop(0) for card in hand) for hand in round.hands)
-        alone = Sheet(replace(sheet.rules, rounds=1), sheet.seats, left=sheet.left)
-        self.game = Game(alone, replace(round, hands=hands))
+        self.game = Game(self._start.sheet, replace(round, hands=hands))
 
     def move(self, seat: int, move: Move) -> None:
         """Raises `Illegal`, and then changes nothing."""

@@ -1,0 +1,1 @@
+"""Learning from a finished round: what each choice lost, why, and playing it again."""
