@@ -177,6 +177,7 @@ def _presets(value: object) -> dict[str, dict[str, object]]:
     for table in value.values():
         Preset.read(table)
     return {
-        spelled(name): {spelled(key): rule for key, rule in house.items()} | {LABEL: name}
+        spelled(name): {spelled(key): rule for key, rule in house.items()}
+        | ({} if name == spelled(name) else {LABEL: name})
         for name, house in value.items()
     }

@@ -10,7 +10,7 @@ BIG_TABLE = {"table": ["5H 6H 7H", "9C 10C JC", "2H 2D 2C", "8S 9S 10S JS"], "op
 
 def test_arrange_groups_the_melds_and_ends_with_the_rest():
     view = view_at("KS 9H 4C KH 5C KD 6C 2S", 14)
-    *melds, rest = advice.arrange(view.hand, view.house, 0)
+    *melds, rest = advice.arrange(view.hand, view.rules, 0)
     assert set(melds) == {("KS", "KH", "KD"), ("4C", "5C", "6C")}
     assert rest == ("2S", "9H")
 

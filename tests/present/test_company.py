@@ -71,8 +71,8 @@ def test_everyone_sees_the_tables_clock_and_only_the_peer_acts_on_it():
     for seat in (0, 1):
         model = SeatModel(scene_of(GAME, seat=seat, turn_seconds=30))
         model.tick(100)
-        assert (model.tick(110)[0], model.clock.seconds_left) == (None, 20)
-        assert (model.tick(131)[0], model.clock.seconds_left) == (None, 0)
+        assert (model.tick(110)[0], model.clock.seconds_left) == (None, 40)  # A first turn.
+        assert (model.tick(151)[0], model.clock.seconds_left) == (None, 0)
 
 
 def test_a_setup_is_saved_under_a_name_beside_the_players_own_comments(tmp_path):

@@ -105,7 +105,7 @@ def test_a_forged_log_is_unchecked_until_it_is_checked_once(tmp_path, monkeypatc
     (folder / "empty.handlog").touch()
 
     def results(games):
-        return sorted(game_row(game, WORDS).result.split(":")[0][:20] for game in games)
+        return sorted(game_row(game, WORDS).result for game in games)
 
     lists = Shelf(tmp_path).watch(lambda: True)
     assert sum("Not checked" in result for result in results(next(lists)[0])) == 2

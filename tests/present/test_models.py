@@ -33,7 +33,7 @@ def test_a_mistyped_value_stays_in_its_field_and_holds_the_form_back():
     form.type_in("rounds", "many")
     (row,) = (row for row in form.picture(Words()).rows if row.error)
     assert (row.key, row.value, form.setup) == ("rounds", "many", Setup())
-    with pytest.raises(Refusal, match="number_wanted"):
+    with pytest.raises(Refusal, match="field_out_of_range"):
         form.entrance()
     form.type_in("rounds", "3")
     assert form.entrance().setup.rules.rounds == 3

@@ -7,8 +7,8 @@ import pytest
 
 from hand_cli.present.replay.model import ReplayModel
 from hand_cli.present.words import Words
+from hand_p2p.bots.coach.practice import Practice
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.bots.practice import Practice
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.moves import Draw
 from hand_p2p.rules.record import Record
@@ -52,7 +52,7 @@ def test_the_last_turn_says_who_won_the_game_and_an_unfinished_round_why_it_is_h
     story(model)
     assert "not finished" in model.why_hidden(WORDS)
     with pytest.raises(Refusal, match="replay_round_unfinished"):
-        model.trial()
+        model.practice()
 
 
 def test_a_game_stopped_in_round_one_has_no_winner_and_its_older_record_opens():
@@ -69,11 +69,11 @@ def test_practice_from_any_turn_draws_the_real_card_and_plays_out(name):
     model = replay_of(name)
     for index in range(0, len(model.cursor.positions), 7):
         model.cursor.jump(0, index)
-        trial = model.trial()
-        practice, real = Practice(trial.later, trial.seat), trial.later[0].turn
+        later = model.cursor.positions[max(index, 1) :]
+        practice, real = Practice.of(later), later[0].turn
         if real.card:
-            practice.move(trial.seat, Draw())
-            assert practice.game.round.hands[trial.seat][-1] == real.card
+            practice.move(real.seat, Draw())
+            assert practice.game.round.hands[real.seat][-1] == real.card
         while round := practice.game.round:
             practice.move(round.turn, choose_move(view_of(practice.game, round.turn), "easy"))
-        assert practice.game.sheet.over
+        assert len(practice.game.sheet.rows) == 1

@@ -42,7 +42,7 @@ def test_the_form_has_every_rule_and_the_lesson_tells_those_in_force():
     form.use_preset("gulf")
     shown = form.picture(Words())
     assert shown.presets[shown.preset].value == "gulf"
-    assert "all of one suit counts 4 times" in str(explain(form.setup.rules, "usual", Words()))
+    assert "all of one suit counts ×8" in str(explain(form.setup.rules, "usual", Words()))
     for variant in ("classic", "hareega"):
         form.change("variant", variant)
         keys |= {row.key for row in form.picture(Words()).rows if row.group}

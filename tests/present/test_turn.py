@@ -53,14 +53,14 @@ def hint(model, words=WORDS):
 def test_a_hint_goes_on_from_an_opening_that_is_laid():
     model = model_at(f"{OPENING} {LOOSE} AH")
     lay(model, "KS KH KD", "7D 8D 9D")
-    assert hint(model).text.startswith("Discard")
+    assert "discard AH" in hint(model).text
     assert model.do(actions.FollowHintAction(), WORDS).actions == model.draft.turn.actions
 
 
 def test_a_hint_after_a_take_opens_or_says_that_it_will_undo_the_take():
     model = model_at(f"KS KH 7D 8D 9D {LOOSE} AH", fire="KD", phase="draw")
     model.do(actions.TakeAction(), WORDS)
-    assert hint(model).text.startswith("Open with 54")
+    assert "pen with 54" in hint(model).text
     model = model_at(f"KS KH 7D 8D 9D {LOOSE} AH", fire="2C", phase="draw")
     model.do(actions.TakeAction(), WORDS)
     question = hint(model)
@@ -190,7 +190,8 @@ def test_a_bad_field_is_named_by_its_label():
     form.type_in("unopened_penalty", "900")
     with pytest.raises(Refusal) as refused:
         form.entrance()
-    assert Words("ar").error(refused.value).startswith("حساب من لم ينزل: ")
+    assert Words("ar").error(refused.value).startswith("حقل «حساب من لم ينزل» يأخذ")
+    assert WORDS.error(refused.value).count("“") == 1 and "_" not in WORDS.error(refused.value)
 
 
 def test_one_reader_takes_cards_and_variants_in_the_words_of_the_table():
@@ -220,3 +221,45 @@ def test_only_what_is_close_is_suggested(typed, names, advice):
     with pytest.raises(Refusal) as refused:
         choose(typed, names, "not_a_choice")
     assert WORDS.error(refused.value).endswith(advice)
+
+
+def test_undo_keeps_the_order_across_a_restart_and_after_cards_were_dragged():
+    model = model_at(f"KS KH 7D 8D 9D {LOOSE} AH", fire="KD", phase="draw")
+    model.do(actions.OrderAction(arranged := model.draft.hand[::-1]), WORDS)
+    model.do(actions.TakeAction(), WORDS)
+    lay(model, "7D 8D 9D")
+    again = SeatModel(replace(model.scene, work=model.work_to_keep().data))
+    again.do(actions.UndoAction(everything=True), WORDS)
+    assert again.draft.hand == arranged
+
+    model.do(
+        actions.OrderAction(dragged := ("2S", *(c for c in model.draft.hand if c != "2S"))), WORDS
+    )
+    model.do(actions.UndoAction(), WORDS)
+    assert tuple(card for card in model.draft.hand if card in dragged) == dragged
+    assert "9D 8D 7D" in " ".join(model.draft.hand)
+
+
+def test_a_result_that_was_not_read_comes_back_after_a_restart_and_holds_ones_own_clock():
+    before = position("KD", phase="play", opened=True)
+    model = SeatModel(scene_of(before), holds_summary=True)
+    model.do(actions.ClockAction(15), WORDS)
+    scored = before.play(0, model.do(actions.DiscardAction(("KD",)), WORDS)).score()
+    model.follow(scene := scene_of(position(LOOSE, game=scored), 2))
+    assert model.reading_to_tell().is_reading and model.reading_to_tell() is None
+    assert [model.tick(now)[0] for now in (0, 500)] == [None, None]
+    again = SeatModel(replace(scene, work=model.work_to_keep().data), holds_summary=True)
+    assert table_picture(again, "usual", WORDS).summary.title == "Round 1: Ali went out."
+    again.do(actions.ContinueAction(), WORDS)
+    later = SeatModel(replace(scene, work=again.work_to_keep().data), holds_summary=True)
+    assert not later.is_summary_unread
+
+
+def test_a_pause_speaks_of_the_others_only_where_there_are_any():
+    scene = scene_of(position(LOOSE))
+    bots = (PEOPLE[0], *(replace(player, kind="bot", level="easy") for player in PEOPLE[1:3]))
+    texts = [
+        SeatModel(each).do(actions.MenuAction("pause"), WORDS).text
+        for each in (scene, replace(scene, players=bots))
+    ]
+    assert ["The others" in text for text in texts] == [True, False]

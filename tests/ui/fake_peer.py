@@ -13,7 +13,7 @@ from hand_p2p.peer.people.motions import Motion
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules
-from hand_p2p.rules.intents import KeepWork
+from hand_p2p.rules.intents import KeepWork, ReadScore
 from hand_p2p.rules.melds import Meld, is_meld
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.round import Round
@@ -122,6 +122,9 @@ class FakePeer:
     async def _act(self, intent):
         if isinstance(intent, KeepWork):
             self.work = intent.data
+            return
+        if isinstance(intent, ReadScore):
+            self.is_reading_score = intent.is_reading
             return
         if self.refusal:
             raise self.refusal

@@ -121,7 +121,7 @@ class Terminal:
         self._screen.change(**changes)
 
     async def answer(self, label):
-        await self._screen.choose(label)
+        await (self._screen.press("p") if label == "Play it for me" else self._screen.choose(label))
 
     def __getattr__(self, verb):
         keys = {"take": "t", "undo": "u", "lay": "m", "add": "l", "discard": "x", "hint": "h"}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 Presets = Mapping[str, Mapping[str, object]]  # By `spelled` name.
 
-LABEL = "label"  # Not in the file: the name as its heading there has it.
+LABEL = "#"  # Not in the file. It holds the name as typed, where that is not as it is spelled.
 
 
 class Preset(Struct, frozen=True):

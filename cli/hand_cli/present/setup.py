@@ -168,7 +168,9 @@ class SetupModel:
                 )
                 presets.append(SetupOption(name, words.say(f"preset_{name}"), about))
             else:
-                presets.append(SetupOption(name, str(self.presets[name].get(LABEL, name))))
+                presets.append(
+                    SetupOption(name, str(self.presets[name].get(LABEL, name.replace("_", " "))))
+                )
         idle = ("hints", "turn_seconds") if self.purpose == "score" else ()
         rows = tuple(self._as_typed(r, words) for r in self._rows(words) if r.key not in idle)
         title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")

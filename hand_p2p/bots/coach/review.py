@@ -21,8 +21,9 @@ from hand_p2p.rules.view import view_of
 
 Closeness = list[tuple[int | None, ...]]  # For each position, each seat's loose cards.
 
+_ALWAYS_MARKED: tuple[Kind, ...] = ("missed_finish", "missed_opening", "missed_joker")
 # Passing up the same chance turn after turn is one choice, and gets one mark.
-_CHANCES: tuple[Kind, ...] = ("missed_opening", "missed_joker", "missed_lay")
+_CHANCES: tuple[Kind, ...] = (*_ALWAYS_MARKED, "missed_lay")
 
 
 class Mark(Struct, frozen=True):
@@ -110,7 +111,8 @@ def _moments(positions: Sequence[Position]) -> Iterator[Moment]:
 def _mark_for(moment: Moment, choices: list[tuple[Game, Choice]]) -> Mark | None:
     """The costliest choice that has a reason."""
     for game, choice in sorted(choices, key=lambda each: -each[1].loss):
-        if not grade_of(choice.loss) or (reason := reason_for(choice)) is None:
+        reason = reason_for(choice) if choice.loss else None
+        if reason is None or not (grade_of(choice.loss) or reason.kind in _ALWAYS_MARKED):
             continue
         better, cost = choice.best.move, 0
         if reason.kind in ("missed_finish", "missed_opening") and isinstance(better, Play):

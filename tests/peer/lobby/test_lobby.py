@@ -104,3 +104,15 @@ def test_a_guest_does_not_sign_rules_that_it_was_not_shown(evening, monkeypatch)
     monkeypatch.setattr(HostLobby, "_broadcast", switch_the_rules)
     evening.host(seats=2, flags={"auto": "normal"})
     assert codes(evening.join("Mona", auto="normal").until(is_closed)) == ["host_changed_table"]
+
+
+def test_bots_get_up_if_nobody_at_their_computer_plays_and_the_others_see_empty_seats(evening):
+    ali = evening.host(seats=3, bots=1, flags={"serves_phones": True})
+    shared = ali.go_to_phone()
+    ali.press(Leave())
+    mona, omar = evening.join("Mona"), evening.join("Omar")
+    evening.wait(1.5)
+    for guest in (mona, omar):
+        guest.press(Ready())
+    assert "bots_need_a_player" in codes(shared.until(lambda scene: None in scene.players))
+    evening.deal(mona, omar, evening.join("Huda"))

@@ -4,10 +4,13 @@ import threading
 
 import trio
 
+from hand_cli.present.coach.lesson import Lesson
+from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game
 from hand_p2p import saved as saved_games
 from tests.commands.programs import LOOPBACK, Program, finished
 from tests.ui.plain.talking import Talk
+from tests.ui.web.scenery import played
 
 PLAIN = ("--ui", "plain", *LOOPBACK)
 
@@ -87,3 +90,29 @@ async def test_a_replay_opens_before_its_proofs_are_checked_and_says_so(saved, c
                 await trio.sleep(0.05)
         assert "checked" not in await talk("back")
         await talk("quit")
+
+
+async def test_the_lesson_is_typed_a_sentence_at_a_time(capsys):
+    talk = Talk(capsys)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(sit, talk.console, Lesson("Ali"))
+        assert "draw from the stock" in await talk.heard()
+        assert "three kings" in await talk("draw")
+        assert "just what it says" in await talk("discard 9H")
+        assert "8, 9 and 10" in await talk("lay KS KH KD")
+        assert "take it from the fire" in await talk("lay 8C 9C 10C", "discard 5C")
+        await talk("take", "lay 7S 7D 7C", "add 4H", "discard 2D", "draw", "add KC", "swap QD")
+        assert "You are ready for a game" in await talk("lay 2S 3S JK", "discard 9H")
+        await talk("quit")
+
+
+async def test_a_replay_gives_the_report_and_a_players_mistakes(tmp_path, capsys):
+    (file := tmp_path / "game.json").write_bytes(played(("Sami", "Mona"), 1)[1])
+    talk = Talk(capsys)
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(view_game, talk.console, file)
+        assert "Mona: Lost about" in await talk("report")
+        assert "Whose?" in await talk("mistakes")
+        assert "Find a better way" in await talk("mistakes 2")
+        assert "Better: " in await talk("1")
+        await talk("quit", "quit")

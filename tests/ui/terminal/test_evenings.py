@@ -71,7 +71,7 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
         await terminal.shows("nobody won")
         await terminal.press("q")
         await terminal.shows("Saved games", "nobody won")
-        await terminal.press("down", "down", "down", "down", "enter")
+        await terminal.press(*["down"] * 5, "enter")
         await terminal.shows("Turn 0 of", "has been checked")
         await terminal.press("q")
         await terminal.shows("Saved games", "cannot be opened")

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 import trio
 
-from hand_cli.present.coach import advice
+from hand_cli.present.coach.report import review_of
+from hand_cli.present.replay.model import ReplayModel
 from hand_cli.ui.terminal.app import TableApp
 from hand_cli.ui.terminal.ink import TerminalWords, face
 from hand_cli.ui.terminal.replay import ReplayApp
@@ -104,8 +105,10 @@ async def test_one_players_view_hides_the_other_hands_and_draws(record):
 
 @piloted
 async def test_the_reviews_marks_are_on_the_timeline_and_lead_to_the_better_turn(record):
-    path, played = record
-    note = advice.marks(played, 0, TerminalWords())[0]
+    path = record[0]
+    model = ReplayModel(saved.open_game(path))
+    model.take_review(review_of(model.saved, 0))
+    note = model.marks(TerminalWords())[0]
     async with running(replaying_app(path), LARGE) as terminal:
         await terminal.shows("─!", "Cards in no meld")
         await terminal.press("m")
@@ -156,3 +159,20 @@ async def test_the_league_by_period_and_company(tmp_path):
         await terminal.shows("Among friends · All time", "Head to head", "Mona")
         await terminal.press("p")
         await terminal.shows("Tonight", "No such game")
+
+
+@piloted
+async def test_the_report_and_its_puzzles_and_the_lesson(record, tmp_path):
+    async with running(replaying_app(record[0]), LARGE) as terminal:
+        await terminal.shows("─!")
+        await terminal.until(lambda: terminal.app.pages[0]._model.unreviewed is None)
+        await terminal.press("c")
+        await terminal.shows("Game report", "a round, over 2 rounds")
+        await terminal.press("q", "v", "l")
+        await terminal.shows("Puzzle 1 of", "Find a better way")
+    async with running(TableApp(launch_for(tmp_path), None, "utf-8")) as terminal:
+        await terminal.shows("Learn by playing")
+        await terminal.press("down", "down", "down", "enter")
+        await terminal.shows("Your first round", "draw from the stock")
+        await terminal.press("d")
+        await terminal.shows("Lay your three kings", "◆")

@@ -100,7 +100,7 @@ def test_a_table_on_the_wifi_appears_is_joined_and_goes(tmux, tmp_path):
         tmux.shows("Tables nearby")
         mona = Program(theirs, HAND_P2P, "host", "--ui", "json", "--name", "Mona", "--code", CODE)
         tmux.shows("Mona: Classic, 1 of 4 seats taken")
-        tmux("send-keys", "Down", "Down", "Down", "Enter", CODE, "Enter", "Enter")
+        tmux("send-keys", *["Down"] * 4, "Enter", CODE, "Enter", "Enter")
         tmux.shows("2 +Ali +you")
         tmux("send-keys", "q", "2")
         tmux.shows("Mona: Classic")

@@ -228,7 +228,9 @@ class Player:
             self.tap(card, position={"x": 12, "y": 20})
         targets = (".pile.meant", ".meld.meant", "#discard.primary", "#lay.primary")
         self.tap(next(each for each in targets if self[each].count()))
-        expect(self[".prompt > span"].first).not_to_have_text(before)
+        prompt, asked = self[".prompt > span"].first, self['dialog[id^="question"] .answers button']
+        while self.until(lambda: prompt.inner_text() != before or asked.count()) is not True:
+            self.tap(asked.first)
 
     @property
     def _hand(self):

@@ -15,11 +15,13 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from hand_cli.present.words import Words
 from hand_cli.saved.pad_file import Scoring
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.house import PRESETS, make_rules
 from tests.ui.web.comparing import DRAWN
 from tests.ui.web.driving import DESKTOP, PIN, SMALL_PHONE, Player, chromium
+from tests.ui.web.scenery import NAMES, played
 from tests.ui.web.screenshots import SAMPLES
 from tests.ui.web.serving import serving
 
@@ -73,6 +75,15 @@ SHOWN = f"""async (dismissed) => {{
 }}"""
 # Whether these are within the rules depends on the cards, and the refusal is how a player learns.
 MOVES = ("lay", "discard", "take")
+STRAYED = [Words(lang).say("lesson_not_that") for lang in NAMES]
+COACH = {
+    "lesson": {"do": "lesson"},
+    "person": {"do": "league", "choice": {"person": "Ali"}},
+    "report": "#open-report",
+    "turns": ".position",
+    "puzzles": {"do": "puzzles", "place": 0},
+    "practice": "#try",
+}
 
 
 class Tapper:
@@ -89,6 +100,7 @@ class Tapper:
         self.counts[tapped["on"].split()[0]] += 1
         self._settle(player)
         refusals = [each["refused"] for each in player.messages[heard:] if "refused" in each]
+        refusals = [text for text in refusals if text not in STRAYED]
         is_move = tapped["id"] in MOVES or tapped["on"] in ("question way", "question warning")
         assert not (refusals and tapped["isOffer"] and not is_move), f"Refused: {refusals}"
         assert not player.errors, player.errors
@@ -159,11 +171,43 @@ def tap_an_evening(browser, seed, counts):
             raise
 
 
+def tap_the_coach(browser, seed, counts):
+    """Each of the coach's screens is opened on purpose, since chance would seldom get there."""
+    tapper, lang = Tapper(seed, counts), ("en", "ar")[seed % 2]
+    with ExitStack() as stack:
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        stack.enter_context(patch("platformdirs.user_downloads_path", lambda: home))
+        (file := home / "games" / "2026-01-01_2000_00000001.json").parent.mkdir()
+        file.write_bytes(played(NAMES["en"][:3], 1)[1])
+        served = stack.enter_context(serving(home, lang=lang))
+        size = (DESKTOP, SMALL_PHONE)[seed // 2 % 2]
+        player = stack.enter_context(closing(Player(browser, served.url, size)))
+        try:
+            for screen, way_in in COACH.items():
+                player.send({"do": "home"})
+                player.until(lambda: player.picture.get("home", {}).get("games"))
+                tapper.reload(player)
+                if screen not in ("lesson", "person"):
+                    player.send({"do": "replay", "id": file.name})
+                    player.until(lambda: player.picture.get("replay", {}).get("review"))
+                player.tap(way_in) if isinstance(way_in, str) else player.send(way_in)
+                player.page.wait_for_selector("dialog, .held")
+                counts[f"opened {screen}"] += 1
+                for _ in range(TAPS_A_CHECK):
+                    tapper.tap(player)
+                tapper.reload(player)
+        except AssertionError as error:
+            error.add_note(f"Seed {seed}, after: {tapper.taps[-6:]}")
+            raise
+
+
 def tap_for(browser, seconds, first=0):
     """How often each screen was tapped."""
     counts, deadline = Counter(), time.monotonic() + seconds
     while time.monotonic() < deadline or counts["seeds"] < 4:
         tap_an_evening(browser, first + counts["seeds"], counts)
+        if counts["seeds"] % 3 == 0:
+            tap_the_coach(browser, first + counts["seeds"], counts)
         counts["seeds"] += 1
     return counts
 

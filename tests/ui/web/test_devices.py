@@ -44,7 +44,7 @@ def test_the_table_plays_at_twice_the_zoom_and_with_large_type(serve, visit, lan
     ali = visit(serve(peer=crowded(NAMES[lang]), lang=lang).url, SMALL_PHONE)
     ali.tap(".stock")
     expect(ali[".held"]).to_have_count(15)
-    controls = ali[".held, .pile, .meld, .actions .button, .bar .button"]
+    controls = ali[".held, .pile, .meld, .actions .button, .bar .button:visible"]
     for width, height in ((240, 427), (180, 320), (683, 384), (422, 195)):
         ali.page.set_viewport_size({"width": width, "height": height})
         ali.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")

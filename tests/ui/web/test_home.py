@@ -43,7 +43,7 @@ def test_tables_come_and_go_and_one_is_joined_by_its_code(serve, visit, monkeypa
 def test_the_host_arranges_seats_bots_and_house_rules(serve, visit):
     served = serve(Host(Setup(seats=3)))
     ali = visit(served.url)
-    names, bot = ali[".lobby .list .name"], re.compile("Bot [12]")
+    names, bot = ali[".lobby .list .name"], re.compile("Juha|Shahrazad")
     for count in (2, 3):
         ali.press("Add a bot")
         expect(names).to_have_count(count)

@@ -180,7 +180,9 @@ def test_a_hint_explains_a_turn_and_plays_it_unless_the_host_said_no(sit):
     expect(ali[".toast"]).to_contain_text("turned hints off")
     table.served.call(lambda: table.change(hints=True))
     ali.press("Hint")
-    expect(ali["dialog"]).to_contain_text("You can go out")
+    expect(ali[".prompt"]).to_contain_text("You can go out")
+    expect(ali[".fire.meant"]).to_be_visible()
+    assert (ali["dialog"].count(), ali[".held.meant, .held.thrown"].count()) == (0, 3)
     ali.press("Play it for me")
     expect(ali["#summary"]).to_contain_text("Ali went out")
     expect(ali[".shown-hands"].get_by_role("img")).to_have_accessible_name(re.compile("hearts"))
@@ -189,7 +191,8 @@ def test_a_hint_explains_a_turn_and_plays_it_unless_the_host_said_no(sit):
     expect(ali["tfoot td"].first).to_contain_text("−30")
 
 
-def test_the_title_calls_the_player_and_the_clock_plays_for_them(sit):
+def test_the_title_calls_the_player_and_the_clock_plays_for_them(sit, monkeypatch):
+    monkeypatch.setattr("hand_p2p.peer.play.turn_clock.FIRST_TURN_SECONDS", 0)
     table, ali = sit(cards="2S 9H 4D", draws="KS", others_draw="AH QS JD 3H 5S")
     expect(ali.page).to_have_title(re.compile("Your turn"))
     ali.press("Menu")

@@ -50,11 +50,11 @@ def test_stepping_jumping_autoplay_one_players_view_and_the_review(serve, visit)
 
     ali.page.get_by_label("Whose view").select_option(index=0)
     mark = ali[".mark"].first
-    expect(mark).to_contain_text("Missed")
+    expect(mark).to_contain_text(re.compile(r"about \d+ points"))
     turn = re.search(r"turn (\d+)", mark.inner_text())[1]
     mark.click()
-    expect(ali[".position"]).to_contain_text(f"Turn {int(turn) - 1} of")
-    expect(ali[".better"]).to_contain_text("Discard")
+    expect(ali[".position"]).to_contain_text(f"Turn {turn} of")
+    expect(ali[".compared"]).to_contain_text(re.compile("played.*Better", re.I))
 
     ali.page.get_by_label("Round", exact=True).select_option(label="Round 2")
     expect(ali[".story"]).to_contain_text("Round 2 is dealt")

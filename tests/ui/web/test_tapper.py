@@ -8,4 +8,9 @@ from tests.ui.web.tapper import tap_for
 @pytest.mark.timeout(4000)
 def test_random_taps_break_nothing(browser):
     counts = tap_for(browser, 3600 if LONG else 60)
-    assert counts["home"] and counts["lobby"] and counts["reloads compared"]
+    assert (
+        counts["home"]
+        and counts["lobby"]
+        and counts["reloads compared"]
+        and counts["opened puzzles"]
+    )

@@ -65,10 +65,10 @@ def suggest(view: View, words: Words, turn: Turn | None = None) -> Suggestion:
 def _reason(view: View, turn: Turn, rest: Play, after: Turn) -> str:
     if not after.hand:
         return "hint_out"
-    if any(isinstance(action, Swap) for action in rest.actions):
-        return "hint_joker"
     if after.is_open and not turn.opened_earlier and turn.before and _would_hold(view):
         return "hint_open_begun"
+    if any(isinstance(action, Swap) for action in rest.actions):
+        return "hint_joker"
     if rest.actions and not turn.is_open:
         return "hint_open"
     if rest.take:

@@ -28,7 +28,7 @@ class ShownMove(Struct, frozen=True):
 class MarkLine(Struct, frozen=True):
     turn: int  # From 1, which is also the cursor's index just after it.
     seat: int
-    grade: str  # Empty if only the round's end made it worth a mark.
+    grade: str  # Empty if it lost too little for one.
     badge: str  # The grade and the loss, in a few words.
     fault: str  # The reason, and what it really cost.
     text: str  # All of it as sentences, with the better turn. It names no player.

@@ -6,6 +6,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
+from hand_cli.present.coach.exercise_scene import ExerciseScene
 from hand_cli.present.coach.steps import Lit
 from hand_cli.present.seat import actions
 from hand_cli.present.seat.asking import Question, gist
@@ -202,6 +203,8 @@ class TablePage(Page):
         if scene.shuffles_checked:
             notes.append(self.say("terminal_shuffles", count=scene.shuffles_checked))
         title = felt.title(scene.sheet.rules, number, self.words)
+        if isinstance(scene, ExerciseScene):
+            title = scene.title.by(self.words)
         head = ink.rule(width, title, ink.said(" · ".join(notes), ink.SOFT))
         return [head, *felt.draw_seats(scene, self._stay.sheet, width, self.words)]
 

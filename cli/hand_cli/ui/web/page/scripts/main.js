@@ -17,6 +17,7 @@ import { padScreen } from "./pad.js";
 import { preferences } from "./preferences.js";
 import { questionDialog } from "./questions.js";
 import { replayScreen } from "./replay.js";
+import { revealMark } from "./review.js";
 import { setupDialog } from "./setup.js";
 import { saveLog } from "./share.js";
 import { announce, onChange, state, toast, update } from "./state.js";
@@ -114,6 +115,7 @@ function fit() {
   const hand = find(".hand");
   if (hand) page.style.setProperty("--hand-width", `${hand.clientWidth}px`);
   fitGround();
+  revealMark();
 }
 
 /** @param {Picture} picture */

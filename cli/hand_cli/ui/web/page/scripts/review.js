@@ -2,7 +2,7 @@
 
 import { cardRow, withCards } from "./cards.js";
 import { button, closing, dialog, nameplate, opens } from "./controls.js";
-import { h } from "./dom.js";
+import { find, h } from "./dom.js";
 import { send } from "./link.js";
 import { say } from "./words.js";
 
@@ -43,6 +43,19 @@ export function marks({ review, round, board, why_no_marks }, current) {
     ),
     rows.length ? h("ol", {}, rows) : h("p.soft", {}, why_no_marks),
   );
+}
+
+let shownMark = /** @type {HTMLElement | null} */ (null);
+
+/** The list scrolls to a mark as it is reached. The page itself stays where it is. */
+export function revealMark() {
+  const [list, mark] = [find(".panel.marks"), find('.panel.marks [aria-current="true"]')];
+  if (list && mark && mark !== shownMark) {
+    const below = mark.getBoundingClientRect().bottom - list.getBoundingClientRect().bottom;
+    const above = mark.getBoundingClientRect().top - list.getBoundingClientRect().top;
+    list.scrollTop += Math.min(above, Math.max(below, 0));
+  }
+  shownMark = mark;
 }
 
 /** @param {MarkLine} mark */
