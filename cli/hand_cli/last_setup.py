@@ -20,7 +20,8 @@ class LastSetup(Setup, frozen=True, kw_only=True):
     hosted_hints: str = ""
 
     def for_table(self, purpose: str) -> Setup:
-        from hand_cli.present.setup import HINTS, USUAL_HINTS, with_hints
+        from hand_cli.present.setup import USUAL_HINTS, with_hints
+        from hand_cli.present.setup_rows import HINTS
 
         setup = Setup(**{name: getattr(self, name) for name in Setup.__struct_fields__})
         if purpose == "solo":

@@ -25,7 +25,8 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import spelled
 
 if TYPE_CHECKING:
-    from hand_cli.present.setup import Purpose, SetupModel
+    from hand_cli.present.setup import SetupModel
+    from hand_cli.present.setup_rows import Purpose
     from hand_p2p.group.book import Group
     from hand_p2p.node.runner import Node
     from hand_p2p.peer.scene import Scene

@@ -4,7 +4,7 @@
     uv run --group bench python tests/benchmarks/tune.py race --steps 2000 --load weights.json
     uv run --group bench python tests/benchmarks/tune.py check --steps 500 --load weights.json
 
-It plays without the network, which learn.py must then fit again.
+It plays without the network, which the trainer must then fit again.
 Its seeds are negative, and the manual's figures use seeds from 1.
 """
 

@@ -1,15 +1,21 @@
 """The setup form: a table's variant, seats, bots and house rules, as a person changes them."""
 
-from collections.abc import Iterator, Sequence
-from typing import Literal
+from collections.abc import Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_cli.present.presets import LABEL, Preset, Presets, preset_table
-from hand_cli.present.rules_text import LONG_HAREEGA_ROUNDS, hints_allowed, house_value, is_in_force
+from hand_cli.present.setup_rows import (
+    HINTS,
+    Purpose,
+    SetupOption,
+    SetupRow,
+    SetupValue,
+    seat_counts,
+    setup_rows,
+)
 from hand_cli.present.words import Words
-from hand_p2p.bots.levels import LEVELS
 from hand_p2p.group.book import Group
 from hand_p2p.peer.options import Host, Setup, Solo
 from hand_p2p.peer.scene import Scene
@@ -18,46 +24,17 @@ from hand_p2p.rules import house as limits
 from hand_p2p.rules.house import (
     HOUSE_RULES,
     TURN_SECONDS_MAX,
-    VARIANTS,
     Rules,
     check_turn_seconds,
     house_changes,
-    is_factor,
     make_rules,
 )
 from hand_p2p.rules.intents import SetRules
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_p2p.rules.typed import choose, parse_number, spelled
 
-Purpose = Literal["solo", "host", "rules", "score"]
-SetupValue = bool | int | str | None  # A number may be text, as it was typed.
-
-HINTS = ("all", "arrange", "none")
 USUAL_HINTS = {"solo": "all", "host": "arrange"}  # Among friends, a hint is `hard` playing for you.
-TURN_SECONDS_OFFERED = (0, 15, 30, 60, 120)
 SHORT_HAREEGA_SEATS = 3
-
-_SECTIONS = ("melds", "turn", "scoring", "bonuses", "burning")
-
-
-class SetupOption(Struct, frozen=True):
-    value: SetupValue
-    label: str
-    about: str = ""
-
-
-class SetupRow(Struct, frozen=True):
-    """One setting. It has `options` to choose from, or else takes a number from `low` to `high`."""
-
-    key: str
-    label: str
-    value: SetupValue
-    options: tuple[SetupOption, ...] = ()
-    low: int = 0
-    high: int = 0
-    about: str = ""
-    group: str = ""  # The heading over a house rule.
-    error: str = ""
 
 
 class SetupPicture(Struct, frozen=True):
@@ -96,9 +73,7 @@ class SetupModel:
 
     @property
     def seat_counts(self) -> Sequence[int]:
-        if self.setup.rules.variant == "partners":
-            return (limits.PARTNERS_SEATS,)
-        return range(limits.SEATS_MIN, limits.SEATS_MAX + 1)
+        return seat_counts(self.setup.rules)
 
     def change(self, key: str, value: SetupValue) -> None:
         """Raises a `Refusal`, and changes nothing, if that is not allowed."""
@@ -172,7 +147,8 @@ class SetupModel:
                     SetupOption(name, str(self.presets[name].get(LABEL, name.replace("_", " "))))
                 )
         idle = ("hints", "turn_seconds") if self.purpose == "score" else ()
-        rows = tuple(self._as_typed(r, words) for r in self._rows(words) if r.key not in idle)
+        every = setup_rows(self.purpose, self.setup, [g for g, _ in self._groups.values()], words)
+        rows = tuple(self._as_typed(row, words) for row in every if row.key not in idle)
         title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")
         chosen = self._matching_preset()
         return SetupPicture(
@@ -259,59 +235,6 @@ class SetupModel:
     def _seats_for(self, variant: str, wanted: int | None = None) -> int:
         return limits.PARTNERS_SEATS if variant == "partners" else wanted or self.setup.seats
 
-    def _rows(self, words: Words) -> Iterator[SetupRow]:
-        setup, rules, say = self.setup, self.setup.rules, words.say
-
-        def plainly(values: Sequence[SetupValue], key: str = "") -> tuple[SetupOption, ...]:
-            return tuple(SetupOption(value, house_value(value, words, key)) for value in values)
-
-        variants = (
-            SetupOption(v, say(f"variant_{v}"), say(f"variant_{v}_about")) for v in VARIANTS
-        )
-        about = say(f"variant_{rules.variant}_about")
-        yield SetupRow("variant", say("label_variant"), rules.variant, (*variants,), about=about)
-        if self._groups:
-            groups = (SetupOption(id, group.name) for id, (group, _) in self._groups.items())
-            chosen, options = setup.group, (*groups, SetupOption(None, say("label_no_group")))
-            about = say("label_group_about")
-            yield SetupRow(
-                "group", say("label_group"), chosen.id if chosen else None, options, about=about
-            )
-        yield SetupRow("seats", say("label_seats"), setup.seats, plainly(self.seat_counts))
-        if self.purpose == "host":
-            yield SetupRow("bots", say("label_bots"), setup.bots, plainly(range(setup.seats)))
-        if self.purpose == "solo" or (setup.bots and self.purpose != "score"):
-            yield SetupRow("level", say("label_level"), setup.level, level_options(words))
-        if rules.variant == "hareega":
-            long = say("length_long", count=LONG_HAREEGA_ROUNDS[setup.seats])
-            lengths = (SetupOption("short", say("length_short")), SetupOption("long", long))
-            length = "long" if rules.house.win_points else "short"
-            yield SetupRow(
-                "length", say("label_length"), length, lengths, about=say("length_about")
-            )
-        about = "" if make_rules(rules.variant).rounds else say("label_rounds_about")
-        yield SetupRow("rounds", say("label_rounds"), rules.rounds, (), 1, limits.ROUNDS_MAX, about)
-        hints = hints_allowed(setup)
-        options = tuple(SetupOption(each, say(f"label_hints_{each}")) for each in HINTS)
-        yield SetupRow("hints", say("label_hints"), hints, options, about=say("label_hints_about"))
-        seconds = sorted({*TURN_SECONDS_OFFERED, setup.turn_seconds})
-        options = tuple(SetupOption(each, clock_label(each, words)) for each in seconds)
-        about = say("label_clock_about")
-        yield SetupRow("turn_seconds", say("label_clock"), setup.turn_seconds, options, about=about)
-        for group, key in _house_rules_of(rules.variant):
-            allowed, about, value = (
-                HOUSE_RULES[key].values,
-                say(f"house_{key}_about"),
-                getattr(rules.house, key),
-            )
-            row = SetupRow(
-                key, say(f"house_{key}"), value, about=about, group=say(f"group_{group}")
-            )
-            if isinstance(allowed, range) and not is_factor(key):
-                yield replace(row, low=allowed[0], high=allowed[-1])
-            else:
-                yield replace(row, options=plainly(allowed, key))
-
     def _as_typed(self, row: SetupRow, words: Words) -> SetupRow:
         if row.key not in self._mistyped:
             return row
@@ -328,13 +251,6 @@ def _field_refused(key: str, refusal: Refusal) -> Refusal:
     return Refusal("field_out_of_range", label=label, low=allowed[0], high=allowed[-1])
 
 
-def _house_rules_of(variant: str) -> Iterator[tuple[str, str]]:
-    in_order = sorted(
-        HOUSE_RULES.items(), key=lambda r: (_SECTIONS.index(r[1].section), r[1].place)
-    )
-    return ((rule.section, key) for key, rule in in_order if is_in_force(key, variant))
-
-
 def _with_proposed_length(before: Setup, setup: Setup) -> Setup:
     """The short Hareega at a small table, where the long one would outlast the evening."""
     if "hareega" not in (before.rules.variant, setup.rules.variant):
@@ -349,11 +265,3 @@ def _with_proposed_length(before: Setup, setup: Setup) -> Setup:
 def with_hints(setup: Setup, typed: str) -> Setup:
     hints = choose(typed, HINTS, "unknown_value", key="hints")
     return replace(setup, hints=hints == "all", arrange=hints == "arrange")
-
-
-def clock_label(seconds: int, words: Words) -> str:
-    return words.say("label_seconds", count=seconds) if seconds else words.say("label_no_clock")
-
-
-def level_options(words: Words) -> tuple[SetupOption, ...]:
-    return tuple(SetupOption(level, words.say(f"level_{level}")) for level in LEVELS)

@@ -260,7 +260,8 @@ class Camera:
 def shoot(browser, screen, camera, lang, size):
     steps = screen(camera, NAMES[lang])
     with (
-        tempfile.TemporaryDirectory() as home,
+        # A thread that was checking a game may still write its cache.
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
         serving(Path(home), name=NAMES[lang][0], lang=lang, **next(steps)) as camera.served,
         closing(Player(browser, camera.served.url, size)) as camera.player,
         suppress(StopIteration),

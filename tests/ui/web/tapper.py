@@ -146,7 +146,7 @@ def tap_an_evening(browser, seed, counts):
         first = Scoring(Setup(rules=make_rules("classic", PRESETS["gulf"], 2), seats=2))
     is_home = seed % 4 == 0
     with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         stack.enter_context(patch("platformdirs.user_downloads_path", lambda: home))
         shutil.copytree(SAMPLES, home / "games")
         served = stack.enter_context(serving(home, None if is_home else first, lang=lang))
@@ -175,7 +175,7 @@ def tap_the_coach(browser, seed, counts):
     """Each of the coach's screens is opened on purpose, since chance would seldom get there."""
     tapper, lang = Tapper(seed, counts), ("en", "ar")[seed % 2]
     with ExitStack() as stack:
-        home = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))
         stack.enter_context(patch("platformdirs.user_downloads_path", lambda: home))
         (file := home / "games" / "2026-01-01_2000_00000001.json").parent.mkdir()
         file.write_bytes(played(NAMES["en"][:3], 1)[1])

@@ -12,7 +12,6 @@ from hand_p2p.rules.turn import Turn
 from hand_p2p.rules.view import View
 
 EXERCISE = "exercise"  # What its answers are about.
-STEPS_LIT = 3  # Any more, and the whole table would glow.
 
 
 class Pointer(Struct, frozen=True):
@@ -33,7 +32,7 @@ def point_at_hint(
     else:
         return None
     label = words.say("label_undo_and_follow" if left is None else "label_follow_hint")
-    return Pointer(text, lit_by((left or [])[:STEPS_LIT]), (Choice(label, FollowHintAction()),))
+    return Pointer(text, lit_by(left or ()), (Choice(label, FollowHintAction()),))
 
 
 def point_in_exercise(scene: ExerciseScene, turn: Turn | None, words: Words) -> Pointer | None:

@@ -10,7 +10,7 @@ from hand_cli.present.seat.menu import MenuItem, table_menu
 from hand_cli.present.seat.presence import absence
 from hand_cli.present.seat.questions import lobby_notices, status, table_questions
 from hand_cli.present.seats import face_of, names_of
-from hand_cli.present.setup import SetupOption, level_options
+from hand_cli.present.setup_rows import SetupOption, level_options
 from hand_cli.present.words import Words
 from hand_p2p.peer.scene import ChatLine, Scene
 from hand_p2p.rules.scoring import partner

@@ -1,13 +1,14 @@
 """A seat's model. It takes scenes and its person's actions, and says what to send or to ask."""
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_cli.present.coach import advice, pointing
 from hand_cli.present.coach.exercise_scene import ExerciseScene
-from hand_cli.present.coach.steps import steps_left
+from hand_cli.present.coach.script import keep_to, script_of
 from hand_cli.present.score_sheet import ScoreSheet, score_sheet
 from hand_cli.present.seat import actions, laying, questions
 from hand_cli.present.seat.asking import Question
@@ -22,7 +23,7 @@ from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.intents import Intent, KeepWork, ReadScore, TakeHint, Vote
-from hand_p2p.rules.moves import Draw, Move, Play
+from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.options import discards
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_p2p.rules.turn import Turn
@@ -66,7 +67,7 @@ class SeatModel:
         self._before: Scene | None = None
         self._hint: Thought | None = None
         self._timed_out = ""  # The last question that the clock answered.
-        self._said_reading = False
+        self._said_reading: bool | None = None
         self._kept: Work | None = None
         self._unrestored: Work | None = None
         self.draft.follow(scene)
@@ -90,7 +91,7 @@ class SeatModel:
 
     def work_to_keep(self) -> KeepWork | None:
         """Call it after each action, and send what it gives."""
-        work = Work.of(self.draft, self.scene, self._rows_read if self._holds_summary else None)
+        work = Work.of(self.draft, self.scene, self._rows_read)
         if work is None or work == self._kept or self._unrestored or self.scene.phase != "playing":
             return None
         self._kept = work
@@ -106,9 +107,13 @@ class SeatModel:
     @property
     def is_summary_unread(self) -> bool:
         """The next deal does not wait, but a screen may keep to the last round until it is read."""
-        scene = self.scene
-        unread = self._holds_summary and self._rows_read != len(scene.sheet.rows)
-        return unread and scene.phase == "playing" and scene.last_round is not None
+        return self._holds_summary and self.has_new_result
+
+    @property
+    def has_new_result(self) -> bool:
+        """Since the last `ContinueAction`."""
+        scene, is_new = self.scene, self._rows_read != len(self.scene.sheet.rows)
+        return is_new and scene.phase == "playing" and scene.last_round is not None
 
     @property
     def awaited(self) -> tuple[int, ...]:
@@ -181,29 +186,9 @@ class SeatModel:
     def do(self, action: actions.SeatAction | Thought, words: Words) -> Reply:
         if self.is_summary_unread and isinstance(action, actions.TurnAction | actions.HandAction):
             raise Illegal("summary_unread")  # The cards on the screen are not those in play.
-        if isinstance(action, actions.TurnAction) and (script := self._script):
-            return self._follow_script(script, action, words)
+        if isinstance(action, actions.TurnAction) and (script := script_of(self.scene)):
+            return keep_to(script, self.draft, action, partial(self._do, words=words))
         return self._do(action, words)
-
-    @property
-    def _script(self) -> Move | None:
-        """The move that a lesson is waiting for."""
-        scene = self.scene
-        return scene.shown if isinstance(scene, ExerciseScene) and scene.sentences else None
-
-    def _follow_script(self, script: Move, action: actions.TurnAction, words: Words) -> Reply:
-        """No warning is given, and a step that strays is taken back."""
-        draft, before = self.draft, self.draft.asked()
-        reply = self._do(replace(action, sure=True) if hasattr(action, "sure") else action, words)
-        if isinstance(reply, Question) and isinstance(script, Play):  # Of where a joker goes.
-            ways = (each.request for each in reply.answers)
-            fitting = (w for w in ways if set(getattr(w, "actions", ())) & set(script.actions))
-            reply = self._do(next(fitting, reply.answers[0].request), words)
-        if draft.view and steps_left(draft.asked(), script, draft.view.fire) is None:
-            while draft.turn != before:
-                draft.undo()
-            raise Refusal("lesson_not_that")
-        return reply
 
     def _do(self, action: actions.SeatAction | Thought, words: Words) -> Reply:
         draft = self.draft
@@ -255,6 +240,7 @@ class SeatModel:
     def _take_up(self, work: Work | None) -> None:
         """A result that was on the screen when the seat was last left is shown again."""
         self._kept = self._unrestored = work
+        self._said_reading = None
         self._read_summary()
         if work and work.rows_read == self._rows_read - 1:
             self._rows_read -= 1

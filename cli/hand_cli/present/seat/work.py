@@ -21,7 +21,7 @@ class Work(Struct, frozen=True):
     rows_read: int | None = None  # How many rounds' results the player has read.
 
     @classmethod
-    def of(cls, draft: Draft, scene: Scene, rows_read: int | None) -> "Work | None":
+    def of(cls, draft: Draft, scene: Scene, rows_read: int) -> "Work | None":
         if draft.view is None or not draft.hand:
             return None
         turn, order = draft.turn, (draft.view.round, draft.hand, draft.sorted_by)

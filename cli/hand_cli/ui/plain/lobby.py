@@ -9,7 +9,7 @@ from hand_cli.nearby.searching import search
 from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.present.rules_text import differences
-from hand_cli.present.setup import Purpose
+from hand_cli.present.setup_rows import Purpose
 from hand_cli.saved.finding import find_game, find_unfinished
 from hand_cli.saved.shelf import read_collection
 from hand_cli.ui.plain.console import Command, Console

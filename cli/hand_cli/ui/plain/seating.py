@@ -1,7 +1,8 @@
 """The commands for a table that has not started."""
 
 from hand_cli.present.rules_text import long_game_note
-from hand_cli.present.setup import HINTS, SetupModel, SetupValue
+from hand_cli.present.setup import SetupModel
+from hand_cli.present.setup_rows import HINTS, SetupValue
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.rules_page import house_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_choice, read_number, words_of

@@ -11,7 +11,7 @@ from hand_cli.nearby.searching import search
 from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, way_in
 from hand_cli.present.listing import Listed, game_row
-from hand_cli.present.setup import Purpose
+from hand_cli.present.setup_rows import Purpose
 from hand_cli.saved.joined_names import joined_names
 from hand_cli.saved.shelf import read_books
 from hand_cli.saved.watching import watch_shelf

@@ -6,7 +6,8 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.present.setup import SetupModel, SetupOption, SetupRow, SetupValue
+from hand_cli.present.setup import SetupModel
+from hand_cli.present.setup_rows import SetupOption, SetupRow, SetupValue
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Leaf, Prompt
 from hand_cli.ui.terminal.keys import Key

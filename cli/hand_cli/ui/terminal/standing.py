@@ -30,19 +30,26 @@ class StandingPage(SheetPage):
         self._unattended = not asked_for and (stay.scene.seat is None or stay.scene.autoplay)
 
     def on_mount(self) -> None:
-        self._stay.read_score(self._is_result)
+        if self._is_result:
+            self._stay.read_score(True)
         if self._unattended:
             self.set_timer(UNATTENDED_SECONDS, partial(self.shell.soon, self._time_up))
 
     def on_unmount(self) -> None:
-        self._stay.read_score(False)
+        if self._is_result:
+            self._stay.read_score(False)
 
     def _time_up(self) -> None:
         if self.shell.top is self and self._stay.scene.phase == "playing":
             self.shell.close(self)
 
     def follow(self) -> None:
-        if self._stay.scene.table != self._table:
+        stay = self._stay
+        # Among friends the clock goes on, and what it plays must not stay hidden.
+        is_overtaken = (
+            self._is_result and stay.scene.phase == "playing" and not stay.model.has_new_result
+        )
+        if stay.scene.table != self._table or is_overtaken:
             self.shell.close(self)
 
     def last_round(self) -> Round | None:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from hand_cli.practice import seated
 from hand_cli.present.coach.exercise import Exercise
 from hand_cli.present.score_sheet import ScoreSheet
-from hand_cli.present.seat.actions import MenuAction, SeatAction
+from hand_cli.present.seat.actions import ContinueAction, MenuAction, SeatAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.menu import GetUp
@@ -103,8 +103,12 @@ class Stay:
             self.send(work)
 
     def read_score(self, is_reading: bool) -> None:
+        if self._ending or self.scene.phase != "playing":
+            return
         self._is_reading_score = is_reading
         self.send(ReadScore(is_reading))
+        if not is_reading:
+            self.do(ContinueAction())
 
     def tick(self) -> None:
         self.model.clock.tick(self.scene, time.monotonic(), is_reading_score=self._is_reading_score)

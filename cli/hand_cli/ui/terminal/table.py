@@ -35,7 +35,8 @@ class TablePage(Page):
         self._stay, self._draft, self._hand = stay, stay.draft, stay.hand
         self._asked: list[object] = []
         self._cheats_told = (stay.scene.table, 0)
-        self._sheet_shown = (stay.scene.table, len(stay.scene.sheet.rows), "playing")
+        rows_read = len(stay.scene.sheet.rows) - (1 if stay.model.has_new_result else 0)
+        self._sheet_shown = (stay.scene.table, rows_read, "playing")
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._draw_head)

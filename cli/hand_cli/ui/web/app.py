@@ -166,9 +166,10 @@ class WebApp:
         self.changed.notify()
 
     def seat_of(self, visitor: Visitor) -> PageSeat | None:
-        if visitor.viewing or visitor.lesson:
-            practising = visitor.viewing.practising if visitor.viewing else visitor.lesson
-            return practising.seat if practising else None
+        if visitor.viewing:
+            return visitor.viewing.practising.seat if visitor.viewing.practising else None
+        if visitor.lesson and visitor.lesson.seat:
+            return visitor.lesson.seat
         return self.table.seat_of(visitor) if self.table else None
 
     async def _do(self, activity: Activity) -> None:

@@ -8,7 +8,7 @@ from hand_cli.present.home import Role
 from hand_cli.present.pad.actions import PadAction
 from hand_cli.present.pictures.league import LeagueChoice
 from hand_cli.present.seat.actions import Number, SeatAction, Tagged
-from hand_cli.present.setup import Purpose, SetupValue
+from hand_cli.present.setup_rows import Purpose, SetupValue
 
 Lang = Literal["en", "ar"]
 Signs = Literal["highest_wins", "lowest_wins"]
