@@ -4,9 +4,11 @@ from collections import Counter
 from functools import partial
 from random import Random
 
+from msgspec.structs import replace
+
 from hand_p2p.peer.options import Host, Join, Setup, Watch
 from hand_p2p.rules.house import HOUSE_RULES, VARIANTS, make_rules
-from hand_p2p.rules.intents import AddBot, SwapSeats, Unseat, Vote
+from hand_p2p.rules.intents import AddBot, SetRules, SwapSeats, Unseat, Vote
 from hand_p2p.rules.moves import Play
 from hand_protocol.log.roster import computers
 from tests import votes
@@ -180,9 +182,16 @@ class World(House):
                 self.counts["seats given to bots in a lobby"] += None in scene.players
                 for seat in scene.away + scene.kept if self.is_healed else ():
                     at_computer.intend(Unseat(seat))
-                at_computer.intend(AddBot())
+                at_computer.intend(self._way_to_fill(scene))
             elif scene and scene.hosting and self.random.random() < 0.3:
                 computer.intend(SwapSeats(*self.random.sample(range(len(scene.players)), 2)))
+
+    def _way_to_fill(self, scene):
+        """A host who is told that bots cannot play from their computer sets a smaller table."""
+        if "bots_need_a_player" not in [notice.code for notice in scene.notices]:
+            return AddBot()
+        rules = replace(scene.sheet.rules, variant="classic", rounds=1)
+        return SetRules(rules, max(len(scene.players) - scene.players.count(None), 2))
 
     def _go_wrong(self):
         if not self.is_healed:
