@@ -222,11 +222,11 @@ class Player:
 
     def follow_lights(self):
         """Do one step of the lesson, going by nothing but what is lit."""
-        self.page.wait_for_selector(".meant, .thrown")
+        self.page.wait_for_selector(".cued, .thrown")
         before = self[".prompt > span"].first.inner_text()
-        for card in self[".held.meant, .held.thrown"].all():
+        for card in self[".held.cued, .held.thrown"].all():
             self.tap(card, position={"x": 12, "y": 20})
-        targets = (".pile.meant", ".meld.meant", "#discard.primary", "#lay.primary")
+        targets = (".pile.cued", ".meld.cued", "#discard.primary", "#lay.primary")
         self.tap(next(each for each in targets if self[each].count()))
         prompt, asked = self[".prompt > span"].first, self['dialog[id^="question"] .answers button']
         while self.until(lambda: prompt.inner_text() != before or asked.count()) is not True:

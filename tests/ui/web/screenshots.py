@@ -139,7 +139,7 @@ def replay(show, names):
     player.page.wait_for_selector(".held")
     show("puzzle")
     player.send({"do": "answer", "about": "exercise", "key": "show"})
-    player.page.wait_for_selector(".meant, .thrown")
+    player.page.wait_for_selector(".cued, .thrown")
     show("puzzle-shown")
     player.send({"do": "back"})
     player.tap("#try")
@@ -151,7 +151,7 @@ def lesson(show, names):
     player = yield {}
     player.tap(".hero .stack > .button")
     for step in range(LESSON_STEPS):
-        player.page.wait_for_selector(".meant, .thrown")
+        player.page.wait_for_selector(".cued, .thrown")
         if step in (0, 1, 3, 4, 10):
             show(f"lesson-{step}")
         player.follow_lights()

@@ -32,13 +32,13 @@ def saved_game(served, names=NAMES["ar"][:3]):
 def test_a_newcomer_is_taught_a_round_with_every_card_in_sight(serve, visit):
     ali = visit(serve(lang="ar").url, SMALL_PHONE)
     ali.press(ARABIC("label_lesson"))
-    expect(ali[".stock.meant"]).to_be_visible()
+    expect(ali[".stock.cued"]).to_be_visible()
     ali.tap("#take")
     expect(ali[".toast"]).to_have_text(ARABIC("lesson_not_that"))
     for step in range(LESSON_STEPS):
         if step == 5:
             ali.page.reload()
-        ali.page.wait_for_selector(".meant, .thrown")
+        ali.page.wait_for_selector(".cued, .thrown")
         assert ali[".held, .meld, .pile"].evaluate_all(HIDDEN) == [], step
         ali.follow_lights()
     expect(ali["#summary"]).to_contain_text(ARABIC("lesson_done"))
@@ -80,7 +80,7 @@ def test_a_lost_game_is_reviewed_and_its_mistakes_are_played_again(serve, visit)
     mona.tap("#open-report")
     mona.press(ARABIC("browser_my_mistakes"))
     mona.press(ARABIC("practice_show"))
-    mona.page.wait_for_selector(".meant, .thrown")
+    mona.page.wait_for_selector(".cued, .thrown")
     while mona.picture["table"]["hand"]["ask"]:
         mona.follow_lights()
     expect(mona[".prompt"]).to_contain_text(ARABIC("puzzle_shown"))

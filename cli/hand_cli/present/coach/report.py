@@ -125,6 +125,8 @@ def report_lines(reports: list[PlayerReport], words: Words) -> Iterator[str]:
 def _told(showing: Showing, words: Words) -> str:
     if not showing.losses:
         return words.say("report_not_judged")
+    if showing.player.level == "hard":
+        return words.say("report_yardstick")
     grades = Counter(mark.grade for _, mark in showing.marks)
     counts = [words.say(f"report_{grade}s", count=count) for grade, count in grades.items()]
     loss = words.say("report_loss", loss=round(fmean(showing.losses)), count=len(showing.losses))

@@ -59,7 +59,7 @@ export function fitGround() {
   area.classList.toggle("overflows", !fits());
   area.scrollTop = scrolled;
   const changed = melds.filter((_, number) => states[number] !== shownMelds[number]);
-  const wanted = changed.find((meld) => meld.matches(".lit, .meant")) ?? changed.at(-1);
+  const wanted = changed.find((meld) => meld.matches(".lit, .cued")) ?? changed.at(-1);
   if (!fits()) wanted?.scrollIntoView({ block: "nearest" });
   shownMelds = states;
   signpost();
@@ -86,7 +86,7 @@ function stock(board, hand, meant) {
   return h(
     "button.pile.stock",
     {
-      class: { lit: lit && meant !== "fire", meant: meant === "stock", shuffling: !board.deal },
+      class: { lit: lit && meant !== "fire", cued: meant === "stock", shuffling: !board.deal },
       disabled: !hand,
       "aria-label": say("browser_stock_label", { count: board.stock }),
       onclick: moves.draw,
@@ -111,7 +111,7 @@ function fire({ fire: cards }, hand, meant) {
   return h(
     "button.pile.fire",
     {
-      class: { lit: (takes && meant !== "stock") || discards, meant: meant === "fire" },
+      class: { lit: (takes && meant !== "stock") || discards, cued: meant === "fire" },
       onclick: takes ? moves.take : discards ? () => moves.discard() : opens(storyDialog),
       onpointerdown: takes ? dragsPile(moves.take) : null,
     },
@@ -168,7 +168,7 @@ function meldButton({ cards, stands_for, owner, fresh }, number, name, meant) {
   return h(
     "button.meld.cards",
     {
-      class: { lit, meant, wanted: wanted.length, fresh },
+      class: { lit, cued: meant, wanted: wanted.length, fresh },
       "data-meld": number,
       "data-state": `${cards} ${lit} ${meant}`,
       "data-seat": owner,

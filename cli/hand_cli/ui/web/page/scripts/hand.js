@@ -83,7 +83,7 @@ function heldCard(id, hand, standsFor, atCursor, drawn) {
     "button.held",
     {
       id,
-      class: { drawn, fits, meant, thrown, lifted: state.carried.includes(id) },
+      class: { drawn, fits, cued: meant, thrown, lifted: state.carried.includes(id) },
       tabindex: atCursor ? 0 : -1,
       "aria-label": fits ? say("browser_card_fits", { card: cardName(card) }) : cardName(card),
       "aria-pressed": selected,

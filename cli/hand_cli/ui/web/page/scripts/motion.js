@@ -10,6 +10,7 @@ import { find, findAll, patch } from "./dom.js";
 
 const FLIGHT_MS = 340;
 const STAGGER_MS = 45;
+const HAND_CARDS = 15; // A replay deals all its hands at once.
 const EASING = "cubic-bezier(0.2, 0.7, 0.3, 1)";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
@@ -43,7 +44,7 @@ export function animated(before, after, cardMs, render) {
     const twin = gone.findIndex(({ card }) => card === spot.card);
     const known = old.get(id) ?? (twin < 0 || isPlayedOut ? null : gone.splice(twin, 1)[0]);
     if (known) slide(spot, known.box);
-    else if (id.startsWith("hand")) fly(spot, boxOf(".stock .heap"), STAGGER_MS * dealt++);
+    else if (id.startsWith("hand")) fly(spot, boxOf(".stock .heap"), STAGGER_MS * (dealt++ % HAND_CARDS));
     else if (mover) fly(spot, seatBox(mover.seat), (isPlayedOut ? cardMs : STAGGER_MS) * played++);
   }
   // The result of a round waits for its last card.
