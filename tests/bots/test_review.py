@@ -151,7 +151,7 @@ KINGS_AND_QUEENS = (Meld("set", ("KS", "KH", "KD")), Meld("set", ("QS", "QH", "Q
     ("hand", "position", "turn", "kind", "cards"),
     [
         (NEARLY_A_HAND, {}, ("10H", "5C"), "broke_meld", ("4C", "5C", "6C")),
-        (NEARLY_A_HAND, {}, ("10H", "3S"), "broke_pair", ("4S",)),
+        ("KS KH KD 9S 10S JS 2C 3C 4C 6D 7D 2H 9H QC", {}, ("5S", "6D"), "broke_pair", ("7D",)),
         (NEARLY_A_HAND, {}, ("10H", *KINGS_AND_QUEENS, "10H"), "early_opening", ()),
         (NEARLY_A_HAND, {}, ("JK", "JK"), "missed_joker", ()),
         ("9C 9D 2S 3S KD JC", OPEN | {"fire": "9H"}, ("QH", "QH"), "missed_take", ("9H",)),

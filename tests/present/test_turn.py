@@ -53,7 +53,7 @@ def hint(model, words=WORDS):
 def test_a_hint_goes_on_from_an_opening_that_is_laid():
     model = model_at(f"{OPENING} {LOOSE} AH")
     lay(model, "KS KH KD", "7D 8D 9D")
-    assert "discard AH" in hint(model).text
+    assert "open with 54 and discard" in hint(model).text
     assert model.do(actions.FollowHintAction(), WORDS).actions == model.draft.turn.actions
 
 

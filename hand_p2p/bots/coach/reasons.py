@@ -131,11 +131,14 @@ def _about_discard(choice: Choice, ours: Turn, theirs: Turn) -> Iterator[Reason]
         melds = arrangement((*ours.cards, card), house, 0).melds
         if broken := next((meld for meld in melds if card in meld.cards), None):
             yield Reason("broke_meld", cards=broken.cards)
+    fits = is_looser and card in wanted_by(ours.melds, house)
+    if fits and ours.is_open:
+        yield Reason("missed_lay", "thrown", (card,))
     risks = plain_risks(view, reading.others[0])
     if card in risks and other not in risks and reading.others[0] != reading.partner:
         yield Reason("risky_discard", "table" if card in wanted_by(view.melds, house) else "seen")
-    if is_looser and card in wanted_by(ours.melds, house):
-        yield Reason("missed_lay", "thrown" if ours.is_open else "closed", (card,))
+    if fits:
+        yield Reason("missed_lay", "closed", (card,))
 
     def outs(one: Card, among: tuple[Card, ...]) -> tuple[int, tuple[Card, ...]]:
         """The unseen cards that make a meld with this one and another, and those others."""
