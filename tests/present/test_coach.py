@@ -1,6 +1,8 @@
 """The report, puzzles, practice, the lesson and the trend, as any front end gets them."""
 
+import json
 from pathlib import Path
+from random import Random
 
 import pytest
 
@@ -18,13 +20,23 @@ from hand_cli.present.standings import Standings
 from hand_cli.present.words import Words
 from hand_cli.saved import losses as saved_losses
 from hand_cli.saved.shelf import read_collection
-from hand_p2p.bots import hard
+from hand_p2p.bots import easy, hard, normal
+from hand_p2p.bots.coach.practice import Practice
+from hand_p2p.bots.dealer import play_round
 from hand_p2p.bots.turns import best_line
+from hand_p2p.rules.game import Game
+from hand_p2p.rules.house import VARIANTS, make_rules
 from hand_p2p.rules.moves import Draw
+from hand_p2p.rules.options import discards
+from hand_p2p.rules.record import Record
+from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.replay import Replay
 from hand_p2p.rules.view import view_of
 from hand_p2p.saved import open_game
 from tests.benchmarks.coach import fresh_round
+from tests.bots.positions import any_house
+from tests.conftest import LONG
 from tests.present.test_turn import hint, model_at
 from tests.ui.web.scenery import NAMES, played
 
@@ -190,3 +202,39 @@ def test_the_trend_is_of_a_persons_own_rounds_and_each_game_is_reviewed_once(tmp
     assert trend.losses == expected and "in the last 2 games" in trend.told
     monkeypatch.delattr(saved_losses, "review_round")
     assert saved_losses.losses_in(tmp_path, games[0], bool) == losses[review_key(games[0])]
+
+
+def at_random(random):
+    """A player who now and then stops short in their turn, and throws anything."""
+
+    def choose(view):
+        move = easy.choose(view) if random.random() < 0.5 else normal.choose(view)
+        if isinstance(move, Draw) or random.random() < 0.6:
+            return move
+        turn = view.begin_turn().take() if move.take else view.begin_turn()
+        for action in move.actions[: random.randint(0, len(move.actions) + 1)]:
+            turn = turn.act(action)
+        return turn.discard(random.choice(legal)) if (legal := discards(turn)) else move
+
+    return choose
+
+
+@pytest.mark.parametrize("seed", range(400 if LONG else 12))
+def test_any_round_under_any_rules_is_reviewed_with_legal_advice_in_both_languages(seed):
+    random, variant = Random(seed), VARIANTS[seed % len(VARIANTS)]
+    house = any_house(random) | {"reshuffles": 0, "minimum": random.choice((0, 30, 51))}
+    game = Game.new(
+        make_rules(variant, house), 4 if variant == "partners" else random.randint(2, 5)
+    )
+    names = NAMES["en"][: game.sheet.seats]
+    _, round = play_round(game, [at_random(random)] * len(names), str(seed))
+    record = replay_to_json(Replay(Record(game.rules, names, (round,))))
+    model = reviewed(json.dumps(record).encode())
+    assert all(loss >= 0 for _, loss in model.reviewed.review.losses)
+    for mark in model.reviewed.review.marks:
+        practice = Practice.of([model.reviewed.marked[mark.turn]])
+        for move in (Draw(), mark.better) if mark.is_after_draw else (mark.better,):
+            practice.move(mark.seat, move)
+    for lang in ("en", "ar"):
+        told = str(replay_picture(model, "usual", Words(lang)).review.marks)
+        assert "{" not in told and "None" not in told

@@ -75,7 +75,7 @@ def _about_card(choice: Choice) -> Iterator[Reason]:
         yield Reason("poor_take", cards=top)
     elif has_taken:
         yield from _few_left(after)
-    elif _jokers_won(taking.move, view) > 0:
+    elif start.fire_top in (JOKER, *_swapped(taking.move)):
         yield Reason("missed_joker", "fire" if top == (JOKER,) else "table", top)
     elif not start.opened_earlier:
         yield Reason("missed_opening", better=after.opening)
@@ -88,8 +88,7 @@ def _about_play(choice: Choice) -> Iterator[Reason]:
     assert isinstance(made, Play) and isinstance(best, Play)
     ours, theirs = _after(view, choice.made), _after(view, choice.best)
     if _jokers_won(best, view) > _jokers_won(made, view):
-        swapped = tuple(c for each in best.actions if isinstance(each, Swap) for c in each.cards)
-        yield Reason("missed_joker", "thrown" if made.discard == JOKER else "table", swapped)
+        yield Reason("missed_joker", "thrown" if made.discard == JOKER else "table", _swapped(best))
     if made.discard == JOKER:
         return
     laying = list(_about_laying(ours, theirs))
@@ -172,6 +171,10 @@ def _after(view: View, priced: Priced) -> Turn:
 
 def _loose(turn: Turn) -> tuple[Card, ...]:
     return loose_cards(turn.cards, turn.melds, turn.house)
+
+
+def _swapped(play: Play) -> tuple[Card, ...]:
+    return tuple(card for each in play.actions if isinstance(each, Swap) for card in each.cards)
 
 
 def _jokers_won(play: Play, view: View) -> int:

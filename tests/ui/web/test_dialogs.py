@@ -176,3 +176,22 @@ def test_the_page_is_sent_every_phrase_that_its_scripts_name():
     begun = tuple(re.findall(r"say\(`(\w+)\$", scripts))
     named |= {key for key in phrases() if key.startswith(begun)}
     assert len(named) > 100 and named - page_phrases("ar").keys() == set()
+
+
+def test_a_button_that_appears_takes_neither_the_place_nor_the_focus_of_another(serve, visit):
+    script = """async () => {
+        const [{ patch }, { button, iconButton }] = await Promise.all(
+            ["dom", "controls"].map((name) => import(`/scripts/${name}.js`)));
+        const bar = document.body.appendChild(document.createElement("div"));
+        const share = () => iconButton("file", "Share", () => {});
+        patch(bar, [share()]);
+        const pressed = bar.firstChild;
+        patch(bar, [button("Keep", { do: "keep" }), share()]);
+        return pressed.ariaLabel;
+    }"""
+    assert visit(serve().url).page.evaluate(script) == "Share"
+
+
+def test_someone_who_is_away_is_still_seen_to_have_opened(serve, visit):
+    ali = visit(serve(peer=at_table("2S 9H 4D", away=(1,))).url)
+    expect(ali[".opponents .facts .tag"]).to_have_text(["opened", "away"], ignore_case=True)
