@@ -44,7 +44,8 @@ export function animated(before, after, cardMs, render) {
     const twin = gone.findIndex(({ card }) => card === spot.card);
     const known = old.get(id) ?? (twin < 0 || isPlayedOut ? null : gone.splice(twin, 1)[0]);
     if (known) slide(spot, known.box);
-    else if (id.startsWith("hand")) fly(spot, boxOf(".stock .heap"), STAGGER_MS * (dealt++ % HAND_CARDS));
+    else if (id.startsWith("hand"))
+      fly(spot, boxOf(".stock .heap"), STAGGER_MS * (dealt++ % HAND_CARDS));
     else if (mover) fly(spot, seatBox(mover.seat), (isPlayedOut ? cardMs : STAGGER_MS) * played++);
   }
   // The result of a round waits for its last card.
@@ -52,6 +53,9 @@ export function animated(before, after, cardMs, render) {
   if (mover) document.body.style.setProperty("--played", `${playedMs}ms`);
   if (sameDeal) showPickUp(before, after, mover);
 }
+
+/** A result that is opened again has no last card to wait for. */
+export const forgetPlayed = () => document.body.style.removeProperty("--played");
 
 /** Another player's new card has no place of its own on the page.
  * @param {BoardPicture} before @param {BoardPicture} after @param {BoardPicture["last"]} mover */

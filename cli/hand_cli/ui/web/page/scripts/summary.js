@@ -5,6 +5,7 @@ import { button, dialog, icon, nameplate, opens } from "./controls.js";
 import { h } from "./dom.js";
 import { leagueButton } from "./league.js";
 import { menuButton } from "./menu.js";
+import { forgetPlayed } from "./motion.js";
 import { dismiss, reopen } from "./questions.js";
 import { shareDialog } from "./share.js";
 import { scoreSheet } from "./sheet.js";
@@ -42,7 +43,10 @@ export function summaryDialog(picture, { sheet, board, your_turn, variant, exerc
       look: summary.won ? "won" : "",
       wide: true,
       footer,
-      close: () => dismiss(summary),
+      close: () => {
+        forgetPlayed();
+        dismiss(summary);
+      },
     },
     summary.events.length > 0 && h("div.events", {}, summary.events.map(event)),
     over && !exercise && h("small", {}, variant),
