@@ -11,7 +11,7 @@ from msgspec import structs
 
 from hand_cli.settings import KEYS, load_settings
 from hand_cli.ui.json.requests import read_request
-from hand_p2p.rules.house import House
+from hand_p2p.rules.house import House, read_house_value
 from tests.commands.programs import PATIENCE_SECONDS
 from tests.ui.fake_peer import FakePeer, position
 from tests.ui.plain.talking import talking
@@ -44,7 +44,8 @@ def test_the_example_settings_load_and_show_every_key(home):
 
 def test_the_rules_page_gives_each_house_rules_default():
     for key, default in structs.asdict(House()).items():
-        assert re.search(rf"^\| `{key}` \| `?{str(default).lower()}\b", page("rules"), re.M), key
+        shown = re.search(rf"^\| `{key}` \| `?(\w+)", page("rules"), re.M)[1]
+        assert read_house_value(key, shown) == default, key
 
 
 async def test_the_example_turn_can_be_typed(capsys):
