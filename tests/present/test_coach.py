@@ -238,3 +238,9 @@ def test_any_round_under_any_rules_is_reviewed_with_legal_advice_in_both_languag
     for lang in ("en", "ar"):
         told = str(replay_picture(model, "usual", Words(lang)).review.marks)
         assert "{" not in told and "None" not in told
+
+
+def test_a_bots_seat_keeps_its_name_when_someone_practises_in_it():
+    model = ReplayModel(open_game(played(("Bot 1", "Bot 2"), 1)[1]))
+    picture = table_picture(SeatModel(model.practice().scene()), "usual", WORDS)
+    assert picture.sheet.names == ("Juha", "Shahrazad")

@@ -51,7 +51,7 @@ def _bot_number(name: str) -> int:
 
 def name_of(player: Player, words: Words) -> str:
     """A later holder is marked, or could pass for the first."""
-    name = bot_name(player.name, words) if player.kind == "bot" else player.name
+    name = bot_name(player.name, words)
     if player.in_charter:
         return name
     return words.say("seat_later_bot" if player.kind == "bot" else "seat_later", name=name)
@@ -60,7 +60,7 @@ def name_of(player: Player, words: Words) -> str:
 def seat_label(player: Player, players: Sequence[Player | None], words: Words) -> str:
     """The name, with whose computer could read this seat's cards where it is not their own."""
     server = players[player.served_by] if 0 <= player.served_by < len(players) else None
-    name = bot_name(player.name, words) if player.kind == "bot" else player.name
+    name = bot_name(player.name, words)
     name = name if player.in_charter else words.say("seat_later", name=name)
     if player.kind == "bot":
         return words.say("seat_bot", name=name, level=words.say(f"level_{player.level}"))
