@@ -11,6 +11,7 @@ from hand_cli.settings import load_settings
 from hand_cli.ui.plain.console import Console
 from hand_cli.ui.plain.table import PlainTable
 from hand_p2p.peer.options import Options
+from tests.node.evening import PATIENCE_SECONDS
 
 
 class Talk:
@@ -25,6 +26,15 @@ class Talk:
         await wait_all_threads_completed()
         await wait_all_tasks_blocked()
         return self._capsys.readouterr().out
+
+    async def until(self, text, *lines):
+        """Type these lines, and listen until this is said, as it may be only after a bot's turn."""
+        heard = await self(*lines)
+        with trio.move_on_after(PATIENCE_SECONDS):
+            while text not in heard:
+                await trio.sleep(0.01)
+                heard += await self.heard()
+        assert text in heard
 
     async def __call__(self, *lines):
         """Type these lines, and give the reply to the last."""
