@@ -95,6 +95,8 @@ async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None
         news = narrate(told, scene, spoken) if scene and is_news else []
         if message := message_for(now, shown, news):
             await _send(socket, message)
+        if now.league and now.league != (shown.league if shown else None):
+            app.changed.notify()  # Only the page, once made, says which games its trend needs.
         shown, told = now, scene
         if now.replay and visitor.viewing:
             visitor.viewing.is_shown.set()
