@@ -60,6 +60,11 @@ def go_home(*laptops):
         expect(laptop[".home"]).to_be_visible()
 
 
+def may_go_on_from_a_score(row):
+    """The list is read again on coming home, and until then its rows are from before the game."""
+    return row["may_go_on"] and row["scores"]
+
+
 def league(page, games, people):
     """Once the exchange has brought it this many of each."""
 
@@ -89,6 +94,7 @@ def test_every_laptop_and_phone_ends_with_the_same_league(serve, visit, tmp_path
     go_home(ali, mona)
 
     # At Mona's it is finished. Ali has left his laptop at home, and Omar brings one to watch.
+    mona.until(lambda: any(map(may_go_on_from_a_score, mona.picture["home"]["games"] or ())))
     mona.press("More about this game")
     mona.press("Go on at a dealt table")
     expect(mona[".lobby"]).to_contain_text("Round 2 is dealt afresh")
