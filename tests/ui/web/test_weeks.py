@@ -65,12 +65,13 @@ def may_go_on_from_a_score(row):
     return row["may_go_on"] and row["scores"]
 
 
-def league(page, games, people):
-    """Once the exchange has brought it this many of each."""
+def league(page, games, people, rounds):
+    """Once it has this many of each. Only the rounds tell that both parts of a game are in."""
 
     def rows():
         found = page.picture.get("league", {}).get("table", {}).get("rows", [])
-        return (sum(row["figures"][0] for row in found), len(found)) == (games, people) and found
+        counts = [sum(row["figures"][column] for row in found) for column in (0, 3)]
+        return (*counts, len(found)) == (games, rounds, people) and found
 
     page.send({"do": "league"})
     found = page.until(rows)
@@ -107,7 +108,7 @@ def test_every_laptop_and_phone_ends_with_the_same_league(serve, visit, tmp_path
     deal(mona, *phones)
     wins.update(finish(mona, *phones))
     assert table(mona)["sheet"]["rows"][0]["totals"] == totals
-    assert league(omar, 3, 3) == league(phones[0], 3, 3)
+    assert league(omar, 3, 3, 6) == league(phones[0], 3, 3, 6)
     go_home(omar, mona)
 
     # Two tables on one night, and Sami has a new name.
@@ -135,7 +136,7 @@ def test_every_laptop_and_phone_ends_with_the_same_league(serve, visit, tmp_path
     phone = visit(omar.qr_link, PHONE)
     phone.press("Abu Sami")
     phone.give_pin()
-    leagues = [league(page, 7, 5) for page in (omar, ali, mona, phone)]
+    leagues = [league(page, 7, 5, 10) for page in (omar, ali, mona, phone)]
     go_home(ali, mona, omar)
     omar.press("Save as one file")
     omar.press("Thursday")
@@ -144,7 +145,7 @@ def test_every_laptop_and_phone_ends_with_the_same_league(serve, visit, tmp_path
     assert len(zipfile.ZipFile(file).namelist()) == 5
     new["input[type=file]"].set_input_files(file)
     expect(new[".notice"]).to_contain_text("New games: 4")
-    leagues.append(league(new, 7, 5))
+    leagues.append(league(new, 7, 5, 10))
     assert leagues == leagues[:1] * 5
     games = {"Ali": 2, "Mona": 1, "Abu Sami": 2, "Huda": 1, "Omar": 1}
     counted = {row["name"]: tuple(row["figures"][:2]) for row in leagues[0]}
