@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 SCANNER_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.5, 1)
 
+Stamp = tuple[int, int, int]  # It differs once a file has changed.
+
 
 @contextmanager
 def refusing_disk_errors(home: Path) -> Iterator[None]:
@@ -49,9 +51,55 @@ def lock_seat(path: Path) -> "BaseFileLock":
     return lock
 
 
-def write_whole(path: Path, data: bytes, mode: int = 0o600, *, is_synced: bool = True) -> None:
+def lock_folder(home: Path) -> "BaseFileLock":
+    """Held for one write, so that two programs cannot each merge into the same file."""
+    from filelock import FileLock
+
+    home.mkdir(parents=True, exist_ok=True)
+    return FileLock(home / "library.lock")
+
+
+def stamp_of(stat: os.stat_result) -> Stamp:
+    return stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns
+
+
+def stamps_in(folder: Path, endings: tuple[str, ...]) -> dict[str, Stamp]:
+    """By name. Hidden files are a file manager's, and are left out."""
+    stamps = {}
+    with suppress(OSError), os.scandir(folder) as files:
+        for file in files:
+            with suppress(OSError):
+                if file.name.endswith(endings) and not file.name.startswith("."):
+                    stamps[file.name] = stamp_of(file.stat())
+    return stamps
+
+
+def append_whole(path: Path, lines: bytes) -> None:
+    """They start on a new line, in case a crash tore the last. A full disk leaves none of them."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.exists():
+        return write_whole(path, lines, mode=0o666)
+    with path.open("r+b", buffering=0) as file:
+        end, data = file.seek(0, os.SEEK_END), b"\n" + lines
+        try:
+            while file.tell() < end + len(data):
+                file.write(data[file.tell() - end :])
+            return sync(file.fileno())
+        except OSError:
+            file.truncate(end)
+            raise
+
+
+def write_whole(
+    path: Path,
+    data: bytes,
+    mode: int = 0o600,
+    *,
+    is_synced: bool = True,
+    by_way_of: Path | None = None,
+) -> None:
     """After a crash the file is the old one or the new one, and never part of each."""
-    fresh = path.with_suffix(f".{os.getpid()}.new")  # Two programs may share a folder.
+    fresh = by_way_of or path.with_suffix(f".{os.getpid()}.new")  # Two programs may share a folder.
     try:
         with open(fresh, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             file.write(data)

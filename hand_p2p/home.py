@@ -3,17 +3,17 @@
 import itertools
 import os
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 import platformdirs
 
-from hand_p2p.disk import write_whole
+from hand_p2p.disk import stamps_in, write_whole
 from hand_p2p.peer.people.pins import EVENING_SECONDS
 
 PLAYED_KEPT = 5
-CLOCK_SLACK_SECONDS = 60
 
 
 def default_home() -> Path:
@@ -31,16 +31,20 @@ def games_folder(home: Path) -> Path:
     return home / "games"
 
 
-def new_log(folder: Path, id: str, began: datetime | None, ending: str = ".handlog") -> Path:
+def new_log(folder: Path, id: str, began: datetime | None) -> Path:
     """Two players of one table may share a folder, so the name is claimed as it is chosen."""
     folder.mkdir(parents=True, exist_ok=True)
-    stamp = began.strftime("%Y-%m-%d_%H%M") if began else "undated"
-    for count in itertools.count(1):
-        path = folder / f"{stamp}{f'-{count}' if count > 1 else ''}_{id}{ending}"
+    for name in file_names(id, began, ".handlog"):
         with suppress(FileExistsError):
-            path.touch(exist_ok=False)
+            (folder / name).touch(exist_ok=False)
             break
-    return path
+    return folder / name
+
+
+def file_names(id: str, began: datetime | None, ending: str) -> Iterator[str]:
+    """For a game's file, until one is free."""
+    stamp = began.strftime("%Y-%m-%d_%H%M") if began else "undated"
+    return (f"{stamp}{f'-{n}' if n > 1 else ''}_{id}{ending}" for n in itertools.count(1))
 
 
 def game_id(log: Path) -> str:
@@ -58,37 +62,31 @@ def date_in(file_name: str) -> datetime | None:
 
 
 def log_paths(home: Path) -> list[Path]:
-    return list(dated_logs(home))
+    """The last one played comes first, and then they go by the dates in their names. A game whose
+    log is lost is listed while it has a seat."""
+    names = {*stamps_in(games_folder(home), (".handlog", ".json"))}
+    names |= {f"{name[:-5]}.handlog" for name in stamps_in(seats_folder(home), (".seat",))}
+    rank = {name: -place for place, name in enumerate(last_played(home))}
+
+    def order(name: str) -> tuple[int, datetime, str]:
+        return rank.get(name, -PLAYED_KEPT), date_in(name) or datetime.min, name
+
+    return [games_folder(home) / name for name in sorted(names, key=order, reverse=True)]
 
 
-def dated_logs(home: Path) -> dict[Path, os.stat_result]:
-    """The last one played comes first. A game whose log is lost is listed while it has a seat."""
-    stats, folder, latest = {}, games_folder(home), time.time() + CLOCK_SLACK_SECONDS
-    for place, ending in ((seats_folder(home), ".seat"), (folder, ".handlog"), (folder, ".json")):
-        with suppress(OSError), os.scandir(place) as files:
-            for file in (file for file in files if file.name.endswith(ending)):
-                with suppress(OSError):
-                    is_seat = ending == ".seat"
-                    stats[f"{file.name[:-5]}.handlog" if is_seat else file.name] = file.stat()
-    # A file's time depends on the clock and on sync tools, so our own record comes before it.
-    rank = {name: -place for place, name in enumerate(_played(home))}
-
-    def order(name: str) -> tuple[int, float, str]:
-        changed = stats[name].st_mtime
-        return rank.get(name, -PLAYED_KEPT), changed if changed < latest else 0, name
-
-    return {folder / name: stats[name] for name in sorted(stats, key=order, reverse=True)}
+def played_path(home: Path) -> Path:
+    return home / "played.txt"
 
 
 def note_played(home: Path, log: Path) -> None:
-    names = list(dict.fromkeys([log.name, *_played(home)]))[:PLAYED_KEPT]
+    names = list(dict.fromkeys([log.name, *last_played(home)]))[:PLAYED_KEPT]
     with suppress(OSError):  # It only decides an order.
-        write_whole(home / "played.txt", "\n".join(names).encode(), is_synced=False)
+        write_whole(played_path(home), "\n".join(names).encode(), is_synced=False)
 
 
-def _played(home: Path) -> list[str]:
+def last_played(home: Path) -> list[str]:
     try:
-        return (home / "played.txt").read_text("utf-8", "replace").splitlines()[:PLAYED_KEPT]
+        return played_path(home).read_text("utf-8", "replace").splitlines()[:PLAYED_KEPT]
     except OSError:
         return []
 

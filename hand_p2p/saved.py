@@ -5,10 +5,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from hand_p2p.game import audit
-from hand_p2p.game.audit import MIB, Progress, SavedGame, check_size
+from hand_p2p.game.audit import MIB, Progress, check_size
+from hand_p2p.league.saved_game import SavedGame
 from hand_p2p.rules.refusal import BadGame, Refusal
 
-__all__ = ["Progress", "open_game"]
+__all__ = ["Progress", "open_game", "read_game_file"]
 
 _PEEK_BYTES = 4096
 
@@ -20,7 +21,7 @@ def open_game(
 
     Moves and scores are always checked. With `verify` so are signatures and proofs, on all cores.
     """
-    data = source if isinstance(source, bytes) else _read(Path(source))
+    data = source if isinstance(source, bytes) else read_game_file(Path(source))
     check_size(data[:_PEEK_BYTES], len(data))
     if not audit.is_log(data):
         return audit.read_record(data)
@@ -31,7 +32,8 @@ def open_game(
         pool.shutdown(cancel_futures=True)
 
 
-def _read(path: Path) -> bytes:
+def read_game_file(path: Path) -> bytes:
+    """What is too large to be a game is refused unread."""
     try:
         with path.open("rb") as file:
             start = file.read(_PEEK_BYTES)

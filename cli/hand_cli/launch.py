@@ -27,7 +27,8 @@ from hand_p2p.rules.typed import spelled
 if TYPE_CHECKING:
     from hand_cli.present.setup import SetupModel
     from hand_cli.present.setup_rows import Purpose
-    from hand_p2p.group.book import Group
+    from hand_p2p.library.background import Background
+    from hand_p2p.library.library import Library
     from hand_p2p.node.runner import Node
     from hand_p2p.peer.scene import Scene
     from hand_p2p.rules.house import Rules
@@ -70,6 +71,23 @@ class Launch:
         remember(**changes)
 
     @cached_property
+    def library(self) -> "Library":
+        from hand_p2p.library.library import Library
+
+        return Library(self.options.home)
+
+    @cached_property
+    def background(self) -> "Background":
+        from hand_p2p.library.background import Background
+
+        return Background(self.library)
+
+    @property
+    def signature(self) -> str:
+        """What the owner's records in a ledger are made by."""
+        return cut_name(self.settings.name)
+
+    @cached_property
     def last_setup(self) -> LastSetup:
         return load_last_setup()
 
@@ -78,22 +96,8 @@ class Launch:
 
         form = SetupModel(purpose, self.last_setup.for_table(purpose), self.settings.presets)
         if purpose in ("host", "score"):
-            form.offer_groups(self.groups())
+            form.offer_groups(self.library.refresh(reads_max=0).kept_groups)
         return form
-
-    def groups(self) -> "list[tuple[Group, Rules | None]]":
-        from hand_p2p.library.books import Books
-
-        books = Books(self.options.home)
-        return [(group, books.read(group.id).rules) for group in books.groups()]
-
-    def note_rules(self, group: "Group", rules: "Rules") -> None:
-        from hand_p2p.group.book import UsualRules
-        from hand_p2p.library.books import Books
-
-        books = Books(self.options.home)
-        if books.read(group.id).rules != rules:
-            books.write(group.id, cut_name(self.settings.name), UsualRules(rules=rules))
 
     def rules_form(self, lobby: "Scene") -> "SetupModel":
         form = self.setup_form("rules")
@@ -103,8 +107,13 @@ class Launch:
     def remember_setup(self, form: "SetupModel") -> None:
         self.last_setup = self.last_setup.after(form.purpose, form.setup)
         save_last_setup(self.last_setup)
-        if form.setup.group and form.purpose != "rules":
-            self.note_rules(form.setup.group, form.setup.rules)
+        if form.setup.group and form.sets_usual_rules:
+            self.note_rules(form.setup.group.id, form.setup.rules)
+
+    def note_rules(self, group: str, rules: "Rules") -> None:
+        from hand_p2p.league.decisions import set_usual_rules
+
+        self.library.decide(self.signature, set_usual_rules, group, rules)
 
     def save_preset(self, typed_name: str, form: "SetupModel", *, replacing: bool = False) -> str:
         """Returns what to tell the player. Ask first if `form.has_preset` for that name."""
@@ -146,7 +155,7 @@ class Launch:
             scene = await node.channel.until(lambda scene: scene.phase == "playing")
             self.keep_direction(scene.sheet.rules)
 
-        async with open_node(self.options, start) as node, background() as nursery:
+        async with open_node(self.options, start, self.background) as node, background() as nursery:
             nursery.start_soon(keep_direction)
             try:
                 yield node

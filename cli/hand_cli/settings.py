@@ -8,6 +8,7 @@ import os
 import re
 import tomllib
 from collections.abc import Callable, Mapping, MutableMapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -74,7 +75,7 @@ def load_settings() -> Settings:
 
 def remember(**changes: str) -> None:
     try:
-        _rewrite(lambda document: _assign(document, changes))
+        _rewrite(lambda document, _: _assign(document, changes))
     except Refusal as refusal:
         # A read-only folder is no reason to refuse a game.
         logging.getLogger(__name__).info("The settings were not saved: %s", refusal)
@@ -83,12 +84,12 @@ def remember(**changes: str) -> None:
 def change_presets(remove: str, add: str = "", table: Mapping[str, object] | None = None) -> None:
     """Without a table, what is added is the one that was removed, comments and all."""
 
-    def change(document: MutableMapping[str, Any]) -> None:
+    def change(document: MutableMapping[str, Any], laid_out: Callable[[Any], Any]) -> None:
         heading = next((key for key in document if spelled(key) == "presets"), "presets")
         presets = document.get(heading, {})
         old = [presets.pop(key) for key in list(presets) if spelled(key) == spelled(remove)]
         if add and (table is not None or old):
-            presets[add] = old[0] if table is None else table
+            presets[add] = laid_out(old[0] if table is None else table)
         if heading not in document:
             document[heading] = presets
 
@@ -101,15 +102,35 @@ def _assign(table: MutableMapping[str, Any], changes: Mapping[str, object]) -> N
         table[as_typed.get(key, key)] = value
 
 
-def _rewrite(change: Callable[[MutableMapping[str, Any]], None]) -> None:
-    """The player's own comments and layout are kept."""
+def _rewrite(change: Callable[[MutableMapping[str, Any], Callable[[Any], Any]], None]) -> None:
+    """The player's own comments and layout are kept.
+
+    A new `[table]` among dotted keys would take in the settings that follow it. So the result is
+    read back before it replaces the file, and such a table is written on one line instead.
+    """
     import tomlkit
+
+    def on_one_line(table: Mapping[str, object]) -> object:
+        (inline := tomlkit.inline_table()).update(table)
+        return inline
+
+    def changed(laid_out: Callable[[Any], Any]) -> str:
+        change(document := tomlkit.parse(before), laid_out)
+        return tomlkit.dumps(document)
+
+    def is_as_meant(text: str) -> bool:
+        with suppress(ValueError):
+            return {"presets": {}} | tomllib.loads(text) == {"presets": {}} | meant
+        return False
 
     path = settings_path()
     try:
-        change(document := tomlkit.parse(_read()))
+        change(meant := tomllib.loads(before := _read()), dict)
+        text = next(filter(is_as_meant, map(changed, (lambda table: table, on_one_line))), None)
+        if text is None:
+            raise Refusal("settings_layout_not_kept", file=path)
         path.parent.mkdir(parents=True, exist_ok=True)
-        write_whole(path.resolve(), tomlkit.dumps(document).encode(errors="replace"), mode=0o666)
+        write_whole(path.resolve(), text.encode(errors="replace"), mode=0o666)
     except OSError as error:
         raise Refusal("settings_not_saved", file=path, reason=error.strerror) from None
 

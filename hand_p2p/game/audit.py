@@ -3,22 +3,18 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 from functools import partial
-
-from msgspec import Struct
 
 from hand_p2p.game.errors import refusal_for
 from hand_p2p.game.fold import GameChain, reseats_in_play, roster_in_play, start_chain
 from hand_p2p.game.naming import cheat_of, marked_players, reseat_notes
-from hand_p2p.game.players import Cheat, Player, ReseatNote
 from hand_p2p.game.quick_checks import Check, QuickChecks
 from hand_p2p.game.recorder import Recorder
-from hand_p2p.group.book import Group
-from hand_p2p.group.pad import Pad
-from hand_p2p.group.pad_json import has_only_scores, is_pad, pad_from_json
-from hand_p2p.rules.game import Game
+from hand_p2p.league.pad_json import has_only_scores, is_pad, pad_from_json
+from hand_p2p.league.players import Player
+from hand_p2p.league.saved_game import SavedGame, game_of_pad
 from hand_p2p.rules.notation import may_hold_json, parse_json, unwrapped
-from hand_p2p.rules.record import Record
 from hand_p2p.rules.record_json import replay_from_json
 from hand_p2p.rules.refusal import BadGame, Refusal, as_bad_game
 from hand_p2p.rules.replay import Replay
@@ -44,24 +40,6 @@ START_BYTES = 257 * 1024  # Enough for the longest step 0.
 STEPS_IN_HAND_MAX = 256  # How far the fold may run ahead of the checks.
 
 Progress = Callable[[int, int], object]  # Steps done, and steps in all.
-
-
-class SavedGame(Struct, frozen=True, kw_only=True):
-    replay: Replay
-    players: tuple[Player, ...]
-    signed: bool = False  # A JSON record is not, and has none of what follows.
-    table: str = ""
-    head: str = ""
-    steps: int = 0
-    cut: bool = False  # The file ends in the middle of a step, which is left out.
-    reseats: tuple[ReseatNote, ...] = ()
-    reseat_places: tuple[tuple[int, int | None], ...] = ()  # As in a `Departure`, for each.
-    steps_after_end: int = 0  # Reseats that follow the end of the game, and change nothing.
-    cheat: Cheat | None = None  # Whom an evidence file convicts.
-    began: int = 0  # In seconds since 1970. 0 if it does not say.
-    group: Group | None = None
-    continues: str = ""  # The id of the game whose score it goes on from.
-    pad: Pad | None = None  # If it was played with real cards.
 
 
 def check_size(start: bytes, size: int) -> int:
@@ -93,23 +71,6 @@ def read_record(data: bytes) -> SavedGame:
         for seat, name in enumerate(names)
     )
     return SavedGame(replay=replay, players=players)
-
-
-def game_of_pad(pad: Pad) -> SavedGame:
-    replay = Replay(Record(pad.rules, pad.players, (), carried=pad.carried))
-    replay.game = Game(pad.sheet)
-    players = tuple(
-        Player(name, "closed" if seat in pad.left else "person", "", seat)
-        for seat, name in enumerate(pad.players)
-    )
-    return SavedGame(
-        replay=replay,
-        players=players,
-        began=int(pad.date.timestamp()) if pad.date else 0,
-        group=pad.group,
-        continues=pad.continues,
-        pad=pad,
-    )
 
 
 def read_log(data: bytes, pool: Pool | None = None, progress: Progress | None = None) -> SavedGame:
@@ -151,7 +112,7 @@ def _read_log(
         reseat_places=tuple(places[past.step] for past in reseats_in_play(chain)),
         steps_after_end=len(chain.reseats) - len(reseats_in_play(chain)),
         cheat=cheat,
-        began=chain.fold.terms.began,
+        date=datetime.fromtimestamp(began, UTC) if (began := chain.fold.terms.began) else None,
         group=chain.fold.terms.named_group,
         continues=chain.fold.terms.earlier_game,
     )

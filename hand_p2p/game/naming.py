@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hand_p2p.game.errors import refusal_for
 from hand_p2p.game.fold import GameChain, reseats_in_play
-from hand_p2p.game.players import Cheat, Player, ReseatNote, SeatChange
+from hand_p2p.league.players import Cheat, Player, ReseatNote, SeatChange
 from hand_protocol.log.evidence import Conviction
 from hand_protocol.log.roster import Charter, Holder, Roster, open_seats
 

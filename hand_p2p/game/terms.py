@@ -7,8 +7,8 @@ from typing import Annotated, Any
 from msgspec import Meta, Struct, structs
 
 from hand_p2p.game.errors import as_invalid
-from hand_p2p.group.book import Group
-from hand_p2p.group.score_so_far import ScoreSoFar
+from hand_p2p.league.ledger import Group
+from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.rules.house import (
     HOUSE_RULES,
     SEATS_MAX,

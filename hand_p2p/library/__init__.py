@@ -1,1 +1,1 @@
-"""The games and the groups' books in a player's folder."""
+"""The one owner of the saved games, pads, ledgers and caches in a player's folder."""

@@ -1,53 +1,49 @@
-"""Runs the librarian's jobs, one at a time, where they hold up no move."""
+"""Runs a peer's jobs at the library, one at a time, where they hold up no move."""
 
-import multiprocessing
-import os
-import signal
-import sys
+from collections import deque
 from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
-from multiprocessing.connection import Connection
-from pathlib import Path
 
 import trio
 
-from hand_p2p.group.exchange import Job, Result
-from hand_p2p.library.librarian import Librarian
-
-NICENESS = 19
-
-
-async def serve_jobs(
-    home: Path, jobs: trio.MemoryReceiveChannel[Job], answer: Callable[[Job, Result], None]
-) -> None:
-    """Checking a game takes seconds, and in this process would take them from the game in play."""
-    job = await jobs.receive()
-    context = multiprocessing.get_context("spawn")
-    ours, theirs = context.Pipe()
-    process = context.Process(target=_work, args=(home, theirs), daemon=True)
-    process.start()
-    theirs.close()
-    try:
-        while True:
-            ask = partial(_ask, ours, job)
-            answer(job, await trio.to_thread.run_sync(ask, abandon_on_cancel=True))
-            job = await jobs.receive()
-    finally:
-        process.kill()  # Each of its writes is whole or not at all.
+from hand_p2p.library.background import Background
+from hand_p2p.library.consulting import consult, end_exchange
+from hand_p2p.peer.events import Consulted, LibraryChanged, LibraryEvent
+from hand_p2p.peer.exchange.jobs import Job, Note
+from hand_p2p.tasks import Signal
 
 
-def _ask(line: Connection, job: Job) -> Result:
-    line.send(job)
-    result: Result = line.recv()
-    return result
+class LibraryWork:
+    def __init__(self, background: Background, post: Callable[[LibraryEvent], None]) -> None:
+        self._background, self._post = background, post
+        self._jobs: deque[Job] = deque()
+        self._added = Signal()
 
+    def add(self, job: Job) -> None:
+        self._jobs.append(job)
+        self._added.notify()
 
-def _work(home: Path, line: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(NICENESS)
-    librarian = Librarian(home)
-    with suppress(EOFError, ConnectionError):
-        while True:
-            line.send(librarian.do(line.recv()))
+    async def run(self) -> None:
+        """A table that needs nothing of the library starts none of its work."""
+        library = self._background.library
+        await self._added.until(lambda: self._jobs)
+        try:
+            with self._background.following(lambda _: self._post(LibraryChanged()), checks=False):
+                while True:
+                    await self._added.until(lambda: self._jobs)
+                    job = self._jobs[0]
+                    result = await trio.to_thread.run_sync(
+                        consult, library, job, abandon_on_cancel=not isinstance(job, Note)
+                    )
+                    self._post(Consulted(self._jobs.popleft(), result))
+        finally:
+            with trio.CancelScope(shield=True):
+                await trio.to_thread.run_sync(self._finish)
+
+    def _finish(self) -> None:
+        """What someone has just decided is written, even if they quit at once."""
+        library = self._background.library
+        for job in self._jobs:
+            if isinstance(job, Note):
+                consult(library, job)
+        end_exchange(library)
+        library.publish()

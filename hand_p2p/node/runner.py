@@ -7,14 +7,16 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
+from pathlib import Path
 
 import trio
 from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.group.exchange import Job, Result
+from hand_p2p.library.background import Background
+from hand_p2p.library.library import Library
 from hand_p2p.node.code_at_door import check_code, guarded_code
-from hand_p2p.node.library_work import serve_jobs
+from hand_p2p.node.library_work import LibraryWork
 from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.node.store.game_files import FileStore
@@ -22,7 +24,6 @@ from hand_p2p.node.worker import Worker
 from hand_p2p.peer.effects import Action, Answer, Consult, Fail, Show, Think
 from hand_p2p.peer.events import (
     BotMoved,
-    Consulted,
     EveningRecalled,
     Event,
     Intended,
@@ -43,9 +44,10 @@ from hand_protocol.sync.guessing import GuardedCode, random_code
 
 
 class Node:
-    def __init__(self, peer: Peer, store: FileStore, guard: GuardedCode) -> None:
-        self._home = store.home
-        self._jobs, self._jobs_due = trio.open_memory_channel[Job](math.inf)
+    def __init__(
+        self, peer: Peer, store: FileStore, guard: GuardedCode, library: Background
+    ) -> None:
+        self._library = library
         self.is_interrupted = False  # Set before leaving, it keeps a lobby or a last sheet too.
         self._guard = guard
         self._channels: dict[ScreenId, SeatChannel] = {}
@@ -56,6 +58,7 @@ class Node:
         self._network: NodeNetwork | None = None
         send, self._outputs = trio.open_memory_channel[list[Action]](math.inf)
         self._worker = Worker(peer, store, send.send_nowait)
+        self._library_work = LibraryWork(library, self._worker.post)
         self._worker.post(EveningRecalled(store.evening()))
 
     @property
@@ -109,9 +112,9 @@ class Node:
             nursery.start_soon(self._worker.run)
             try:
                 nursery.start_soon(self._follow_worker, nursery)
+                nursery.start_soon(self._library_work.run)
                 if network is not None:
                     nursery.start_soon(self._worker.keep_alive)
-                    nursery.start_soon(serve_jobs, self._home, self._jobs_due, self._note_result)
                     network.report_to(self._worker.post)
                 self._worker.post(opening)
                 await self._changed.until(lambda: self._channels)
@@ -142,6 +145,8 @@ class Node:
                     if screen not in self._channels:
                         self._channels[screen] = SeatChannel(scene, partial(self._intend, screen))
                     self._channels[screen].show(scene)
+                own = scenes[OWN_SCREEN]
+                self._library.note_play(Path(own.file) if own.phase == "playing" else None)
                 self._changed.notify()
             case Answer(request):
                 self._answers[request] = action
@@ -149,14 +154,11 @@ class Node:
             case Fail(refusal):
                 raise refusal
             case Consult(job):
-                self._jobs.send_nowait(job)
+                self._library_work.add(job)
             case Think():
                 nursery.start_soon(self._think, action)
             case _ if self._network is not None:
                 self._network.carry_out(action)
-
-    def _note_result(self, job: Job, result: Result) -> None:
-        self._worker.post(Consulted(job, result))
 
     async def _think(self, job: Think) -> None:
         think = partial(choose_move, job.view, job.level)
@@ -165,14 +167,18 @@ class Node:
 
 
 @asynccontextmanager
-async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]:
+async def open_node(
+    options: Options, entrance: Entrance, library: Background | None = None
+) -> AsyncIterator[Node]:
     """Sit down, or raise a `Refusal`. Leaving the block pauses the game, and until then the node
     serves the others, after the end too."""
     has_left = trio.Event()
 
     async def run(task_status: trio.TaskStatus[Node]) -> None:
         with trio.CancelScope() as scope:
-            async with _node(options, entrance) as node:
+            async with _node(
+                options, entrance, library or Background(Library(options.home))
+            ) as node:
                 scope.shield = True  # However the block is left, its goodbyes must go out.
                 task_status.started(node)
                 await has_left.wait()
@@ -185,11 +191,13 @@ async def open_node(options: Options, entrance: Entrance) -> AsyncIterator[Node]
 
 
 @asynccontextmanager
-async def _node(options: Options, entrance: Entrance) -> AsyncIterator[Node]:
+async def _node(options: Options, entrance: Entrance, library: Background) -> AsyncIterator[Node]:
     peer = Peer(options, secrets.token_bytes, time.time)
     draw_code = partial(random_code, secrets.randbelow)
     async with AsyncExitStack() as stack:
         store = stack.enter_context(closing(FileStore(options.home)))
+        await trio.to_thread.run_sync(library.library.begin)
+        stack.callback(library.note_play, None)
         opening = store.reopen(entrance) if isinstance(entrance, Resume) else entrance
         if isinstance(entrance, Join):
             opening = store.way_back(entrance, options.name) or entrance
@@ -197,6 +205,6 @@ async def _node(options: Options, entrance: Entrance) -> AsyncIterator[Node]:
         guard, network = guarded_code(code, tries), None
         if code:
             network = await stack.enter_async_context(open_network(options, guard, port))
-        node = Node(peer, store, guard)
+        node = Node(peer, store, guard, library)
         await stack.enter_async_context(node._running(opening, network))
         yield node

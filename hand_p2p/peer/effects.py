@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
-from hand_p2p.group.exchange import Job
 from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.exchange.jobs import Job
 from hand_p2p.peer.lobby.advert import Advert
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import Arrive
@@ -78,7 +78,6 @@ class KeepEvening(Struct, frozen=True):
     """The tally, which belongs to no one table. Play goes on if it cannot be written."""
 
     evening: Evening
-    renamed: dict[str, dict[int, str]]  # For the league: new names, by table and seat.
 
 
 class KeepLobby(Struct, frozen=True):

@@ -5,9 +5,9 @@ from pathlib import PurePath
 
 from msgspec import Struct
 
-from hand_p2p.group.exchange import Job, Result
 from hand_p2p.peer.addresses import ADDRESSES_MAX, Address, Interface, outward
 from hand_p2p.peer.effects import Effect
+from hand_p2p.peer.exchange.jobs import Job, Result
 from hand_p2p.peer.lobby.advert import Nearby
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import Arrive, Start
@@ -98,6 +98,10 @@ class Consulted(Struct, frozen=True):
     result: Result
 
 
+class LibraryChanged(Struct, frozen=True):
+    """Whoever changed it, the other laptops should hear."""
+
+
 class LinkOpened(Struct, frozen=True):
     """A computer has proved its key for this table, whichever of us dialled."""
 
@@ -160,7 +164,8 @@ class WriteFailed(Struct, frozen=True):
 Opening = Host | Solo | Join | Watch | FilesOpened | LobbyOpened
 LinkEvent = LinkOpened | Arrived | Visited | VisitFailed | Frame | LinkClosed
 Request = Intended | ScreenOpened
-NodeEvent = Tick | Quit | Surroundings | EveningRecalled | BotMoved | Consulted | WriteFailed
+LibraryEvent = Consulted | LibraryChanged
+NodeEvent = Tick | Quit | Surroundings | EveningRecalled | BotMoved | LibraryEvent | WriteFailed
 Event = Opening | LinkEvent | Request | ScreenSeen | NodeEvent
 
 

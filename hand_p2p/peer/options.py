@@ -4,8 +4,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from hand_p2p.group.book import Group
-from hand_p2p.group.score_so_far import ScoreSoFar
+from hand_p2p.league.ledger import Group
+from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.addresses import Address
 from hand_p2p.rules.house import Rules
 

@@ -5,10 +5,8 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from hand_p2p.group.exchange import FRAME_START as BOOK_FRAME_START
 from hand_p2p.peer import events
 from hand_p2p.peer.addresses import format_address
-from hand_p2p.peer.books.exchanging import Exchanging
 from hand_p2p.peer.effects import (
     Accept,
     Advertise,
@@ -21,6 +19,8 @@ from hand_p2p.peer.effects import (
     Store,
     WakeAt,
 )
+from hand_p2p.peer.exchange.desk import Desk
+from hand_p2p.peer.exchange.messages import FRAME_START as EXCHANGE_FRAME_START
 from hand_p2p.peer.lobby.advert import Advert, advertised_id
 from hand_p2p.peer.lobby.guest import GuestLobby, Joining
 from hand_p2p.peer.lobby.host import HostLobby
@@ -52,8 +52,8 @@ class Peer:
         options = replace(options, name=cut_name(options.name))
         self._context = Context(options, random_bytes, wall_clock)
         self._screens = self._context.screens
-        self._books = Exchanging(self._context)
-        self._requests = Requests(self._context, self._books)
+        self._desk = Desk(self._context)
+        self._requests = Requests(self._context, self._desk)
         self._stage = Stage(self._context)
         self._earlier: list[Playing] = []  # Tables that others may still be leaving.
         self._announced: dict[type, Effect] = {Accept: Accept(()), Advertise: Advertise(None)}
@@ -124,7 +124,9 @@ class Peer:
                 if isinstance(self._stage, Playing):
                     self._stage.bots.hear(event)
             case events.Consulted(job, result):
-                self._books.hear(job, result)
+                self._desk.hear(job, result)
+            case events.LibraryChanged():
+                self._desk.note_change()
             case events.VisitFailed(refusal):
                 self._stage.visit_failed(refusal)
             case events.Visited():
@@ -207,8 +209,8 @@ class Peer:
             self._context.emit(FrameRead(frame.link, was_useful, steps))
             return
         try:
-            if frame.data.startswith(BOOK_FRAME_START):
-                was_useful = owner is self._stage and self._books.receive(frame.link, frame.data)
+            if frame.data.startswith(EXCHANGE_FRAME_START):
+                was_useful = owner is self._stage and self._desk.receive(frame.link, frame.data)
                 self._context.wake_at(now)
             else:
                 was_useful = not self._is_paused(owner) and owner.receive(frame.link, frame.data)
@@ -269,10 +271,10 @@ class Peer:
             following.advance()
             context.wake_at(context.now)  # To tell the last table where we have gone.
         if not self._undone:
-            self._books.advance(self._stage)
+            self._desk.advance(self._stage)
         if (evening := self._screens.evening) != self._evening_kept and not self._undone:
             self._evening_kept = evening
-            context.emit(Store(b"", KeepEvening(evening, self._screens.tally.renamed())))
+            context.emit(Store(b"", KeepEvening(evening)))
         if not self._undone and (lobby := self._stage.kept_lobby()):
             self._keep_lobby(lobby)
         if self._screens.closed_by:

@@ -4,8 +4,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from hand_p2p.game.players import Cheat, Player, ReseatNote
-from hand_p2p.group.book import Group
+from hand_p2p.league.ledger import Group
+from hand_p2p.league.players import Cheat, Player, ReseatNote
 from hand_p2p.peer.people.motions import Motion, Poll
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.round import Round
@@ -59,7 +59,18 @@ class GroupAtTable(Struct, frozen=True):
     is_kept: bool = False  # At this laptop.
     is_asked: bool = False  # Its owner has yet to say.
     is_exchanging: bool = False
-    stock: bytes = b""  # Changes whenever the group's book or games do.
+
+
+class LeagueQuestion(Struct, frozen=True):
+    """For the computer's owner, since the answer goes in their ledger or comes from their games."""
+
+    # With an old name and a new one, an ending, the round to be dealt, and nothing.
+    about: Literal["same_person", "count_ending", "latest_score", "send_score"]
+    facts: tuple[str, ...] = ()
+
+    @property
+    def id(self) -> str:
+        return " ".join((self.about, *self.facts))
 
 
 class Scene(Struct, frozen=True, kw_only=True):
@@ -73,6 +84,7 @@ class Scene(Struct, frozen=True, kw_only=True):
     hosting: bool = False
     removable: tuple[int, ...] = ()  # In the lobby, the seats that this screen may empty.
     group: GroupAtTable | None = None
+    league_questions: tuple[LeagueQuestion, ...] = ()
     seat_names: tuple[str, ...] = ()  # In the lobby of a game that goes on: whose score each has.
     invitation: Invitation | None = None  # None in a solo game.
 

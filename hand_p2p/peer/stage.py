@@ -8,7 +8,8 @@ from msgspec import Struct
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.game.terms import Terms
-from hand_p2p.group.score_so_far import ScoreSoFar
+from hand_p2p.league.ledger import Left
+from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close, Create, Effect, Fail, Store
 from hand_p2p.peer.events import Arrived, Surroundings, Visited
@@ -21,6 +22,7 @@ from hand_p2p.peer.people.screens import Screens
 from hand_p2p.peer.play.seat_file import SeatFile, storable
 from hand_p2p.rules.intents import HostIntent, Intent
 from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_p2p.rules.sheet import Sheet
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import pack
@@ -44,8 +46,8 @@ class Context:
         self.screens = Screens(self.people, serves_phones=options.serves_phones)
         self.watches = False  # The owner wants no seat.
         self.is_interrupted = False  # The program is ending, and not by their choice.
-        # What checking has shown of the games that lobbies said they go on from.
-        self.earlier_games: dict[str, ScoreSoFar | Refusal | None] = {}
+        # What our library says of the game that the lobby goes on from. A refusal if it is over.
+        self.earlier_score: ScoreSoFar | Refusal | None = None
         self._wall_clock = wall_clock
         self.now = -math.inf
         self.surroundings: Surroundings | None = None
@@ -113,6 +115,7 @@ class Stage:
     """
 
     follows_a_game = False  # It is the next table's lobby, or the way there.
+    hosting = False
 
     def __init__(self, context: Context) -> None:
         self._context = context
@@ -133,14 +136,44 @@ class Stage:
         return None
 
     @property
-    def game_in_play(self) -> str:
-        """Its id, while its log is still growing."""
+    def is_seated(self) -> bool:
+        """Whether this computer is one of the table's. One that only watches or waits is not."""
+        return False
+
+    @property
+    def seated_links(self) -> Collection[int]:
+        """Those that lead to such computers."""
+        return ()
+
+    @property
+    def table_id(self) -> str:
         return ""
 
     @property
-    def needs_earlier_game(self) -> bool:
-        """Whether we have yet to check the rounds that the lobby's host says were played."""
+    def ending(self) -> Sheet | None:
+        return None
+
+    @property
+    def has_ended_without_someone(self) -> bool:
         return False
+
+    @property
+    def leavers(self) -> set[Left]:
+        """Those whom we have heard leave this table for good, or have caught cheating."""
+        return set()
+
+    @property
+    def goes_on_from_a_score(self) -> bool:
+        """Whether it is a lobby with a score that each computer must check."""
+        return False
+
+    @property
+    def has_other_score(self) -> bool:
+        """Whether our library has another score for that game than the lobby has."""
+        return False
+
+    def go_on_from(self, score: ScoreSoFar) -> None:
+        raise Illegal("only_the_host")
 
     def kept_lobby(self) -> KeptLobby | None:
         return None

@@ -1,6 +1,6 @@
 """Names, chat and bots' levels as people type them, checked and cleaned."""
 
-from hand_p2p.game.names import name_key, without_blanks
+from hand_p2p.league.names import name_key, without_blanks
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.typed import choose
 from hand_protocol.text import CHAT_CHARS_MAX, NAME_CHARS_MAX, clean_text

@@ -62,6 +62,13 @@ class KeepGroup(Struct, frozen=True):
     keeps: bool = True
 
 
+class AnswerLeague(Struct, frozen=True):
+    """The owner's answer to one of the scene's `league_questions`."""
+
+    id: str
+    is_yes: bool = True
+
+
 class Vote(Struct, frozen=True):
     """Answer one of the table's questions, or propose something. With no answer, take one back.
 
@@ -162,6 +169,7 @@ Intent = (
     | SetPace
     | ChooseSeat
     | KeepGroup
+    | AnswerLeague
     | Say
     | Leave
 )

@@ -31,6 +31,15 @@ class Departure(Struct, frozen=True):
     cards: Hand | None  # The fresh cards of the bot that took the seat; None if it was closed.
 
 
+class NewTable(Struct, frozen=True):
+    """Before this round the game went on elsewhere, from this score and with any dealer. The score
+    may have rounds that were played with real cards, of which there are no turns."""
+
+    round: int
+    carried: tuple[Row, ...]
+    left: tuple[int, ...] = ()  # Closed seats.
+
+
 class Record(Struct, frozen=True):
     rules: Rules
     players: tuple[str, ...]
@@ -39,4 +48,4 @@ class Record(Struct, frozen=True):
     carried: tuple[Row, ...] = ()  # Rounds from the table that this one replaced after a fork.
     stopped: bool = False
     seated_later: tuple[int, ...] = ()  # The seats whose named player was not there at the start.
-    new_tables: tuple[int, ...] = ()  # The rounds with which it went on elsewhere, with any dealer.
+    new_tables: tuple[NewTable, ...] = ()

@@ -7,7 +7,7 @@ from msgspec import structs
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.house import House, Rules, changed_rules, make_rules
 from hand_p2p.rules.notation import action_to_json, member, play_from_json, shaped
-from hand_p2p.rules.record import Departure, Record, RecordedRound, RecordedTurn
+from hand_p2p.rules.record import Departure, NewTable, Record, RecordedRound, RecordedTurn
 from hand_p2p.rules.refusal import BadGame, Illegal, Refusal, Unreadable, as_bad_game
 from hand_p2p.rules.replay import Replay
 from hand_p2p.rules.round import Hand
@@ -43,6 +43,10 @@ def replay_to_json(replay: Replay) -> dict[str, Any]:
         "carried": [structs.asdict(row) for row in record.carried],
         "stopped": record.stopped,
         "seated_later": list(record.seated_later),
+        "new_tables": [
+            structs.asdict(table) | {"carried": [structs.asdict(row) for row in table.carried]}
+            for table in record.new_tables
+        ],
     }
     return {
         "format": FORMAT,
@@ -75,7 +79,7 @@ def _turn_to_json(turn: RecordedTurn) -> dict[str, object]:
 
 
 def _result(replay: Replay, number: int) -> dict[str, object] | None:
-    rows, index = replay.game.sheet.rows, len(replay.record.carried) + number
+    rows, index = replay.game.sheet.rows, replay.row_of(number)
     if index >= len(rows):
         return None
     row = rows[index]
@@ -118,7 +122,13 @@ def _record(value: object) -> Record:
         carried_in(value),
         member(value, "stopped", bool, False),
         member(value, "seated_later", tuple[int, ...], ()),
+        tuple(map(_new_table, member(value, "new_tables", list, []))),
     )
+
+
+def _new_table(value: object) -> NewTable:
+    left = member(value, "left", tuple[int, ...], ())
+    return NewTable(member(value, "round", int), carried_in(value), left)
 
 
 def rules_in(value: object) -> Rules:

@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.record import Departure, Record, RecordedTurn
@@ -27,18 +28,38 @@ class Replay:
         for departure in record.departures:
             self._departures[departure.round, departure.turn].append(departure)
         self._starts: list[Game] = []
+        self._new_tables = {table.round: table for table in record.new_tables}
+        self.carried = len(record.carried)  # The rows of the sheet that no turns here account for.
         with as_bad_game():
             game = Game.new(record.rules, len(record.players), record.carried)
             for number in range(len(record.rounds)):
-                game = Game(game.sheet) if number in record.new_tables else game
+                game = self._at_table(game, number)
                 self._starts.append(game)
                 game = self._finish(number, deque(self._play(number), maxlen=1)[0].game)
+            game = self._at_table(game, len(record.rounds))
             game = self._depart(game, len(record.rounds), None)
         self.game = game.stop() if record.stopped else game  # Where the record ends.
 
     def positions(self, round: int) -> list[Position]:
         """The deal of one of the record's rounds, and then each of its turns."""
         return list(self._play(round))
+
+    def row_of(self, round: int) -> int:
+        """The row of the sheet that one of the record's rounds fills."""
+        return len(self._starts[round].sheet.rows)
+
+    def _at_table(self, game: Game, number: int) -> Game:
+        if (table := self._new_tables.get(number)) is None:
+            return game
+        before = game.sheet
+        game = Game.new(before.rules, before.seats, table.carried)
+        for seat in table.left:
+            game = game.vacate(seat, close=True)
+        played = {self.row_of(round) for round in range(number)}
+        same = {at for at, row in enumerate(table.carried) if before.rows[at : at + 1] == (row,)}
+        self.carried = len(table.carried) - len(played & same)
+        bonuses = tuple(each for each in before.bonuses if each[0] in same)
+        return Game(replace(game.sheet, bonuses=bonuses))
 
     def _play(self, number: int) -> Iterator[Position]:
         recorded, index = self.record.rounds[number], None

@@ -12,8 +12,10 @@ CLOSENESS_MIN = 0.7  # Of a name that is worth suggesting.
 
 _SIGNS = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
 _SEPARATORS = re.compile(r"[\s,،]+")
-# Arabic is typed with or without its vowel marks, hamzas and final dots.
-_LOOSE = str.maketrans("أإآةى؟", "اااهي?", "".join(map(chr, range(0x64B, 0x653))) + "ـ")
+# Arabic is typed with or without its vowel marks, hamzas and final dots, and some keyboards give
+# the Persian or Urdu forms of its letters.
+_MARKS = "".join(map(chr, range(0x64B, 0x656))) + "\u0670ـ"
+_LOOSE = str.maketrans("أإآٱؤئةىیکہھ؟", "ااااويهييكهه?", _MARKS)
 
 _RANK_WORDS = {
     "A": "1 ace قص آس اكة",

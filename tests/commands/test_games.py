@@ -1,34 +1,28 @@
 """The list of saved games, and the standings."""
 
-import io
+import csv
 from datetime import datetime
-from pathlib import Path
 
 import openpyxl
 import pytest
 from msgspec.structs import replace
 
-from hand_cli.present.collection import whole_games
-from hand_cli.present.league import Standing, Standings
-from hand_cli.present.listing import Listed, Summary
 from hand_cli.present.score_sheet import reseat_notes
-from hand_cli.present.spreadsheet import games_xlsx
 from hand_cli.present.words import Words
 from hand_cli.saved.finding import find_game, find_unfinished
 from hand_p2p import saved as saved_games
 from hand_p2p.disk import lock_seat
-from hand_p2p.game.players import Player, ReseatNote, SeatChange
 from hand_p2p.home import seat_path
+from hand_p2p.league.ledger import Left
+from hand_p2p.league.part import Part
+from hand_p2p.league.players import ReseatNote, SeatChange
+from hand_p2p.league.standings import Standing
+from hand_p2p.library.library import Library
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
-from hand_p2p.saved import open_game
+from tests.league.scores import keep, leagues_of, pad
 from tests.ui.fake_peer import PEOPLE
-
-
-def standings(games):
-    return list(Standings(games, {}).ranked().values())
-
 
 ALI, MONA, OMAR, _ = PEOPLE
 MONAS_BOT = replace(MONA, kind="bot", level="normal")
@@ -69,11 +63,10 @@ def test_a_game_is_read_once_and_never_verified_until_it_changes(cli, saved, hom
 def test_a_round_counts_for_whoever_held_the_seat_and_a_shared_game_counts_once():
     sheet = Sheet(make_rules(rounds=2), 2).add(1, True, (100, -60)).add(1, False, (11, -30))
     note = ReseatNote(40, 1, (SeatChange(1, MONA, MONAS_BOT),), (0, 1), stop=False)
-    game = Listed(Path(), "abcd1234", datetime.min, Summary((ALI, MONAS_BOT), sheet, (note,), 0))
-    game = replace(game, summary=replace(game.summary, table="abcd1234"))
+    game = Part((ALI, MONAS_BOT), sheet, (note,), id="abcd1234", head="a")
+    leagues = leagues_of(game, replace(game, head="b"), records=[Left("abcd1234", 1, 1)])
     assert [
-        replace(each, rating=1000)
-        for each in standings(whole_games([game, replace(game, path=Path("b"))]))
+        replace(each, rating=1000) for each in leagues.standings("friends").ranked().values()
     ] == [
         Standing("Mona", None, games=1, wins=0, rounds=1, hands=1, average_penalty=-60),
         Standing("Ali", None, games=1, wins=0, rounds=2, hands=0, average_penalty=55.5),
@@ -100,30 +93,49 @@ def unfinished(home, name):
 
 def test_an_id_that_fits_two_games_or_none_is_refused(home):
     log, _ = unfinished(home, "0900_abc11111"), unfinished(home, "1000_abc22222")
-    assert find_game(home, "ABC١") == log
+    assert find_game(Library(home), "ABC١") == log
     for text, code in [
         ("abc", "game_id_ambiguous"),
         ("a", "game_not_found"),
         ("x" * 999, "game_not_found"),
     ]:
         with pytest.raises(Refusal, match=code):
-            find_game(home, text)
+            find_game(Library(home), text)
 
 
 def test_two_players_who_share_a_folder_each_resume_a_seat_of_their_own(home):
     logs = {unfinished(home, "0900_abc11111"), unfinished(home, "0900-2_abc11111")}
-    first = find_unfinished(home)
+    first = find_unfinished(Library(home))
     lock = lock_seat(seat_path(home, first))
-    assert {first, find_unfinished(home)} == {first, find_unfinished(home, "abc1")} == logs
+    assert (
+        {first, find_unfinished(Library(home))}
+        == {first, find_unfinished(Library(home), "abc1")}
+        == logs
+    )
     lock.release()
 
 
-def test_a_workbook_keeps_names_as_text_and_scores_as_numbers():
-    sample = Path(__file__).parents[2] / "protocol" / "vectors" / "v2" / "game.handlog"
-    sheet = open_game(sample).replay.game.sheet
-    names = ["=1+1", "منى", "http://a.test", "007", "Ali"][: len(sheet.totals)]
-    summary = Summary(tuple(Player(name, "person", "", 0) for name in names), sheet, (), 0)
-    game = Listed(sample, "12e45678", datetime(2026, 1, 1), summary)
-    _, *rows = openpyxl.load_workbook(io.BytesIO(games_xlsx([game]))).active.rows
+def test_a_workbook_has_names_as_text_dates_as_dates_and_each_members_own_name(cli, home):
+    names = ["=1+1", "منى", "http://a.test", "007", "Abu Ali"]
+    keep(home, game := pad(1, names=names))
+    assert cli("games", "--join", "Abu Ali=Ali", "--xlsx", home / "games.xlsx").status == 0
+    _, *rows = openpyxl.load_workbook(home / "games.xlsx").active.rows
     assert [(row[7].value, row[7].data_type) for row in rows] == [(name, "s") for name in names]
-    assert tuple(row[9].value for row in rows) == sheet.totals
+    assert tuple(row[9].value for row in rows) == game.sheet.totals
+    assert {row[1].value for row in rows} == {datetime(2026, 1, 2, 21)}
+    assert [row[13].value for row in rows] == [*names[:4], "Ali"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_a_name_is_no_formula_whatever_separates_the_cells(cli, home, separator):
+    keep(home, pad(1, names=("Ali;=1+1;", '=2;" @3', 'منى, "أم علي"')))
+    assert cli("games", "--csv", home / "games.csv").status == 0
+    data = (home / "games.csv").read_bytes()
+    assert data.startswith(b"\xef\xbb\xbf")
+    lines = data.decode("utf-8-sig").splitlines()
+    cells = [cell for row in csv.reader(lines, delimiter=separator) for cell in row]
+    assert not any(cell.lstrip(' "').startswith(("=", "@")) for cell in cells)
+    assert [(row["player"], row["total"]) for row in csv.DictReader(lines)][2] == (
+        'منى, "أم علي"',
+        "60",
+    )

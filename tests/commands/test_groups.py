@@ -7,7 +7,7 @@ from pathlib import Path
 from hand_p2p.saved import open_game
 from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
 from tests.commands.programs import LOOPBACK, Program, finished
-from tests.group.scores import keep, pad
+from tests.league.scores import keep, pad
 
 AUTO = ("--ui", "json", "--auto", "normal", *LOOPBACK)
 

@@ -10,10 +10,9 @@ import pytest
 
 from hand_cli.last_setup import load_last_setup
 from hand_cli.present.seat.model import SeatModel
-from hand_cli.saved.joined_names import joined_names
-from hand_cli.saved.shelf import Shelf
 from hand_cli.settings import load_settings
 from hand_p2p.game.terms import read_terms
+from hand_p2p.library.library import Library
 from hand_p2p.node.runner import open_node
 from hand_p2p.peer.options import Resume
 from hand_p2p.rules.intents import Autoplay, SitDown
@@ -43,9 +42,10 @@ def test_a_sample_verifies_with_its_head_and_scores(name):
 
 def test_presets_joined_names_the_last_setup_and_the_list_open(homes):
     assert load_settings().presets["سهرة_الخميس"]["one_colour_factor"] == 2
-    assert joined_names(homes / "Ali") == {"علي": "Ali"}
+    snapshot = Library(homes / "Ali").refresh()
+    assert snapshot.leagues.members("friends").joined == [("علي", "Ali")]
     assert load_last_setup().rules.house.one_colour_factor == 2
-    assert sorted(game.resumable for game in Shelf(homes / "Ali").games()) == [False, True]
+    assert sorted(bool(game.resumes) for game in snapshot.entries) == [False, True]
 
 
 async def test_a_paused_game_resumes_with_its_hands_terms_and_half_made_turn(homes):

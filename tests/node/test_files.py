@@ -10,10 +10,11 @@ import pytest
 from hand_cli.present.listing import game_row
 from hand_cli.present.words import Words
 from hand_cli.saved.finding import find_unfinished
-from hand_cli.saved.shelf import Shelf
+from hand_p2p.library.library import Library
 from hand_p2p.node.store import game_files
 from hand_p2p.rules.intents import Autoplay, Leave
 from hand_p2p.saved import open_game
+from tests.league.scores import entries
 from tests.node.evening import is_over, play
 from tests.node.test_recovery import finish
 
@@ -52,10 +53,12 @@ async def test_a_lost_log_is_listed_resumed_and_fetched(evening, lose):
     await play([ali, mona], 3)
     await mona.stop()
     lose(mona.log)
-    (listed,) = (game for game in Shelf(mona.options.home).games() if game.resumable)
+    (listed,) = (game for game in entries(mona.options.home) if game.resumes)
     row = game_row(listed, Words())
-    assert (row.players, "fetches it" in row.result) == ("Ali, Mona", True)
-    assert find_unfinished(mona.options.home) == mona.log
+    is_still_here = lose is BETWEEN_RUNS["renamed"]
+    assert row.players == "Ali, Mona"
+    assert ("can be resumed" if is_still_here else "fetches it") in row.result
+    assert find_unfinished(Library(mona.options.home)) == mona.log
     again = await evening.resume(mona)
     scene = await again.until(lambda scene: scene.step >= mona.scene.step)
     assert scene.view.hand == mona.scene.view.hand
@@ -67,7 +70,7 @@ async def test_a_renamed_solo_game_resumes_where_it_was_by_its_new_name(evening)
     await play([ali], 3)
     await ali.stop()
     renamed = ali.log.rename(ali.log.with_name("mine.handlog"))
-    assert find_unfinished(ali.options.home, str(renamed)) == ali.log
+    assert find_unfinished(Library(ali.options.home), str(renamed)) == ali.log
     assert (await evening.resume(ali)).scene.head == ali.scene.head
 
 
@@ -78,7 +81,7 @@ async def test_a_date_in_the_future_does_not_change_which_game_was_played_last(e
         games.append(await evening.solo())
         await games[-1].stop()
     os.utime(games[misdated].log, (time.time() + 10**7,) * 2)
-    assert find_unfinished(games[0].options.home) == games[1].log
+    assert find_unfinished(Library(games[0].options.home)) == games[1].log
 
 
 async def test_a_guest_whose_disk_is_full_at_the_start_is_paused_and_then_plays(
@@ -107,7 +110,7 @@ async def test_a_game_that_was_left_says_so_and_what_resuming_waits_for(evening)
     await mona.stop()
     await finish(ali)
     await ali.stop()
-    (listed,) = Shelf(mona.options.home).games()
+    (listed,) = entries(mona.options.home)
     assert game_row(listed, Words()).result == "You left in round 1."
     scene = await (await evening.resume(mona)).until(lambda scene: scene.missing)
     assert (scene.missing, scene.notices[0].code) == ((0,), "left_and_waiting")
@@ -118,5 +121,5 @@ async def test_leaving_a_solo_game_ends_it(evening):
     await play([ali], 1)
     await ali.send(Leave())
     await ali.stop()
-    (listed,) = Shelf(ali.options.home).games()
-    assert (listed.summary.sheet.stopped, listed.resumable) == (True, False)
+    (listed,) = entries(ali.options.home)
+    assert (listed.score.sheet.stopped, listed.resumes) == (True, ())

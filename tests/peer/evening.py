@@ -6,7 +6,7 @@ from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer.options import Host, Join, Setup, Watch
 from hand_p2p.peer.people.person import OWN_SCREEN
 from hand_p2p.rules.house import make_rules
-from hand_p2p.rules.intents import Autoplay, ChoosePin, Ready, SitDown, Vote
+from hand_p2p.rules.intents import AnswerLeague, Autoplay, ChoosePin, Ready, SitDown, Vote
 from tests.simulator import faults
 from tests.simulator.computer import Computer
 from tests.simulator.house import House
@@ -39,6 +39,18 @@ class Person(Player):
 
     def vote(self, about, answer="yes", seats=()):
         return self.press(Vote(about, answer, seats))
+
+    def answer(self, about, is_yes=True):
+        """One of the questions for the computer's owner, once it is asked."""
+
+        def asked(scene):
+            return [each for each in scene.league_questions if each.about == about]
+
+        return self.press(AnswerLeague(asked(self.until(asked))[0].id, is_yes))
+
+    @property
+    def log(self):
+        return self.computer.files.log
 
     def until(self, wanted, seconds=PATIENCE_SECONDS):
         is_met = self.world.wait_until(lambda: self.scene and wanted(self.scene), seconds)
@@ -96,8 +108,8 @@ class Person(Player):
 class Evening(House):
     is_healed = True
 
-    def __init__(self):
-        super().__init__(seed=1)
+    def __init__(self, seed=1):
+        super().__init__(seed)
         self._refusal = None
         self.every(lambda: 1, self.spread_adverts)
         self.every(lambda: 0.1, lambda: [person.mind_screen() for person in self._everyone])

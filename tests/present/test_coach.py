@@ -10,20 +10,19 @@ from hand_cli.present.coach import advice
 from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.coach.report import review_of
 from hand_cli.present.coach.steps import Lit
-from hand_cli.present.coach.trend import review_key, trend_of
+from hand_cli.present.coach.trend import trend_of
 from hand_cli.present.pictures.replay import replay_picture
 from hand_cli.present.pictures.table import table_picture
 from hand_cli.present.replay.model import ReplayModel
 from hand_cli.present.seat import actions
 from hand_cli.present.seat.model import SeatModel
-from hand_cli.present.standings import Standings
 from hand_cli.present.words import Words
-from hand_cli.saved import losses as saved_losses
-from hand_cli.saved.shelf import read_collection
 from hand_p2p.bots import easy, hard, normal
 from hand_p2p.bots.coach.practice import Practice
 from hand_p2p.bots.dealer import play_round
 from hand_p2p.bots.turns import best_line
+from hand_p2p.library import losses as saved_losses
+from hand_p2p.library.library import Library
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import VARIANTS, make_rules
 from hand_p2p.rules.moves import Draw
@@ -192,16 +191,20 @@ def test_the_trend_is_of_a_persons_own_rounds_and_each_game_is_reviewed_once(tmp
     for rounds, names in enumerate(tables, 1):
         file = tmp_path / "games" / f"2026-01-0{rounds}_2000_0000000{rounds}.json"
         file.write_bytes(played(names, rounds)[1])
-    games = read_collection(tmp_path).games
-    career = Standings(games, {}).careers["ali", "", False]
-    assert len(trend_of(career, {}, WORDS).awaited) == 4
-    losses = {review_key(game): saved_losses.losses_in(tmp_path, game, bool) for game in games}
+    snapshot = (library := Library(tmp_path)).refresh()
+    games, career = (
+        snapshot.entries,
+        snapshot.leagues.standings("friends").careers["ali", "", False],
+    )
+    awaited = trend_of(career, {}, WORDS).awaited
+    assert len(awaited) == 4
+    losses = {key: saved_losses.losses_in(library, key, head, bool) for key, head in awaited}
     in_order = sorted(games, key=lambda game: game.date)
     expected = [round(reviewed(game.path).report(WORDS)[0].loss) for game in in_order]
     trend = trend_of(career, losses, WORDS)
     assert trend.losses == expected and "in the last 2 games" in trend.told
     monkeypatch.delattr(saved_losses, "review_round")
-    assert saved_losses.losses_in(tmp_path, games[0], bool) == losses[review_key(games[0])]
+    assert saved_losses.losses_in(library, *awaited[0], bool) == losses[awaited[0][0]]
 
 
 def at_random(random):

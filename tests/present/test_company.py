@@ -10,7 +10,7 @@ from hand_cli.present.seat.narration import narrate
 from hand_cli.present.setup import SetupModel
 from hand_cli.present.words import Words
 from hand_cli.settings import load_settings, settings_path
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.peer.options import Options, Setup
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.fake_peer import PEOPLE, position, scene_of

@@ -1,71 +1,72 @@
-"""The league, the dates that choose its games, and the spreadsheet."""
+"""The league and the list in words, and the dates that choose their games."""
 
-import csv
 import json
 import shutil
 from datetime import date, datetime
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from hand_cli.present.dates import read_date
-from hand_cli.present.league import league, start_of
-from hand_cli.present.listing import Listed, Summary, game_row
-from hand_cli.present.spreadsheet import games_csv
+from hand_cli.present.dates import read_date, read_since
+from hand_cli.present.listing import game_row, is_found_by
+from hand_cli.present.sharing import result_of
 from hand_cli.present.words import Words
-from hand_cli.saved.joined_names import join_names
-from hand_cli.saved.shelf import Shelf
 from hand_p2p import saved
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
+from hand_p2p.library.library import Library
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
 from tests.commands.programs import finished
+from tests.league.scores import entries, keep, league_in, pad
 
 ROOT, WORDS = Path(__file__).parents[2], Words()
 
 
-def won_by_first(day, *names, hand=False):
-    players = tuple(
-        Player(name, "bot", "easy", 0) if "Bot" in name else Player(name, "person", "", 0)
-        for name in names
-    )
-    sheet = Sheet(make_rules(rounds=1), len(names)).add(0, hand, (-30, 20, 40)[: len(names)])
-    summary = Summary(players, sheet, (), 0, table=str(day))
-    return Listed(Path("x"), str(day), datetime(2020, 1, day), summary, is_checked=True)
+def test_a_persons_page_and_the_search(tmp_path):
+    keep(tmp_path, pad(1, (0, 0)), pad(40, (1, 1)), pad(41, (1, 1), ("Ali", "منى")))
+    page = league_in(tmp_path, person="Ali", rival="Omar").person
+    assert [result for result, _ in page.form] == ["won", "lost", "lost"] and len(page.games) == 2
+    assert dict(page.facts)["Best round"] == "-30 (2026-01-02)" and ("Omar", 2, 0) in page.rivals
+    games = entries(tmp_path)
+    asked = ("omar", "مني", "feb classic", "٢٠٢٦-٠١", "saudi")
+    assert [sum(is_found_by(text, g, Words()) for g in games) for text in asked] == [2, 1, 2, 1, 0]
 
 
-def test_spellings_are_one_player_and_solo_games_stand_apart(tmp_path):
-    games = [
-        won_by_first(1, "أحمد", "mona", hand=True),
-        won_by_first(2, "MONA", "احمد", "Abu Ali"),
-        won_by_first(3, "أَحمد", "Mona", "Ali"),
-        won_by_first(4, "Mona", "Bot 1"),
+def test_a_shared_result_has_teams_closed_seats_and_its_direction():
+    players = [Player(name, "person", "", 0) for name in ("علي", "Mona", "عمر", "Huda")]
+    sheet = Sheet(make_rules("partners", rounds=1), 4).add(0, False, (-30, 20, 0, 5))
+    shared = result_of(sheet, players, "usual", Words())
+    assert [(each.score, each.is_winner) for each in shared.placings] == [(-30, True), (25, False)]
+    assert shared.lines[2] == "\u200e\u2068علي\u2069 + \u2068عمر\u2069: -30"
+    assert "lowest" in shared.lines[-1].lower()
+    closed = replace(sheet, rules=make_rules(rounds=1), left=frozenset({1}))
+    assert "Mona" in result_of(closed, players, "usual", Words()).placings[-1].name
+
+
+def test_the_table_has_duels_wins_over_time_and_averages_the_way_up_that_was_asked(tmp_path):
+    keep(tmp_path, pad(1, (0, 0)), pad(2, (1, 1), ("Ali", "Mona")), pad(3, (0, 0)))
+    table = league_in(tmp_path).table
+    assert [(row.name, row.figures[-1]) for row in table.rows[:2]] == [
+        ("Ali", -16.7),
+        ("Mona", 3.3),
     ]
-    table = league(games, {}, "usual", WORDS, "friends")
-    assert [(row.name, *row.figures[:2], *row.figures[3:]) for row in table.rows[:2]] == [
-        ("أَحمد", 3, 2, 3, 1, 13.3),
-        ("Mona", 3, 1, 3, 0, -3.3),
-    ]
-    assert table.rows[0].duels == [None, (2, 1), (1, 0), (1, 0)]
+    assert table.rows[0].duels == [None, (2, 1), (2, 0)]
     assert [wins[:2] for wins in table.wins] == [(0, 0), (1, 0), (1, 1), (2, 1)]
-    assert league(games, {}, "lowest_wins", WORDS, "friends").rows[0].figures[-1] == -13.3
-    assert [row.figures[:2] for row in league(games, {}, "usual", WORDS, "solo").rows] == [
-        (1, 1),
-        (1, 0),
-    ]
-    assert league(games, {}, "usual", WORDS, "friends", "month", datetime(2030, 1, 9)).rows == []
-
-    joined = join_names(tmp_path, "abu ali", "Ali")
-    assert league(games, joined, "usual", WORDS, "friends").rows[2].figures[0] == 2
-    with pytest.raises(Refusal, match="league_same_name"):
-        join_names(tmp_path, "Ali", "Abu Ali")
-    assert join_names(tmp_path, "Abu Ali", "") == {}
+    assert league_in(tmp_path, with_real_cards=False).table.rows == []
 
 
-def test_tonight_runs_past_midnight():
-    assert start_of("tonight", datetime(2026, 3, 1, 2)) == datetime(2026, 2, 28, 6)
-    assert start_of("month", datetime(2026, 3, 9, 20)) == datetime(2026, 3, 1)
+def test_tonight_runs_from_six_in_the_morning_to_past_midnight():
+    for typed in ("tonight", "الليلة", "الليله"):
+        assert read_since(typed, datetime(2026, 3, 1, 1)) == datetime(2026, 2, 28, 6)
+    assert read_since("today", datetime(2026, 3, 1, 1)) == datetime(2026, 3, 1)
+
+
+@pytest.mark.parametrize("typed", ["last week", "4 March", "2026-03-04"])
+def test_dates_are_read_in_a_zone_that_has_no_name(tmp_path, monkeypatch, typed):
+    monkeypatch.setenv("TZ", "AST-3")
+    assert finished(tmp_path, "games", "--since", typed).returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -76,7 +77,12 @@ def test_tonight_runs_past_midnight():
         *(("٤ أبريل", "2026-04-04"), ("dec", "2025-12-01"), ("2026-03", "2026-03-01")),
         *(("أمس", "2026-06-14"), ("4.4.2026", "2026-04-04"), ("2025", "2025-01-01")),
         *(("4 آذار", "2026-03-04"), ("last week", "2026-06-08"), ("4 جانفي", "2026-01-04")),
-        *(("الليلة", "2026-06-15"), ("tonight", "2026-06-15"), ("25 12", "2025-12-25")),
+        *(("25 12", "2025-12-25"), ("2026-13-01", "date_does_not_exist")),
+        *(
+            ("1448-07-01", "date_is_hijri"),
+            ("١/٧/١٤٤٨", "date_is_hijri"),
+            ("1448", "date_is_hijri"),
+        ),
         *(("3/4/2026", "date_ambiguous"), ("3/4", "date_ambiguous")),
         *(("31/2/2026", "date_unreadable"), ("", "date_unreadable"), ("5", "date_unreadable")),
     ],
@@ -88,16 +94,6 @@ def test_dates_as_people_type_them(typed, meant):
         assert refusal.code == meant
 
 
-def test_the_spreadsheet_keeps_arabic_whole_and_names_as_text():
-    data = games_csv([won_by_first(1, "=1+1", 'منى, "أم علي"')])
-    assert data.startswith(b"\xef\xbb\xbf")
-    rows = list(csv.DictReader(data.decode("utf-8-sig").splitlines()))
-    assert [(row["player"], row["total"]) for row in rows] == [
-        ("'=1+1", "-30"),
-        ('منى, "أم علي"', "20"),
-    ]
-
-
 def test_a_forged_log_is_unchecked_until_it_is_checked_once(tmp_path, monkeypatch):
     (folder := tmp_path / "games").mkdir()
     shutil.copy(ROOT / "protocol" / "vectors" / "v2" / "wrong-proof.handlog", folder)
@@ -107,13 +103,17 @@ def test_a_forged_log_is_unchecked_until_it_is_checked_once(tmp_path, monkeypatc
     def results(games):
         return sorted(game_row(game, WORDS).result for game in games)
 
-    lists = Shelf(tmp_path).watch(lambda: True)
-    assert sum("Not checked" in result for result in results(next(lists)[0])) == 2
-    checked = next(games for games, is_settled in lists if is_settled)
-    assert [result[:6] for result in results(checked)] == ["The de", "This f", "Won by"]
+    library = Library(tmp_path)
+    assert sum("Not checked" in result for result in results(library.refresh().entries)) == 2
+    library.check_all(None)
+    assert [result[:6] for result in results(library.publish().entries)] == [
+        "The de",
+        "This f",
+        "Won by",
+    ]
     (folder / "empty.handlog").unlink()
     monkeypatch.delattr(saved, "open_game")
-    assert next(Shelf(tmp_path).watch(lambda: True))[1]
+    assert [result[:6] for result in results(entries(tmp_path))] == ["The de", "Won by"]
 
 
 def test_the_games_command_filters_and_the_summary_is_a_few_lines(tmp_path):

@@ -65,3 +65,16 @@ def test_a_preset_leaves_a_short_hareega_short_and_promises_no_bonus_there(tmp_p
     picture = form.picture(WORDS)
     assert (form.setup.rules.house.win_points, lit(form)) == (0, "Gulf scoring")
     assert "×" not in str([picture.presets[picture.preset], differences(form.setup, WORDS)])
+
+
+@pytest.mark.parametrize(
+    "presets", ["presets.family.minimum = 61", "presets = {family = {minimum = 61}}"]
+)
+def test_a_preset_is_saved_and_renamed_without_disturbing_the_other_settings(home, presets):
+    settings_path().write_text(f'{presets} # Ours\nname = "Ali"\nlanguage = "en"\n')
+    launch, form = opened(home)
+    launch.save_preset("Friday", form)
+    launch.rename_preset("family", "Home", form)
+    settings = load_settings()
+    assert (settings.name, settings.presets["home"]["minimum"]) == ("Ali", 61)
+    assert "friday" in settings.presets

@@ -7,7 +7,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
-from tests.simulator.seeds import attempt
+from tests.simulator.seeds import attempt, simulate
 
 
 def main():
@@ -21,8 +21,8 @@ def main():
     flags = parser.parse_args()
     seeds = range(flags.first, flags.first + flags.seeds)
     with ProcessPoolExecutor(flags.workers) as pool:
-        run = partial(attempt, toy=flags.toy_curve, adversary=flags.adversary, friend=flags.friend)
-        runs = list(pool.map(run, seeds))
+        run = partial(simulate, toy=flags.toy_curve, adversary=flags.adversary, friend=flags.friend)
+        runs = list(pool.map(partial(attempt, run), seeds))
     counts = sum(runs, Counter())
     for name in counts:
         if name.startswith("most "):

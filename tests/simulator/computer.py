@@ -6,9 +6,11 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from hand_p2p.bots.levels import choose_move
+from hand_p2p.library.consulting import consult
 from hand_p2p.peer import effects
 from hand_p2p.peer.driver import Driver
-from hand_p2p.peer.events import BotMoved, Consulted, EveningRecalled
+from hand_p2p.peer.events import BotMoved, Consulted, EveningRecalled, LibraryChanged
+from hand_p2p.peer.exchange.jobs import Look
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.peer import Peer
 from hand_p2p.peer.people.person import OWN_SCREEN
@@ -40,7 +42,7 @@ class Computer:
         self.entrance = None  # How it sits down, when it has no game to resume.
         self.owner = Player(self, f"Player {index}")
         self.players = [self.owner]
-        self.librarian = world.librarian_for(index)
+        self.library = None
         self.kept_seats = ()  # For the phones that are here from the start.
         self.flags = {}  # Its other options.
         self.proof_seconds = 0
@@ -52,6 +54,8 @@ class Computer:
         self.launches = 0
         self.secret = None  # At its latest table.
         self._switch_off()
+        if library := world.library_for(index):
+            self.follow(library)
 
     def __repr__(self):
         return f"computer {self.index}"
@@ -93,6 +97,12 @@ class Computer:
     def open(self):
         return list(self.ends.values())
 
+    def follow(self, library):
+        if library is not self.library:
+            self.library = library
+            library.listeners.append(lambda _: self.post(LibraryChanged()))
+            self.post(LibraryChanged())
+
     def launch(self):
         if self.is_on or self.is_gone:
             return
@@ -103,6 +113,8 @@ class Computer:
         usual = {"always_ready": True, "serves_phones": True, "phones": self.kept_seats}
         options = Options(home=Path(), name=self.owner.name, **usual | self.flags)
         self.launches += 1
+        if self.library:
+            self.library.begin()
         self._peer = Peer(options, self._random_bytes, self.world.wall_clock)
         self._driver = Driver(self._peer, self)
         self.post(self.world.surroundings(self))
@@ -207,8 +219,8 @@ class Computer:
                 links.visit(self, action)
             case effects.Advertise(advert):
                 self.advert = advert
-            case effects.Consult(job):
-                self.think(lambda: self.post(Consulted(job, self.librarian.do(job))))
+            case effects.Consult(job) if self.library:
+                self.think(lambda: self._consult(job))
             case effects.Think(view):
                 self.think(lambda: self.post(BotMoved(view, self.choose(view))))
             case effects.Show(scenes):
@@ -220,6 +232,11 @@ class Computer:
                 self.answers[request] = refusal
             case effects.Fail(refusal):
                 self.after(0, lambda: self.world.turned_away(self, refusal))
+
+    def _consult(self, job):
+        if isinstance(job, Look):
+            self.disk.copy_logs_to(self.library.home, but=job.table.in_play)
+        self.post(Consulted(job, consult(self.library, job)))
 
     def _send_when_proved(self, end, frame):
         """Making or checking a proof takes time, in which the peer hears and says nothing."""

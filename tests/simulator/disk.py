@@ -35,9 +35,18 @@ class Disk:
         self._world = world
         self._risk = risk
         self._unsynced = None
+        self._copied = {}
 
     def backup(self):
         return deepcopy(self.games)
+
+    def copy_logs_to(self, home, but=""):
+        """To where a node would have written them, for the library."""
+        for table, files in self.games.items():
+            if table.hex() != but and files.steps and self._copied.get(table) != files.log:
+                self._copied[table] = files.log
+                (home / "games").mkdir(exist_ok=True)
+                (home / "games" / f"played_{_path(table)}").write_bytes(files.log)
 
     def reopen(self):
         """The lobby, or else the last game that can be resumed, or None."""

@@ -3,7 +3,7 @@
 from random import Random
 
 from hand_p2p.game.fold import start_chain
-from hand_p2p.library.librarian import Librarian
+from hand_p2p.library.library import Library
 from hand_p2p.peer.events import Surroundings
 from hand_p2p.peer.lobby.advert import Nearby
 from hand_protocol.crypto.secret import Secret
@@ -72,6 +72,6 @@ class House:
                 self._seen[computer] = seen
                 computer.post(seen[1])
 
-    def librarian_for(self, index):
-        """Only a table with a group needs one. Its folder is a real one."""
-        return self.homes and Librarian(self.homes / str(index))
+    def library_for(self, index):
+        """Only a test of the league needs one. Its folder is a real one."""
+        return self.homes and Library(self.homes / str(index), self.wall_clock)

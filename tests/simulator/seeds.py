@@ -22,9 +22,9 @@ def simulate(seed, toy, adversary=False, friend=False):
         raise
 
 
-def attempt(seed, toy, adversary, friend):
+def attempt(run, seed):
     try:
-        return simulate(seed, toy, adversary, friend) + Counter(passed=1)
+        return run(seed) + Counter(passed=1)
     except Exception:
         traceback.print_exc()
         return Counter(failed=1)

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 
 from msgspec.structs import replace
 
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.peer.people.motions import Motion
 from hand_p2p.peer.scene import Scene

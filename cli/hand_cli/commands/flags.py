@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec.structs import replace
 from typer import Argument, Option
@@ -21,6 +21,9 @@ from hand_p2p.home import default_home
 from hand_p2p.rules.house import VARIANTS, Rules, make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose, quote, spelled
+
+if TYPE_CHECKING:
+    from hand_p2p.library.library import Library
 
 
 class WrongUsage(Refusal):
@@ -175,10 +178,16 @@ def _rules(
 GAME_HELP = "A .handlog file, a JSON record, an id from `games`, or `last`."
 
 
+def own_library() -> "Library":
+    from hand_p2p.library.library import Library
+
+    return Library(default_home())
+
+
 def locate(game: str) -> Path:
     from hand_cli.saved.finding import find_game
 
-    return find_game(default_home(), game)
+    return find_game(own_library(), game)
 
 
 def _game(game: Annotated[str, Argument(help=GAME_HELP)], _: SettingsFlags) -> Path:

@@ -1,7 +1,7 @@
 """`hand-p2p games`."""
 
 import sys
-from datetime import date
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,12 +9,13 @@ from msgspec import structs
 from typer import Argument, Option
 
 from hand_cli import output
-from hand_cli.commands.flags import Json, SettingsFlags, WordsFlags, WrongUsage, usage
+from hand_cli.commands.flags import Json, SettingsFlags, WordsFlags, WrongUsage, own_library, usage
 from hand_cli.present.words import Words
-from hand_p2p.home import default_home
 
 if TYPE_CHECKING:
-    from hand_cli.present.listing import Listed
+    from hand_p2p.league.members import Members
+    from hand_p2p.library.library import Library
+    from hand_p2p.library.snapshot import GameEntry, Snapshot
 
 
 def games(
@@ -46,69 +47,69 @@ def games(
     hand-p2p games --friends --since "1 Dec"
     hand-p2p games --xlsx games.xlsx
     """
-    from hand_cli.present.collection import FRIENDS, is_among_friends
-    from hand_cli.present.dates import read_date
+    from hand_cli.present.dates import read_since
     from hand_cli.present.league import league_of
-    from hand_cli.present.standings import Standings
-    from hand_cli.saved.shelf import read_collection
-    from hand_cli.saved.tidying import Tidying
-    from hand_cli.ui.shelf_lines import games_lines, league_lines, leagues_lines
-    from hand_p2p.library.books import Books
+    from hand_cli.ui.list_lines import games_lines, league_lines, leagues_lines
+    from hand_p2p.league import decisions
+    from hand_p2p.league.leagues import EVERYTHING
+    from hand_p2p.peer.typed import cut_name
 
     if csv + xlsx + json > 1 or (file and not (csv or xlsx)) or (xlsx and not file):
         raise WrongUsage("games_csv_how")
     with usage():
-        first_day = date.min if since is None else read_date(since, date.today())
-    home = default_home()
-    circle = FRIENDS if group is None else Books(home).named(group).id
-    files = _listed(home, words, check=check)
+        start = datetime.min if since is None else read_since(since, datetime.now())
+    snapshot = _read(library := own_library(), words, check=check)
+    chosen = None if group is None else snapshot.group_named(group)
+    scope = chosen.group.id if chosen else EVERYTHING
     if join is not None:
         name, equals, under = map(str.strip, join.partition("="))
         if not (name and equals):
             raise WrongUsage("games_join_how")
-        Tidying(home, read_collection(home, files), settings.name).join(circle, name, under)
-    collection = read_collection(home, files)
-    listed = list(collection.games if group is None else collection.of_group(circle))
-    listed = [game for game in listed if game.date.date() >= first_day]
-    listed = list(filter(is_among_friends, listed)) if friends else listed
-    struck = {
-        game.path for game in listed if collection.is_struck(game, [circle] if group else None)
-    }
-    counted = [game for game in listed if game.path not in struck]
-    joined, signs = collection.joins_in(circle), settings.score_signs
+        names = (cut_name(name), under and cut_name(under))
+        snapshot = library.decide(cut_name(settings.name), decisions.join, scope, *names)
+    for trouble in snapshot.troubles:
+        output.warn(words.error(trouble))
+    leagues, signs = snapshot.leagues, settings.score_signs
+    listed = [
+        entry
+        for entry in (snapshot.entries_in(scope) if chosen else snapshot.entries)
+        if entry.date >= start and not entry.is_lobby
+        if not friends or (entry.score and entry.score.is_among_friends)
+    ]
+    shown = {entry.game.ids for entry in listed if entry.game}
+    counted = [game for game in leagues.counted_in(scope) if game.ids in shown]
     if csv or xlsx:
-        _write_spreadsheet(counted, ".csv" if csv else ".xlsx", file, words)
+        unstruck = [entry for entry in listed if not entry.is_struck]
+        _write_spreadsheet(
+            unstruck, leagues.members(scope), ".csv" if csv else ".xlsx", file, words
+        )
     elif json:
-        saved = [_as_json(game, words) | {"struck": game.path in struck} for game in listed]
-        table = Standings(counted, joined).ranked().values()
+        table = leagues.standings(scope, counted).ranked().values()
+        saved = [_as_json(entry, words) for entry in listed]
         output.show_json({"games": saved, "standings": list(map(structs.asdict, table))})
     elif not listed and (friends or since or group):
         output.show(words.say("league_empty"))
-    elif group is None:
-        output.show(*games_lines(listed, words, struck))
-        output.show(*leagues_lines(counted, joined, signs, words))
+    elif chosen is None:
+        output.show(*games_lines(listed, words), *leagues_lines(snapshot, counted, signs, words))
     else:
-        output.show(*games_lines(listed, words, struck), "", collection.book_of(circle).name)
-        output.show(*league_lines(league_of(Standings(counted, joined), signs, words), words))
+        league = league_of(snapshot, leagues.standings(scope, counted), signs, words)
+        output.show(*games_lines(listed, words), "", chosen.label, *league_lines(league, words))
 
 
-def _listed(home: Path, words: Words, *, check: bool) -> "list[Listed]":
-    from hand_cli.saved.shelf import Shelf, is_unchecked
-
-    shelf = Shelf(home)
+def _read(library: "Library", words: Words, *, check: bool) -> "Snapshot":
     with output.progress(words.say("games_reading")) as advance:
-        listed = shelf.games(advance)
-        due = list(filter(is_unchecked, listed)) if check else []
-        for done, game in enumerate(due):
-            advance(done, len(due))
-            shelf.check(game)
-    return shelf.games() if due else listed
+        library.refresh(progress=advance)
+        if check:
+            library.check_all(None, advance)
+    return library.publish()
 
 
-def _write_spreadsheet(listed: "list[Listed]", kind: str, file: Path | None, words: Words) -> None:
+def _write_spreadsheet(
+    listed: "list[GameEntry]", members: "Members", kind: str, file: Path | None, words: Words
+) -> None:
     from hand_cli.present.spreadsheet import games_csv, games_xlsx
 
-    data = games_csv(listed) if kind == ".csv" else games_xlsx(listed)
+    data = (games_csv if kind == ".csv" else games_xlsx)(listed, members)
     if file is None:
         sys.stdout.buffer.write(data)
     elif file.exists() and file.suffix.lower() != kind:
@@ -118,17 +119,17 @@ def _write_spreadsheet(listed: "list[Listed]", kind: str, file: Path | None, wor
         output.show(words.say("export_done", file=file))
 
 
-def _as_json(game: "Listed", words: Words) -> dict[str, object]:
-    from hand_cli.present.listing import UNDATED
+def _as_json(game: "GameEntry", words: Words) -> dict[str, object]:
     from hand_cli.ui.json.events import explained, reseat_to_json
+    from hand_p2p.library.snapshot import UNDATED
     from hand_p2p.rules.record_json import standing
 
     date = None if game.date == UNDATED else f"{game.date:%Y-%m-%dT%H:%M}"
     file = {"id": game.id, "file": str(game.path), "date": date}
-    if game.summary is None:
+    if game.score is None:
         assert game.error is not None
-        return {**file, "ok": False, "error": explained(game.error, words)}
-    sheet, players = game.summary.sheet, game.summary.players
+        return {**file, "ok": False, "error": explained(game.error, words), "struck": False}
+    sheet, players = game.score.sheet, game.score.players
     return {
         **file,
         "ok": True,
@@ -136,12 +137,14 @@ def _as_json(game: "Listed", words: Words) -> dict[str, object]:
         "variant": sheet.rules.variant,
         "rounds_played": len(sheet.rows),
         **standing(sheet),
-        "carried": game.summary.carried,
+        "carried": game.score.carried,
         "seated_later": [seat for seat, player in enumerate(players) if not player.in_charter],
-        "checked": game.is_checked and game.summary.kind == "log",
-        "real_cards": game.summary.kind == "pad",
-        "resumable": game.resumable,
+        "checked": game.is_checked and game.score.kind == "log",
+        "real_cards": game.score.kind == "pad",
+        "resumable": bool(game.resumes),
         "you_left": game.has_left,
         "log_lost": game.is_lost,
-        "reseats": list(map(reseat_to_json, game.summary.reseats)),
+        "reseats": list(map(reseat_to_json, game.score.reseats)),
+        "struck": game.is_struck,
+        "other_endings": len(game.game.other_endings) if game.game else 0,
     }

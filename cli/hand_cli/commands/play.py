@@ -30,7 +30,7 @@ from hand_cli.keyboard import read_line
 from hand_cli.launch import Launch, front_end_for
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
-from hand_p2p.peer.typed import cut_name, player_name
+from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
 
@@ -142,9 +142,9 @@ def _keep_score(launch: Launch, scoring: "Scoring") -> None:
 
 
 def _going_on(setup: Setup, launch: Launch, game: Path) -> Setup:
-    from hand_cli.saved.going_on import latest_score
+    from hand_p2p.library.opening import latest_score
 
-    earlier, group = latest_score(launch.options.home, game)
+    earlier, group = latest_score(launch.library, game)
     if setup.rules not in (Setup().rules, earlier.sheet.rules):
         raise WrongUsage("seats_have_scores")
     rules, seats = earlier.sheet.rules, earlier.sheet.seats
@@ -157,12 +157,9 @@ def _completed(setup: Setup, launch: Launch, code: str | None, group: str | None
         name = None if group is None else player_name(group)
     if name is None:
         return setup
-    from hand_p2p.library.books import Books
-
-    books = Books(launch.options.home)
-    made = books.make(name, cut_name(launch.options.name))
-    if books.read(made.id).rules is None:
-        launch.note_rules(made, setup.rules)
+    made = launch.library.make_group(launch.signature, name)
+    if launch.library.publish().group(made.id).rules is None:
+        launch.note_rules(made.id, setup.rules)
     return replace(setup, group=made)
 
 
@@ -262,12 +259,12 @@ def resume(
     """
     from hand_cli.saved.finding import find_pad, find_unfinished
 
-    if pad := find_pad(launch.options.home, game):
+    if pad := find_pad(launch.library, game):
         from hand_cli.saved.pad_file import Scoring
 
         _keep_score(launch, Scoring(Setup(), pad))
     else:
-        _play(launch, Resume(find_unfinished(launch.options.home, game), at))
+        _play(launch, Resume(find_unfinished(launch.library, game), at))
 
 
 def _play(launch: Launch, start: Entrance | None) -> None:

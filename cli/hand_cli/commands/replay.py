@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from msgspec.structs import replace
 from typer import Argument, Exit, Option
@@ -16,15 +16,18 @@ from hand_cli.commands.flags import (
     WordsFlags,
     WrongUsage,
     locate,
+    own_library,
     usage,
 )
 from hand_cli.commands.seat_flags import ScreenFlags
 from hand_cli.launch import front_end_for
 from hand_cli.present.words import Words
 from hand_cli.saved.checked import open_checked
-from hand_p2p.home import default_home
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose
+
+if TYPE_CHECKING:
+    from hand_p2p.library.library import Library
 
 _FORMS = {".handlog": "handlog", ".json": "json", ".txt": "text"}
 
@@ -74,7 +77,7 @@ def export(
     from hand_cli.present.replay.verdict import caveat_of, verdict
     from hand_cli.present.sharing import result_of
     from hand_cli.ui.plain.transcript import transcript
-    from hand_p2p.group.pad_json import pad_to_json
+    from hand_p2p.league.pad_json import pad_to_json
     from hand_p2p.rules.record_json import replay_to_json
 
     if bool(which) == bool(everything) or (group and which) or (everything and form):
@@ -85,62 +88,85 @@ def export(
     game, form = locate(which or ""), _form(form, file)
     if file is not None and file.exists() and (not force or file.samefile(game)):
         raise Refusal("export_onto_itself" if file.samefile(game) else "export_exists", file=file)
-    saved = open_checked(game, words)
-    if form == "handlog" and not saved.signed:
-        raise Refusal("export_unsigned")
+    saved = open_checked(game, words, library := own_library())
+    if form == "handlog" and file is not None:
+        _export_logs(library, game, file, words, force=force)
+        return
     if form == "json":
         lines = [json.dumps(pad_to_json(saved.pad) if saved.pad else replay_to_json(saved.replay))]
     elif form == "summary" or saved.pad:
         caveat, signs = caveat_of(verdict(saved, words), words), settings.score_signs
         lines = result_of(saved.replay.game.sheet, saved.players, signs, words, caveat).lines
     else:
-        lines = [] if form == "handlog" else list(transcript(saved, settings.score_signs, words))
+        lines = list(transcript(saved, settings.score_signs, words))
     if file is None:
         output.show(*lines)
         return
-    if form == "handlog":
-        file.write_bytes(game.read_bytes())
-    else:
-        file.write_text("".join(f"{output.inert(line)}\n" for line in lines), "utf-8", "replace")
+    file.write_text("".join(f"{output.inert(line)}\n" for line in lines), "utf-8", "replace")
     output.show(words.say("export_done", file=file))
 
 
 def import_(
-    files: Annotated[list[Path], Argument(metavar="FILE", help="A zip, a log or a record.")],
+    files: Annotated[
+        list[Path], Argument(metavar="FILE", help="A zip, a folder, a log or a record.")
+    ],
     words: WordsFlags,
 ) -> None:
-    """Check games and add them to your own. A longer copy of a game replaces a shorter.
+    """Check games and add them to your own. Nothing that you have is lost by it.
 
     \b
     hand-p2p import thursday.zip
     hand-p2p import friday.handlog scores.json
     """
     from hand_cli.present.importing import tell_kept, tell_refused
-    from hand_cli.saved.bundle import Importer
+    from hand_p2p.library.importing import Importer
 
     with output.progress(words.say("games_reading")) as advance:
-        importer = Importer(default_home(), advance)
+        importer = Importer(own_library(), advance)
         for file in files:
-            importer.take_file(file.expanduser(), file.name)
-    for line in tell_refused(importer.report.refused, words):
+            importer.take(file.expanduser(), file.name or str(file))
+    report = importer.report()
+    for line in tell_refused(report.refused, words):
         output.warn(line)
-    output.show(tell_kept(importer.report.counts, words))
-    if importer.report.refused:
+    output.show(*tell_kept(report, words))
+    if report.refused:
         raise Exit(1)
 
 
 import_.__name__ = "import"
 
 
+def _export_logs(library: "Library", game: Path, file: Path, words: Words, *, force: bool) -> None:
+    """A log is one table's. The parts that it went on from are written beside it."""
+    from hand_p2p.library.opening import earlier_parts
+    from hand_p2p.saved import open_game
+
+    last = open_game(game, verify=False)
+    earlier = earlier_parts(library, game, last)
+    if not last.signed:
+        raise Refusal("export_unsigned")
+    names = (f"{file.stem}-part{at}{part.suffix}" for at, part in enumerate(earlier, 1))
+    copies = dict(zip((*map(file.with_name, names), file), (*earlier, game), strict=True))
+    for target in (target for target in copies if target.exists() and not force):
+        raise Refusal("export_exists", file=target)
+    for target, source in copies.items():
+        target.write_bytes(source.read_bytes())
+        output.show(words.say("export_done", file=target))
+
+
 def _export_all(file: Path, group: str | None, words: Words, *, force: bool) -> None:
-    from hand_cli.saved.bundle import export_all
-    from hand_p2p.library.books import Books
+    from hand_cli.present.importing import tell_left_out
+    from hand_p2p.library.exporting import export_all
 
     if file.exists() and not force:
         raise Refusal("export_exists", file=file)
-    chosen = None if group is None else Books(default_home()).named(group)
-    count = export_all(default_home(), file, chosen)
-    output.show(words.say("export_all_done", file=file, number=count))
+    with output.progress(words.say("games_reading")) as advance:
+        snapshot = (library := own_library()).refresh(progress=advance)
+        chosen = None if group is None else snapshot.group_named(group).group.id
+        done = export_all(library, file, chosen, advance)
+    for line in (*map(words.error, snapshot.troubles), *tell_left_out(done.left_out, words)):
+        output.warn(line)
+    output.show(words.say("export_all_done", file=file, number=done.games))
 
 
 def _form(typed: str | None, file: Path | None) -> str:

@@ -5,7 +5,7 @@ from math import ceil
 from typing import TYPE_CHECKING
 
 from hand_cli import output
-from hand_cli.commands.flags import GameArgument, Json, WordsFlags
+from hand_cli.commands.flags import GameArgument, Json, WordsFlags, own_library
 from hand_cli.present.words import Words
 from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.notation import action_to_json
@@ -30,10 +30,10 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
     """
     from hand_cli.present.coach.report import report_lines, report_on, review_of, showings_of
     from hand_cli.present.seats import names_of
-    from hand_p2p.saved import open_game
+    from hand_p2p.library.opening import open_whole
 
     with output.progress(game.name) as advance:
-        saved = open_game(game, progress=advance)
+        saved = open_whole(own_library(), game, verify=True, progress=advance)
         if saved.pad:
             raise Refusal("replay_has_no_rounds", verdict=Refusal("proofs_real_cards"))
         record, reviews = saved.replay.record, {}
@@ -44,19 +44,19 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
         output.warn(words.say("game_cut_short", file=game))
     report = list(report_on(saved, showings_of(saved, reviews), None, words))
     if json:
-        rounds = [_as_json(len(record.carried), each, words) for each in reviews.values()]
+        rounds = [_as_json(saved.replay.row_of(at), each, words) for at, each in reviews.items()]
         losses = [{"seat": each.seat, "name": each.name, "loss": each.loss} for each in report]
         output.show_json({"players": record.players, "rounds": rounds, "report": losses})
         return
     names = names_of(saved.players, words)
     for round, reviewed in reviews.items():
-        result = _result(len(record.carried) + round, saved.replay.game.sheet, names, words)
+        result = _result(saved.replay.row_of(round), saved.replay.game.sheet, names, words)
         output.show(result, *_chart(reviewed.closeness, names, words))
         output.show_wrapped(*_marks(reviewed, names, words), "")
     output.show_wrapped(*report_lines(report, words) if report else [words.say("review_no_turns")])
 
 
-def _as_json(carried: int, reviewed: "Reviewed", words: Words) -> dict[str, object]:
+def _as_json(number: int, reviewed: "Reviewed", words: Words) -> dict[str, object]:
     from hand_cli.present.coach.marks import tell_mark
 
     marks = [
@@ -74,7 +74,6 @@ def _as_json(carried: int, reviewed: "Reviewed", words: Words) -> dict[str, obje
         for mark in reviewed.review.marks
     ]
     losses = [None if loss is None else round(loss, 1) for _, loss in reviewed.review.losses]
-    number = carried + reviewed.round
     return {"round": number, "marks": marks, "loose": reviewed.closeness, "losses": losses}
 
 

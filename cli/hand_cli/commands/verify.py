@@ -12,7 +12,7 @@ from hand_cli.saved.checked import open_checked
 from hand_p2p.rules.refusal import BadGame, Refusal
 
 if TYPE_CHECKING:
-    from hand_p2p.game.audit import SavedGame
+    from hand_p2p.league.saved_game import SavedGame
 
 
 def verify(

@@ -1,29 +1,45 @@
-"""What is said after files have been brought in."""
+"""What is said after games have been brought in, or written out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from hand_cli.present.replay.verdict import as_verdict
 from hand_cli.present.words import Words
+from hand_p2p.library.imported import Imported
 from hand_p2p.rules.refusal import BadGame, Refusal
 from hand_p2p.rules.typed import quote_file
 
-REFUSALS_TOLD = 50
+FILES_TOLD = 50
 
 
-def tell_kept(counts: Mapping[str, int], words: Words) -> str:
-    return words.say(
-        "import_done", **{key: counts.get(key, 0) for key in ("new", "longer", "known")}
+def tell_kept(report: Imported, words: Words) -> list[str]:
+    counts = report.counts
+    lines = [
+        words.say("import_corrects", file=quote_file(name), id=id)
+        for name, id in report.corrected[:FILES_TOLD]
+    ]
+    told = words.say(
+        "import_done", new=counts["new"], longer=counts["longer"], known=counts["known"]
     )
+    deleted = [words.say("import_deleted", number=counts["deleted"])] if counts["deleted"] else []
+    return [told, *lines, *deleted]
 
 
 def tell_refused(refused: Sequence[tuple[str, Refusal]], words: Words) -> list[str]:
+    return _tell_files("import_refused", refused, words)
+
+
+def tell_left_out(left_out: Sequence[tuple[str, Refusal]], words: Words) -> list[str]:
+    return _tell_files("export_left_out", left_out, words)
+
+
+def _tell_files(key: str, files: Sequence[tuple[str, Refusal]], words: Words) -> list[str]:
     lines = [
         words.say(
-            "import_refused",
+            key,
             file=quote_file(name),
             cause=as_verdict(cause) if isinstance(cause, BadGame) else cause,
         )
-        for name, cause in refused[:REFUSALS_TOLD]
+        for name, cause in files[:FILES_TOLD]
     ]
-    more = len(refused) - len(lines)
+    more = len(files) - len(lines)
     return [*lines, words.say("import_more_refused", number=more)] if more else lines

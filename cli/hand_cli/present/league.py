@@ -1,24 +1,13 @@
 """The league's table: wins, ratings, Hands, averages, head to head, and wins over time."""
 
-from collections.abc import Mapping, Sequence
-from datetime import datetime, timedelta
-from typing import Literal
-
 from msgspec import Struct
 
-from hand_cli.present.collection import FRIENDS, is_among_friends
-from hand_cli.present.dates import NIGHT
-from hand_cli.present.listing import UNDATED, Listed
 from hand_cli.present.score_sheet import is_highest_best
 from hand_cli.present.seats import bot_name
-from hand_cli.present.standings import Finish, Identity, Standing, Standings
 from hand_cli.present.words import Words
+from hand_p2p.league.standings import Finish, Identity, Standing, Standings
+from hand_p2p.library.snapshot import Snapshot, shown_date
 
-Period = Literal["tonight", "month", "all"]
-Circle = Literal["friends", "solo"]
-
-PERIODS: tuple[Period, ...] = ("tonight", "month", "all")
-CLOCKS_DIFFER = timedelta(hours=3)  # A game is dated by its host's clock.
 CHARTED_PLAYERS = 5
 CHART_MOMENTS = 40
 
@@ -36,34 +25,10 @@ class League(Struct, frozen=True):
     span: str
     notes: list[str]
     people: list[str]  # The names that can be joined.
+    arriving: str  # That more games are on their way.
 
 
-def start_of(period: Period, now: datetime) -> datetime:
-    if period == "all":
-        return datetime.min
-    day = (now - NIGHT).replace(hour=0, minute=0, second=0, microsecond=0)
-    return {"tonight": day + NIGHT, "month": day.replace(day=1)}[period]
-
-
-def within(games: Sequence[Listed], period: Period, now: datetime) -> list[Listed]:
-    since, until = start_of(period, now), datetime.max if period == "all" else now + CLOCKS_DIFFER
-    return [game for game in games if since <= game.date <= until]
-
-
-def league(
-    games: Sequence[Listed],
-    joined: Mapping[str, str],
-    signs: str,
-    words: Words,
-    circle: Circle,
-    period: Period = "all",
-    now: datetime = datetime.min,
-) -> League:
-    chosen = [game for game in games if is_among_friends(game) == (circle == FRIENDS)]
-    return league_of(Standings(within(chosen, period, now), joined), signs, words)
-
-
-def league_of(standings: Standings, signs: str, words: Words) -> League:
+def league_of(snapshot: Snapshot, standings: Standings, signs: str, words: Words) -> League:
     ranked, counted, sign = standings.ranked(), standings.games, sign_in(standings, signs)
     rows = []
     for who, each in ranked.items():
@@ -73,15 +38,15 @@ def league_of(standings: Standings, signs: str, words: Words) -> League:
         met = [duel if other != who else None for other, duel in zip(ranked, duels, strict=True)]
         rows.append(LeagueRow(label_of(each, words), figures, met))
     notes = [words.say("league_higher_better" if sign < 0 else "league_lower_better")]
-    logs = [game for game in counted if game.summary and game.summary.kind == "log"]
-    if unchecked := sum(not game.is_checked for game in logs):
+    logs = [game for game in counted if game.score.kind == "log"]
+    if unchecked := sum(snapshot.entry_of(game).is_unchecked for game in counted):
         notes.append(words.say("league_unchecked", count=unchecked))
     if len(counted) > len(logs):
         notes.append(words.say("league_unsigned", number=len(counted) - len(logs)))
     if by_bots := sum(career.counts["by_bot"] for career in standings.careers.values()):
         notes.append(words.say("league_bot_rounds", number=by_bots))
     heads = ("player", "games", "wins", "rating", "rounds", "hands", "average")
-    dates = [game.date for game in counted if game.date != UNDATED]
+    dates = [shown_date(game.date) for game in counted if game.date]
     return League(
         [words.say(f"standings_{head}") for head in heads],
         rows,
@@ -89,12 +54,13 @@ def league_of(standings: Standings, signs: str, words: Words) -> League:
         f"{dates[0]:%Y-%m-%d} – {dates[-1]:%Y-%m-%d}" if dates else "",
         notes if rows else [words.say("league_empty")],
         [each.name for each in ranked.values() if not each.bot and not each.seated_later],
+        words.say("games_arriving") if snapshot.is_arriving else "",
     )
 
 
 def sign_in(standings: Standings, signs: str) -> int:
     """What turns a penalty into a score, as the latest game's sheet was written."""
-    latest = standings.games[-1].summary if standings.games else None
+    latest = standings.games[-1].score if standings.games else None
     return -1 if latest and is_highest_best(latest.sheet.rules.variant, signs) else 1
 
 

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hand_cli.present.seats import bot_name, name_of, names_of
 from hand_cli.present.words import Words
-from hand_p2p.game.players import Player, ReseatNote
+from hand_p2p.league.players import Player, ReseatNote, seatings
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.house import Variant
 from hand_p2p.rules.scoring import Bonus, partner
@@ -169,12 +169,8 @@ def reseat_notes(
     reseats: Sequence[ReseatNote], players: Sequence[Player | None], words: Words
 ) -> tuple[str, ...]:
     """A log proves nothing about a player after their removal, so who signed it is always said."""
-    seated, told = list(players), []
-    for note in reversed(reseats):
-        told.append(_reseat_note(note, seated, words))
-        for change in note.changes:
-            seated[change.seat] = change.before
-    return tuple(reversed(told))
+    after = zip(reseats, seatings(players, reseats)[1:], strict=True)
+    return tuple(_reseat_note(note, seated, words) for note, seated in after)
 
 
 def _reseat_note(note: ReseatNote, seated: Sequence[Player | None], words: Words) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from hand_cli.present.words import Words
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import Card, sort_cards
 

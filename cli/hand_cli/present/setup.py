@@ -16,7 +16,7 @@ from hand_cli.present.setup_rows import (
     setup_rows,
 )
 from hand_cli.present.words import Words
-from hand_p2p.group.book import Group
+from hand_p2p.library.snapshot import GroupEntry
 from hand_p2p.peer.options import Host, Setup, Solo
 from hand_p2p.peer.scene import Scene
 from hand_p2p.peer.typed import bot_level, player_name
@@ -24,7 +24,6 @@ from hand_p2p.rules import house as limits
 from hand_p2p.rules.house import (
     HOUSE_RULES,
     TURN_SECONDS_MAX,
-    Rules,
     check_turn_seconds,
     house_changes,
     make_rules,
@@ -55,15 +54,16 @@ class SetupModel:
         self.presets = presets
         self.replacing = ""
         self._last_preset: SetupValue = ""
-        self._groups: dict[str, tuple[Group, Rules | None]] = {}
+        self._groups: dict[str, GroupEntry] = {}
+        self._is_usual = False  # Whether these rules are to become the group's usual ones.
         self._mistyped: dict[str, tuple[SetupValue, Refusal]] = {}
         self._is_length_chosen = setup.rules.variant == "hareega"
 
-    def offer_groups(self, groups: Sequence[tuple[Group, Rules | None]]) -> None:
+    def offer_groups(self, groups: Sequence[GroupEntry]) -> None:
         """The first is chosen, with its rules."""
-        self._groups = {group.id: (group, rules) for group, rules in groups}
+        self._groups = {each.group.id: each for each in groups}
         if groups:
-            self.change("group", groups[0][0].id)
+            self.change("group", groups[0].group.id)
 
     def start_from(self, lobby: Scene) -> None:
         rules, seats = lobby.sheet.rules, len(lobby.players)
@@ -75,8 +75,22 @@ class SetupModel:
     def seat_counts(self) -> Sequence[int]:
         return seat_counts(self.setup.rules)
 
+    @property
+    def sets_usual_rules(self) -> bool:
+        return self._is_usual and self._has_unusual_rules
+
+    @property
+    def _has_unusual_rules(self) -> bool:
+        group = self._groups.get(self.setup.group.id) if self.setup.group else None
+        return group is not None and group.rules != self.setup.rules
+
     def change(self, key: str, value: SetupValue) -> None:
         """Raises a `Refusal`, and changes nothing, if that is not allowed."""
+        if key == "usual":
+            self._is_usual = value is True
+            return
+        if key == "group":  # A group's first rules are its usual ones, unless the host says no.
+            self._is_usual = value in self._groups and self._groups[str(value)].rules is None
         setup = self._with(key, value)
         setup.rules.check(setup.seats)
         self._is_length_chosen = key in ("length", "win_points", "group") or (
@@ -147,7 +161,8 @@ class SetupModel:
                     SetupOption(name, str(self.presets[name].get(LABEL, name.replace("_", " "))))
                 )
         idle = ("hints", "turn_seconds") if self.purpose == "score" else ()
-        every = setup_rows(self.purpose, self.setup, [g for g, _ in self._groups.values()], words)
+        is_usual = self._is_usual if self._has_unusual_rules else None
+        every = setup_rows(self.purpose, self.setup, [*self._groups.values()], is_usual, words)
         rows = tuple(self._as_typed(row, words) for row in every if row.key not in idle)
         title, go = words.say(f"label_{self.purpose}"), words.say(f"label_{self.purpose}_go")
         chosen = self._matching_preset()
@@ -198,7 +213,8 @@ class SetupModel:
         setup, rules = self.setup, self.setup.rules
         match key:
             case "group":
-                group, usual = self._groups.get(str(value), (None, None))
+                chosen = self._groups.get(str(value))
+                group, usual = (chosen.group, chosen.rules) if chosen else (None, None)
                 seats = self._seats_for((usual or rules).variant)
                 return replace(setup, group=group, rules=usual or rules, seats=seats)
             case "variant":

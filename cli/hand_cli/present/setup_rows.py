@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from hand_cli.present.rules_text import LONG_HAREEGA_ROUNDS, hints_allowed, house_value, is_in_force
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import LEVELS
-from hand_p2p.group.book import Group
+from hand_p2p.library.snapshot import GroupEntry
 from hand_p2p.peer.options import Setup
 from hand_p2p.rules import house as limits
 from hand_p2p.rules.house import (
@@ -56,8 +56,13 @@ def seat_counts(rules: Rules) -> Sequence[int]:
 
 
 def setup_rows(
-    purpose: Purpose, setup: Setup, groups: Sequence[Group], words: Words
+    purpose: Purpose,
+    setup: Setup,
+    groups: Sequence[GroupEntry],
+    is_usual: bool | None,
+    words: Words,
 ) -> Iterator[SetupRow]:
+    """`is_usual` is None unless the rules differ from the group's usual ones."""
     rules, say = setup.rules, words.say
 
     def plainly(values: Sequence[SetupValue], key: str = "") -> tuple[SetupOption, ...]:
@@ -67,7 +72,7 @@ def setup_rows(
     about = say(f"variant_{rules.variant}_about")
     yield SetupRow("variant", say("label_variant"), rules.variant, (*variants,), about=about)
     if groups:
-        named = (SetupOption(group.id, group.name) for group in groups)
+        named = (SetupOption(each.group.id, each.label) for each in groups)
         chosen, options = setup.group, (*named, SetupOption(None, say("label_no_group")))
         about = say("label_group_about")
         yield SetupRow(
@@ -92,6 +97,8 @@ def setup_rows(
     options = tuple(SetupOption(each, clock_label(each, words)) for each in seconds)
     about = say("label_clock_about")
     yield SetupRow("turn_seconds", say("label_clock"), setup.turn_seconds, options, about=about)
+    if is_usual is not None:
+        yield SetupRow("usual", say("label_usual_for_group"), is_usual, plainly((False, True)))
     for group, key in _house_rules_of(rules.variant):
         allowed, about, value = (
             HOUSE_RULES[key].values,

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hand_cli.present.score_sheet import score_sheet
 from hand_cli.present.words import Words
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.rules.sheet import Sheet
 
 

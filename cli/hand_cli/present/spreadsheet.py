@@ -2,53 +2,67 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator, Sequence
+from datetime import datetime
 
-from hand_cli.present.collection import is_among_friends
-from hand_cli.present.listing import UNDATED, Listed
+from hand_p2p.league.members import Members
+from hand_p2p.library.snapshot import UNDATED, GameEntry
 
-_HEADS = "game date variant friends finished checked rounds player bot total points hands won"
+_HEADS = (
+    "game date variant friends finished checked rounds player bot total points hands won member"
+)
+# Where `;` or a tab is what separates cells, a new cell begins in the middle of a name.
+_BEFORE_A_FORMULA = re.compile(r"""(^|[;\t])(?=[\s"]*[=+\-@＝＋－＠])""")
 
 
-def games_csv(games: Sequence[Listed]) -> bytes:
+def games_csv(games: Sequence[GameEntry], members: Members) -> bytes:
     """With a byte order mark, without which Excel takes Arabic for Latin letters."""
     writer = csv.writer(text := io.StringIO())
-    writer.writerows(map(_as_text, line) for line in _lines(games))
+    writer.writerows(map(_as_text, line) for line in _lines(games, members))
     return text.getvalue().encode("utf-8-sig", "replace")
 
 
-def games_xlsx(games: Sequence[Listed]) -> bytes:
+def games_xlsx(games: Sequence[GameEntry], members: Members) -> bytes:
     """Excel splits a CSV at the system's list separator, which in Arabic is not a comma."""
     from xlsxwriter import Workbook
 
-    options = {"in_memory": True, "strings_to_formulas": False, "strings_to_urls": False}
+    options = {
+        "in_memory": True,
+        "strings_to_formulas": False,
+        "strings_to_urls": False,
+        "default_date_format": "yyyy-mm-dd hh:mm",
+    }
     with Workbook(file := io.BytesIO(), options) as book:
         sheet = book.add_worksheet()
-        for number, line in enumerate(_lines(games)):
+        for number, line in enumerate(_lines(games, members)):
             sheet.write_row(number, 0, line)
         sheet.freeze_panes(1, 0)
         sheet.autofit()
+        sheet.set_column(1, 1, len("2000-01-01 00:00") + 1)
     return file.getvalue()
 
 
-def _lines(games: Sequence[Listed]) -> Iterator[Sequence[object]]:
+def _lines(games: Sequence[GameEntry], members: Members) -> Iterator[Sequence[object]]:
     yield _HEADS.split()
     for game in sorted(games, key=lambda game: game.date):
-        if game.summary is None:
+        if (score := game.score) is None or game.is_lobby:
             continue
-        sheet = game.summary.sheet
-        date = "" if game.date == UNDATED else f"{game.date:%Y-%m-%d %H:%M}"
+        sheet = score.sheet
+        date = "" if game.date == UNDATED else game.date.replace(second=0, microsecond=0)
         # A bare id such as 12e45678 would be read as a number.
         facts = [f"#{game.id}", date, sheet.rules.variant]
-        is_checked = game.is_checked and game.summary.kind == "log"
-        flags = [int(is_among_friends(game)), int(sheet.over), int(is_checked)]
-        for seat, player in enumerate(game.summary.players):
+        is_checked = game.is_checked and score.kind == "log"
+        flags = [int(score.is_among_friends), int(sheet.over), int(is_checked)]
+        for seat, player in enumerate(score.players):
             hands = sum(row.hand and row.winner == seat for row in sheet.rows)
             points = sheet.points[seat] if sheet.points else ""
-            score = [sheet.totals[seat], points, hands, int(seat in sheet.winners)]
-            yield [*facts, *flags, len(sheet.rows), player.name, player.level, *score]
+            member = members.member(player.name, game.game) if player.is_human else player.name
+            result = [sheet.totals[seat], points, hands, int(seat in sheet.winners)]
+            yield [*facts, *flags, len(sheet.rows), player.name, player.level, *result, member]
 
 
 def _as_text(cell: object) -> object:
-    is_formula = isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@＝＋－＠"))
-    return f"'{cell}" if is_formula else cell
+    if isinstance(cell, datetime):
+        return f"{cell:%Y-%m-%d %H:%M}"
+    return _BEFORE_A_FORMULA.sub(r"\1'", cell) if isinstance(cell, str) else cell

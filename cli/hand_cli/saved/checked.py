@@ -11,41 +11,43 @@ from hand_cli.present.words import Said, Words
 from hand_p2p.rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from hand_p2p.game.audit import SavedGame
+    from hand_p2p.league.saved_game import SavedGame
+    from hand_p2p.library.library import Library
 
 
-def open_checked(game: Path, words: Words) -> "SavedGame":
-    from hand_p2p.saved import open_game
-
+def open_checked(game: Path, words: Words, library: "Library | None" = None) -> "SavedGame":
+    """With a library, one of its games comes with the parts that it went on from."""
     with output.progress(game.name) as advance:
-        saved = open_game(game, progress=advance)
+        saved = _open(library, game, verify=True, progress=advance)
     if saved.cut:
         output.warn(words.say("game_cut_short", file=game))
     return saved
 
 
 def _open(
-    source: Path | bytes, *, verify: bool, progress: Callable[[int, int], object] | None = None
+    library: "Library | None",
+    source: Path | bytes,
+    *,
+    verify: bool,
+    progress: Callable[[int, int], object] | None = None,
 ) -> "SavedGame":
-    """One of our own games comes with the tables that it went on from."""
-    from hand_p2p.library.copies import Copies
+    from hand_p2p.library.opening import open_whole
     from hand_p2p.saved import open_game
 
-    if isinstance(source, Path) and source.absolute().parent.name == "games":
-        home = source.absolute().parents[1]
-        return Copies(home).open_whole(source, verify=verify, progress=progress)
+    if library:
+        return open_whole(library, source, verify=verify, progress=progress)
     return open_game(source, verify=verify, progress=progress)
 
 
-def _with_rounds(source: Path | bytes) -> "SavedGame":
+def _with_rounds(library: "Library | None", source: Path | bytes) -> "SavedGame":
     """Unchecked, if it can be stepped through. Otherwise the refusal gives the whole verdict."""
     from hand_cli.present.replay.verdict import as_verdict, verdict
 
     try:
         with suppress(Refusal):  # A forged step may be what the rules stumbled on later.
-            if (saved := _open(source, verify=False)).replay.record.rounds:
+            if (saved := _open(library, source, verify=False)).replay.record.rounds:
                 return saved
-        saved = _open(source, verify=True)
+        saved = _open(library, source, verify=True)
     except Refusal as refusal:
         raise as_verdict(refusal) from None
     raise Refusal("replay_has_no_rounds", verdict=Said(lambda w: " ".join(verdict(saved, w).lines)))
@@ -58,11 +60,14 @@ class _Abandoned(Exception):
 class OpenReplay:
     """Opening it is quick, because no proof is checked until `check` is called."""
 
-    def __init__(self, source: Path | bytes, file_name: str = "") -> None:
+    def __init__(
+        self, source: Path | bytes, file_name: str = "", library: "Library | None" = None
+    ) -> None:
         from hand_cli.present.replay.model import ReplayModel
 
         self.name = source.name if isinstance(source, Path) else file_name
-        self.model: ReplayModel = ReplayModel(_with_rounds(source))
+        self.model: ReplayModel = ReplayModel(_with_rounds(library, source))
+        self._library = library
         self.source = source
         self._is_abandoned = False
 
@@ -91,7 +96,10 @@ class OpenReplay:
         try:
             try:
                 _open(
-                    self.source, verify=True, progress=lambda n, of: report(Checks(100 * n // of))
+                    self._library,
+                    self.source,
+                    verify=True,
+                    progress=lambda n, of: report(Checks(100 * n // of)),
                 )
                 report(Checks(100, is_done=True))
             except Refusal as refusal:

@@ -4,8 +4,8 @@ import logging
 from datetime import datetime
 from pathlib import Path
 
-from hand_cli.present.dates import NIGHT
 from hand_p2p.disk import write_whole
+from hand_p2p.league.dates import NIGHT
 from hand_p2p.rules.house import Variant
 
 _NAME = "evening-signs"

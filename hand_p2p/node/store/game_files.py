@@ -23,7 +23,6 @@ from hand_p2p.home import (
     seats_folder,
     surviving_log,
 )
-from hand_p2p.library.renamed import note_renamed
 from hand_p2p.node.store.lobby_file import LobbyFile
 from hand_p2p.node.store.log_file import LogFile
 from hand_p2p.peer import effects
@@ -89,7 +88,6 @@ class FileStore:
             with suppress(OSError):
                 evening = order.write.evening.merged_into(Evening.decode(self.evening()))
                 write_whole(self._home / "evening", evening.encode(), is_synced=False)
-                note_renamed(self._home, order.write.renamed)
         elif isinstance(order.write, effects.KeepLobby):
             with suppress(OSError):  # Only a restart would miss it.
                 self._keep_lobby(order.table, order.write.lobby)

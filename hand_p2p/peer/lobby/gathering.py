@@ -6,8 +6,9 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from hand_p2p.game.names import is_taken
 from hand_p2p.game.terms import Terms, read_terms
+from hand_p2p.league.names import is_taken
+from hand_p2p.peer.lobby.going_on import has_score
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import (
     Agree,
@@ -37,8 +38,6 @@ from hand_protocol.text import CHAT_CHARS_MAX, clean_text
 
 
 class Gathering(Stage, ABC):
-    hosting = False
-
     def __init__(self, context: Context, party: Party, lobby: Lobby) -> None:
         super().__init__(context)
         self.follows_a_game = party.rematch is not None
@@ -74,6 +73,25 @@ class Gathering(Stage, ABC):
     @property
     def terms(self) -> Terms:
         return read_terms(self._lobby.terms)
+
+    @property
+    def is_seated(self) -> bool:
+        return self.hosting or bool(self._own_holders())
+
+    @property
+    def goes_on_from_a_score(self) -> bool:
+        return bool(self.terms.names and self.terms.continues)
+
+    @property
+    def has_other_score(self) -> bool:
+        score = self._context.earlier_score
+        return self.goes_on_from_a_score and score is not None and not has_score(self._lobby, score)
+
+    @property
+    def _is_score_agreed(self) -> bool:
+        """Rounds that were not played here are signed only once we have checked them."""
+        is_checked = self.hosting or self._context.earlier_score is not None
+        return self.goes_on_from_a_score and is_checked and not self.has_other_score
 
     def kept_lobby(self) -> KeptLobby | None:
         """A game that goes on is resumed from its last table, and a solo game has no lobby."""
@@ -214,7 +232,9 @@ class Gathering(Stage, ABC):
     def _readiness(self) -> int | None:
         """The computer is ready once each of its people is, and is at their screen."""
         revision, sequel = self._lobby.revision, self._party.sequel
-        if self.needs_earlier_game or (sequel and not sequel.suits(self._lobby)):
+        if self.goes_on_from_a_score and not self._is_score_agreed:
+            return None
+        if sequel and not sequel.suits(self._lobby):
             return None
         is_ready = all((p.state, p.ready_for) == ("here", revision) for p in self._own_people())
         return revision if is_ready and self._context.now >= self._seating_until else None

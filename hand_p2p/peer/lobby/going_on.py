@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from hand_p2p.game.continuing import is_own_bot
-from hand_p2p.game.names import name_key
 from hand_p2p.game.naming import player_of
 from hand_p2p.game.terms import read_terms
-from hand_p2p.group.score_so_far import ScoreSoFar
+from hand_p2p.league.names import name_key
+from hand_p2p.league.players import is_own_bot
+from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.log.roster import Holder
@@ -49,16 +49,18 @@ def with_each_in_place(lobby: Lobby, make_bot: MakeBot) -> Lobby:
     return lobby
 
 
-def check_against(lobby: Lobby, score: ScoreSoFar | Refusal | None) -> None:
-    """For a guest, with what its own check of the earlier game has shown."""
+def with_score(lobby: Lobby, score: ScoreSoFar, make_bot: MakeBot) -> Lobby:
+    """The same people, for a later score of the game. Each then finds their own seat again."""
+    terms = read_terms(lobby.terms).going_on_from(score)
+    people = tuple(holder for holder in lobby.everyone if holder.is_human)
+    empty = replace(lobby, seats=(), waiting=people).with_terms(terms, len(score.names))
+    return with_old_bots(empty, score, make_bot)
+
+
+def has_score(lobby: Lobby, score: ScoreSoFar | Refusal) -> bool:
     if isinstance(score, Refusal):
-        raise Refusal("continue_refused", cause=score)
-    terms = read_terms(lobby.terms)
-    if score is None:
-        return
+        return False
+    terms, sheet = read_terms(lobby.terms), score.sheet
     closed = {seat for seat, holder in enumerate(lobby.seats) if holder and holder.kind == "closed"}
     told = (terms.rules, terms.carried, list(map(name_key, terms.names)), frozenset(closed))
-    sheet = score.sheet
-    if told != (sheet.rules, sheet.rows, list(map(name_key, score.names)), sheet.left):
-        is_later = len(sheet.rows) > len(terms.carried)
-        raise Refusal("continue_ours_is_later" if is_later else "continue_score_differs")
+    return told == (sheet.rules, sheet.rows, list(map(name_key, score.names)), sheet.left)

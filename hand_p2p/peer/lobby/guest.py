@@ -12,7 +12,6 @@ from hand_p2p.peer.effects import Close, Visit
 from hand_p2p.peer.events import Visited
 from hand_p2p.peer.lobby.advert import advertised_id
 from hand_p2p.peer.lobby.gathering import Gathering
-from hand_p2p.peer.lobby.going_on import check_against
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import (
     Agree,
@@ -122,9 +121,8 @@ class GuestLobby(Gathering):
         return () if self._has_started or self._link is None else (self._link,)
 
     @property
-    def needs_earlier_game(self) -> bool:
-        is_unchecked = self.terms.earlier_game not in self._context.earlier_games
-        return bool(self.terms.names and self.terms.continues) and is_unchecked
+    def seated_links(self) -> Collection[int]:
+        return self.links
 
     def kept_lobby(self) -> KeptLobby | None:
         kept = super().kept_lobby()
@@ -132,8 +130,6 @@ class GuestLobby(Gathering):
 
     def advance(self) -> Stage | None:
         context, party = self._context, self._party
-        if self.terms.names:
-            check_against(self._lobby, context.earlier_games.get(self.terms.earlier_game))
         if self._has_missed_start:
             self._screens.notice("lobby", None)
             return Joining(context, party, "take-seat", self._at)
@@ -227,10 +223,7 @@ class GuestLobby(Gathering):
         if self._party.sequel:
             was_agreed = was_agreed and agreed is not None and agreed.seats == lobby.seats
         is_agreed = was_agreed or self._readiness() is not None or not self._own_holders()
-        # Rounds that were not played here are signed only once we have checked them.
-        if earlier := self._context.earlier_games.get(self.terms.earlier_game):
-            check_against(lobby, earlier if self.terms.names else None)
-        is_checked = bool(earlier and self.terms.names) or not self.terms.carried
+        is_checked = self._is_score_agreed or not (self.terms.carried or self.goes_on_from_a_score)
         is_new = is_checked or self._party.sequel or not self._own_holders()
         shown = lobby.charter_begun_at(read_terms(start.charter.terms).began)
         if start.charter != shown or not is_agreed or not is_new:

@@ -8,12 +8,13 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid
-from hand_p2p.game.names import is_taken, name_key
+from hand_p2p.league.names import is_taken, name_key
+from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived
 from hand_p2p.peer.lobby.gathering import Gathering
-from hand_p2p.peer.lobby.going_on import with_each_in_place, with_stand_in
+from hand_p2p.peer.lobby.going_on import with_each_in_place, with_score, with_stand_in
 from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.messages import (
     Agree,
@@ -51,10 +52,10 @@ class HostLobby(Gathering):
     def __init__(
         self, context: Context, party: Party, lobby: Lobby, places: dict[str, int] | None = None
     ) -> None:
-        """`places` are the seats that are kept for people from the last game, by `name_key`."""
+        """`places` are the seats that are kept for people from the last game, by name."""
         super().__init__(context, party, lobby)
         context.screens.hosts_addresses = ()
-        self._places = places or {}
+        self._places = {name_key(name): seat for name, seat in (places or {}).items()}
         self._attendees: dict[int, tuple[Attendee, ...]] = {}  # By link.
         self._guests: dict[int, Key | None] = {}  # By link. A watcher has no key.
         self._addresses: dict[Key, tuple[Address, ...]] = {}
@@ -67,6 +68,11 @@ class HostLobby(Gathering):
     @property
     def links(self) -> Collection[int]:
         return self._guests
+
+    @property
+    def seated_links(self) -> Collection[int]:
+        seated = {holder.computer for holder in self._lobby.holders}
+        return [link for link, key in self._guests.items() if key in seated]
 
     @property
     def advertised_nonce(self) -> bytes:
@@ -88,6 +94,10 @@ class HostLobby(Gathering):
             book = {self._key: self._context.addresses} | self._addresses
             self._start = Start(charter, tuple(book.items()))
             self._context.go_to_table(self._party.secret, self._start, host=self._key)
+
+    def go_on_from(self, score: ScoreSoFar) -> None:
+        self._check_open()
+        self._change(with_score(self._lobby, score, self._party.bot))
 
     def leaves_with(self, person: PersonId) -> bool:
         """A laptop in the middle of the room goes on hosting when the last of its phones leaves."""

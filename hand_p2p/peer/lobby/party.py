@@ -4,7 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_p2p.game.terms import GroupName, Terms
-from hand_p2p.group.score_so_far import ScoreSoFar
+from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.lobby.going_on import with_old_bots, with_stand_in
 from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.lobby.sequel import Sequel

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 from hand_p2p.game.errors import as_invalid, as_refusal
 from hand_p2p.game.fold import terms_of
-from hand_p2p.game.names import name_key, numbered
 from hand_p2p.game.naming import player_of
 from hand_p2p.game.terms import BEGAN_MAX, Terms, read_terms
+from hand_p2p.league.names import name_key, numbered
 from hand_p2p.peer.scene import Scene, Waiting
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import SEATS_MAX, check_turn_seconds

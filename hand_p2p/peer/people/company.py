@@ -6,8 +6,8 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from hand_p2p.game.names import name_key, numbered
 from hand_p2p.game.own_seat import question
+from hand_p2p.league.names import name_key, numbered
 from hand_p2p.peer.people.kept import KeptPeople, kept_persons
 from hand_p2p.peer.people.motions import NO, NO_SEAT, Ballot, Motion
 from hand_p2p.peer.people.notes import ComputerNote, NextTableNote, Notes, PersonNote

@@ -1,6 +1,6 @@
 """How a screen comes by a seat: with a new name, with a seat's PIN, or by the others' leave."""
 
-from hand_p2p.game.names import is_taken
+from hand_p2p.league.names import is_taken
 from hand_p2p.peer.people.person import (
     OWN_SCREEN,
     OWNER,

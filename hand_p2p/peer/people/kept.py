@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 
 from msgspec import DecodeError, Struct, msgpack
 
-from hand_p2p.game.names import told_apart
+from hand_p2p.league.names import told_apart
 from hand_p2p.peer.people.motions import Motion
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, Person, PersonId, ScreenId
 from hand_p2p.peer.people.pins import Pin

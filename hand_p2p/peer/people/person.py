@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hand_p2p.game.names import name_key
+from hand_p2p.league.names import name_key
 from hand_p2p.peer.people.pins import Pin
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL

@@ -4,14 +4,15 @@ on the disk and on the screen."""
 from msgspec import Struct
 from msgspec.structs import replace
 
-from hand_p2p.peer.books.exchanging import Exchanging
 from hand_p2p.peer.effects import Answer
 from hand_p2p.peer.events import Intended, Request, ScreenOpened
+from hand_p2p.peer.exchange.desk import Desk
 from hand_p2p.peer.people.door import Door
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, ScreenId
 from hand_p2p.peer.stage import Context, Stage, Wait
 from hand_p2p.peer.typed import bot_level
 from hand_p2p.rules.intents import (
+    AnswerLeague,
     Autoplay,
     DoorIntent,
     HostIntent,
@@ -33,8 +34,8 @@ class _Pending(Struct, frozen=True):
 
 
 class Requests:
-    def __init__(self, context: Context, books: Exchanging) -> None:
-        self._books = books
+    def __init__(self, context: Context, desk: Desk) -> None:
+        self._desk = desk
         self._context = context
         self._screens = context.screens
         self._door = Door(context)
@@ -93,7 +94,12 @@ class Requests:
         if isinstance(intent, KeepGroup):
             if screen != OWN_SCREEN:
                 raise Illegal("browser_owner_only")
-            self._books.answer(keeps=intent.keeps)
+            self._desk.keep_group(keeps=intent.keeps)
+            return None
+        if isinstance(intent, AnswerLeague):
+            if screen != OWN_SCREEN and person_id != OWNER:
+                raise Illegal("browser_owner_only")
+            self._desk.answer(intent, stage)
             return None
         if person_id is None:
             raise Illegal("you_have_no_seat")

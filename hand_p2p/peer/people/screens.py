@@ -11,7 +11,7 @@ from hand_p2p.peer.people.kept import ADMISSIONS_KEPT, Evening
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, PersonId, ScreenId
 from hand_p2p.peer.people.pins import EVENING_SECONDS
 from hand_p2p.peer.people.tally import Tally
-from hand_p2p.peer.scene import ChatLine, GroupAtTable, Invitation, PhoneSeat, Scene
+from hand_p2p.peer.scene import ChatLine, GroupAtTable, Invitation, LeagueQuestion, PhoneSeat, Scene
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.sync.chat import LINES_KEPT
 
@@ -43,6 +43,7 @@ class Screens:
         self._people = people
         self._serves_phones = serves_phones
         self.group: GroupAtTable | None = None
+        self.league_questions: tuple[LeagueQuestion, ...] = ()
         self._chat: deque[ChatLine] = deque(maxlen=LINES_KEPT)
         self._notices: dict[str, Refusal] = {}
 
@@ -158,6 +159,7 @@ class Screens:
             is_at_door=person is None and not self.open[screen].is_watching,
             hosting=public.hosting and arranges,
             removable=public.removable if arranges else (),
+            league_questions=self.league_questions if arranges else (),
             autoplay=person.bot_level if person else None,
             asks_for=next(asked, None),
             notices=(*scene.notices, *filter(None, own_notices), *self._notices.values()),

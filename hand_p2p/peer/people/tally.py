@@ -7,8 +7,8 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from hand_p2p.game.names import name_key, told_apart
-from hand_p2p.game.players import Player
+from hand_p2p.league.names import name_key, told_apart
+from hand_p2p.league.players import Player
 from hand_p2p.rules.house import SEATS_MAX
 from hand_protocol.log.encoding import Packed
 from hand_protocol.log.roster import Name, is_clean_name
@@ -84,13 +84,14 @@ class Tally:
             renames = min(self.results[table].seats[seat].renames + 1, RENAMES_MAX)
             self._call((table, seat), name, renames)
 
-    def renamed(self) -> dict[str, dict[int, str]]:
-        """For the league: the new names in the games that we saw, by table and seat."""
-        names = {
-            table.hex(): {at: f.name for at, f in enumerate(self.results[table].seats) if f.renames}
+    def renamed(self) -> tuple[tuple[str, int, str], ...]:
+        """For the league: the table, the seat and the new name, in the games that we saw."""
+        return tuple(
+            (table.hex(), seat, each.name)
             for table in sorted(self.witnessed)
-        }
-        return {table: seats for table, seats in names.items() if seats}
+            for seat, each in enumerate(self.results[table].seats)
+            if each.renames
+        )
 
     def among(self, players: Sequence[Player | None]) -> tuple[int, tuple[tuple[str, int], ...]]:
         """How many games this company has played, and each name's wins, the most first."""

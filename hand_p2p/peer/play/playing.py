@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from hand_p2p.game.errors import as_refusal
 from hand_p2p.game.fold import start_chain
 from hand_p2p.game.naming import cheat_of
-from hand_p2p.game.players import Cheat
 from hand_p2p.game.terms import Terms
+from hand_p2p.league.ledger import Left
+from hand_p2p.league.players import Cheat
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived, FilesOpened, Visited
 from hand_p2p.peer.lobby.messages import Start
@@ -29,10 +30,12 @@ from hand_p2p.peer.stage import WATCHERS_MAX, Context, Stage, Wait
 from hand_p2p.rules.intents import ChooseSeat, Intent, Leave, Ready, Say, TakeHint, Vote
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.refusal import Illegal, Refusal
+from hand_p2p.rules.sheet import Sheet
 from hand_protocol.crypto.secret import Key, Secret
 from hand_protocol.errors import Invalid
 from hand_protocol.log.evidence import Evidence
 from hand_protocol.log.history import History
+from hand_protocol.log.roster import computers
 
 GOODBYE_SECONDS = 3.0
 # The entries of one step come close together, and there is little to do until the last of them.
@@ -52,6 +55,7 @@ class Playing(Stage):
         self.dialler = Dialler(context, match)
         self._keeper = Keeper(context, match, opened)
         self.regrouping = Regrouping(context, match, self.company)
+        self._leavers: dict[Key, Left] = {}
         self._lines_shown = 0
         self._cheats: dict[Evidence, Cheat] = {}
         self._goodbye_ends: float | None = None
@@ -70,8 +74,30 @@ class Playing(Stage):
         return self.match.chain.fold.terms
 
     @property
-    def game_in_play(self) -> str:
-        return "" if self.match.is_over else self.match.chain.table.hex()
+    def is_seated(self) -> bool:
+        return bool(self.match.own_seats)
+
+    @property
+    def seated_links(self) -> Collection[int]:
+        seated = computers(self.match.chain.roster)
+        return [link for link, key in self.dialler.links.items() if key in seated]
+
+    @property
+    def table_id(self) -> str:
+        return self.match.chain.table.hex()
+
+    @property
+    def ending(self) -> Sheet | None:
+        return self.match.chain.fold.game.sheet if self.match.is_over else None
+
+    @property
+    def has_ended_without_someone(self) -> bool:
+        chain = self.match.chain
+        return self.match.is_over and chain.roster != chain.charter.roster
+
+    @property
+    def leavers(self) -> set[Left]:
+        return set(self._leavers.values())
 
     def advance(self) -> Stage | None:
         self.bots.move()
@@ -94,6 +120,7 @@ class Playing(Stage):
         context, match, company = self._context, self.match, self.company
         match.look(context.now)
         company.count()
+        self._note_leavers()
         wishes = company.decide()
         if self._goodbye_ends is not None and match.is_alone:  # Nobody is left to play it.
             wishes = replace(wishes, stop=True, leaving=False)
@@ -216,6 +243,16 @@ class Playing(Stage):
     def end(self) -> None:
         super().end()
         self._keeper.close(has_moved_on=self._has_moved_on)
+
+    def _note_leavers(self) -> None:
+        """Before the reseat that follows, in which leaving looks just like being removed."""
+        match, room = self.match, self.company.room
+        gone = room.seated - room.humans
+        if self.company.is_leaving and not match.is_alone:
+            gone |= room.seated & set(match.own_seats)
+        for seat in gone if not room.game.sheet.over else ():
+            left = Left(self.table_id, seat, len(room.game.sheet.rows))
+            self._leavers.setdefault(room.roster[seat].key, left)
 
     def _admitting(self, person: PersonId) -> list[Poll]:
         name = self._people[person].name

@@ -6,7 +6,6 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from hand_p2p.game.names import name_key
 from hand_p2p.game.terms import Continued
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.lobby.guest import Joining
@@ -161,4 +160,4 @@ class Regrouping:
             ):
                 if bot.kind == first.kind == "bot" and seat not in places.values():
                     lobby = lobby.sit(party.bot(bot.name, bot.level), seat)
-        return HostLobby(context, party, lobby, {name_key(n): seat for n, seat in places.items()})
+        return HostLobby(context, party, lobby, places)

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from hand_p2p.game.fold import roster_in_play
-from hand_p2p.game.names import name_key
 from hand_p2p.game.naming import players_of, reseat_notes
 from hand_p2p.game.own_seat import question
+from hand_p2p.league.names import name_key
 from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.people.motions import NO
 from hand_p2p.peer.people.person import PersonId

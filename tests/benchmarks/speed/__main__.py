@@ -3,7 +3,7 @@
 import os
 import sys
 
-from tests.benchmarks.speed import books, dealing, logs, phones, processes, shelf
+from tests.benchmarks.speed import dealing, exchange, library, logs, phones, processes
 
 PARTS = [
     dealing.deal,
@@ -15,9 +15,12 @@ PARTS = [
     logs.verify,
     logs.long_game,
     logs.engine,
-    books.books,
-    shelf.shelf,
-    shelf.no_cache,
+    exchange.meeting,
+    exchange.first_exchange,
+    library.first_list,
+    library.no_cache,
+    library.importing,
+    library.event_loop,
     processes.start_up,
 ]
 

@@ -5,15 +5,13 @@ import itertools
 import pytest
 from msgspec.structs import replace
 
-from hand_p2p.game.continuing import score_so_far
-from hand_p2p.rules.intents import AddBot, ChooseSeat, Leave, SwapSeats
+from hand_p2p.rules.intents import AddBot, ChooseSeat, Leave, Ready, SwapSeats
 from hand_p2p.rules.refusal import Refusal
-from hand_p2p.saved import open_game
-from tests.group.scores import FRIENDS, as_file, keep, pad
+from tests.league.scores import FRIENDS, THURSDAY, after, entries, keep, pad, score_of
 from tests.peer.evening import codes, is_over, kinds, names
 
 LAST_WEEK = pad(1, (2,), group=None, rounds=3)
-SCORE = score_so_far(open_game(as_file(LAST_WEEK)))
+SCORE = score_of(LAST_WEEK)
 
 
 @pytest.fixture
@@ -30,7 +28,7 @@ def test_each_has_their_own_seat_and_score_whoever_hosts_and_comes_first(evening
     evening.deal(*people)
     assert [person.scene.seat for person in people] == [FRIENDS.index(name) for name in order]
     assert {person.scene.sheet.totals for person in people} == {(10, 20, -30)}
-    assert people[1].computer.librarian.copies.best_of(LAST_WEEK.id)
+    assert people[1].computer.library.refresh().leagues.with_part(LAST_WEEK.id)
 
 
 def test_a_bot_or_a_newcomer_gives_way_and_the_rematch_starts_from_nothing(evening, host):
@@ -67,14 +65,70 @@ def test_a_bot_or_a_newcomer_gives_way_and_the_rematch_starts_from_nothing(eveni
 def test_a_guest_checks_the_carried_rounds_against_the_earlier_game(evening, host, lie, told):
     host("Ali", lie)
     mona = evening.join("Mona")
-    assert codes(mona.until(lambda scene: scene.phase == "closed")) == [told]
+    assert codes(mona.until(lambda scene: scene.notices)) == [told]
+    if mona.scene.phase == "lobby":
+        mona.press(Ready())
+        evening.wait(3)
+        assert mona.computer._peer._stage._lobby.ready == ()
 
 
-def test_a_guest_with_a_later_copy_does_not_go_back_to_an_earlier_score(evening, host, tmp_path):
-    keep(tmp_path / "1", pad(1, (2, 1), group=None, rounds=3))
-    host("Ali")
+LATER = {
+    "a longer copy": [pad(1, (2, 1), group=None, rounds=3)],
+    "a later part": [LAST_WEEK, after(LAST_WEEK, pad(8, (1,), group=None, rounds=3))],
+}
+
+
+@pytest.mark.parametrize("held", LATER.values(), ids=LATER)
+def test_a_guest_with_later_rounds_sends_them_and_the_table_goes_on_from_those(
+    evening, host, tmp_path, held
+):
+    keep(tmp_path / "1", *held)
+    ali = host("Ali")
+    mona, omar = evening.join("Mona"), ali.phone("Omar")
+    assert codes(mona.until(lambda scene: scene.notices)) == ["continue_ours_is_later"]
+    assert codes(omar.until(lambda scene: scene.notices)) == ["continue_guest_has_other"]
+    for person in (ali, mona, omar):
+        person.press(Ready())
+    evening.wait(10)
+    assert ali.scene.phase == "lobby" and len(entries(tmp_path / "0")[0].score.sheet.rows) == 1
+
+    mona.answer("send_score")
+    ali.answer("latest_score")
+    evening.wait(5)
+    assert codes(ali.scene) == codes(mona.scene) == []
+    evening.deal(ali, mona, omar)
+    assert {len(person.scene.sheet.rows) for person in (ali, mona, omar)} == {2}
+
+
+def test_a_game_that_a_guests_laptop_has_finished_is_not_played_to_a_second_ending(
+    evening, tmp_path
+):
+    evening.homes, first = tmp_path, pad(1, (2,))
+    keep(tmp_path / "0", first)
+    keep(tmp_path / "1", first, after(first, pad(8, (1,))))
+    ali = evening.host("Ali", earlier=score_of(first), group=THURSDAY, bots=1)
     mona = evening.join("Mona")
+    for person in (ali, mona):
+        assert person.until(lambda scene: codes(scene) == ["continue_was_finished"])
+        person.press(Ready())
+    evening.wait(10)
+    assert ali.scene.phase == "lobby"
+
+
+def test_a_program_that_cannot_be_asked_does_not_wait_at_a_stale_table(evening, host, tmp_path):
+    keep(tmp_path / "1", *LATER["a later part"])
+    host("Ali")
+    mona = evening.join("Mona", always_ready=True)
     assert codes(mona.until(lambda scene: scene.phase == "closed")) == ["continue_ours_is_later"]
+
+
+def test_a_lobby_cannot_name_a_guests_private_game_and_be_sent_it(evening, host, tmp_path):
+    private = pad(5, (2,), group=None, rounds=3)
+    keep(tmp_path / "1", private)
+    host("Ali", replace(SCORE, game=private.id))
+    evening.join("Mona")
+    evening.wait(20)
+    assert [entry.game.ids for entry in entries(tmp_path / "0")] == [(LAST_WEEK.id,)]
 
 
 def test_a_latecomer_in_play_chooses_which_bots_seat_to_ask_for(evening):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Events
-from hand_p2p.game.players import Cheat
+from hand_p2p.league.players import Cheat
 from hand_p2p.peer.scene import ChatLine, Invitation
 from hand_p2p.rules.moves import Play
 from hand_p2p.rules.refusal import Refusal

@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from hand_p2p.game.players import Cheat
+from hand_p2p.league.players import Cheat
 from hand_p2p.peer.scene import ChatLine, Invitation
 from hand_p2p.rules import intents
 from hand_p2p.rules.house import make_rules

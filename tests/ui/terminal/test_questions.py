@@ -1,6 +1,6 @@
 from msgspec.structs import replace
 
-from hand_p2p.game.players import Cheat
+from hand_p2p.league.players import Cheat
 from hand_p2p.peer.people.motions import Motion
 from hand_p2p.rules.intents import Autoplay, Say
 from hand_p2p.rules.refusal import Refusal

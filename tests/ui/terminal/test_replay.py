@@ -132,7 +132,7 @@ async def test_the_first_screen_comes_before_the_proofs_and_says_so(handlog, mon
         return open_game(source, verify=verify, **options)
 
     monkeypatch.setattr(saved, "open_game", slowly)
-    monkeypatch.setattr("hand_p2p.library.copies.open_game", slowly)
+    monkeypatch.setattr("hand_p2p.library.opening.open_game", slowly)
     async with running(replaying_app(handlog)) as terminal:
         await terminal.shows("Round 1 is dealt", "still being checked")
         may_finish.set()

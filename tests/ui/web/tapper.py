@@ -185,7 +185,9 @@ def tap_the_coach(browser, seed, counts):
         try:
             for screen, way_in in COACH.items():
                 player.send({"do": "home"})
-                player.until(lambda: player.picture.get("home", {}).get("games"))
+                player.until(
+                    lambda: (player.picture.get("home", {}).get("saved") or {}).get("games")
+                )
                 tapper.reload(player)
                 if screen not in ("lesson", "person"):
                     player.send({"do": "replay", "id": file.name})

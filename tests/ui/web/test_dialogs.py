@@ -10,7 +10,7 @@ from playwright.sync_api import Error, expect
 from hand_cli.present.words import phrases
 from hand_cli.ui.web.routes import PAGE
 from hand_cli.ui.web.wording import page_phrases
-from hand_p2p.game.players import Cheat
+from hand_p2p.league.players import Cheat
 from hand_p2p.peer.people.motions import Motion
 from hand_p2p.peer.scene import ChatLine
 from hand_p2p.rules import intents

@@ -46,13 +46,17 @@ class Socket:
 
     def next(self, key, wanted=lambda value: True):
         """The next message of this kind, or the code with which the socket was closed."""
+        while isinstance(message := self.next_message(), dict):
+            if key in message and wanted(message[key]):
+                return message[key]
+        return message
+
+    def next_message(self):
         text = ""
         while not isinstance(event := self._event(), events.CloseConnection):
             text += event.data
             if event.message_finished:
-                message, text = json.loads(text), ""
-                if key in message and wanted(message[key]):
-                    return message[key]
+                return json.loads(text)
         return event.code
 
     def close(self):

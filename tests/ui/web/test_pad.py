@@ -88,7 +88,9 @@ def test_nine_gulf_rounds_with_two_phones_a_correction_and_a_restart(browser, tm
             for rounds in range(4, 10):
                 for label in (ALI, "هاند", "لون واحد", "الباقون بلا نزول"):
                     mona.press(label)
-                expect(mona[".sheet summary"]).to_have_count(4 * (rounds > 7))
+                expect(mona[".sheet details:not(.uncounted) summary"]).to_have_count(
+                    4 * (rounds > 7)
+                )
                 save(mona, rounds)
             assert sheet_in(tmp_path).totals == (179 - 720, -22 + 2400, 216 + 2400, 205 + 2400)
             expect(other["h1"]).to_contain_text(ALI)

@@ -79,7 +79,7 @@ def test_a_log_is_shown_before_its_proofs_are_checked_and_says_so(
             source[:900] + b"x" + source[900:] if damaged else source, verify=verify, **options
         )
 
-    monkeypatch.setattr(saved, "open_game", open_when_allowed)
+    monkeypatch.setattr("hand_p2p.library.opening.open_game", open_when_allowed)
     expect(ali["#summary"]).to_contain_text("The game is over")
     ali.press("Home")
     expect(ali[".saved li"]).to_contain_text("Won by")

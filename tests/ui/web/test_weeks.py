@@ -6,10 +6,10 @@ from collections import Counter
 import pytest
 from playwright.sync_api import expect
 
-from hand_cli.saved.shelf import read_collection
 from hand_p2p.home import log_paths
 from hand_p2p.saved import open_game
 from tests.lan.test_phones import is_over, play, table
+from tests.league.scores import entries
 from tests.ui.web.driving import PHONE
 
 pytestmark = pytest.mark.slow
@@ -28,9 +28,17 @@ def open_table(host, seats, rounds, *, makes_group=False):
     expect(host[".lobby"]).to_contain_text("league of Thursday")
 
 
-def join(guest, host, *, is_new=False):
+def knock(guest, host):
     welcome = host.until(lambda: host.picture["owner"]["welcome"])
     guest.send({"do": "join", "code": welcome["code"], "address": welcome["computers"][0]})
+
+
+def join(guest, host, *, is_new=False):
+    knock(guest, host)
+    keep_league(guest, is_new=is_new)
+
+
+def keep_league(guest, *, is_new):
     if is_new:
         guest.tap("button.banner:has-text('Keep the league')")
         guest.press("Keep it")
@@ -58,11 +66,6 @@ def go_home(*laptops):
     for laptop in laptops:
         laptop.send({"do": "home"})
         expect(laptop[".home"]).to_be_visible()
-
-
-def may_go_on_from_a_score(row):
-    """The list is read again on coming home, and until then its rows are from before the game."""
-    return row["may_go_on"] and row["scores"]
 
 
 def league(page, games, people, rounds):
@@ -94,17 +97,17 @@ def test_every_laptop_and_phone_ends_with_the_same_league(serve, visit, tmp_path
     totals = table(mona)["sheet"]["totals"]
     go_home(ali, mona)
 
-    # At Mona's it is finished. Ali has left his laptop at home, and Omar brings one to watch.
-    mona.until(lambda: any(map(may_go_on_from_a_score, mona.picture["home"]["games"] or ())))
+    # At Mona's it is finished. Ali has left his laptop at home, and Sami plays through Omar's.
     mona.press("More about this game")
     mona.press("Go on at a dealt table")
     expect(mona[".lobby"]).to_contain_text("Round 2 is dealt afresh")
-    join(omar, mona, is_new=True)
-    phones = [visit(mona.qr_link, PHONE) for _ in range(2)]
+    knock(omar, mona)
+    phones = [visit(laptop.qr_link, PHONE) for laptop in (omar, mona)]
     for phone, name in zip(phones, ("Sami", "Ali"), strict=True):
         phone.press(name)
         phone.give_pin()
         expect(phone[".lobby"]).to_be_visible()
+    keep_league(omar, is_new=True)
     deal(mona, *phones)
     wins.update(finish(mona, *phones))
     assert table(mona)["sheet"]["rows"][0]["totals"] == totals
@@ -140,11 +143,11 @@ def test_every_laptop_and_phone_ends_with_the_same_league(serve, visit, tmp_path
     go_home(ali, mona, omar)
     omar.press("Save as one file")
     omar.press("Thursday")
-    expect(omar["dialog"]).to_contain_text("Games in it: 4")
+    expect(omar["dialog"]).to_contain_text("Games in it: 3")
     [file] = tmp_path.glob("hand-Thursday-*.zip")
-    assert len(zipfile.ZipFile(file).namelist()) == 5
+    assert len(zipfile.ZipFile(file).namelist()) == 7
     new["input[type=file]"].set_input_files(file)
-    expect(new[".notice"]).to_contain_text("New games: 4")
+    expect(new[".notice"]).to_contain_text("New games: 3")
     leagues.append(league(new, 7, 5, 10))
     assert leagues == leagues[:1] * 5
     games = {"Ali": 2, "Mona": 1, "Abu Sami": 2, "Huda": 1, "Omar": 1}
@@ -152,7 +155,7 @@ def test_every_laptop_and_phone_ends_with_the_same_league(serve, visit, tmp_path
     assert counted == {name: (count, wins[name]) for name, count in games.items()}
 
     home = served["Huda"].options.home
-    assert (len(log_paths(home)), len(read_collection(home).games)) == (4, 3)
+    assert (len(log_paths(home)), len(entries(home))) == (4, 3)
     [continued] = [path for path in log_paths(home) if open_game(path, verify=False).continues]
     new.send({"do": "replay", "id": continued.name})
     expect(new[".proofs.checked"]).to_be_visible()

@@ -7,7 +7,7 @@ from hand_cli.present.coach.exercise_scene import ExerciseScene, Way
 from hand_cli.present.words import Said
 from hand_p2p.bots.coach.practice import Practice
 from hand_p2p.bots.levels import choose_move
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.rules.moves import Move
 from hand_p2p.rules.view import View, view_of
 

@@ -6,7 +6,7 @@ from hand_cli.present.coach.exercise import Exercise, said
 from hand_cli.present.coach.exercise_scene import ExerciseScene
 from hand_cli.present.coach.steps import steps_left
 from hand_p2p.bots.coach.practice import Practice
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules

@@ -8,7 +8,7 @@ from hand_cli.present.score_sheet import round_result
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Said, Words
 from hand_p2p.bots.coach.practice import Practice
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.replay import Position
 

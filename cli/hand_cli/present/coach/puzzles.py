@@ -14,7 +14,7 @@ from hand_p2p.bots.coach.losses import grade_of, judge_move
 from hand_p2p.bots.coach.practice import Practice
 from hand_p2p.bots.coach.reasons import reason_for
 from hand_p2p.bots.coach.review import Mark
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.rules.moves import Draw, Move, Play
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.replay import Position

@@ -11,8 +11,8 @@ from hand_cli.present.coach.marks import tell_fault, tell_grade
 from hand_cli.present.replay.seating import players_at
 from hand_cli.present.seats import name_of
 from hand_cli.present.words import Words
-from hand_p2p.game.audit import SavedGame
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
+from hand_p2p.league.saved_game import SavedGame
 from hand_p2p.rules.replay import Position
 
 if TYPE_CHECKING:
@@ -90,13 +90,13 @@ def showings_of(saved: SavedGame, reviews: Mapping[int, Reviewed]) -> list[Showi
 def report_on(
     saved: SavedGame, showings: list[Showing], own_seat: int | None, words: Words
 ) -> Iterator[PlayerReport]:
-    carried = len(saved.replay.record.carried)
+    row_of = saved.replay.row_of
     for place, showing in enumerate(showings):
         costliest = [
             CostlyTurn(
                 reviewed.round,
                 mark.turn + 1,
-                words.say("report_place", round=carried + reviewed.round + 1, turn=mark.turn + 1),
+                words.say("report_place", round=row_of(reviewed.round) + 1, turn=mark.turn + 1),
                 mark.grade or "",
                 tell_grade(mark, words),
                 tell_fault(mark, reviewed.marked[mark.turn], words),

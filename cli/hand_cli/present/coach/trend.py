@@ -6,40 +6,34 @@ from statistics import fmean
 
 from msgspec import Struct
 
-from hand_cli.present.listing import Listed
-from hand_cli.present.standings import Career
 from hand_cli.present.words import Words
+from hand_p2p.league.standings import Career, GameLosses
 
 TREND_GAMES = 12
 
-GameLosses = dict[int, list[float | None]]  # By row of the sheet, and then by seat.
-Losses = Mapping[str, GameLosses]  # By `review_key`.
+Losses = Mapping[str, GameLosses]  # By a game's `review_key`.
 
 
 class Trend(Struct, frozen=True):
     losses: list[int]  # The oldest first.
     told: str
-    awaited: list[str]  # The keys of the games that have yet to be reviewed.
-
-
-def review_key(game: Listed) -> str:
-    summary = game.summary
-    return f"{' '.join(game.ids)} {len(summary.sheet.rows)}" if summary else ""
+    awaited: list[tuple[str, str]]  # The key and the head of each game that is yet to be reviewed.
 
 
 def trend_of(career: Career, losses: Losses, words: Words) -> Trend | None:
     """None for someone who has only played with real cards."""
     dealt: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    heads = {game.review_key: game.score.last.head for game in career.games}
     for game, seat, rounds in career.stretches:
-        if rounds and not game.is_pad:
-            dealt[review_key(game)] += [(row, seat) for row in rounds]
+        if rounds and any(part.kind != "pad" for part in game.score.parts):
+            dealt[game.review_key] += [(row, seat) for row in rounds]
     latest = list(dealt)[-TREND_GAMES:]
     means = []
     for key in filter(losses.__contains__, latest):
         own = (losses[key][row][seat] for row, seat in dealt[key] if row in losses[key])
         if judged := [loss for loss in own if loss is not None]:
             means.append(fmean(judged))
-    awaited = [key for key in reversed(latest) if key not in losses]
+    awaited = [(key, heads[key]) for key in reversed(latest) if key not in losses]
     if awaited:
         return Trend([], words.say("trend_reviewing", number=len(awaited)), awaited)
     return Trend([round(mean) for mean in means], _told(means, words), []) if means else None

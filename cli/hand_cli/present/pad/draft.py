@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_cli.present.pad import actions
-from hand_p2p.group.pad import UNOPENED, VALUE_MAX, Held, Pad, PadRound
+from hand_p2p.league.pad import UNOPENED, VALUE_MAX, Held, Pad, PadRound
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.scoring import Alike, possible_values
 from hand_p2p.rules.typed import plain, quote

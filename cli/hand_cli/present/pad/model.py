@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from hand_cli.present.pad import actions
 from hand_cli.present.pad.draft import RoundDraft, doubts_about
-from hand_p2p.game.names import is_taken
-from hand_p2p.group.pad import Change, Pad, PadRound
+from hand_p2p.league.names import is_taken
+from hand_p2p.league.pad import Change, Pad, PadRound
+from hand_p2p.league.pad_merging import changed
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import BadGame, Refusal
@@ -63,7 +64,7 @@ class PadModel:
             case actions.PadNameAction(seat, typed) if seat < len(pad.players):
                 self._name(seat, player_name(typed))
             case actions.PadDealerAction(seat) if seat in pad.holding(None):
-                self.pad = replace(pad, first_dealer=seat, revision=pad.revision + 1)
+                self.pad = changed(pad, first_dealer=seat)
             case actions.PadCorrectAction(None):
                 scorer.correcting = None
             case actions.PadCorrectAction(int(number)):
@@ -71,7 +72,7 @@ class PadModel:
                 scorer.correcting, scorer.correction = (number, entered), RoundDraft.of(entered)
             case actions.PadEndAction(is_ended) if is_ended != pad.stopped:
                 change = Change(scorer.name, "ended" if is_ended else "reopened", self.next_round)
-                self.pad = pad.changed(change, stopped=is_ended)
+                self.pad = changed(pad, change, stopped=is_ended)
             case _ if isinstance(action, actions.RoundAction):
                 if scorer.correcting and scorer.correcting[0] == action.round:
                     self._correct(scorer, *scorer.correcting, action)
@@ -88,9 +89,7 @@ class PadModel:
         before, after = self.pad.players[:seat], self.pad.players[seat + 1 :]
         if is_taken(name, (*before, *after)):
             raise Refusal("name_taken", name=name)
-        self.pad = replace(
-            self.pad, players=(*before, name, *after), revision=self.pad.revision + 1
-        )
+        self.pad = changed(self.pad, players=(*before, name, *after))
 
     def _enter(self, scorer: Scorer, action: actions.RoundAction) -> None:
         pad = self.pad
@@ -101,7 +100,7 @@ class PadModel:
             if UNNAMED in pad.players:
                 raise Refusal("pad_needs_names")
             rounds = (*pad.rounds, self._checked(self.draft, action))
-            self.pad = pad.changed(Change(scorer.name, "entered", action.round), rounds=rounds)
+            self.pad = changed(pad, Change(scorer.name, "entered", action.round), rounds=rounds)
             self.draft = RoundDraft()
         else:
             self.draft = self.draft.after(action, pad)
@@ -128,7 +127,7 @@ class PadModel:
         )
         try:
             change = Change(scorer.name, "removed" if is_removed else "corrected", number, did)
-            self.pad = pad if new == [was] else pad.changed(change, rounds=rounds)
+            self.pad = pad if new == [was] else changed(pad, change, rounds=rounds)
         except BadGame as bad:
             if bad.code != "game_is_over" or bad.round is None:
                 raise

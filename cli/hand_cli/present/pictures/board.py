@@ -8,7 +8,7 @@ from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.present.seat.narration import tell_turn_at_table
 from hand_cli.present.seats import face_of
 from hand_cli.present.words import Words
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
 from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.melds import Meld, stands_for
 from hand_p2p.rules.turn import Turn

@@ -7,8 +7,8 @@ from msgspec import Struct
 from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
-from hand_p2p.game.continuing import is_own_bot
-from hand_p2p.game.names import is_taken
+from hand_p2p.league.names import is_taken
+from hand_p2p.league.players import is_own_bot
 from hand_p2p.peer.scene import Scene
 
 NAMES_OFFERED = 12

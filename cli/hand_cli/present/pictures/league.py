@@ -6,22 +6,15 @@ from typing import cast
 from msgspec import Struct
 
 from hand_cli.present.coach.trend import Losses, Trend, trend_of
-from hand_cli.present.collection import FRIENDS, SOLO, Collection
-from hand_cli.present.dates import NIGHT
-from hand_cli.present.league import (
-    PERIODS,
-    League,
-    Period,
-    label_of,
-    league_of,
-    sign_in,
-    within,
-)
-from hand_cli.present.listing import UNDATED, GameRow, Listed, game_row, scores_of
+from hand_cli.present.league import League, label_of, league_of, sign_in
+from hand_cli.present.listing import GameRow, game_row, scores_of
 from hand_cli.present.sharing import GameOutcome, Placing
-from hand_cli.present.standings import Identity, Standings
 from hand_cli.present.words import Words
-from hand_p2p.group.book import Season
+from hand_p2p.league.dates import NIGHT
+from hand_p2p.league.leagues import PERIODS, LeagueScope, Period, played_in
+from hand_p2p.league.ledger import Season
+from hand_p2p.league.standings import Identity, Standings
+from hand_p2p.library.snapshot import Snapshot, shown_date
 
 FORM_GAMES = 10
 GAMES_SHOWN = 30
@@ -29,7 +22,7 @@ _SEASON = "season "  # Then its name.
 
 
 class LeagueChoice(Struct, frozen=True):
-    circle: str = ""
+    scope: str = ""
     period: str = "all"
     person: str = ""  # As their row is labelled.
     rival: str = ""  # With one, only the games of the two are listed.
@@ -53,7 +46,7 @@ class PersonPage(Struct, frozen=True):
 class LeaguePage(Struct, frozen=True):
     title: str
     choice: LeagueChoice
-    circles: list[tuple[str, str]]
+    scopes: list[tuple[str, str]]
     periods: list[tuple[str, str]]
     has_real_cards: bool
     champion: str
@@ -62,60 +55,51 @@ class LeaguePage(Struct, frozen=True):
     result: GameOutcome  # To share.
     joined: list[tuple[str, str]]
     seasons: list[str]
+    group_name: str  # Empty unless it is a group's league.
 
 
 def league_page(
-    collection: Collection,
+    snapshot: Snapshot,
     choice: LeagueChoice,
-    circles: list[str],
+    scopes: list[LeagueScope],
     now: datetime,
     signs: str,
     words: Words,
     losses: Losses | None = None,
 ) -> LeaguePage:
-    """`circles` are those that this screen may see, the likeliest first."""
-    circle = choice.circle if choice.circle in circles else circles[0]
-    seasons = {_SEASON + each.name: each for each in collection.book_of(circle).seasons}
+    """`scopes` are those that this screen may see, the likeliest first."""
+    leagues, scope = snapshot.leagues, choice.scope if choice.scope in scopes else scopes[0]
+    seasons = {_SEASON + each.name: each for each in leagues.ledger_of(scope).seasons}
     periods: list[tuple[str, str]] = [(each, words.say(f"league_{each}")) for each in PERIODS]
     periods += [(key, season.name) for key, season in seasons.items()]
     period = choice.period if choice.period in dict(periods) else "all"
-    everything = collection.counted_in(circle)
-    games = [game for game in everything if choice.with_real_cards or not _has_real_cards(game)]
-    season, usual = seasons.get(period), cast(Period, period)
-    games = [g for g in games if _is_in(season, g)] if season else within(games, usual, now)
-    standings = Standings(games, collection.joins_in(circle))
-    table = league_of(standings, signs, words)
+    everything, season = leagues.counted_in(scope), seasons.get(period)
+    games = [game for game in everything if choice.with_real_cards or game.score.kind != "pad"]
+    standings = leagues.standings(scope, played_in(games, season or cast(Period, period), now))
+    table = league_of(snapshot, standings, signs, words)
+    groups = {each.group.id: each for each in snapshot.groups}
     labels = {label_of(each, words): who for who, each in standings.ranked().items()}
-    named = [(each, _name_of(each, collection, words)) for each in circles]
-    title, champion = dict(named)[circle], _champion(season, table, now, words)
+    named = [
+        (each, groups[each].label if each in groups else words.say(f"league_{each}"))
+        for each in scopes
+    ]
+    title, champion = dict(named)[scope], _champion(season, table, now, words)
     return LeaguePage(
         title,
-        LeagueChoice(circle, period, choice.person, choice.rival, choice.with_real_cards),
+        LeagueChoice(scope, period, choice.person, choice.rival, choice.with_real_cards),
         named,
         periods,
-        any(map(_has_real_cards, everything)),
+        any(game.score.kind == "pad" for game in everything),
         champion,
         table,
-        _person(standings, labels, choice, losses or {}, signs, words)
+        _person(snapshot, standings, labels, choice, losses or {}, signs, words)
         if choice.person in labels
         else None,
         _to_share(title, champion or dict(periods)[period], table, words),
-        sorted(collection.joins_in(circle).items()),
+        leagues.members(scope).joined,
         [season.name for season in seasons.values()],
+        groups[scope].group.name if scope in groups else "",
     )
-
-
-def _name_of(circle: str, collection: Collection, words: Words) -> str:
-    is_group = circle not in (FRIENDS, SOLO)
-    return collection.book_of(circle).name if is_group else words.say(f"league_{circle}")
-
-
-def _has_real_cards(game: Listed) -> bool:
-    return game.summary is not None and game.summary.kind == "pad"
-
-
-def _is_in(season: Season, game: Listed) -> bool:
-    return game.date != UNDATED and season.first <= (game.date - NIGHT).date() <= season.last
 
 
 def _champion(season: Season | None, table: League, now: datetime, words: Words) -> str:
@@ -138,11 +122,16 @@ def _to_share(title: str, period: str, table: League, words: Words) -> GameOutco
         for r in table.rows
     ]
     caption = words.say("standings_wins")
-    text = [words.line(line) for line in (title, period, *lines, *table.notes[1:])]
+    text = [
+        words.line(line)
+        for line in (title, period, *lines, *table.notes[1:], table.arriving)
+        if line
+    ]
     return GameOutcome(title, period, caption, placings, text)
 
 
 def _person(
+    snapshot: Snapshot,
     standings: Standings,
     labels: dict[str, Identity],
     choice: LeagueChoice,
@@ -168,19 +157,24 @@ def _person(
         facts += [(f"person_{key}", share(counts[key], known)) for key in ("opened", "caught")]
     for key, round_played in (("person_best", career.best), ("person_worst", career.worst)):
         if round_played:
-            date = game_row(round_played[1], words).date.partition(" ")[0]
-            date = words.say("games_undated") if round_played[1].date == UNDATED else date
+            began = round_played[1].date
+            date = f"{shown_date(began):%Y-%m-%d}" if began else words.say("games_undated")
             facts.append((key, words.say("person_round", score=sign * round_played[0], date=date)))
     if counts["by_bot"]:
         facts.append(("person_by_bot", str(counts["by_bot"])))
     duels = [(name, standings.ahead[who, o], standings.ahead[o, who]) for name, o in labels.items()]
-    theirs = {game.path for game in standings.careers[rival or who].games}
-    games = [game for game in reversed(career.games) if game.path in theirs][:GAMES_SHOWN]
+    theirs = {game.ids for game in standings.careers[rival or who].games}
+    games = [game for game in reversed(career.games) if game.ids in theirs][:GAMES_SHOWN]
     return PersonPage(
         choice.person,
         [(result, words.say(f"person_{result}")) for result in career.form[-FORM_GAMES:]],
         [(words.say(key), value) for key, value in facts],
         [duel for duel in duels if duel[1] or duel[2]],
-        [PlayedGame(game_row(game, words), scores_of(game, signs, words)) for game in games],
+        [
+            PlayedGame(
+                game_row(snapshot.entry_of(game), words), scores_of(game.score, signs, words)
+            )
+            for game in games
+        ],
         None if each.bot else trend_of(career, losses, words),
     )

@@ -11,9 +11,10 @@ from hand_cli.present.rules_text import RuleLine, round_title, rule_lines
 from hand_cli.present.score_sheet import ScoreSheet, score_sheet
 from hand_cli.present.sharing import GameOutcome, result_of
 from hand_cli.present.words import Words
-from hand_p2p.game.names import is_taken, name_key
-from hand_p2p.game.players import Player
-from hand_p2p.group.pad import UNOPENED, Change, Pad
+from hand_p2p.league.names import is_taken, name_key
+from hand_p2p.league.pad import UNOPENED, Change, Pad, RoundValue
+from hand_p2p.league.pad_merging import uncounted
+from hand_p2p.league.players import Player
 from hand_p2p.rules.cards import JOKER, POINTS, RANKS
 from hand_p2p.rules.refusal import Refusal
 
@@ -59,6 +60,7 @@ class PadPicture(Struct, frozen=True):
     form: RoundForm | None
     card_values: list[tuple[str, int]]
     changes: list[str]  # The latest first.
+    uncounted: list[str]  # Rounds that were entered, here or on another laptop, and do not count.
     needs: list[tuple[str, list[str]]]
     result: GameOutcome | None
 
@@ -96,6 +98,7 @@ def pad_picture(
         form=form,
         card_values=[*values, (JOKER, pad.rules.house.joker_in_hand)],
         changes=[_told(each, sign, words) for each in reversed(pad.changes[-CHANGES_SHOWN:])],
+        uncounted=[_told_round(each, pad, words) for each in uncounted(pad)],
         needs=sorted((each for each in needs if each[1]), key=lambda each: each[0] != scorer.name),
         result=result_of(sheet, players, signs, words, caveat) if sheet.rows else None,
     )
@@ -144,3 +147,22 @@ def _form(pad: Pad, number: int, draft: RoundDraft, sign: int, words: Words) -> 
 def _told(change: Change, sign: int, words: Words) -> str:
     was = [sign * cost for cost in change.was]
     return words.say(f"pad_{change.did}", name=change.by, number=change.round + 1, was=was)
+
+
+def _told_round(value: RoundValue, pad: Pad, words: Words) -> str:
+    assert value.round is not None
+    winner, fines = value.round.winner, dict(enumerate(value.round.extra))
+    told = []
+    for seat, (name, held) in enumerate(zip(pad.players, value.round.held, strict=False)):
+        if seat == winner:
+            told.append(
+                words.say(
+                    "pad_uncounted_hand" if value.round.hand else "pad_uncounted_out", name=name
+                )
+            )
+        elif held is not None:
+            score = words.say("pad_uncounted_unopened") if held == UNOPENED else held
+            told.append(words.say("share_line", name=name, score=score))
+        if fines.get(seat):
+            told.append(words.say("pad_uncounted_fine", name=name, score=fines[seat]))
+    return words.say("pad_uncounted_round", number=len(pad.carried) + value.number + 1, told=told)

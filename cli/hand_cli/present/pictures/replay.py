@@ -44,7 +44,7 @@ class ReplayPicture(Struct, frozen=True):
     hands: list[list[Card | None]]
     sheet: ScoreSheet
     rounds: int
-    carried: int  # Those that came before the first, at another table.
+    numbers: list[int]  # Of each round on the sheet, which may have others with no turns.
     round: int
     turn: int
     turns: int
@@ -71,7 +71,7 @@ def replay_picture(model: ReplayModel, signs: str, words: Words) -> ReplayPictur
         hands=[model.hand(seat) for seat in range(len(players))],
         sheet=sheet,
         rounds=cursor.rounds,
-        carried=len(model.saved.replay.record.carried),
+        numbers=[model.saved.replay.row_of(round) + 1 for round in range(cursor.rounds)],
         round=cursor.round,
         turn=cursor.index,
         turns=len(cursor.positions) - 1,

@@ -5,8 +5,8 @@ from hand_cli.present.score_sheet import game_result, round_result
 from hand_cli.present.seat.narration import tell_turn
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
-from hand_p2p.game.audit import SavedGame
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player
+from hand_p2p.league.saved_game import SavedGame
 from hand_p2p.rules.replay import Position
 from hand_p2p.rules.round import Round
 from hand_p2p.rules.sheet import Sheet

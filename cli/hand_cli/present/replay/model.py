@@ -11,8 +11,8 @@ from hand_cli.present.replay.seating import players_at, reseats_by
 from hand_cli.present.replay.verdict import Verdict, ending, refused, verdict
 from hand_cli.present.score_sheet import ScoreSheet, score_sheet
 from hand_cli.present.words import Words
-from hand_p2p.game.audit import SavedGame
-from hand_p2p.game.names import name_key
+from hand_p2p.league.names import name_key
+from hand_p2p.league.saved_game import SavedGame
 from hand_p2p.rules.cards import Card, sort_cards
 from hand_p2p.rules.refusal import Illegal, Refusal
 

@@ -3,21 +3,18 @@
 from hand_cli.present.score_sheet import reseat_notes
 from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
-from hand_p2p.game.audit import SavedGame
-from hand_p2p.game.players import Player
+from hand_p2p.league.players import Player, seatings
+from hand_p2p.league.saved_game import SavedGame
+from hand_p2p.league.whole_replay import seated_for_move
 
 Place = tuple[int, int]  # A round of the record, and the number of turns played in it.
 
 
 def players_at(saved: SavedGame, place: Place, *, at_move: bool = False) -> tuple[Player, ...]:
     """With `at_move`, a change that came after the game's last turn is left out."""
-    players = list(saved.players)
-    for note, (round, turn) in reversed([*zip(saved.reseats, saved.reseat_places, strict=True)]):
-        after = (round, 0 if turn is None else turn + 1)
-        if (after if at_move else _first_shown(saved, round, turn)) > place:
-            for change in note.changes:
-                players[change.seat] = change.before
-    return tuple(players)
+    if at_move:
+        return seated_for_move(saved, *place)
+    return seatings(saved.players, saved.reseats)[reseats_by(saved, place)]
 
 
 def reseats_by(saved: SavedGame, place: Place) -> int:

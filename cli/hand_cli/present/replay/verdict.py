@@ -5,16 +5,11 @@ from typing import TYPE_CHECKING, Literal
 from msgspec import Struct
 
 from hand_cli.present.words import Words
-from hand_p2p.rules.refusal import BadGame, Refusal
+from hand_p2p.library.fault import Fault
+from hand_p2p.rules.refusal import Refusal
 
 if TYPE_CHECKING:
-    from hand_p2p.game.audit import SavedGame
-
-_NOT_JUDGED = (
-    *("empty_file", "not_a_game", "file_too_large", "cannot_read_file"),
-    *("record_version", "other_protocol_version", "other_rules_version", "unknown_house_rule"),
-    *("record_has_no_cards",),
-)
+    from hand_p2p.league.saved_game import SavedGame
 
 
 class Verdict(Struct, frozen=True):
@@ -25,28 +20,6 @@ class Verdict(Struct, frozen=True):
     @property
     def lines(self) -> list[str]:
         return [line for line in (self.text, self.detail) if line]
-
-
-class Fault(Struct, frozen=True):
-    """Why a file is refused, in a form that can be remembered."""
-
-    code: str
-    name: str = ""
-    is_later: bool = False
-
-    @classmethod
-    def behind(cls, refusal: Refusal) -> "Fault":
-        if isinstance(refusal, BadGame) and refusal.signer:
-            code = "verdict_deal_refused" if refusal.is_in_deal else "verdict_step_refused"
-            return cls(code, refusal.signer, refusal.is_signer_later)
-        is_judged = isinstance(refusal, BadGame) and refusal.code not in _NOT_JUDGED
-        is_judged &= not refusal.code.startswith("pad_")  # Nobody vouched for it.
-        return cls("verdict_damaged" if is_judged else "verdict_unreadable")
-
-    @property
-    def headline(self) -> Refusal:
-        name = Refusal("seat_later", name=self.name) if self.is_later else self.name
-        return Refusal(self.code, name=name)
 
 
 def refused(refusal: Refusal, words: Words) -> Verdict:
@@ -62,7 +35,7 @@ def verdict(saved: "SavedGame", words: Words) -> Verdict:
     """For a game that has passed every check."""
     from hand_cli.present.seat.narration import tell_cheat
 
-    carried, sheet = len(saved.replay.record.carried), saved.replay.game.sheet
+    carried, sheet = saved.replay.carried, saved.replay.game.sheet
     limits = [words.say("proofs_carried", count=carried)] if carried else []
     if any(note.changes for note in saved.reseats):
         limits.append(words.say("proofs_removed"))
@@ -95,7 +68,9 @@ def ending(saved: "SavedGame", words: Words) -> str:
     record, sheet = saved.replay.record, saved.replay.game.sheet
     if sheet.over:
         return words.say("verdict_cut_after_end") if saved.cut else ""
-    is_begun = len(record.carried) + len(record.rounds) > len(sheet.rows)
+    is_begun = bool(record.rounds) and saved.replay.row_of(len(record.rounds) - 1) == len(
+        sheet.rows
+    )
     turns = len(record.rounds[-1].turns) if is_begun else 0
     place = words.say(
         "verdict_after_turn" if turns else "verdict_at_start",

@@ -21,7 +21,7 @@ from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
 from hand_p2p.peer.people.motions import NO
 from hand_p2p.peer.scene import Scene
-from hand_p2p.rules.intents import ChooseSeat, GiveSeat, Intent, KeepGroup
+from hand_p2p.rules.intents import AnswerLeague, ChooseSeat, GiveSeat, Intent, KeepGroup
 from hand_p2p.rules.refusal import Refusal
 
 _KEEP_GROUP, _WHICH_SEAT = "keep group", "which seat"
@@ -69,10 +69,14 @@ def status(scene: Scene, words: Words) -> str:
 def table_questions(scene: Scene, words: Words) -> list[Question]:
     """Those that this person may answer."""
     if scene.phase == "lobby":
-        return [*_about_group(scene, words), *_which_seat(scene, words), *_who_sits(scene, words)]
+        return [
+            *league_questions(scene, words),
+            *_which_seat(scene, words),
+            *_who_sits(scene, words),
+        ]
     polls = (poll for poll in scene.polls if scene.voter in poll.voters and not poll.outcome)
     asked = [question_of(scene, poll, words) for poll in polls]
-    return [*asked, *_which_seat(scene, words), *_about_group(scene, words)]
+    return [*asked, *_which_seat(scene, words), *league_questions(scene, words)]
 
 
 def lobby_notices(scene: Scene, words: Words) -> list[str]:
@@ -106,6 +110,8 @@ def intent_of(scene: Scene, given: AnswerAction) -> Intent:
     for poll in scene.polls:
         if motion_id(poll.motion) == given.about and given.key in (*poll.answers, NO, WITHDRAW):
             return vote_on(poll.motion, given.key)
+    if any(question.id == given.about for question in scene.league_questions):
+        return AnswerLeague(given.about, given.key == "yes")
     if given.about == _KEEP_GROUP:
         return KeepGroup(given.key == "yes")
     for seat in scene.free_seats:
@@ -127,6 +133,22 @@ def _about_group(scene: Scene, words: Words) -> Iterator[Question]:
         )
         title, text = (words.say(key, name=name) for key in ("ask_title_group", "ask_group"))
         yield Question(_KEEP_GROUP, title, text, tuple(answers), urgent=False)
+
+
+def league_questions(scene: Scene, words: Words) -> Iterator[Question]:
+    """Those for the owner of this computer's games."""
+    yield from _about_group(scene, words)
+    for asked in scene.league_questions:
+        about = asked.about
+        names = {"same_person": ("old", "new"), "latest_score": ("number",)}.get(about, ())
+        facts = dict(zip(names, asked.facts, strict=False))
+        keys = ("yes", "no") if about == "same_person" else ("yes",)
+        answers = (
+            Choice(words.say(f"answer_{about}_{key}", **facts), AnswerAction(asked.id, key))
+            for key in keys
+        )
+        title, text = words.say(f"ask_title_{about}", **facts), words.say(f"ask_{about}", **facts)
+        yield Question(asked.id, title, text, tuple(answers), urgent=False)
 
 
 def _which_seat(scene: Scene, words: Words) -> Iterator[Question]:

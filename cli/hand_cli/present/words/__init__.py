@@ -56,6 +56,12 @@ class Words:
         self.lang = lang
         self.spell_cards = spell_cards  # "ace of spades", since a screen reader says AS as "as".
 
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash((self.lang, self.spell_cards))
+
     def say(self, key: str, /, **facts: object) -> str:
         """The fact `cards` is spaced like a hand, and any other sequence reads as a list."""
         phrase = phrases()[key][self.lang]

@@ -20,7 +20,7 @@ def play(launch: Launch, start: Entrance | None) -> None:
 
 
 def replay(launch: Launch, game: Path) -> None:
-    saved = open_checked(game, launch.words)
+    saved = open_checked(game, launch.words, launch.library)
     if saved.pad:
         raise Refusal("replay_has_no_rounds", verdict=Refusal("proofs_real_cards"))
     if not saved.signed:

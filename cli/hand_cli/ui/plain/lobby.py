@@ -11,14 +11,14 @@ from hand_cli.present.home import NearbyTable, Sighting
 from hand_cli.present.rules_text import differences
 from hand_cli.present.setup_rows import Purpose
 from hand_cli.saved.finding import find_game, find_unfinished
-from hand_cli.saved.shelf import read_collection
+from hand_cli.ui.list_lines import games_lines, leagues_lines
 from hand_cli.ui.plain.console import Command, Console
 from hand_cli.ui.plain.table import sit
 from hand_cli.ui.plain.viewer import view_game
 from hand_cli.ui.plain.vocabulary import read_choice, read_number
-from hand_cli.ui.shelf_lines import games_lines, leagues_lines
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.home import game_id
+from hand_p2p.league.leagues import EVERYTHING
 from hand_p2p.peer.addresses import Address, parse_address
 from hand_p2p.peer.options import Entrance, Join, Resume, Watch
 from hand_p2p.peer.typed import player_name
@@ -55,7 +55,7 @@ def _show_menu(console: Console) -> None:
 class HomeMenu:
     def __init__(self, console: Console) -> None:
         self._console = console
-        self._home = console.launch.options.home
+        self._library = console.launch.library
         self._numbers: dict[object, int] = {}  # A table keeps its number while others come and go.
         self._tables: dict[int, NearbyTable] = {}
         self._errand: Errand | None = None
@@ -188,18 +188,26 @@ class HomeMenu:
         return table.addresses, table.advert.started
 
     async def _resume(self, rest: str) -> None:
-        self._go(Resume(find_unfinished(self._home, rest or None)))
+        self._go(
+            Resume(await trio.to_thread.run_sync(find_unfinished, self._library, rest or None))
+        )
 
     async def _games(self, _: str) -> None:
-        saved = await trio.to_thread.run_sync(read_collection, self._home)
         words, signs = self._console.words, self._console.launch.settings.score_signs
-        struck = {game.path for game in saved.games if saved.is_struck(game)}
-        counted = [game for game in saved.games if game.path not in struck]
-        self._console.show(*games_lines(saved.games, words, struck))
-        self._console.show(*leagues_lines(counted, saved.joined, signs, words))
+
+        def lines() -> list[str]:
+            snapshot = self._library.refresh()
+            counted = snapshot.leagues.counted_in(EVERYTHING)
+            return [
+                *map(words.error, snapshot.troubles),
+                *games_lines(snapshot.entries, words),
+                *leagues_lines(snapshot, counted, signs, words),
+            ]
+
+        self._console.show(*await trio.to_thread.run_sync(lines))
 
     async def _replay(self, rest: str) -> None:
-        game = find_game(self._home, rest or "last")
+        game = await trio.to_thread.run_sync(find_game, self._library, rest or "last")
         self._errand, self._chosen = partial(view_game, self._console, game), True
 
     async def _learn(self, _: str) -> None:

@@ -10,7 +10,7 @@ from hand_cli.present.seats import names_of, seat_label
 from hand_cli.present.words import Words
 from hand_cli.ui.plain.picture import open_hand_lines
 from hand_cli.ui.plain.sheet import sheet_lines
-from hand_p2p.game.audit import SavedGame
+from hand_p2p.league.saved_game import SavedGame
 
 
 def heading(saved: SavedGame, words: Words) -> list[str]:

@@ -22,7 +22,7 @@ from hand_p2p.tasks import Signal
 
 async def view_game(console: Console, game: Path) -> None:
     """Raises the refusal of a game that turns out not to verify."""
-    replay, checked = OpenReplay(game), Signal()
+    replay, checked = OpenReplay(game, library=console.launch.library), Signal()
     replay.model.know_viewer(console.launch.settings.name)
     console.show(*heading(replay.model.saved, console.words))
     replay.check(soon_in_trio(checked))

@@ -64,4 +64,6 @@ class TableApp(Shell):
             self.refuse(refusal)
 
     def _replay(self, game: Path) -> None:
-        self.show_only(ReplayPage(OpenReplay(game), partial(self._go_home, game)))
+        self.show_only(
+            ReplayPage(OpenReplay(game, library=self.launch.library), partial(self._go_home, game))
+        )

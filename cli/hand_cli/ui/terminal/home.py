@@ -1,20 +1,18 @@
 """The first page: start a game, join a table nearby, or go back to a saved one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import trio
 from rich.text import Text
 from textual.app import ComposeResult
 
 from hand_cli.nearby.searching import search
 from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, way_in
-from hand_cli.present.listing import Listed, game_row
+from hand_cli.present.listing import game_row
 from hand_cli.present.setup_rows import Purpose
-from hand_cli.saved.joined_names import joined_names
-from hand_cli.saved.shelf import read_books
-from hand_cli.saved.watching import watch_shelf
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import tile
 from hand_cli.ui.terminal.dialogs import (
@@ -29,7 +27,10 @@ from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.league import LeaguePage
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.options import OptionsPage
+from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
+from hand_p2p.library.background import FIRST_READS
+from hand_p2p.library.snapshot import GameEntry, Snapshot
 from hand_p2p.peer.addresses import Address, parse_address
 from hand_p2p.peer.options import Entrance, Resume
 from hand_p2p.rules.house import Rules
@@ -51,6 +52,7 @@ class HomePage(Leaf):
         self._replayed = replayed
         self._node, self._sit, self._replay = node, sit, replay
         self._model = HomeModel()
+        self._snapshot: Snapshot | None = None
         self._address = ""
         self._stop_searching: Callable[[], None] = lambda: None
 
@@ -61,14 +63,8 @@ class HomePage(Leaf):
         yield Canvas(self.draw_keys, id="keys")
 
     def on_mount(self) -> None:
-        shell = self.shell
-        home = shell.launch.options.home
-        self._model.joined, self._model.books = joined_names(home), read_books(home)
-
-        def listed(games: Sequence[Listed]) -> None:
-            shell.soon(partial(self._listed, games))
-
-        self._stop_listing = self._node.start(partial(watch_shelf, home, listed))
+        shell, self._library = self.shell, self.shell.launch.library
+        self._stop_listing = self._node.start(partial(self._follow_library, shell))
         if (network := shell.launch.options.network).mdns:
 
             def found(sighting: Sighting) -> None:
@@ -93,8 +89,18 @@ class HomePage(Leaf):
     def _found(self, sighting: Sighting) -> None:
         self._model.sighting = sighting
 
-    def _listed(self, games: Sequence[Listed]) -> None:
-        self._model.games = games
+    async def _follow_library(self, shell: Shell) -> None:
+        library = self._library
+
+        def listed(_: Snapshot) -> None:
+            shell.soon(self._listed)
+
+        listed(await trio.to_thread.run_sync(library.refresh, FIRST_READS))
+        with shell.launch.background.following(listed, checks=True):
+            await trio.sleep_forever()
+
+    def _listed(self) -> None:
+        self._snapshot = self._library.snapshot
         if self._replayed:
             for menu in self.query(Menu):  # There is none if the player has already moved on.
                 menu.move_to(str(self._replayed))
@@ -112,23 +118,25 @@ class HomePage(Leaf):
         def heading(key: str) -> list[MenuItem]:
             return [MenuItem(""), MenuItem(ink.said(self.say(key), ink.GOLD))]
 
-        games = self._model.games or ()
-        latest = [game for game in games if game.resumable and not game.has_left][:1]
+        games = self._snapshot.entries if self._snapshot else ()
+        unshown = max(len(games) - self._model.shown, 0)
+        latest = [game for game in games if game.resumes and not (game.has_left or game.is_pad)][:1]
         saved = [
             MenuItem(self._told(game), partial(self._open, game), str(game.path))
             for game in games[: self._model.shown]
         ]
-        if self._model.games is None or not saved:
+        if not saved:
             saved = [
                 MenuItem(
-                    self.say("games_reading" if self._model.games is None else "label_none_saved")
+                    self.say("games_reading" if self._snapshot is None else "label_none_saved")
                 )
             ]
-        label = self.say("label_more_games", count=self._model.unshown)
+        troubles = self._snapshot.troubles if self._snapshot else ()
+        label = self.say("label_more_games", count=unshown)
         more = MenuItem(label, self._model.show_more, "more")
 
         def league() -> None:
-            self.shell.open(LeaguePage(self._model))
+            self.shell.open(LeaguePage(self._library))
 
         return [
             MenuItem(self.say("label_solo"), partial(self._set_up, "solo"), "solo"),
@@ -137,7 +145,7 @@ class HomePage(Leaf):
             *(
                 MenuItem(
                     self.say("terminal_resume_latest", players=game_row(game, self.words).players),
-                    partial(self._sit, Resume(game.path)),
+                    partial(self._sit, Resume(game.resumes[0])),
                     "resume",
                 )
                 for game in latest
@@ -147,8 +155,9 @@ class HomePage(Leaf):
             *heading("label_nearby"),
             *self._nearby(),
             *heading("label_saved"),
+            *(MenuItem(self.words.error(each)) for each in troubles),
             *saved,
-            *([more] if self._model.unshown else []),
+            *([more] if unshown else []),
         ]
 
     def _nearby(self) -> list[MenuItem]:
@@ -164,19 +173,19 @@ class HomePage(Leaf):
         searching = self.shell.launch.options.network.mdns
         return entries or [MenuItem(self.say("nearby_searching" if searching else "nearby_off"))]
 
-    def _told(self, game: Listed) -> Text:
+    def _told(self, game: GameEntry) -> Text:
         row = game_row(game, self.words)
         details = ink.said(" · ".join(filter(None, (row.variant, row.result))), ink.SOFT)
         players = ink.name_text(row.players, 60)
         return Text.assemble((f"{row.date}  ", ink.SOFT), players, "\n", " " * 18, details)
 
-    def _open(self, game: Listed) -> None:
+    def _open(self, game: GameEntry) -> None:
         replay = partial(self._replay, game.path)
-        if not game.resumable:
+        if not game.resumes:
             replay()
             return
         answers: list[Answer] = [
-            (self.say("label_resume"), partial(self._sit, Resume(game.path))),
+            (self.say("label_resume"), partial(self._sit, Resume(game.resumes[0]))),
             (self.say("label_replay"), replay),
         ]
         self.shell.open(ChoiceDialog(game_row(game, self.words).players, answers))

@@ -1,38 +1,55 @@
 """The league, as the plain table prints it, with keys to choose the period and the company."""
 
 from datetime import datetime
-from functools import partial
 
 from rich.text import Text
 
-from hand_cli.present.home import HomeModel
-from hand_cli.present.league import PERIODS
-from hand_cli.ui.shelf_lines import league_lines
+from hand_cli.present.league import league_of
+from hand_cli.ui.list_lines import league_lines
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.dialogs import Reader
 from hand_cli.ui.terminal.keys import Key
+from hand_p2p.league.leagues import FRIENDS, PERIODS, SOLO, Period, played_in
+from hand_p2p.library.library import Library
+from hand_p2p.library.snapshot import Snapshot
 
 
 class LeaguePage(Reader):
-    def __init__(self, model: HomeModel) -> None:
+    def __init__(self, library: Library) -> None:
         super().__init__("", self._draw_league)
-        self._model = model
-        model.open_league(datetime.now())
+        self._library = library
+        self._scope = FRIENDS if self._snapshot.has_friends else SOLO
+        self._period: Period = "all"
+        self._drawn: tuple[object, list[str]] = (None, [])
+
+    @property
+    def _snapshot(self) -> Snapshot:
+        return self._library.snapshot or Snapshot()
 
     def keys(self) -> list[Key]:
-        assert self._model.league_of is not None
-        circle, period, _ = self._model.league_of
-        show = partial(self._model.open_league, datetime.now())
-        following = PERIODS[(PERIODS.index(period) + 1) % len(PERIODS)]
         return [
-            Key("p", lambda: show(circle, following), "period"),
-            Key("f", lambda: show("solo" if circle == "friends" else "friends", period), "circle"),
+            Key("p", self._next_period, "period"),
+            Key("f", self._other_scope, "circle"),
             *super().keys(),
         ]
 
+    def _next_period(self) -> None:
+        self._period = PERIODS[(PERIODS.index(self._period) + 1) % len(PERIODS)]
+
+    def _other_scope(self) -> None:
+        self._scope = SOLO if self._scope == FRIENDS else FRIENDS
+
     def _draw_league(self, width: int) -> list[Text]:
-        table = self._model.league(self.shell.launch.settings.score_signs, self.words)
-        assert table is not None
-        assert self._model.league_of is not None
-        title = " · ".join(self.say(f"league_{k}") for k in ("title", *self._model.league_of[:2]))
-        return [ink.said(title, ink.GOLD), Text(), *map(ink.said, league_lines(table, self.words))]
+        snapshot, scope, period, words = asked = (
+            self._snapshot,
+            self._scope,
+            self._period,
+            self.words,
+        )
+        if self._drawn[0] != asked:
+            leagues, signs = snapshot.leagues, self.shell.launch.settings.score_signs
+            games = played_in(leagues.counted_in(scope), period, datetime.now().astimezone())
+            table = league_of(snapshot, leagues.standings(scope, games), signs, words)
+            self._drawn = asked, list(league_lines(table, words))
+        title = " · ".join(self.say(f"league_{key}") for key in ("title", scope, period))
+        return [ink.said(title, ink.GOLD), Text(), *map(ink.said, self._drawn[1])]

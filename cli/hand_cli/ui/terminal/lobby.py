@@ -7,11 +7,12 @@ from textual.app import ComposeResult
 
 from hand_cli.present.rules_text import host_terms, rules_summary
 from hand_cli.present.score_sheet import tell_tally
+from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.presence import absence
-from hand_cli.present.seat.questions import lobby_notices, status
+from hand_cli.present.seat.questions import league_questions, lobby_notices, status
 from hand_cli.present.seats import names_of, seat_label
 from hand_cli.ui.terminal import ink
-from hand_cli.ui.terminal.asking import open_table_menu
+from hand_cli.ui.terminal.asking import open_table_menu, question_dialog
 from hand_cli.ui.terminal.chat import Log, chat_key
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Leaf, name_prompt, rules_reader
 from hand_cli.ui.terminal.keys import Key
@@ -67,6 +68,12 @@ class LobbyPage(Leaf):
             label = self.say("label_unready" if me.ready else "label_ready")
             toggle = partial(self._stay.send, Ready(not me.ready))
             entries += [MenuItem(ink.said(label, ink.BOLD), toggle, "ready"), MenuItem("")]
+        for question in league_questions(scene, self.words):
+            ask = partial(self._ask, question)
+            entries += [
+                MenuItem(ink.said(question.title, ink.GOLD), ask, question.id),
+                MenuItem(""),
+            ]
         for seat, player in enumerate(scene.players):
             who, notes = self.say("seat_empty"), []
             if player:
@@ -82,6 +89,9 @@ class LobbyPage(Leaf):
             arrange = partial(self._arrange, seat) if scene.hosting else None
             entries.append(MenuItem(label_text, arrange, str(seat)))
         return entries
+
+    def _ask(self, question: Question) -> None:
+        self.shell.open(question_dialog(self.shell, self._stay, question))
 
     def _draw_status(self, width: int) -> list[Text]:
         scene = self._stay.scene

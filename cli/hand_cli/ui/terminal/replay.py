@@ -203,7 +203,7 @@ class ReplayApp(Shell):
     def __init__(self, launch: Launch, game: Path, encoding: str) -> None:
         """Refuses a bad file before the screen is taken over."""
         super().__init__(launch, encoding)
-        self._replay = OpenReplay(game)
+        self._replay = OpenReplay(game, library=launch.library)
 
     def on_mount(self) -> None:
         self.open(ReplayPage(self._replay, self.exit))

@@ -55,6 +55,7 @@ async def serve(launch: Launch, first: Activity, announce: Callable[[str], objec
         server = WebServer(nursery, launch.web_port)
         app = WebApp(launch, server)
         url = server.open_to_this_computer(Routes(app))
+        nursery.start_soon(app.follow_library)
         nursery.start_soon(app.serve_phones)
         nursery.start_soon(review_for_trends, app)
         await app.run(first, lambda: announce(f"{url}#{app.owner.token}"))

@@ -1,6 +1,6 @@
 """What the page's owner is doing: looking at the home screen, sitting at a table, or replaying."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,15 +11,11 @@ from msgspec.structs import replace
 from hand_cli.launch import Launch
 from hand_cli.nearby.searching import search
 from hand_cli.present.coach.trend import Losses
-from hand_cli.present.collection import FRIENDS, SOLO, is_among_friends
 from hand_cli.present.home import HomeModel, Sighting
-from hand_cli.present.listing import Listed
 from hand_cli.present.setup import SetupModel
 from hand_cli.saved.checked import OpenReplay
-from hand_cli.saved.joined_names import joined_names
 from hand_cli.saved.pad_file import Scoring
-from hand_cli.saved.shelf import read_books, read_collection
-from hand_cli.saved.watching import watch_shelf
+from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.web.asides import Asides, opened
 from hand_cli.ui.web.last_port import last_port, note_port
 from hand_cli.ui.web.replay_viewer import Viewing
@@ -28,6 +24,9 @@ from hand_cli.ui.web.served_pad import ServedPad
 from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.server import WebServer
 from hand_cli.ui.web.visitors import Owner, Visitor
+from hand_p2p.league.leagues import FRIENDS, SOLO, LeagueScope
+from hand_p2p.library.background import FIRST_READS
+from hand_p2p.library.snapshot import Snapshot
 from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.peer.addresses import for_phones, on_vpn
 from hand_p2p.peer.options import Entrance
@@ -35,7 +34,8 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
 
 if TYPE_CHECKING:
-    from hand_cli.saved.bundle import Importer
+    from hand_p2p.library.deleting import Deleted
+    from hand_p2p.library.importing import Importer
 
 Activity = Entrance | Scoring | Path | OpenReplay | None  # None is the home screen.
 
@@ -57,7 +57,8 @@ class WebApp:
         self.starting: Entrance | None = None  # The home screen stays until the node has started.
         self.table: ServedTable | None = None
         self.pad: ServedPad | None = None
-        self.deleted: list[Path] = []  # The files of the last game that was, to bring back.
+        self.deleted: Deleted | None = None  # The last game that was, to bring back.
+        self.is_list_current = False  # On coming home, the files are first looked at again.
         self.importer: Importer | None = None
         self.told: list[str] = []  # Of the files that were last dropped on the page.
         self.vpn_hosts: list[str] = []
@@ -89,20 +90,28 @@ class WebApp:
     def is_going_to_sit(self) -> bool:
         return bool(self.table or self.starting or self._next)
 
-    def circles_for(self, visitor: Visitor) -> list[str]:
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.launch.library.snapshot or Snapshot()
+
+    def scopes_for(self, visitor: Visitor) -> list[LeagueScope]:
         """The leagues that they may see, the likeliest first. A phone sees only its table's."""
-        here = [self.group] if self.group else []
+        snapshot = self.snapshot
+        groups = [each.group.id for each in snapshot.kept_groups]
+        here = [self.group] if self.group in groups else []
         if visitor is not self.owner:
             return here
-        has_friends = any(map(is_among_friends, self.home.games or ()))
-        groups = [group.id for group in self.home.collection.groups]
-        return list(
-            dict.fromkeys([*here, *groups, FRIENDS if has_friends else SOLO, FRIENDS, SOLO])
-        )
+        likeliest = FRIENDS if snapshot.has_friends else SOLO
+        return list(dict.fromkeys([*here, *groups, likeliest, FRIENDS, SOLO]))
 
-    async def read_shelf(self) -> None:
-        read = await trio.to_thread.run_sync(read_collection, self.launch.options.home)
-        self._note_games(read.games)
+    def signs_for(self, visitor: Visitor) -> str:
+        is_theirs = visitor.signs != "usual"
+        return visitor.signs if is_theirs else self.launch.evening_signs or visitor.signs
+
+    async def follow_library(self) -> None:
+        soon = soon_in_trio(self.changed)
+        with self.launch.background.following(lambda _: soon(lambda: None), checks=True):
+            await trio.sleep_forever()
 
     async def run(self, first: Activity, on_shown: Callable[[], object]) -> None:
         """One activity after another. A refusal before anything is shown is the command's."""
@@ -142,7 +151,7 @@ class WebApp:
 
     def go(self, activity: Activity) -> None:
         self._next, self.notices, self.form = activity, (), None
-        self.told, self.deleted, self.owner.league = [], [], None
+        self.told, self.deleted, self.owner.league = [], None, None
         self._scope.cancel()
 
     def quit(self) -> None:
@@ -150,7 +159,7 @@ class WebApp:
         self._scope.cancel()
 
     async def open_saved(self, source: Path | bytes, file_name: str = "") -> None:
-        self.go(await opened(source, file_name))
+        self.go(await opened(self.launch, source, file_name))
 
     def tell(self, refusal: Refusal) -> None:
         """Why a file cannot be opened stays on the home screen, until something else is done."""
@@ -176,7 +185,7 @@ class WebApp:
         if activity is None:
             await self._stay_home()
         elif isinstance(activity, Path):
-            await self._replay(await opened(activity))
+            await self._replay(await opened(self.launch, activity))
         elif isinstance(activity, Scoring):
             await self._keep_score(activity)
         elif isinstance(activity, OpenReplay):
@@ -194,40 +203,23 @@ class WebApp:
             self._shown()
             if options.network.mdns:
                 nursery.start_soon(search, options.network.interface, found)
-            await watch_shelf(options.home, self._note_games)
-
-    def _note_games(self, games: Sequence[Listed]) -> None:
-        home = self.launch.options.home
-        self.home.games, self.home.books = games, read_books(home)
-        self.home.joined = joined_names(home)
-        self.changed.notify()
-
-    async def _follow_shelf(self) -> None:
-        """For a group's league and its members' names. In play, only while someone is looking."""
-
-        def is_between_games() -> bool:
-            return self.table is None or self.table.own_screen.scene.phase != "playing"
-
-        def is_wanted() -> bool:
-            is_looked_at = any(visitor.league for visitor in self.visitors)
-            return is_looked_at or (bool(self.group) and is_between_games())
-
-        while True:
-            await self.changed.until(is_wanted)
-            async with background() as nursery:
-                home = self.launch.options.home
-                nursery.start_soon(watch_shelf, home, self._note_games, is_between_games)
-                await self.changed.until(lambda: not is_wanted())
+            await trio.to_thread.run_sync(self.launch.library.refresh, FIRST_READS)
+            self.is_list_current = True
+            self.changed.notify()
+            await trio.sleep_forever()
 
     async def _keep_score(self, scoring: Scoring) -> None:
         launch = self.launch
-        self.pad = pad = ServedPad(launch.options.home, scoring, self.owner, launch.settings.name)
+        opening = (launch.library, scoring, self.owner, launch.settings.name)
+        self.pad = pad = await trio.to_thread.run_sync(ServedPad, *opening)
+        self.is_list_current = False
         launch.keep_direction(pad.model.pad.rules)
         try:
             self._shown()
-            await self._follow_shelf()
+            await trio.sleep_forever()
         finally:
-            pad.close(is_interrupted=launch.is_interrupted)
+            with trio.CancelScope(shield=True):
+                await pad.close(is_interrupted=launch.is_interrupted)
             self.pad = None
             self.changed.notify()
 
@@ -268,8 +260,7 @@ class WebApp:
         try:
             async with self.launch.sit(start) as node, background() as nursery:
                 table = ServedTable(node, self.owner, self.changed, nursery)
-                self.table, self.starting = table, None
-                nursery.start_soon(self._follow_shelf)
+                self.table, self.starting, self.is_list_current = table, None, False
                 nursery.start_soon(self._close_form_at_each_start, table)
                 async with self._with_asides(table):
                     self._shown()

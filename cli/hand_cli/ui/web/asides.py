@@ -44,7 +44,7 @@ class Asides:
         seat = self._table.seat_of(visitor) if self._table else None
         if self._table is None or seat is None or self._table.own_screen.scene.phase != "over":
             raise Refusal("game_not_over")
-        replay = await opened(Path(file := self._table.own_screen.scene.file))
+        replay = await opened(self._launch, Path(file := self._table.own_screen.scene.file))
         if self.is_open and not (visitor.lesson or visitor.viewing):
             self._reviews = {file: self._reviews.get(file, {})}
             replay.model.reviews, replay.model.own_seat = self._reviews[file], seat.scene.seat
@@ -72,5 +72,7 @@ class Asides:
             self._changed.notify()
 
 
-async def opened(source: Path | bytes, file_name: str = "") -> OpenReplay:
-    return await trio.to_thread.run_sync(OpenReplay, source, file_name, abandon_on_cancel=True)
+async def opened(launch: Launch, source: Path | bytes, file_name: str = "") -> OpenReplay:
+    return await trio.to_thread.run_sync(
+        OpenReplay, source, file_name, launch.library, abandon_on_cancel=True
+    )

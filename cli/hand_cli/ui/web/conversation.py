@@ -14,6 +14,7 @@ from hand_cli.present.seat.narration import narrate
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
 from hand_cli.ui.web.handling import greet_owner, handle
+from hand_cli.ui.web.library_pictures import from_library
 from hand_cli.ui.web.picture import Download, Knock, PageMessage, message_for, picture
 from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest, VisibleRequest
 from hand_cli.ui.web.visitors import Visitor
@@ -87,8 +88,9 @@ def _visiting(app: WebApp, visitor: Visitor, page: object, *, is_visible: bool) 
 async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None:
     shown, told = None, None
     while not visitor.ended:
-        seen, seat = app.changed.count, app.seat_of(visitor)
-        now, scene = picture(app, visitor), seat.scene if seat else None
+        seen = app.changed.count
+        made, seat = await from_library(app, visitor), app.seat_of(visitor)
+        now, scene = picture(app, visitor, made), seat.scene if seat else None
         # These lines are read aloud, so they spell the cards out.
         is_news = scene is not None and scene is not told and not scene.is_at_door
         spoken = PageWords(visitor.lang, spell_cards=True)

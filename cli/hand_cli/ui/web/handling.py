@@ -33,18 +33,18 @@ async def handle(
         raise Refusal("browser_owner_only")
     if isinstance(request, ask.AppRequest):
         await _steer(app, request)
-    elif isinstance(request, ask.ShelfRequest):
-        from hand_cli.ui.web.shelf_requests import tidy  # Slow to import.
+    elif isinstance(request, ask.LibraryRequest):
+        from hand_cli.ui.web.library_requests import handle_at_library  # Slow to import.
 
-        return await tidy(app, request)
+        return await handle_at_library(app, request)
     elif isinstance(request, ask.LeagueRequest):
-        if request.choice and not app.circles_for(visitor):
+        if request.choice and not app.scopes_for(visitor):
             raise Refusal("table_has_no_group")
         visitor.league = request.choice
     elif isinstance(request, PadAction):
         if app.pad is None:
             raise Refusal("browser_no_table")
-        app.pad.do(visitor, request)
+        await app.pad.do(visitor, request)
     elif isinstance(request, ask.DoctorRequest):
         return await _findings(app)
     elif isinstance(request, ask.FormRequest):
@@ -104,11 +104,17 @@ async def _findings(app: WebApp) -> Question:
 
 
 async def _log_for(app: WebApp, visitor: Visitor) -> Download:
+    from hand_p2p.library.exporting import as_one_file  # Slow to import.
+
     if visitor.viewing:
-        return Download(visitor.viewing.replay.name, await visitor.viewing.data())
-    if (scene := _seated(app.table).own_screen.scene).phase != "over":
+        source = visitor.viewing.replay.source
+        if isinstance(source, bytes):
+            return Download(visitor.viewing.replay.name, source)
+    elif (scene := _seated(app.table).own_screen.scene).phase == "over":
+        source = Path(scene.file)
+    else:
         raise Refusal("game_not_over")
-    return Download(Path(scene.file).name, await trio.Path(scene.file).read_bytes())
+    return Download(*await trio.to_thread.run_sync(as_one_file, app.launch.library, source))
 
 
 async def _steer(app: WebApp, request: ask.AppRequest) -> None:
@@ -125,10 +131,13 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
             at = app.home.table(table).addresses if table else (parse_address(address),)
             app.go(way_in(role, code, at))
         case ask.ResumeRequest(game):
-            listed = app.home.game(game)
-            app.go(Scoring(Setup(), listed.path) if listed.is_pad else Resume(listed.path))
+            if (path := next(iter(app.snapshot.entry(game).resumes), None)) is None:
+                raise Refusal("cannot_resume")
+            app.go(Scoring(Setup(), path) if path.suffix == ".json" else Resume(path))
+        case ask.OpenPadRequest(game) if game.endswith(".json") and not app.is_going_to_sit:
+            app.go(Scoring(Setup(), app.snapshot.file(game)))
         case ask.ReplayRequest(game):
-            path = app.home.game(game).path
+            path = app.snapshot.file(game)
             try:
                 await app.open_saved(path)
             except Refusal as refusal:
@@ -138,14 +147,14 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
         case ask.PadAgainRequest() if app.pad and app.pad.model.pad.sheet.over:
             pad = app.pad.model.pad
             setup = Setup(rules=pad.rules, seats=len(pad.players), group=pad.group)
-            app.pad.start_again(Scoring(setup))
+            await app.pad.start_again(Scoring(setup))
 
 
 async def _go_on(app: WebApp, game: str, *, with_real_cards: bool) -> None:
-    from hand_cli.saved.going_on import latest_score
+    from hand_p2p.library.opening import latest_score  # Slow to import.
 
-    file = app.pad.file.path if app.pad and not game else app.home.game(game).path
-    earlier, group = await trio.to_thread.run_sync(latest_score, app.launch.options.home, file)
+    file = app.pad.file.path if app.pad and not game else app.snapshot.file(game)
+    earlier, group = await trio.to_thread.run_sync(latest_score, app.launch.library, file)
     setup = structs.replace(
         app.launch.last_setup.for_table("host"),
         rules=earlier.sheet.rules,
@@ -163,7 +172,7 @@ async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
         case ask.OpenSetupRequest("rules"):
             app.form = app.launch.rules_form(_seated(app.table).own_screen.scene)
         case ask.OpenSetupRequest(purpose):
-            app.form = app.launch.setup_form(purpose)
+            app.form = await trio.to_thread.run_sync(app.launch.setup_form, purpose)
         case ask.CloseSetupRequest():
             app.form = None
         case ask.EditSetupRequest(key, value) if app.form:
@@ -192,8 +201,8 @@ async def _submit(app: WebApp, form: SetupModel) -> None:
         app.go(Scoring(form.entrance().setup))
     else:
         app.go(form.entrance())
-    app.launch.remember_setup(form)
     app.form = None
+    await trio.to_thread.run_sync(app.launch.remember_setup, form)
 
 
 async def _personal(app: WebApp, visitor: Visitor, request: ask.PersonalRequest) -> None:

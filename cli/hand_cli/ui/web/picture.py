@@ -3,7 +3,6 @@
 A phone's picture is built from its own channel alone, and no picture holds another seat's cards.
 """
 
-from datetime import datetime
 from functools import lru_cache
 
 from msgspec import Struct
@@ -11,7 +10,7 @@ from msgspec.structs import replace
 
 from hand_cli.present.pictures.door import DoorPicture, door_picture
 from hand_cli.present.pictures.home import HomePicture, home_picture
-from hand_cli.present.pictures.league import LeaguePage, league_page
+from hand_cli.present.pictures.league import LeaguePage
 from hand_cli.present.pictures.lobby import LobbyPicture, lobby_picture
 from hand_cli.present.pictures.pad import PadPicture, pad_picture
 from hand_cli.present.pictures.replay import ReplayPicture, replay_picture
@@ -23,6 +22,7 @@ from hand_cli.present.setup import SetupPicture
 from hand_cli.present.words import Words
 from hand_cli.settings import BOT_PAUSE_SECONDS
 from hand_cli.ui.web.app import WebApp
+from hand_cli.ui.web.library_pictures import FromLibrary
 from hand_cli.ui.web.server import url_of
 from hand_cli.ui.web.visitors import Phone, Visitor
 from hand_p2p.peer.addresses import Address, format_address
@@ -108,14 +108,14 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
     lang: str | None = None
 
 
-def picture(app: WebApp, visitor: Visitor) -> Picture:
-    seat, words, signs = app.seat_of(visitor), visitor.words, _signs(app, visitor)
+def picture(app: WebApp, visitor: Visitor, made: FromLibrary) -> Picture:
+    seat, words, signs = app.seat_of(visitor), visitor.words, app.signs_for(visitor)
     rules = app.pad.model.pad.rules if app.pad else seat.scene.sheet.rules if seat else Rules()
     lessons = _lessons(rules, signs, visitor.lang)
     frame = Picture(visitor.lang, lessons, _owner(app, words) if visitor is app.owner else None)
     frame = replace(
         frame,
-        league=_league(app, visitor),
+        league=made.league if visitor.league else None,
         has_league=bool(app.group),
         may_learn=bool(
             app.asides and not (app.asides.is_in_play or visitor.viewing or visitor.lesson)
@@ -124,12 +124,12 @@ def picture(app: WebApp, visitor: Visitor) -> Picture:
     )
     if app.pad:
         model, scorer = app.pad.model, app.pad.scorer_of(visitor)
-        return replace(frame, pad=pad_picture(model, scorer, _members(app), signs, words))
+        return replace(frame, pad=pad_picture(model, scorer, made.members, signs, words))
     if (viewing := visitor.viewing) and not (seat and seat.scene.phase != "closed"):
         shown = replay_picture(viewing.model, signs, words)
         return replace(frame, replay=replace(shown, may_keep=viewing.may_keep))
     if seat and seat.scene.is_at_door and seat.scene.phase != "closed":
-        return replace(frame, door=door_picture(seat.scene, words, _members(app)))
+        return replace(frame, door=door_picture(seat.scene, words, made.members))
     if seat and seat.scene.phase == "lobby":
         return replace(frame, lobby=lobby_picture(seat.scene, signs, words))
     if seat and seat.scene.phase != "closed":
@@ -137,7 +137,8 @@ def picture(app: WebApp, visitor: Visitor) -> Picture:
     if isinstance(visitor, Phone):
         return frame
     last = app.launch.setup_form("solo").setup
-    return replace(frame, home=home_picture(app.home, last, signs, words))
+    saved = made.saved if app.is_list_current else None
+    return replace(frame, home=home_picture(app.home, saved, last, words))
 
 
 def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> PageMessage | None:
@@ -149,11 +150,6 @@ def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> P
         if now == replace(shown, table=replace(shown.table, clock=clock)):
             return PageMessage(tick=clock.left)
     return PageMessage(picture=now, news=news)
-
-
-def _signs(app: WebApp, visitor: Visitor) -> str:
-    is_theirs = visitor.signs != "usual"
-    return visitor.signs if is_theirs else app.launch.evening_signs or visitor.signs
 
 
 def _owner(app: WebApp, words: Words) -> OwnerPicture:
@@ -179,21 +175,6 @@ def _owner(app: WebApp, words: Words) -> OwnerPicture:
         return owner
     is_waiting = any(not each.has_screen for each in scene.on_phones)
     return replace(owner, is_shared=scene.person is None, is_waiting_for_phone=is_waiting)
-
-
-def _league(app: WebApp, visitor: Visitor) -> LeaguePage | None:
-    if visitor.league is None or not (circles := app.circles_for(visitor)):
-        return None
-    now = datetime.now().replace(minute=0, second=0, microsecond=0)
-    facts = (app.home.collection, visitor.league, circles, now, _signs(app, visitor))
-    made_from = (facts, visitor.lang, len(app.losses))
-    if visitor.league_shown is None or visitor.league_shown[0] != made_from:
-        visitor.league_shown = made_from, league_page(*facts, visitor.words, app.losses)
-    return visitor.league_shown[1]
-
-
-def _members(app: WebApp) -> list[str]:
-    return app.home.members(app.group) if app.group else []
 
 
 @lru_cache(maxsize=16)

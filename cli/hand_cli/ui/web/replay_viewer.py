@@ -81,17 +81,17 @@ class Viewing:
     async def keep(self) -> None:
         if not self.may_keep:
             raise Refusal("game_already_kept" if self.is_kept else "game_not_keepable")
-        from hand_cli.saved.bundle import Importer  # Slow to import.
+        from hand_p2p.library.importing import Importer  # Slow to import.
 
-        importer = Importer(self._launch.options.home)
-        await trio.to_thread.run_sync(importer.take_game, await self.data(), self.replay.name)
+        def is_known() -> bool:
+            importer = Importer(self._launch.library)
+            importer.take_game(self.replay.source, self.replay.name)
+            return bool(importer.report().counts["known"])
+
+        was_known = await trio.to_thread.run_sync(is_known)
         self.is_kept = True
-        if importer.report.counts["known"]:
+        if was_known:
             raise Refusal("game_already_kept")
-
-    async def data(self) -> bytes:
-        source = self.replay.source
-        return source if isinstance(source, bytes) else await trio.Path(source).read_bytes()
 
     async def _review(self) -> None:
         await self.is_shown.wait()

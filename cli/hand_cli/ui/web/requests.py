@@ -43,7 +43,8 @@ class HomeRequest(Tagged, frozen=True): ...
 class QuitRequest(Tagged, frozen=True): ...
 class SoloRequest(Tagged, frozen=True): ...
 class ResumeRequest(Tagged, frozen=True): id: str
-class ReplayRequest(Tagged, frozen=True): id: str
+class OpenPadRequest(Tagged, frozen=True): id: str
+class ReplayRequest(Tagged, frozen=True): id: str  # The name of any file of a game.
 class DoctorRequest(Tagged, frozen=True): ...
 class KeepRequest(Tagged, frozen=True): ...
 class SpeedRequest(Tagged, frozen=True): speed: Literal["slow", "normal", "fast"]
@@ -63,16 +64,26 @@ class PutInRequest(Tagged, frozen=True):
     id: str
     group: str
     is_in: bool
+class CountEndingRequest(Tagged, frozen=True):
+    id: str
+    ending: str  # Empty undoes what was decided.
+class RenameGroupRequest(Tagged, frozen=True):
+    group: str
+    name: str
+class KeepGroupRequest(Tagged, frozen=True):
+    group: str
+    keeps: bool
+class MoveToOlderRequest(Tagged, frozen=True): group: str
 class MakeGroupRequest(Tagged, frozen=True):
     name: str
     with_earlier: bool
 class SeasonRequest(Tagged, frozen=True):
-    circle: str
+    scope: str
     name: str
     first: str = ""  # With neither date, it is taken away.
     last: str = ""
 class JoinNamesRequest(Tagged, frozen=True):
-    circle: str
+    scope: str
     name: str
     under: str  # Empty parts them again.
 class JoinRequest(Tagged, frozen=True):
@@ -133,16 +144,17 @@ class SwapSeatsRequest(Tagged, frozen=True):
 PersonalRequest = LanguageRequest | SignsRequest | RenameRequest
 GoRequest = HomeRequest | QuitRequest | SoloRequest | JoinRequest | ResumeRequest | ReplayRequest
 ListRequest = KeepRequest | MoreGamesRequest | SearchRequest | ExportAllRequest
-GameRequest = StrikeRequest | PutInRequest | DeleteRequest | BringBackRequest
-ShelfRequest = ListRequest | GameRequest | JoinNamesRequest | SeasonRequest | MakeGroupRequest
-AppRequest = GoRequest | GoOnRequest | PadAgainRequest
+GameRequest = StrikeRequest | PutInRequest | DeleteRequest | BringBackRequest | CountEndingRequest
+GroupRequest = MakeGroupRequest | RenameGroupRequest | KeepGroupRequest | MoveToOlderRequest
+LibraryRequest = ListRequest | GameRequest | JoinNamesRequest | SeasonRequest | GroupRequest
+AppRequest = GoRequest | GoOnRequest | OpenPadRequest | PadAgainRequest
 OwnPresetRequest = SavePresetRequest | RenamePresetRequest | DeletePresetRequest
 FieldRequest = PresetRequest | OwnPresetRequest | EditSetupRequest
 FormRequest = OpenSetupRequest | CloseSetupRequest | SubmitSetupRequest | FieldRequest
 DoorRequest = SitDownRequest | AskForHandoverRequest | LookRequest
 ViewerRequest = StepRequest | EyesRequest | SeekRequest | TryRequest | PuzzlesRequest | BackRequest
 ReplayingRequest = ViewerRequest | ReviewRequest | DownloadRequest
-OwnerRequest = AppRequest | ShelfRequest | DoctorRequest | SpeedRequest | FormRequest
+OwnerRequest = AppRequest | LibraryRequest | DoctorRequest | SpeedRequest | FormRequest
 LobbyRequest = ReadyRequest | AddBotRequest | UnseatRequest | SwapSeatsRequest
 IntentRequest = LobbyRequest | DoorRequest | SayRequest | AutoplayRequest
 LinkRequest = PulseRequest | VisibleRequest

@@ -2,12 +2,16 @@
 
 import secrets
 from datetime import datetime
-from pathlib import Path
+from functools import partial
+
+import trio
 
 from hand_cli.present.pad.actions import PadAction
 from hand_cli.present.pad.model import PadModel, Scorer, new_pad
-from hand_cli.saved.pad_file import PadFile, PadNotes, Scoring, read_pad
+from hand_cli.saved.pad_file import PadFile, PadNotes, Scoring
 from hand_cli.ui.web.visitors import Owner, Phone, Visitor, phone_id
+from hand_p2p.library.library import Library
+from hand_p2p.library.pads import read_pad
 from hand_p2p.node.code_at_door import check_code, guarded_code
 from hand_p2p.peer.typed import cut_name
 from hand_p2p.rules.refusal import Refusal
@@ -18,15 +22,17 @@ PHONES_MAX = 32
 class ServedPad:
     is_open_to_phones = True
 
-    def __init__(self, home: Path, scoring: Scoring, owner: Owner, owners_name: str) -> None:
+    def __init__(self, library: Library, scoring: Scoring, owner: Owner, owners_name: str) -> None:
+        """This writes to the library, so it is not made on the event loop."""
         self.phones: dict[str, Phone] = {}
-        self._home, self._owner = home, owner
-        self._open(scoring, (cut_name(owners_name),))
+        self._library, self._owner = library, owner
+        self._turns = trio.StrictFIFOLock()  # One change is on the disk before the next is made.
+        self.file, self.model = self._open(scoring, (cut_name(owners_name),))
         notes = self.file.notes
         self._guard = guarded_code(scoring.setup.code or notes.code, notes.code_tries)
         self._scorers = {id: Scorer(name) for id, name in notes.phones.items()}
         self._own = Scorer(cut_name(owners_name))
-        self._write()
+        self.file.write(self.model.pad, self._notes(self.model))
 
     @property
     def code(self) -> str:
@@ -44,42 +50,47 @@ class ServedPad:
                 check_code(self._guard, typed_code, address)
                 self._scorers[id] = Scorer()
             finally:
-                self._write()
+                async with self._turns:
+                    await self._show(self.model)
         return self.phones.setdefault(id, Phone(self._owner.lang, self._owner.signs, id=id))
 
-    def do(self, visitor: Visitor, action: PadAction) -> None:
-        """No screen shows what is not on the disk."""
-        model = self.model
-        before = (model.pad, model.draft)
-        model.do(self.scorer_of(visitor), action)
-        try:
-            self._write()
-        except Refusal:
-            model.pad, model.draft = before
-            raise
+    async def do(self, visitor: Visitor, action: PadAction) -> None:
+        async with self._turns:
+            changed = PadModel(self.model.pad, self.model.draft)
+            changed.do(self.scorer_of(visitor), action)
+            await self._show(changed)
 
-    def start_again(self, scoring: Scoring) -> None:
+    async def start_again(self, scoring: Scoring) -> None:
         """A new sheet, for the same people and phones."""
-        names, old = self.model.pad.players, self.file
-        self._open(scoring, names)
-        old.close(is_interrupted=False)
-        for scorer in (self._own, *self._scorers.values()):
-            scorer.correcting = None
-        self._write()
+        async with self._turns:
+            if not self.model.pad.sheet.over:  # A second press.
+                return
+            names, old = self.model.pad.players, self.file
+            self.file, self.model = await trio.to_thread.run_sync(self._open, scoring, names)
+            for scorer in (self._own, *self._scorers.values()):
+                scorer.correcting = None
+            await trio.to_thread.run_sync(partial(old.close, is_interrupted=False))
+            await self._show(self.model)
 
-    def close(self, *, is_interrupted: bool) -> None:
-        self.file.close(is_interrupted=is_interrupted)
+    async def close(self, *, is_interrupted: bool) -> None:
+        async with self._turns:
+            await trio.to_thread.run_sync(partial(self.file.close, is_interrupted=is_interrupted))
         for phone in self.phones.values():
             phone.ended = "browser_table_closed"
 
-    def _open(self, scoring: Scoring, names: tuple[str, ...]) -> None:
+    def _open(self, scoring: Scoring, names: tuple[str, ...]) -> tuple[PadFile, PadModel]:
         pad = read_pad(scoring.file) if scoring.file else None
-        pad = pad or new_pad(secrets.token_hex(32), scoring.setup, datetime.now(), names)
-        self.file = PadFile(self._home, pad, scoring.file)
-        self.model = PadModel(pad, self.file.notes.draft)
-
-    def _write(self) -> None:
-        phones = {id: scorer.name for id, scorer in self._scorers.items()}
-        self.file.write(
-            self.model.pad, PadNotes(self.code, self._guard.spent, phones, self.model.draft)
+        now = datetime.now().astimezone()
+        file = PadFile(
+            self._library, pad or new_pad(secrets.token_hex(32), scoring.setup, now, names)
         )
+        return file, PadModel(file.pad, file.notes.draft)
+
+    async def _show(self, model: PadModel) -> None:
+        """No screen shows what is not on the disk."""
+        await trio.to_thread.run_sync(self.file.write, model.pad, self._notes(model))
+        self.model = PadModel(self.file.pad, model.draft)
+
+    def _notes(self, model: PadModel) -> PadNotes:
+        phones = {id: scorer.name for id, scorer in self._scorers.items()}
+        return PadNotes(self.code, self._guard.spent, phones, model.draft)

@@ -4,8 +4,6 @@ from functools import partial
 
 import trio
 
-from hand_cli.present.coach.trend import review_key
-from hand_cli.present.listing import Listed
 from hand_cli.ui.web.app import WebApp
 from hand_p2p.tasks import background
 
@@ -19,20 +17,20 @@ async def review_for_trends(app: WebApp) -> None:
 
 
 async def _review_awaited(app: WebApp) -> None:
-    from hand_cli.saved.losses import losses_in  # Slow to import.
+    from hand_p2p.library.losses import losses_in  # Slow to import.
 
     while game := _awaited(app):
-        work = partial(losses_in, app.launch.options.home, game, trio.from_thread.check_cancelled)
+        work = partial(losses_in, app.launch.library, *game, trio.from_thread.check_cancelled)
         losses = await trio.to_thread.run_sync(work, abandon_on_cancel=True)
-        app.losses = {**app.losses, review_key(game): losses}
+        app.losses = {**app.losses, game[0]: losses}
         app.changed.notify()
 
 
-def _awaited(app: WebApp) -> Listed | None:
+def _awaited(app: WebApp) -> tuple[str, str] | None:
     """None while a game is in play here, which must have the processor."""
     if app.asides and app.asides.is_in_play:
         return None
-    pages = (each.league_shown[1] for each in app.visitors if each.league and each.league_shown)
+    pages = (each.league_shown for each in app.visitors if each.league and each.league_shown)
     trends = (page.person.trend for page in pages if page.person and page.person.trend)
-    keys = {key for trend in trends for key in trend.awaited} - app.losses.keys()
-    return next((g for g in app.home.games or () if review_key(g) in keys), None) if keys else None
+    awaited = (each for trend in trends for each in trend.awaited)
+    return next((each for each in awaited if each[0] not in app.losses), None)

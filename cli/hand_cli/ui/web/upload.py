@@ -43,8 +43,8 @@ async def take_upload(app: WebApp, socket: ServerConnection) -> None:
 
 async def _open(app: WebApp, socket: ServerConnection, offer: _Offer) -> str:
     """The rest is asked for only if its start and its length could be those of a game."""
-    from hand_cli.saved.bundle import ZIP_BYTES_MAX, ZIP_START, too_large  # Slow to import.
     from hand_p2p.game.audit import check_size
+    from hand_p2p.library.bundle import ZIP_BYTES_MAX, ZIP_START, too_large  # Slow to import.
 
     if app.table or app.pad:
         return app.owner.words.say("browser_drop_at_home")
@@ -73,21 +73,21 @@ async def _open(app: WebApp, socket: ServerConnection, offer: _Offer) -> str:
 
 
 async def _import(app: WebApp, file: Path | Refusal, offer: _Offer) -> str:
-    from hand_cli.saved.bundle import Importer
+    from hand_p2p.library.importing import Importer
 
     words = app.owner.words
     if offer.place == 0 or app.importer is None:
-        app.importer = Importer(app.launch.options.home)
+        app.importer = await trio.to_thread.run_sync(Importer, app.launch.library)
     if app.owner.viewing:
         app.go(None)
     app.notices, app.told = (), [words.say("import_checking", file=quote_file(offer.name))]
     app.changed.notify()
     if isinstance(file, Refusal):
-        app.importer.report.refused.append((offer.name, file.with_traceback(None)))
+        app.importer.refuse(offer.name, file)
     else:
-        await trio.to_thread.run_sync(app.importer.take_file, file, offer.name)
-    report = app.importer.report
-    app.told = [tell_kept(report.counts, words), *tell_refused(report.refused, words)]
+        await trio.to_thread.run_sync(app.importer.take, file, offer.name)
+    report = await trio.to_thread.run_sync(app.importer.report)
+    app.told = [*tell_kept(report, words), *tell_refused(report.refused, words)]
     app.changed.notify()
     return ""
 

@@ -21,7 +21,9 @@ class Visitor:
     pages: dict[int, bool] = field(default_factory=dict)  # Whether each open one is in sight.
     ended: str = ""  # The words for why no more pictures will come.
     league: LeagueChoice | None = None  # While they have it open.
-    league_shown: tuple[object, LeaguePage] | None = None  # With all that it was made from.
+    league_shown: LeaguePage | None = None
+    # By what made it, each picture from the library, after all that it was made from.
+    made: dict[object, tuple[object, object]] = field(default_factory=dict)
     viewing: Viewing | None = None  # A replay, in front of whatever else they would see.
     lesson: Practising | None = None  # Likewise.
 

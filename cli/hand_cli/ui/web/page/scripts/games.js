@@ -4,6 +4,7 @@ import { button, checkbox, closing, dialog, field, icon, iconButton, opens } fro
 import { h } from "./dom.js";
 import { leagueButton } from "./league.js";
 import { send, upload } from "./link.js";
+import { askFirst } from "./questions.js";
 import { state, toast } from "./state.js";
 import { say } from "./words.js";
 
@@ -15,7 +16,8 @@ addEventListener("drop", (event) => {
 });
 
 /** @param {HomePicture} home @param {OwnerPicture} owner */
-export function savedGames({ games, unshown, has_games, search }, { may_bring_back }) {
+export function savedGames({ saved, search }, { may_bring_back }) {
+  const { games = null, unshown = 0, has_games = false, groups = [] } = saved ?? {};
   const more =
     unshown > 0 &&
     h("li", {}, button(say("label_more_games", { count: unshown }), { do: "more_games" }));
@@ -26,7 +28,13 @@ export function savedGames({ games, unshown, has_games, search }, { may_bring_ba
   return h(
     "section.panel.games",
     {},
-    h("div.row", {}, h("h2.grows", {}, say("label_saved")), has_games && leagueButton()),
+    h(
+      "div.row",
+      {},
+      h("h2.grows", {}, say("label_saved")),
+      (has_games || groups.length > 0) && leagueButton(),
+    ),
+    saved && remarks(saved),
     has_games &&
       h("input", {
         ...searching,
@@ -51,8 +59,40 @@ export function savedGames({ games, unshown, has_games, search }, { may_bring_ba
       h("input.unseen", { type: "file", multiple: true, onchange }),
     ),
     has_games && button(say("shelf_export"), opens(exportDialog)),
+    saved && leftGroups(saved.left_groups),
   );
 }
+
+/** @param {SavedGames} saved */
+const remarks = ({ arriving, troubles, namesakes }) => [
+  arriving && h("p.soft", { key: "arriving", role: "status" }, arriving),
+  troubles.map((told) => h("p.banner", { key: told, role: "alert" }, told)),
+  namesakes.map(({ id, told, offer }) =>
+    h(
+      "div.banner.stack",
+      { key: id },
+      h("span", {}, told),
+      button(offer, { do: "move_to_older", group: id }),
+    ),
+  ),
+];
+
+/** @param {GroupPicture[]} groups */
+const leftGroups = (groups) =>
+  groups.length > 0 &&
+  h(
+    "details",
+    { key: "left" },
+    h("summary", {}, say("shelf_left_groups")),
+    groups.map(({ id, name }) =>
+      h(
+        "div.row",
+        { key: id },
+        h("bdi.grows", {}, name),
+        button(say("shelf_keep_again"), { do: "keep_group", group: id, keeps: true }),
+      ),
+    ),
+  );
 
 /** @param {GameRow} row @param {string} scores */
 export const gameFacts = (row, scores, is_refused = false) => [
@@ -87,15 +127,20 @@ function gameRow({ id, row, scores, readable, resumable, may_go_on, is_refused, 
   );
 }
 
-/** @param {string} id */
+/** It stays open when another of the game's files becomes the one that counts.
+ * @param {string} file */
 const gameDialog =
-  (id) =>
+  (file) =>
   (/** @type {Picture} */ { home }) => {
-    const game = home?.games?.find((each) => each.id === id);
-    if (!home || !game) return null;
+    const game = home?.saved?.games.find((each) => each.files.includes(file));
+    if (!home?.saved || !game) return null;
+    const { id } = game;
+    const groups = home.saved.groups;
     const goOn = (/** @type {string} */ label, /** @type {boolean} */ with_real_cards) =>
       button(say(label), closing({ do: "go_on", id, with_real_cards }));
-    const inGroup = (/** @type {Group} */ group) =>
+    const openPad = (/** @type {string} */ label) =>
+      button(say(label), closing({ do: "open_pad", id }));
+    const inGroup = (/** @type {GroupPicture} */ group) =>
       field(
         say("shelf_in_group", { name: group.name }),
         checkbox(game.groups.includes(group.id), (is_in) =>
@@ -105,31 +150,74 @@ const gameDialog =
     return dialog(
       { id: "game", title: game.row.players || game.id },
       h("div", {}, gameFacts(game.row, game.scores, game.is_refused)),
-      game.is_pad && button(say("shelf_open_pad"), closing({ do: "resume", id })),
+      game.is_pad && !game.may_go_on && openPad("shelf_open_pad"),
       game.may_go_on && [
         goOn("shelf_go_on_dealt", false),
-        !game.is_pad && goOn("shelf_go_on_pad", true),
+        game.is_pad ? openPad("shelf_go_on_pad") : goOn("shelf_go_on_pad", true),
         h("small", {}, say("shelf_go_on_about")),
       ],
-      game.scores && [
-        home.groups.filter(({ id }) => id !== game.own_group).map(inGroup),
+      endings(game),
+      game.may_be_in_group && groups.map(inGroup),
+      game.scores &&
         field(
           say("shelf_strike"),
           checkbox(game.is_struck, (is_struck) => send({ do: "strike", id, is_struck })),
         ),
-      ],
       game.may_delete &&
-        button(say("shelf_delete"), closing({ do: "delete", id }), { look: "danger" }),
+        button(say("shelf_delete"), closing(deleting(game, groups)), { look: "danger" }),
     );
   };
 
+/** @param {GamePicture} game @param {GroupPicture[]} groups */
+function deleting(game, groups) {
+  const request = { do: "delete", id: game.id };
+  const names = groups.filter(({ id }) => game.groups.includes(id)).map(({ name }) => name);
+  if (!names.length) return request;
+  const asked = say("shelf_delete_ask", { names: names.join(" · ") });
+  return () => askFirst(asked, say("shelf_delete"), request);
+}
+
+/** @param {GamePicture} game */
+function endings({ id, others, decided }) {
+  const other = (/** @type {OtherEnding} */ { scores, result, ending, file, is_pad, has_turns }) =>
+    h(
+      "li",
+      { key: `${file} ${ending}` },
+      h(
+        "div.grows.stack",
+        {},
+        h("div", {}, h("span.players", {}, scores), h("small", {}, result)),
+        h(
+          "div.row.wraps",
+          {},
+          ending && button(say("shelf_count_ending"), { do: "count_ending", id, ending }),
+          has_turns && button(say("label_replay"), closing({ do: "replay", id: file })),
+          is_pad && button(say("shelf_open_pad"), closing({ do: "open_pad", id: file })),
+        ),
+      ),
+    );
+  return [
+    decided &&
+      h(
+        "div.row",
+        { key: "decided" },
+        h("small.grows", {}, decided),
+        button(say("browser_undo"), { do: "count_ending", id, ending: "" }),
+      ),
+    others.length > 0 && [
+      h("h3", {}, say("shelf_other_endings")),
+      h("ul.list.endings", {}, others.map(other)),
+    ],
+  ];
+}
+
 /** @param {Picture} picture */
 const exportDialog = ({ home }) =>
-  home &&
+  home?.saved &&
   dialog(
     { id: "export", title: say("shelf_export") },
     h("p", {}, say("shelf_export_about")),
-    home.groups.map(({ id, name }) => button(name, closing({ do: "export_all", group: id }))),
+    home.saved.groups.map(({ id, name }) => button(name, closing({ do: "export_all", group: id }))),
     button(say("shelf_export_everything"), closing({ do: "export_all" })),
   );
 

@@ -51,7 +51,7 @@ export function nameField(name) {
 }
 
 /** @param {HomePicture} home @param {OwnerPicture} owner */
-function hero({ solo, differences, games, has_games }, { name }) {
+function hero({ solo, differences, saved }, { name }) {
   const fan = FAN.map((card, place) => bigCard(card, { style: `--place: ${place - 2}` }));
   return h(
     "section.hero",
@@ -86,7 +86,7 @@ function hero({ solo, differences, games, has_games }, { name }) {
         ),
       ),
       h("small", {}, solo, " ", h("b", {}, differences.join(" · "))),
-      games && !has_games && lessonButton(),
+      saved && !saved.has_games && lessonButton(),
     ),
   );
 }

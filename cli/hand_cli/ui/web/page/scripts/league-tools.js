@@ -1,4 +1,5 @@
-// What the computer's owner can change in a league: its seasons, and which names are one person.
+// What the computer's owner can change in a league: its seasons, which names are one person, and
+// its group.
 
 import { button, field, submitting } from "./controls.js";
 import { h } from "./dom.js";
@@ -7,7 +8,7 @@ import { askFirst } from "./questions.js";
 import { say } from "./words.js";
 
 /** @param {LeaguePage} league */
-export const leagueTools = (league) => [seasons(league), joining(league)];
+export const leagueTools = (league) => [seasons(league), joining(league), group(league)];
 
 /** @param {string} told @param {string} label @param {Ask} request */
 const undoable = (told, label, request) =>
@@ -19,7 +20,7 @@ const undoable = (told, label, request) =>
   );
 
 /** @param {LeaguePage} league */
-function seasons({ choice: { circle }, seasons }) {
+function seasons({ choice: { scope }, seasons }) {
   const input = (/** @type {string} */ name, /** @type {string} */ type) =>
     field(say(`league_season_${name}`), h("input", { name, type, required: true }));
   return h(
@@ -28,20 +29,20 @@ function seasons({ choice: { circle }, seasons }) {
     h("summary", {}, say("league_seasons")),
     h(
       "form.stack",
-      { onsubmit: submitting((values) => send({ do: "season", circle, ...values })) },
+      { onsubmit: submitting((values) => send({ do: "season", scope, ...values })) },
       input("name", "text"),
       input("first", "date"),
       input("last", "date"),
       h("button.button", {}, say("league_season_add")),
       seasons.map((name) =>
-        undoable(name, say("league_season_remove"), { do: "season", circle, name }),
+        undoable(name, say("league_season_remove"), { do: "season", scope, name }),
       ),
     ),
   );
 }
 
 /** @param {LeaguePage} league */
-function joining({ choice: { circle }, table: { people }, joined }) {
+function joining({ choice: { scope }, table: { people }, joined }) {
   if (people.length < 2 && !joined.length) return null;
   const names = (/** @type {string} */ name) =>
     field(
@@ -55,7 +56,7 @@ function joining({ choice: { circle }, table: { people }, joined }) {
   const onsubmit = submitting(({ name, under }) =>
     askFirst(say("league_join_ask", { name, under }), say("league_join_do"), {
       do: "join_names",
-      circle,
+      scope,
       name,
       under,
     }),
@@ -73,11 +74,38 @@ function joining({ choice: { circle }, table: { people }, joined }) {
       joined.map(([name, under]) =>
         undoable(say("league_joined", { name, under }), say("league_part"), {
           do: "join_names",
-          circle,
+          scope,
           name,
           under: "",
         }),
       ),
+    ),
+  );
+}
+
+/** @param {LeaguePage} league */
+function group({ choice: { scope }, group_name: name }) {
+  if (!name) return null;
+  const onsubmit = submitting(({ name }) => send({ do: "rename_group", group: scope, name }));
+  const leave = () =>
+    askFirst(say("league_leave_ask", { name }), say("league_leave"), {
+      do: "keep_group",
+      group: scope,
+      keeps: false,
+    });
+  return h(
+    "details",
+    { key: `group ${scope}` },
+    h("summary", {}, say("league_group_tools")),
+    h(
+      "form.stack",
+      { onsubmit },
+      field(
+        say("league_new_name"),
+        h("input", { name: "name", dir: "auto", placeholder: name, required: true }),
+      ),
+      h("button.button", {}, say("league_rename")),
+      button(say("league_leave"), leave, { look: "danger" }),
     ),
   );
 }

@@ -20,9 +20,9 @@ const showing = ({ choice }, changes) => ({ do: "league", choice: { ...choice, .
 /** @param {LeaguePage} league @param {boolean} mayChange */
 export function leagueDialog(league, mayChange) {
   if (league.person) return personDialog(league, league.person);
-  const { choice, circles, periods, table } = league;
+  const { choice, scopes, periods, table } = league;
   const { heads, rows, wins } = table;
-  /** @param {"circle" | "period"} key @param {string[][]} options */
+  /** @param {"scope" | "period"} key @param {string[][]} options */
   const chooser = (key, options) => {
     const label = say(`league_${key}`);
     const pairs = /** @type {[string, string][]} */ (options);
@@ -39,12 +39,13 @@ export function leagueDialog(league, mayChange) {
   return dialog(
     {
       id: "league",
-      title: circles.length > 1 ? say("league_title") : league.title,
+      title: scopes.length > 1 ? say("league_title") : league.title,
       wide: true,
       close: { do: "league", choice: null },
     },
-    chooser("circle", circles),
+    chooser("scope", scopes),
     chooser("period", periods),
+    table.arriving && h("p.banner", { role: "status" }, table.arriving),
     league.champion && h("p.banner", {}, league.champion),
     rows.length > 0 && grid(league, heads, ({ figures }) => figures.map((n) => signed(n))),
     h("small", {}, table.notes.join(" ")),

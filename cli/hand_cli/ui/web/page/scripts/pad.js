@@ -50,6 +50,13 @@ export function padScreen(picture, pad) {
       { role: "log" },
       pad.changes.map((line) => h("small", {}, line)),
     ),
+    pad.uncounted.length > 0 &&
+      h(
+        "details.uncounted",
+        { key: "uncounted" },
+        h("summary", {}, say("browser_pad_uncounted")),
+        pad.uncounted.map((line) => h("small", {}, line)),
+      ),
   );
   return h(
     "main.hall.pad",

@@ -101,11 +101,8 @@ interface HomePicture {
   nearby: NearbyPicture[];
   roles: ("join" | "take_seat" | "watch")[];
   trouble: string;
-  games: GamePicture[] | null;
-  unshown: number;
   search: string;
-  has_games: boolean;
-  groups: Group[];
+  saved: SavedGames | null;
 }
 
 interface NearbyPicture {
@@ -126,8 +123,20 @@ interface Advert {
   version: number;
 }
 
+interface SavedGames {
+  games: GamePicture[];
+  unshown: number;
+  has_games: boolean;
+  arriving: string;
+  troubles: string[];
+  groups: GroupPicture[];
+  left_groups: GroupPicture[];
+  namesakes: Namesake[];
+}
+
 interface GamePicture {
   id: string;
+  files: string[];
   row: GameRow;
   readable: boolean;
   resumable: boolean;
@@ -136,9 +145,11 @@ interface GamePicture {
   may_go_on: boolean;
   is_pad: boolean;
   is_struck: boolean;
-  own_group: string;
   groups: string[];
+  may_be_in_group: boolean;
   may_delete: boolean;
+  others: OtherEnding[];
+  decided: string;
 }
 
 interface GameRow {
@@ -149,9 +160,24 @@ interface GameRow {
   result: string;
 }
 
-interface Group {
+interface OtherEnding {
+  scores: string;
+  result: string;
+  ending: string;
+  file: string;
+  has_turns: boolean;
+  is_pad: boolean;
+}
+
+interface GroupPicture {
   id: string;
   name: string;
+}
+
+interface Namesake {
+  id: string;
+  told: string;
+  offer: string;
 }
 
 interface DoorPicture {
@@ -463,7 +489,7 @@ interface ReplayPicture {
   hands: ((string | null)[])[];
   sheet: ScoreSheet;
   rounds: number;
-  carried: number;
+  numbers: number[];
   round: number;
   turn: number;
   turns: number;
@@ -559,6 +585,7 @@ interface PadPicture {
   form: RoundForm | null;
   card_values: [string, number][];
   changes: string[];
+  uncounted: string[];
   needs: [string, string[]][];
   result: GameOutcome | null;
 }
@@ -600,7 +627,7 @@ interface Entered {
 interface LeaguePage {
   title: string;
   choice: LeagueChoice;
-  circles: string[][];
+  scopes: string[][];
   periods: string[][];
   has_real_cards: boolean;
   champion: string;
@@ -609,10 +636,11 @@ interface LeaguePage {
   result: GameOutcome;
   joined: string[][];
   seasons: string[];
+  group_name: string;
 }
 
 interface LeagueChoice {
-  circle: string;
+  scope: string;
   period: string;
   person: string;
   rival: string;
@@ -626,6 +654,7 @@ interface League {
   span: string;
   notes: string[];
   people: string[];
+  arriving: string;
 }
 
 interface LeagueRow {
@@ -651,7 +680,7 @@ interface PlayedGame {
 interface Trend {
   losses: number[];
   told: string;
-  awaited: string[];
+  awaited: string[][];
 }
 
 interface StoryLine {

@@ -56,12 +56,9 @@ export function replayScreen(replay) {
 }
 
 /** @param {ReplayPicture} replay */
-function bar({ title, verdict, board, round, rounds, carried, eyes, may_keep }) {
+function bar({ title, verdict, board, round, numbers: rows, eyes, may_keep }) {
   /** @type {[number, string][]} */
-  const numbers = Array.from({ length: rounds }, (_, index) => [
-    index,
-    say("label_round_number", { number: carried + index + 1 }),
-  ]);
+  const numbers = rows.map((number, index) => [index, say("label_round_number", { number })]);
   /** @type {[number | null, string][]} */
   const views = board.seats.map(({ name }, seat) => [seat, say("label_eyes_of", { name })]);
   return h(

@@ -1,0 +1,52 @@
+"""The pictures whose making takes longer the more games there are. They are made off the event
+loop, and again only when what they are made from has changed."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import TypeVar, TypeVarTuple, cast
+
+import trio
+from msgspec import Struct
+
+from hand_cli.present.pictures.league import LeaguePage, league_page
+from hand_cli.present.pictures.saved_games import SavedGames, saved_games
+from hand_cli.ui.web.app import WebApp
+from hand_cli.ui.web.visitors import Visitor
+from hand_p2p.library.snapshot import Snapshot
+
+_T = TypeVar("_T")
+_Facts = TypeVarTuple("_Facts")
+
+
+class FromLibrary(Struct, frozen=True):
+    saved: SavedGames | None = None
+    league: LeaguePage | None = None
+    members: list[str] = []  # Of the group that is playing.
+
+
+async def from_library(app: WebApp, visitor: Visitor) -> FromLibrary:
+    if (snapshot := app.launch.library.snapshot) is None:
+        return FromLibrary()
+    signs, words, home = app.signs_for(visitor), visitor.words, app.home
+    saved, league, members = None, None, list[str]()
+    if visitor is app.owner and app.is_list_current:
+        saved = await _made(visitor, saved_games, snapshot, home.search, home.shown, signs, words)
+    if visitor.league and (scopes := app.scopes_for(visitor)):
+        now = datetime.now().astimezone().replace(minute=0, second=0, microsecond=0)
+        facts = (snapshot, visitor.league, scopes, now, signs, words, app.losses)
+        league = visitor.league_shown = await _made(visitor, league_page, *facts)
+    seat = app.seat_of(visitor)
+    if app.group and (app.pad or (seat and seat.scene.is_at_door)):
+        members = await _made(visitor, _members, snapshot, app.group)
+    return FromLibrary(saved, league, members)
+
+
+async def _made(visitor: Visitor, make: Callable[[*_Facts], _T], *facts: *_Facts) -> _T:
+    if visitor.made.get(make, (None, None))[0] != facts:
+        visitor.made[make] = facts, await trio.to_thread.run_sync(make, *facts)
+    return cast(_T, visitor.made[make][1])
+
+
+def _members(snapshot: Snapshot, group: str) -> list[str]:
+    leagues = snapshot.leagues
+    return leagues.members(group).latest_first(leagues.counted_in(group))

@@ -1,1 +1,0 @@
-"""What outlasts an evening: a group's book, the score pad, and a score to go on from. No I/O."""

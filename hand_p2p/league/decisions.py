@@ -1,0 +1,190 @@
+"""What someone at this laptop can decide about games and groups, as the records that say it.
+
+Each can be undone by another. Each raises a `Refusal` if it cannot be done.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import date
+
+from msgspec.structs import replace
+
+from hand_p2p.league.consent import Mark
+from hand_p2p.league.leagues import FRIENDS, HeldGame, Leagues, LeagueScope, ledger_id
+from hand_p2p.league.ledger import (
+    NO_DATE,
+    OWN,
+    Counted,
+    Fact,
+    Group,
+    Joined,
+    Named,
+    Played,
+    Record,
+    Season,
+    Stood,
+    Struck,
+    TakenOut,
+    UsualRules,
+    undoing,
+)
+from hand_p2p.league.names import name_key
+from hand_p2p.league.whole_game import WholeGame
+from hand_p2p.rules.house import Rules
+from hand_p2p.rules.refusal import Refusal
+
+
+@dataclass
+class Writes:
+    """Each is paired with the ledger that it goes in."""
+
+    decided: list[tuple[str, Record]] = field(
+        default_factory=list
+    )  # To be given a time and a name.
+    copied: list[tuple[str, Record]] = field(default_factory=list)  # To be written as they are.
+    marks: list[tuple[str, Mark, str]] = field(default_factory=list)
+
+    def signed(self, by: str, at: int) -> list[tuple[str, Record]]:
+        decided = (
+            (ledger, replace(record, by=by, at=NO_DATE if isinstance(record, Played) else at))
+            for ledger, record in self.decided
+        )
+        return [*self.copied, *decided]
+
+    def __ior__(self, other: "Writes") -> "Writes":
+        self.decided += other.decided
+        self.copied += other.copied
+        self.marks += other.marks
+        return self
+
+
+def deciding(ledgers: Iterable[str], records: Iterable[Record]) -> Writes:
+    listed = list(records)
+    return Writes([(ledger, record) for ledger in ledgers for record in listed])
+
+
+def held_game(leagues: Leagues, id: str) -> HeldGame:
+    """The game that has a part with this id."""
+    if (held := leagues.with_part(id)) is None:
+        raise Refusal("game_not_found", text=id[:8])
+    return held
+
+
+def noting(leagues: Leagues, facts: Iterable[Fact], group: str = OWN) -> Writes:
+    """Every laptop that knows a fact writes the same record, wherever the game is."""
+    writes = Writes()
+    for fact in facts:
+        held = leagues.with_part(fact.game)
+        ledgers = {OWN, group, *(held.groups if held else ())}
+        writes.copied += [(ledger, fact) for ledger in sorted(ledgers)]
+    return writes
+
+
+def strike(leagues: Leagues, id: str, is_struck: bool) -> Writes:
+    held = held_game(leagues, id)
+    if not is_struck:
+        return _undoing(leagues, [OWN, *held.groups], held.game, Struck)
+    return deciding(held.groups or [OWN], (Struck(game=each) for each in held.game.ids))
+
+
+def count_ending(leagues: Leagues, id: str, ending: str) -> Writes:
+    """With no ending, what was decided is undone, and the rules choose again."""
+    held = held_game(leagues, id)
+    if not ending:
+        return _undoing(leagues, leagues.ledger_ids, held.game, Counted, Stood)
+    if held.game.score.sheet.over and held.game.score.key == ending:
+        return Writes()
+    for branch in held.game.other_endings:
+        if branch.key == ending:
+            return deciding([OWN, *held.groups], [Counted(game=branch.last.id, ending=ending)])
+    raise Refusal("question_gone")
+
+
+def put_in(leagues: Leagues, id: str, group: str) -> Writes:
+    """What is known of the game goes with it, and one that was struck out stays out."""
+    held, ledger = held_game(leagues, id), leagues.ledger_of(group)
+    if not held.game.score.is_among_friends:
+        raise Refusal("group_needs_two_people")
+    ids, writes = held.game.ids, _undoing(leagues, [group], held.game, TakenOut)
+    writes.marks += [(group, "given", each) for each in ids]
+    writes.copied += [(group, r) for r in leagues.all_ledgers.about(ids) if isinstance(r, Fact)]
+    listed = {record.game for record in ledger.about(ids) if isinstance(record, Played)}
+    writes |= deciding([group], (Played(game=each) for each in ids if each not in listed))
+    if held.is_struck and group not in held.groups:
+        writes |= deciding([group], (Struck(game=each) for each in ids))
+    return writes
+
+
+def take_out(leagues: Leagues, id: str, group: str) -> Writes:
+    held = held_game(leagues, id)
+    ids, writes = held.game.ids, Writes()
+    if group in held.groups:
+        writes |= deciding([group], (TakenOut(game=each) for each in ids))
+        if held.groups[group].is_struck:
+            writes |= deciding([OWN], (Struck(game=each) for each in ids))
+    writes.marks += [(group, "withheld", each) for each in ids]
+    return writes
+
+
+def join(leagues: Leagues, scope: LeagueScope, name: str, under: str) -> Writes:
+    """With `under` empty, the name stands alone again."""
+    members = leagues.members(scope)
+    if not under:
+        return deciding([ledger_id(scope)], members.parting(name))
+    games = leagues.counted_in(scope if ledger_id(scope) else FRIENDS)
+    return deciding([ledger_id(scope)], members.joining(name, under, games))
+
+
+def add_season(
+    leagues: Leagues, scope: LeagueScope, name: str, days: tuple[date, date], offset_minutes: int
+) -> Writes:
+    if days[0] > days[1]:
+        raise Refusal("season_ends_first")
+    season = Season(name=name, first=days[0], last=days[1], offset_minutes=offset_minutes)
+    return deciding([ledger_id(scope)], [season])
+
+
+def remove_season(leagues: Leagues, scope: LeagueScope, name: str) -> Writes:
+    seasons = leagues.ledger_of(scope).every(Season)
+    named = (season for season in seasons if name_key(season.name) == name_key(name))
+    return deciding([ledger_id(scope)], undoing(named))
+
+
+def set_usual_rules(leagues: Leagues, group: str, rules: Rules) -> Writes:
+    is_new = leagues.ledger_of(group).rules != rules
+    return deciding([group] if is_new else [], [UsualRules(rules=rules)])
+
+
+def name_group(leagues: Leagues, group: Group) -> Writes:
+    """This makes a group, or renames it."""
+    is_new = leagues.ledger_of(group.id).name != group.name
+    return deciding([group.id] if is_new else [], [Named(name=group.name)])
+
+
+def put_in_from(leagues: Leagues, scope: LeagueScope, group: str) -> Writes:
+    """Another group's games, or those among friends that are in none, and the names that were
+    joined in them."""
+    writes, names = Writes(), set[str]()
+    for held in leagues.games:
+        if (theirs := held.groups.get(scope)) is not None:
+            is_wanted = theirs.may_send and theirs.game.parts == held.game.parts
+        else:
+            is_wanted = scope == FRIENDS and not held.groups and not leagues.was_taken_out(held)
+        if is_wanted and held.game.score.is_among_friends:
+            writes |= put_in(leagues, held.game.ids[0], group)
+            names |= {name_key(p.name) for table in held.game.score.seatings for p in table}
+    members, joins = leagues.members(scope), leagues.ledger_of(scope).every(Joined)
+    players = {name_key(members.member(name)) for name in names}
+    theirs_too = (
+        j for j in joins if {name_key(j.name), name_key(members.member(j.name))} & players
+    )
+    writes.copied += [(group, each) for each in theirs_too]
+    return writes
+
+
+def _undoing(leagues: Leagues, ledgers: Iterable[str], game: WholeGame, *kinds: type) -> Writes:
+    writes = Writes()
+    for ledger in ledgers:
+        about = leagues.ledger_of(ledger).about(game.ids)
+        writes |= deciding([ledger], undoing(each for each in about if isinstance(each, kinds)))
+    return writes

@@ -1,0 +1,124 @@
+"""The files in a zip or a folder, without what a file manager has added to them."""
+
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
+
+from hand_p2p.peer.exchange.messages import PARCEL_BYTES_MAX
+from hand_p2p.rules.refusal import Refusal
+
+MIB = 1024 * 1024
+ZIP_START = b"PK"
+ZIP_BYTES_MAX = 4096 * MIB  # Packed, and unpacked too.
+GAMES_MAX = 10_000  # Each part of a game counts as one.
+ENTRIES_MAX = GAMES_MAX + 200
+# macOS adds a second entry for each file, and a long folder name to every one.
+_DIRECTORY_BYTES_MAX = 6 * MIB
+_CLUTTER = ("desktop.ini", "thumbs.db", "__macosx", "$recycle.bin", "system volume information")
+# A whole folder of a player's own may be imported. These hold secrets, or what they threw away.
+_NOT_GAMES = ("seats", "deleted", "set-aside", "evidence")
+_OWN_FILES = ("last-setup.json", "phones.json")
+_ENDINGS = (".handlog", ".json", ".book", ".games", ".left", ".zip")
+_BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
+
+
+class Packed(Struct, frozen=True):
+    path: str  # As an error names it.
+    read: Callable[[], bytes]  # Raises a `Refusal`.
+
+    @property
+    def name(self) -> str:
+        return _parts(self.path)[-1]
+
+
+@contextmanager
+def files_in_zip(path: Path) -> Iterator[list[Packed]]:
+    with _Zip(path) as file, file.opened() as bundle:
+        entries = [each for each in bundle.infolist() if not _is_clutter(each.filename)]
+        sizes = (each.file_size for each in entries if each.file_size <= PARCEL_BYTES_MAX)
+        if len(entries) > ENTRIES_MAX or sum(sizes) > ZIP_BYTES_MAX:
+            raise too_large()
+        yield [Packed(entry.filename, partial(_unpack, bundle, entry)) for entry in entries]
+
+
+def files_in_folder(folder: Path) -> list[Packed]:
+    """Only those whose names could be a game's or a group's."""
+    from hand_p2p.saved import read_game_file  # Slow to import.
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    found = []
+    for place, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(f for f in folders if f not in _NOT_GAMES and not _is_clutter(f))
+        for path in (Path(place, name) for name in sorted(names) if not _is_clutter(name)):
+            ending = path.suffix.lower()
+            if ending in _ENDINGS and path.name not in _OWN_FILES and path.is_file():
+                read = read_game_file if ending == ".handlog" else _read_small
+                found.append(Packed(str(path.relative_to(folder)), partial(read, path)))
+    return found
+
+
+def too_large() -> Refusal:
+    return Refusal("zip_too_large", games=GAMES_MAX, limit=ZIP_BYTES_MAX // 1024**3)
+
+
+class _Zip(io.FileIO):
+    """`ZipFile` reads the whole list of entries at once, however long the file says that it is."""
+
+    _is_opening = False
+
+    def opened(self) -> zipfile.ZipFile:
+        self._is_opening = True
+        try:
+            return zipfile.ZipFile(self)
+        except _BROKEN:
+            raise Refusal("zip_damaged") from None
+        finally:
+            self._is_opening = False
+
+    def read(self, size: int | None = -1) -> bytes:
+        if self._is_opening and (size or 0) > _DIRECTORY_BYTES_MAX:
+            raise too_large()
+        return super().read(size)
+
+
+def _parts(path: str) -> list[str]:
+    return path.replace("\\", "/").split("/")  # Some of Windows' tools write a backslash.
+
+
+def _is_clutter(path: str) -> bool:
+    parts = _parts(path.lower())
+    return not parts[-1] or parts[-1].startswith(".") or any(part in _CLUTTER for part in parts)
+
+
+def _unpack(bundle: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    # No path from a zip is ever written to, but one that climbs is not to be trusted.
+    path = PurePosixPath(entry.filename.replace("\\", "/"))
+    if path.is_absolute() or ".." in path.parts or ":" in entry.filename[:2]:
+        raise Refusal("zip_path_climbs")
+    check_size(entry.file_size)
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise Refusal("zip_damaged")  # The other methods cannot be held to a size.
+    try:
+        with bundle.open(entry) as file:
+            return file.read(entry.file_size + 1)
+    except (*_BROKEN, OSError):
+        raise Refusal("zip_damaged") from None
+
+
+def _read_small(path: Path) -> bytes:
+    check_size(path.stat().st_size)
+    return path.read_bytes()
+
+
+def check_size(size: int) -> None:
+    if size > PARCEL_BYTES_MAX:
+        raise Refusal("file_too_large", limit=PARCEL_BYTES_MAX // MIB)

@@ -1,0 +1,58 @@
+"""Deleting a game, and bringing it back. Its files only move, to the folder `deleted`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import Struct
+
+from hand_p2p.disk import lock_seat
+from hand_p2p.home import seat_path, seats_folder
+from hand_p2p.league import decisions
+from hand_p2p.league.decisions import Writes
+from hand_p2p.league.ledger import OWN
+from hand_p2p.library.copies import free_path
+from hand_p2p.library.library import Library
+
+_BESIDE_A_SEAT = (".seat", ".notes", ".work", ".lobby", ".pad")
+
+
+class Deleted(Struct, frozen=True):
+    moves: tuple[tuple[Path, Path], ...]  # Where each file was, and where it is.
+    ids: tuple[str, ...]
+    groups: tuple[str, ...]
+
+
+def delete(library: Library, by: str, file_name: str) -> Deleted:
+    """It is taken out of its groups, and marked here so that it is not fetched again."""
+    library.refresh()
+    with library.writing(), ExitStack() as locks:
+        snapshot, home = library.publish(), library.home
+        entry = snapshot.entry(file_name)
+        ids = entry.game.ids if entry.game else ()
+        seats = [seat_path(home, log) for log in entry.files or (entry.path,)]
+        beside = [seat.with_suffix(ending) for seat in seats for ending in _BESIDE_A_SEAT]
+        for seat in (seat for seat in seats if seat.with_suffix(".lock").exists()):
+            locks.callback(lock_seat(seat).release)  # It is refused while it is being played.
+        writes = Writes(marks=[(OWN, "withheld", id) for id in ids])
+        for group in entry.groups:
+            writes |= decisions.take_out(snapshot.leagues, ids[0], group)
+        library.write(writes, by)
+        moves = []
+        for path in filter(Path.exists, (*beside, *entry.files)):
+            # A seat's secret stays in the one folder that is never shared.
+            folder = (seats_folder(home) if path in beside else home) / "deleted"
+            folder.mkdir(exist_ok=True)
+            moves.append((path, path.replace(free_path(folder, path))))
+    library.refresh()
+    return Deleted(tuple(moves), ids, entry.groups)
+
+
+def bring_back(library: Library, by: str, deleted: Deleted) -> None:
+    with library.writing():
+        for was, now in deleted.moves:
+            if now.exists() and not was.exists():
+                now.replace(was)
+        library.write(Writes(marks=[(OWN, "given", id) for id in deleted.ids]))
+    library.refresh()
+    for group in deleted.groups:
+        library.decide(by, decisions.put_in, deleted.ids[0], group)

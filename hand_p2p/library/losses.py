@@ -1,0 +1,49 @@
+"""What the people in each saved game lost by the coach's estimate. A game is reviewed once."""
+
+import logging
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+
+import msgspec
+
+from hand_p2p.bots.coach.review import review_round
+from hand_p2p.disk import write_whole
+from hand_p2p.league.standings import GameLosses
+from hand_p2p.league.whole_replay import seated_for_move
+from hand_p2p.library.library import Library
+from hand_p2p.library.opening import open_whole
+from hand_p2p.rules.refusal import Refusal
+
+_CACHE_NAME = "losses.cache"
+
+
+def losses_in(
+    library: Library, review_key: str, head: str, between_turns: Callable[[], object]
+) -> GameLosses:
+    """Slow, the first time. A file that no longer opens has none."""
+    # Another network would give other estimates, which could not share a chart with these.
+    network = zlib.crc32(files("hand_p2p.bots").joinpath("experience.json").read_bytes())
+    cache, key = library.home / _CACHE_NAME, f"{network} {review_key}"
+    known: dict[str, GameLosses] = {}
+    with suppress(OSError, ValueError, msgspec.DecodeError):  # A lost cache costs only time.
+        known = msgspec.json.decode(cache.read_bytes(), type=dict[str, GameLosses])
+    if key not in known and (copy := library.copies.get(head)):
+        try:
+            known[key] = _review(library, copy.path, between_turns)
+            write_whole(cache, msgspec.json.encode(known), is_synced=False)
+        except (OSError, Refusal) as error:
+            logging.getLogger(__name__).info("A game's losses were not saved: %s", error)
+    return known.get(key, {})
+
+
+def _review(library: Library, path: Path, between_turns: Callable[[], object]) -> GameLosses:
+    saved, found = open_whole(library, path, verify=False), GameLosses()
+    for number, round in enumerate(saved.replay.record.rounds):
+        players = seated_for_move(saved, number, len(round.turns))
+        people = [seat for seat, player in enumerate(players) if player.is_human]
+        review = review_round(saved.replay.positions(number), people, between_turns)
+        found[saved.replay.row_of(number)] = list(map(review.loss_of, range(len(players))))
+    return found

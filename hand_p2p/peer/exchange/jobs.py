@@ -1,0 +1,100 @@
+"""What a peer asks of its own library, and the answers."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from hand_p2p.league.ledger import Group, Left
+from hand_p2p.league.score_so_far import ScoreSoFar
+from hand_p2p.peer.exchange.messages import Subject
+from hand_p2p.rules.refusal import Refusal
+from hand_p2p.rules.sheet import Sheet
+
+
+class AtTable(Struct, frozen=True, kw_only=True):
+    """All that the library needs to know of where this computer is."""
+
+    id: str = ""  # Once play has started.
+    ending: Sheet | None = None  # Once it has ended.
+    is_seated: bool = False
+    group: Group | None = None
+    earlier: str = ""  # The part that it goes on from.
+    # Of that game, this computer may send nothing, the parts up to that one, or all that it has.
+    sends: Literal["nothing", "earlier", "all"] = "nothing"
+    renamed: tuple[tuple[str, int, str], ...] = ()  # The start of a table's id, a seat, a new name.
+
+    @property
+    def in_play(self) -> str:
+        """The part that is still being written, and so is left out of the exchange."""
+        return "" if self.ending else self.id
+
+
+class UncountedEnding(Struct, frozen=True):
+    key: str
+    why: Refusal
+
+
+class Look(Struct, frozen=True):
+    table: AtTable
+
+
+class Holdings(Struct, frozen=True):
+    is_kept: bool | None  # The table's group. None until the owner has said.
+    catalogues: dict[Subject, bytes]
+    latest: ScoreSoFar | Refusal | None  # Of the earlier game. A refusal if it is over.
+    uncounted: UncountedEnding | None
+    renames: tuple[tuple[str, str], ...]  # An old name and a new one, which could be joined.
+
+
+class Compare(Struct, frozen=True):
+    table: AtTable
+    subject: Subject
+    catalogue: bytes
+
+
+class ReadCopy(Struct, frozen=True):
+    table: AtTable
+    subject: Subject
+    head: str
+
+
+class KeepCopy(Struct, frozen=True):
+    """It is checked first."""
+
+    table: AtTable
+    subject: Subject
+    id: str
+    data: bytes
+
+
+class KeepGroup(Struct, frozen=True):
+    group: Group
+    keeps: bool
+
+
+class NoteLeavers(Struct, frozen=True):
+    table: AtTable
+    leavers: tuple[Left, ...]
+
+
+class CountEnding(Struct, frozen=True):
+    table: AtTable
+    by: str
+    ending: str
+
+
+class JoinNames(Struct, frozen=True):
+    table: AtTable
+    by: str
+    rename: tuple[str, str]
+
+
+class Done(Struct, frozen=True):
+    refusal: Refusal | None = None
+    lacking: tuple[tuple[str, str], ...] = ()  # After `Compare`: the ids and heads to fetch.
+    data: bytes = b""  # After `ReadCopy`.
+
+
+Note = KeepGroup | NoteLeavers | CountEnding | JoinNames  # These are written even at a quit.
+Job = Look | Compare | ReadCopy | KeepCopy | Note
+Result = Holdings | Done
