@@ -48,7 +48,7 @@ def meeting():
         for log in logs:
             Library(homes / "0").decide("Ali", put_in, table_in(log).hex(), THURSDAY.id)
         busy, fetched = _turn_seconds(homes / "0", homes / "new")
-    assert 1 < fetched < 1000, "The exchange must last as long as the turns do."
+    assert 1 < fetched < 1000, f"The exchange must last as long as the turns do: {fetched}"
     note = f"{busy * 1000:.0f} ms against {quiet * 1000:.0f} ms; {fetched} games came meanwhile"
     yield "A draw during a full exchange, over a quiet one", busy / quiet, "<=", 1.5, note
 

@@ -42,8 +42,12 @@ async def from_library(app: WebApp, visitor: Visitor) -> FromLibrary:
 
 
 async def _made(visitor: Visitor, make: Callable[[*_Facts], _T], *facts: *_Facts) -> _T:
+    def make_again() -> None:
+        # Here, because letting go of the last snapshot is work too.
+        visitor.made[make] = facts, make(*facts)
+
     if visitor.made.get(make, (None, None))[0] != facts:
-        visitor.made[make] = facts, await trio.to_thread.run_sync(make, *facts)
+        await trio.to_thread.run_sync(make_again)
     return cast(_T, visitor.made[make][1])
 
 
