@@ -19,7 +19,8 @@ from hand_p2p.library.checker import Examined
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.text import NAME_CHARS_MAX, clean_text
 
-JOINED_NAMES, RENAMED = NAME_FILES = ("joined-names.json", "renamed.json")
+JOINED_NAMES = "joined-names.json"
+NAME_FILES = (JOINED_NAMES, "renamed.json")
 # A folder or a zip that lacks this file is from a release in which every ending counted. It lists
 # the games from that time whose endings have yet to be written down.
 MARKER = "migration.json"

@@ -1,4 +1,4 @@
-"""A group of 1,000 games: what a meeting costs, and whether an exchange slows a turn."""
+"""A large group: what a meeting costs, and whether an exchange slows a turn."""
 
 import shutil
 import tempfile
@@ -19,6 +19,7 @@ from tests.league.scores import THURSDAY, keep, pad
 from tests.peer.exchange.test_exchanging import meet
 from tests.simulator.curves import toy_curve
 
+GAMES = 5000
 REAL_GAMES = 4  # Dated last, so that they are fetched and checked first.
 
 
@@ -27,7 +28,7 @@ def meeting():
     with tempfile.TemporaryDirectory() as folder:
         homes = Path(folder)
         for laptop in "01":
-            keep(homes / laptop, *map(pad, range(-1000, -REAL_GAMES)))
+            keep(homes / laptop, *map(pad, range(-GAMES, -REAL_GAMES)))
         with toy_curve():
             sent = sum(map(len, meet(homes, 0, 1)[1]))
         yield (
@@ -39,16 +40,12 @@ def meeting():
         )
         quiet, _ = _turn_seconds(homes / "0", homes / "1")
         for number, log in enumerate(logs):
-            (
-                homes
-                / "0"
-                / "games"
-                / f"2026-01-0{number + 1}_2100_{table_in(log).hex()[:8]}.handlog"
-            ).write_bytes(log)
+            name = f"2026-01-0{number + 1}_2100_{table_in(log).hex()[:8]}.handlog"
+            (homes / "0" / "games" / name).write_bytes(log)
         for log in logs:
             Library(homes / "0").decide("Ali", put_in, table_in(log).hex(), THURSDAY.id)
         busy, fetched = _turn_seconds(homes / "0", homes / "new")
-    assert 1 < fetched < 1000, f"The exchange must last as long as the turns do: {fetched}"
+    assert 1 < fetched < GAMES, f"The exchange must last as long as the turns do: {fetched}"
     note = f"{busy * 1000:.0f} ms against {quiet * 1000:.0f} ms; {fetched} games came meanwhile"
     yield "A draw during a full exchange, over a quiet one", busy / quiet, "<=", 1.5, note
 

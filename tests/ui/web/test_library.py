@@ -1,0 +1,52 @@
+"""The list of games and the league's tools, on the page."""
+
+from playwright.sync_api import expect
+
+from hand_p2p.league.ledger import Group
+from tests.league.scores import THURSDAY, after, keep, pad, results
+
+
+def test_an_ending_is_chosen_a_game_deleted_and_a_group_renamed_and_left(serve, visit):
+    served = serve()
+    home, ali = served.options.home, visit(served.url)
+    paused = pad(1, winners=(2,))
+    keep(home, paused, *(after(paused, pad(2 + seat, winners=(seat,))) for seat in (0, 1)))
+    expect(ali[".saved li"]).to_contain_text(["It has another ending."])
+    first = results(home)
+
+    ali.press("More about this game")
+    ali.press("Count this ending")
+    expect(ali["dialog"]).to_contain_text("chose to count this ending")
+    assert results(home) != first
+    ali.press("Undo")
+    expect(ali["dialog"]).not_to_contain_text("chose to count this ending")
+    assert results(home) == first
+
+    ali.press("Delete")
+    expect(ali["dialog"]).to_contain_text("out of the league of")
+    ali.press("Delete")
+    expect(ali[".saved li"]).to_have_count(0)
+    assert not results(home)
+    ali.press("Undo")
+    expect(ali[".saved li"]).to_contain_text(["It has another ending."])
+    assert results(home) == first
+
+    keep(home, pad(9, group=Group("b" * 32, THURSDAY.name)))
+    expect(ali[".games .banner"]).to_contain_text("Two groups have one name")
+    ali.tap(".games .banner button")
+    expect(ali[".games .banner"]).to_have_count(0)
+    assert results(home)["Ali"][0] == 2
+
+    ali.press("League")
+    ali.tap(ali.page.get_by_text("Rename or leave the group"))
+    ali.page.get_by_label("New name").fill("الخميس")
+    ali.press("Rename")
+    expect(ali["#league"]).to_contain_text("الخميس")
+    ali.press("Leave the group")
+    expect(ali["dialog"]).to_contain_text("Its games stay on this computer")
+    ali.press("Leave the group")
+    ali.press("Close")
+    ali.tap(ali.page.get_by_text("Groups that you left"))
+    expect(ali[".saved li"]).to_have_count(2)
+    ali.tap(ali["details .row:has-text('الخميس') button"])
+    expect(ali[".games details bdi"]).to_have_text(["Thursday"])
