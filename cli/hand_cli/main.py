@@ -14,8 +14,9 @@ import typer
 
 from hand_cli import output
 from hand_cli.commands import arena, doctor, games, play, replay, review, rules, solve, verify
-from hand_cli.commands.flags import WrongUsage, flattened, number_flags
+from hand_cli.commands.flags import flattened, number_flags
 from hand_cli.commands.help import HelpfulCommand, HelpfulGroup
+from hand_cli.output import WrongUsage
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import plain
 

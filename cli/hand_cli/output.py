@@ -12,13 +12,20 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
+from rich.cells import cell_len
+
 from hand_cli.present.words import Words
 from hand_cli.settings import system_language
+from hand_p2p.rules.refusal import Refusal
 
 LANGUAGE: ContextVar[str | None] = ContextVar("language", default=None)
 
 _PROSE_COLUMNS_MAX = 100
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e]")
+
+
+class WrongUsage(Refusal):
+    """The command line itself is wrong, so the status is 2."""
 
 
 def spoken() -> Words:
@@ -74,7 +81,6 @@ def show_json(value: object) -> None:
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:
     """Rows as aligned lines, with no borders for a screen reader to spell out."""
-    from rich.cells import cell_len
 
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     return [

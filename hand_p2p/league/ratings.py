@@ -7,6 +7,8 @@ from math import lcm
 from statistics import fmean
 from typing import TypeVar
 
+from openskill.models import PlackettLuce
+
 FIRST_RATING = 1000
 _SCALE = 40
 
@@ -17,7 +19,6 @@ Placing = tuple[float, Sequence[_Who | None]]  # A team's cost and its players. 
 def ratings_after(games: Iterable[Sequence[Placing[_Who]]]) -> dict[_Who, int]:
     """A bot fills its place as a newcomer would. Without it, its partner would seem to have won
     alone against two."""
-    from openskill.models import PlackettLuce  # Slow to import.
 
     model = PlackettLuce()
     first, skills = (model.mu, model.sigma), dict[_Who | None, tuple[float, float]]()

@@ -11,6 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from watchfiles import watch
+
 from hand_p2p.library.checker import CheckerLost, CheckerProcess
 from hand_p2p.library.library import Library
 from hand_p2p.library.migration import NAME_FILES
@@ -97,7 +99,6 @@ class Background:
         return bool(due)
 
     def _watch(self) -> None:
-        from watchfiles import watch  # Slow to import.
 
         has_looked = False
         try:

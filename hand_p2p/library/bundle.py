@@ -11,8 +11,9 @@ from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
-from hand_p2p.peer.exchange.messages import PARCEL_BYTES_MAX
+from hand_p2p.peer.messages.exchange import PARCEL_BYTES_MAX
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.saved import read_game_file
 
 MIB = 1024 * 1024
 ZIP_START = b"PK"
@@ -50,7 +51,6 @@ def files_in_zip(path: Path) -> Iterator[list[Packed]]:
 
 def files_in_folder(folder: Path) -> list[Packed]:
     """Only those whose names could be a game's or a group's."""
-    from hand_p2p.saved import read_game_file  # Slow to import.
 
     def refuse(error: OSError) -> None:
         raise error

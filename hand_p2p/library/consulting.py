@@ -14,36 +14,36 @@ from hand_p2p.league.part import Part
 from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.library.copies import check_is_a_copy, data_of
 from hand_p2p.library.library import Library
-from hand_p2p.peer.exchange import jobs
-from hand_p2p.peer.exchange.jobs import AtTable, Job, Result
-from hand_p2p.peer.exchange.messages import COPIES_MAX, PARCEL_BYTES_MAX, Catalogue, Subject
+from hand_p2p.peer import library_jobs
+from hand_p2p.peer.library_jobs import AtTable, Job, Result
+from hand_p2p.peer.messages.exchange import COPIES_MAX, PARCEL_BYTES_MAX, Catalogue, Subject
 from hand_p2p.rules.refusal import Refusal
 
 
 def consult(library: Library, job: Job) -> Result:
     try:
         match job:
-            case jobs.Look(table):
+            case library_jobs.Look(table):
                 return _look(library, table)
-            case jobs.Compare():
+            case library_jobs.Compare():
                 return _compare(library, job)
-            case jobs.ReadCopy():
-                return jobs.Done(data=_read(library, job))
-            case jobs.KeepCopy():
+            case library_jobs.ReadCopy():
+                return library_jobs.Done(data=_read(library, job))
+            case library_jobs.KeepCopy():
                 _keep(library, job)
-            case jobs.KeepGroup(group, keeps):
+            case library_jobs.KeepGroup(group, keeps):
                 library.keep_group(group, keeps=keeps)
-            case jobs.NoteLeavers(table, leavers):
+            case library_jobs.NoteLeavers(table, leavers):
                 with library.writing():
                     leagues = library.publish().leagues
                     library.write(decisions.noting(leagues, leavers, _kept_group(library, table)))
-            case jobs.CountEnding(table, by, ending):
+            case library_jobs.CountEnding(table, by, ending):
                 library.decide(by, decisions.count_ending, table.id, ending)
-            case jobs.JoinNames(table, by, rename):
+            case library_jobs.JoinNames(table, by, rename):
                 library.decide(by, _joining, _kept_group(library, table), *rename)
     except Refusal as refusal:
-        return jobs.Done(refusal)
-    return jobs.Done()
+        return library_jobs.Done(refusal)
+    return library_jobs.Done()
 
 
 def end_exchange(library: Library) -> None:
@@ -57,7 +57,7 @@ def _kept_group(library: Library, table: AtTable) -> str:
     return table.group.id if table.group and is_ours else OWN
 
 
-def _look(library: Library, table: AtTable) -> jobs.Holdings:
+def _look(library: Library, table: AtTable) -> library_jobs.Holdings:
     end_exchange(library)
     library.refresh()
     with library.lock:
@@ -72,7 +72,7 @@ def _look(library: Library, table: AtTable) -> jobs.Holdings:
         parts = _earlier_parts(leagues, table)
         about = leagues.all_ledgers.about({part.id for part in parts})
         catalogues["game"] = _catalogue(lines_of(r for r in about if isinstance(r, Fact)), [parts])
-    return jobs.Holdings(
+    return library_jobs.Holdings(
         is_kept,
         catalogues,
         _latest(leagues, table.earlier) if table.earlier else None,
@@ -111,7 +111,7 @@ def _earlier_parts(leagues: Leagues, table: AtTable) -> list[Part]:
     return line
 
 
-def _read(library: Library, job: jobs.ReadCopy) -> bytes:
+def _read(library: Library, job: library_jobs.ReadCopy) -> bytes:
     """Nothing, unless it may be sent at this moment."""
     with library.lock:
         changes = library.ledgers.changes
@@ -129,7 +129,7 @@ def _read(library: Library, job: jobs.ReadCopy) -> bytes:
     return data if len(data) <= PARCEL_BYTES_MAX else b""
 
 
-def _compare(library: Library, job: jobs.Compare) -> jobs.Done:
+def _compare(library: Library, job: library_jobs.Compare) -> library_jobs.Done:
     """Take in their records, and say which of their copies to fetch."""
     try:
         theirs = json.decode(job.catalogue, type=Catalogue)
@@ -138,7 +138,7 @@ def _compare(library: Library, job: jobs.Compare) -> jobs.Done:
     records, unknown = read_records(theirs.ledger.encode())
     group = _kept_group(library, job.table) if job.subject == "group" else OWN
     if job.subject == "group" and not group:
-        return jobs.Done()
+        return library_jobs.Done()
     with library.writing():
         if group:
             library.ledgers.add(group, records, mends=not unknown)
@@ -162,7 +162,7 @@ def _compare(library: Library, job: jobs.Compare) -> jobs.Done:
             library.arriving.add(job.subject)
             library.publish()
     refusal = Refusal("ledger_records_refused", count=unknown) if unknown else None
-    return jobs.Done(refusal, lacking=tuple(lacking))
+    return library_jobs.Done(refusal, lacking=tuple(lacking))
 
 
 def _is_unwanted(library: Library, leagues: Leagues, group: str, ids: list[str]) -> bool:
@@ -175,7 +175,7 @@ def _has(library: Library, leagues: Leagues, group: str, id: str, head: str) -> 
     return head in library.copies and (not group or leagues.is_shared(id, group))
 
 
-def _keep(library: Library, job: jobs.KeepCopy) -> None:
+def _keep(library: Library, job: library_jobs.KeepCopy) -> None:
     new = library.examine(job.data)
     if new.part.id != job.id:
         raise Refusal("game_is_another")
@@ -206,16 +206,16 @@ def _latest(leagues: Leagues, id: str) -> ScoreSoFar | Refusal | None:
         return refusal
 
 
-def _doubt(leagues: Leagues, table: AtTable) -> jobs.UncountedEnding | None:
+def _doubt(leagues: Leagues, table: AtTable) -> library_jobs.UncountedEnding | None:
     """About the ending that this table has just reached."""
     held = leagues.with_part(table.id) if table.ending and table.ending.rows else None
     for branch in held.game.other_endings if held else ():
         if held and (branch.last.id, branch.last.sheet) == (table.id, table.ending):
             if held.game.score.sheet.over:
-                return jobs.UncountedEnding(branch.key, Refusal("ending_another_counts"))
+                return library_jobs.UncountedEnding(branch.key, Refusal("ending_another_counts"))
             there = attendance_at(branch, leagues.all_ledgers.about(held.game.ids))
             why = Refusal("ending_does_not_stand", stayed=there.stayed, began=there.began)
-            return jobs.UncountedEnding(branch.key, why)
+            return library_jobs.UncountedEnding(branch.key, why)
     return None
 
 

@@ -17,6 +17,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from hand_p2p.disk import write_whole
+from hand_p2p.game.audit import is_log, read_record
 from hand_p2p.home import can_resume, file_names
 from hand_p2p.league.dates import on_the_wall
 from hand_p2p.league.pad import Pad
@@ -204,7 +205,6 @@ def _without_tail(data: bytes, part: Part) -> bytes:
 
 
 def _steps(data: bytes) -> list[bytes]:
-    from hand_p2p.game.audit import is_log, read_record  # Slow to import.
 
     if is_log(data):
         return read_blocks(data, LOG_MAGIC)[0]

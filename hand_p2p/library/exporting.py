@@ -16,7 +16,7 @@ from hand_p2p.library.ledger_files import Marks, file_name, marks_as_lines
 from hand_p2p.library.library import Library, Progress
 from hand_p2p.library.opening import earlier_parts
 from hand_p2p.library.snapshot import Snapshot
-from hand_p2p.peer.exchange.messages import PARCEL_BYTES_MAX
+from hand_p2p.peer.messages.exchange import PARCEL_BYTES_MAX
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.saved import open_game
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import DecodeError, json, structs
 
+from hand_p2p.game.audit import is_log, table_in
 from hand_p2p.home import date_in
 from hand_p2p.league import decisions
 from hand_p2p.league.consent import Consent
@@ -26,6 +27,7 @@ from hand_p2p.library.imported import Imported
 from hand_p2p.library.ledger_files import FILE_NAME, Marks, name_in, read_marks
 from hand_p2p.library.library import Library, Progress
 from hand_p2p.rules.refusal import Refusal
+from hand_p2p.saved import read_game_file
 
 _DISK_TROUBLES = ("cannot_save", "folder_read_only")
 
@@ -53,7 +55,6 @@ class Importer:
     def take_game(self, source: Path | bytes, name: str = "") -> str:
         """One that the owner has chosen, which may correct a pad or bring a deleted game back.
         Returns the id of its part."""
-        from hand_p2p.saved import read_game_file  # Slow to import.
 
         data = source if isinstance(source, bytes) else read_game_file(source)
         name = name or ("" if isinstance(source, bytes) else source.name)
@@ -214,7 +215,6 @@ class Importer:
 
     def _examine(self, data: bytes, name: str) -> Examined:
         """A log that is here already, byte for byte, need not be checked again."""
-        from hand_p2p.game.audit import is_log, table_in  # Slow to import.
 
         library = self._library
         if is_log(data) and (id := table_in(data).hex()):

@@ -18,6 +18,7 @@ from typing import Concatenate, ParamSpec
 from msgspec.structs import replace
 
 from hand_p2p.disk import Stamp, lock_folder, refusing_disk_errors, stamps_in
+from hand_p2p.game.audit import is_log
 from hand_p2p.home import date_in, seats_folder
 from hand_p2p.league import decisions
 from hand_p2p.league.decisions import Writes
@@ -140,7 +141,6 @@ class Library:
             self.check(file)
 
     def examine(self, data: bytes, *, verify: bool = True) -> Examined:
-        from hand_p2p.game.audit import is_log  # Slow to import.
 
         checker = self.checker if is_log(data) and (verify or self.log_in_play) else None
         return checker.examine(data, verify) if checker else examine(data, verify)

@@ -8,6 +8,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from hand_p2p.game.errors import as_refusal
+from hand_p2p.game.fold import start_chain
+from hand_p2p.game.naming import marked_players
 from hand_p2p.home import (
     date_in,
     first_lobbies,
@@ -98,7 +101,7 @@ def _is_overtaken(part: Part, game: WholeGame) -> bool:
 def has_left(home: Path, log: Path) -> bool:
     with suppress(OSError):
         notes = seat_path(home, log).with_suffix(".notes").read_bytes()
-        from hand_p2p.peer.play.seat_file import SeatNotes  # Slow to import, and seldom needed.
+        from hand_p2p.peer.files.seat_file import SeatNotes  # Slow to import, and seldom needed.
 
         return SeatNotes.decode(notes).has_left
     return False
@@ -128,7 +131,7 @@ def _refused(file: HeldFile) -> GameEntry:
 
 def _lobbies(home: Path) -> Iterator[GameEntry]:
     for log in first_lobbies(home):
-        from hand_p2p.peer.lobby.kept_lobby import KeptLobby  # Slow to import, and seldom needed.
+        from hand_p2p.peer.files.kept_lobby import KeptLobby  # Slow to import, and seldom needed.
 
         path = lobby_path(home, log)
         with suppress(OSError, Refusal):
@@ -142,10 +145,7 @@ def _lobbies(home: Path) -> Iterator[GameEntry]:
 
 
 def _start_of(seat_file: Path) -> Part | None:
-    from hand_p2p.game.errors import as_refusal  # These are slow to import, and seldom needed.
-    from hand_p2p.game.fold import start_chain
-    from hand_p2p.game.naming import marked_players
-    from hand_p2p.peer.play.seat_file import SeatFile
+    from hand_p2p.peer.files.seat_file import SeatFile
 
     try:
         with as_refusal():

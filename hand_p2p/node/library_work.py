@@ -8,7 +8,7 @@ import trio
 from hand_p2p.library.background import Background
 from hand_p2p.library.consulting import consult, end_exchange
 from hand_p2p.peer.events import Consulted, LibraryChanged, LibraryEvent
-from hand_p2p.peer.exchange.jobs import Job, Note
+from hand_p2p.peer.library_jobs import Job, Note
 from hand_p2p.tasks import Signal
 
 

@@ -9,13 +9,13 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.exchange.jobs import Job
-from hand_p2p.peer.lobby.advert import Advert
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
-from hand_p2p.peer.lobby.messages import Arrive
+from hand_p2p.peer.files.kept_lobby import KeptLobby
+from hand_p2p.peer.files.seat_file import SeatFile, SeatNotes
+from hand_p2p.peer.library_jobs import Job
+from hand_p2p.peer.messages.advert import Advert
+from hand_p2p.peer.messages.lobby import Arrive
 from hand_p2p.peer.people.kept import Evening
 from hand_p2p.peer.people.person import ScreenId
-from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.view import View

@@ -7,15 +7,15 @@ from msgspec import Struct
 
 from hand_p2p.peer.addresses import ADDRESSES_MAX, Address, Interface, outward
 from hand_p2p.peer.effects import Effect
-from hand_p2p.peer.exchange.jobs import Job, Result
-from hand_p2p.peer.lobby.advert import Nearby
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
-from hand_p2p.peer.lobby.messages import Arrive, Start
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.files.kept_lobby import KeptLobby
+from hand_p2p.peer.files.seat_file import SeatFile, SeatNotes
+from hand_p2p.peer.library_jobs import Job, Result
+from hand_p2p.peer.messages.advert import Nearby
+from hand_p2p.peer.messages.lobby import Arrive, Start
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.options import Host, Join, Solo, Watch
 from hand_p2p.peer.people.person import ScreenId
 from hand_p2p.peer.people.screens import Sight
-from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes
 from hand_p2p.rules.intents import Intent
 from hand_p2p.rules.moves import Move
 from hand_p2p.rules.refusal import Refusal

@@ -20,17 +20,17 @@ from hand_p2p.peer.effects import (
     WakeAt,
 )
 from hand_p2p.peer.exchange.desk import Desk
-from hand_p2p.peer.exchange.messages import FRAME_START as EXCHANGE_FRAME_START
-from hand_p2p.peer.lobby.advert import Advert, advertised_id
+from hand_p2p.peer.files.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.guest import GuestLobby, Joining
 from hand_p2p.peer.lobby.host import HostLobby
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.party import Party
+from hand_p2p.peer.messages.advert import Advert, advertised_id
+from hand_p2p.peer.messages.exchange import FRAME_START as EXCHANGE_FRAME_START
 from hand_p2p.peer.options import Host, Join, Options, Solo, Watch
 from hand_p2p.peer.people.kept import Evening, restore
 from hand_p2p.peer.people.person import PERSON_ID_BYTES, Person, PersonId
-from hand_p2p.peer.people.requests import Requests
 from hand_p2p.peer.play.playing import REST_OF_STEP_SECONDS, Playing
+from hand_p2p.peer.requests import Requests
 from hand_p2p.peer.scene import Invitation, Scene
 from hand_p2p.peer.stage import Context, Stage
 from hand_p2p.peer.typed import cut_name, player_name

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hand_p2p.league.ledger import Group
 from hand_p2p.league.players import Cheat, Player, ReseatNote
-from hand_p2p.peer.people.motions import Motion, Poll
+from hand_p2p.peer.motions import Motion, Poll
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.round import Round
 from hand_p2p.rules.sheet import Sheet

@@ -13,13 +13,13 @@ from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close, Create, Effect, Fail, Store
 from hand_p2p.peer.events import Arrived, Surroundings, Visited
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
-from hand_p2p.peer.lobby.messages import Start
+from hand_p2p.peer.files.kept_lobby import KeptLobby
+from hand_p2p.peer.files.seat_file import SeatFile, storable
+from hand_p2p.peer.messages.lobby import Start
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.people.kept import KeptPeople, kept_persons
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, Person, PersonId
 from hand_p2p.peer.people.screens import Screens
-from hand_p2p.peer.play.seat_file import SeatFile, storable
 from hand_p2p.rules.intents import HostIntent, Intent
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_p2p.rules.sheet import Sheet

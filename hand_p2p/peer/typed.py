@@ -1,5 +1,6 @@
 """Names, chat and bots' levels as people type them, checked and cleaned."""
 
+from hand_p2p.bots.levels import LEVELS
 from hand_p2p.league.names import name_key, without_blanks
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.typed import choose
@@ -32,6 +33,5 @@ def chat_text(typed: str) -> str:
 
 
 def bot_level(typed: str) -> str:
-    from hand_p2p.bots.levels import LEVELS  # Slow to import, and `--help` has no need of it.
 
     return choose(typed, LEVELS, "unknown_level")

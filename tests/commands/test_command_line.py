@@ -14,7 +14,7 @@ from hand_cli.commands import play
 from hand_cli.nearby.choosing import pick
 from hand_cli.present.home import tables_among
 from hand_cli.settings import load_settings
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_p2p.peer.options import Host, Join, Network, Setup, Solo, Watch
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal

@@ -4,7 +4,7 @@ import trio
 
 from hand_cli.nearby import choosing as finding
 from hand_cli.present.home import Sighting, tables_among
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_p2p.peer.options import Network
 
 

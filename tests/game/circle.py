@@ -4,7 +4,7 @@ from hand_p2p.bots.levels import choose_move
 from hand_p2p.game.fold import start_chain
 from hand_p2p.game.own_seat import OwnSeat
 from hand_p2p.game.terms import Terms
-from hand_p2p.peer.play.match import Match
+from hand_p2p.peer.match import Match
 from hand_p2p.rules.house import make_rules
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.log.encoding import digest, pack

@@ -9,7 +9,7 @@ from zeroconf import ServiceInfo
 from hand_p2p.node.discovery.mdns import read_advert, write_advert
 from hand_p2p.node.discovery.search import SERVICE
 from hand_p2p.peer.addresses import ADDRESSES_MAX, Interface
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_protocol.text import NAME_CHARS_MAX
 
 ADVERT = Advert("3fa9", "Mona", "saudi", seats=4, taken=2, started=True, port=41234)

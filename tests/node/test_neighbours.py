@@ -1,5 +1,5 @@
 from hand_p2p.node.discovery.neighbours import NODES_MAX, Neighbours
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 
 
 def node(port):

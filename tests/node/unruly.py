@@ -11,8 +11,8 @@ import trio
 from hand_p2p.node.net.dial import greet
 from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import dialer_context
-from hand_p2p.peer.lobby.messages import Arrive
-from hand_p2p.peer.people import notes
+from hand_p2p.peer.messages.lobby import Arrive
+from hand_p2p.peer.votes import notes
 from hand_p2p.tasks import background
 from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid

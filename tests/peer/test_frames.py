@@ -17,10 +17,10 @@ from hand_cli.present.words import Words
 from hand_cli.ui.json.events import Events
 from hand_p2p.peer.effects import Show
 from hand_p2p.peer.events import Tick
-from hand_p2p.peer.people.motions import Ballot, Motion
-from hand_p2p.peer.people.notes import ComputerNote, NotesFrame, PersonNote, SignedNote
+from hand_p2p.peer.motions import Ballot, Motion
 from hand_p2p.peer.people.tally import Finisher, GameResult
-from hand_p2p.peer.people.topics import TOPICS
+from hand_p2p.peer.votes.notes import ComputerNote, NotesFrame, PersonNote, SignedNote
+from hand_p2p.peer.votes.topics import TOPICS
 from hand_protocol.errors import Invalid
 from hand_protocol.log.encoding import FRAME_BYTES_MAX, pack, unpack
 from hand_protocol.log.entry import Entry, Step

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from hand_p2p.peer.people import notes
+from hand_p2p.peer.votes import notes
 from hand_protocol.log.encoding import pack, unpack
 from hand_protocol.log.entry import Entry
 from hand_protocol.log.roster import computers

@@ -6,9 +6,9 @@ from pathlib import PurePath
 
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened, LobbyOpened
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
+from hand_p2p.peer.files.kept_lobby import KeptLobby
+from hand_p2p.peer.files.seat_file import SeatFile, SeatNotes
 from hand_p2p.peer.play.reopening import SideFiles, reopened
-from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes
 from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
 from hand_protocol.sync.effects import Append, SetAside
 

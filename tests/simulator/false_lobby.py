@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from hand_p2p.game.terms import Continued
-from hand_p2p.peer.lobby.messages import Start
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.lobby import Start
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.rules.sheet import Row
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.roster import Charter, Holder, computers

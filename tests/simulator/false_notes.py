@@ -1,14 +1,14 @@
 """What a coalition says of its people, and of other people's."""
 
-from hand_p2p.peer.people.motions import NO, Ballot, Motion
-from hand_p2p.peer.people.notes import (
+from hand_p2p.peer.motions import NO, Ballot, Motion
+from hand_p2p.peer.votes.notes import (
     ComputerNote,
     NextTableNote,
     NotesFrame,
     PersonNote,
     SignedNote,
 )
-from hand_p2p.peer.people.topics import TOPICS
+from hand_p2p.peer.votes.topics import TOPICS
 from hand_protocol.log.encoding import pack
 from tests.simulator.links import CODE
 

@@ -7,9 +7,9 @@ reach any screen that is shared. They never learn another's PIN, since those beg
 from functools import partial
 
 from hand_p2p.peer.events import ScreenSeen
-from hand_p2p.peer.people.motions import NO
+from hand_p2p.peer.motions import NO
 from hand_p2p.peer.people.person import OWN_SCREEN
-from hand_p2p.peer.people.topics import TOPICS
+from hand_p2p.peer.votes.topics import TOPICS
 from hand_p2p.rules import intents
 from hand_p2p.rules.moves import Draw
 from tests.simulator import faults

@@ -5,7 +5,7 @@ from random import Random
 from hand_p2p.game.fold import start_chain
 from hand_p2p.library.library import Library
 from hand_p2p.peer.events import Surroundings
-from hand_p2p.peer.lobby.advert import Nearby
+from hand_p2p.peer.messages.advert import Nearby
 from hand_protocol.crypto.secret import Secret
 from tests.simulator.computer import PORT
 from tests.simulator.links import CODE, Links

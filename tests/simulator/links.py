@@ -3,8 +3,8 @@
 import itertools
 
 from hand_p2p.peer.events import Arrived, Frame, LinkClosed, LinkOpened, Visited, VisitFailed
-from hand_p2p.peer.lobby.messages import Start
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.lobby import Start
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.log.encoding import pack
 from hand_protocol.sync.handshake import LINK_VERSION, Refused, read

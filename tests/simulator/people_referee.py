@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 
-from hand_p2p.peer.people.motions import NO
+from hand_p2p.peer.motions import NO
 from hand_p2p.rules.intents import Autoplay, ChoosePin, Leave, Vote
 from hand_protocol.log.roster import computers
 from tests.simulator.promises import require

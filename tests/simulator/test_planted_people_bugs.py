@@ -5,9 +5,9 @@ They are told nothing of the gap.
 
 import pytest
 
-from hand_p2p.peer.people.company import Company
 from hand_p2p.peer.people.pins import Pin
-from hand_p2p.peer.people.topic import Topic
+from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.topic import Topic
 from tests.simulator.promises import BrokenPromise
 from tests.simulator.seeds import simulate
 

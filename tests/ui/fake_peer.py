@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from hand_p2p.league.players import Player
 from hand_p2p.node.seat_channel import SeatChannel
-from hand_p2p.peer.people.motions import Motion
+from hand_p2p.peer.motions import Motion
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import make_rules

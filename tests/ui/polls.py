@@ -1,7 +1,7 @@
 """Questions as a peer would put them to the people in a fake scene, and their answers."""
 
-from hand_p2p.peer.people.motions import Motion, Poll
-from hand_p2p.peer.people.topics import TOPICS
+from hand_p2p.peer.motions import Motion, Poll
+from hand_p2p.peer.votes.topics import TOPICS
 from hand_p2p.rules.intents import Vote
 
 ANSWERS = {"drop": ("yes", "close"), "rejoin": ("yes", "stay")}

@@ -19,7 +19,7 @@ from hand_p2p.library.exporting import export_all
 from hand_p2p.library.importing import Importer
 from hand_p2p.library.opening import latest_score
 from hand_p2p.library.pads import read_pad, save_pad
-from hand_p2p.peer.exchange.messages import FRAME_START
+from hand_p2p.peer.messages.exchange import FRAME_START
 from hand_p2p.peer.options import Setup
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.intents import Leave

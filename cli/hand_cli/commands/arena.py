@@ -4,6 +4,7 @@ import os
 import signal
 from collections.abc import Iterator
 from functools import partial
+from multiprocessing import get_context
 from typing import TYPE_CHECKING, Annotated
 
 from msgspec import structs
@@ -12,6 +13,7 @@ from typer import Argument, Option
 from hand_cli import output
 from hand_cli.commands.flags import HouseFlags, Json, WordsFlags, rules_flag, usage
 from hand_cli.present.words import Words
+from hand_p2p.bots.levels import LEVELS
 from hand_p2p.rules.house import PARTNERS_SEATS, VARIANTS, Rules, make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose
@@ -72,7 +74,6 @@ def arena(
 
 def _lineup(typed: list[str], seats: int | None, rules: Rules) -> tuple[str, ...]:
     from hand_cli.commands.own_bots import is_own, load
-    from hand_p2p.bots.levels import LEVELS
 
     levels = []
     for text in typed or ["hard", "normal"]:
@@ -95,7 +96,6 @@ def _lineup(typed: list[str], seats: int | None, rules: Rules) -> tuple[str, ...
 
 
 def _play(match: "Pairing", count: int, jobs: int | None) -> Iterator["Block"]:
-    from multiprocessing import get_context
 
     from hand_cli.commands.own_bots import play_block
 

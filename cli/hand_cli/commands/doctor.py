@@ -7,6 +7,7 @@ from typer import Exit, Option
 from hand_cli import output
 from hand_cli.commands.flags import Json, WordsFlags, usage
 from hand_cli.present.words import Words
+from hand_p2p.peer.addresses import parse_address
 
 if TYPE_CHECKING:
     from hand_cli.nearby.doctor import Finding
@@ -33,7 +34,6 @@ def doctor(
     import trio
 
     from hand_cli.nearby.doctor import examine, report
-    from hand_p2p.peer.addresses import parse_address
 
     with usage():
         addresses = [parse_address(text) for text in at or ()]

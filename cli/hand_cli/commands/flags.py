@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from typer import Argument, Option
 
 from hand_cli import output
+from hand_cli.output import WrongUsage
 from hand_cli.present.presets import Preset
 from hand_cli.present.words import Words
 from hand_cli.settings import Settings, load_settings, setting_choice
@@ -24,10 +25,6 @@ from hand_p2p.rules.typed import choose, quote, spelled
 
 if TYPE_CHECKING:
     from hand_p2p.library.library import Library
-
-
-class WrongUsage(Refusal):
-    """The command line itself is wrong, so the status is 2."""
 
 
 @contextmanager

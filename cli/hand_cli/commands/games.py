@@ -9,8 +9,12 @@ from msgspec import structs
 from typer import Argument, Option
 
 from hand_cli import output
-from hand_cli.commands.flags import Json, SettingsFlags, WordsFlags, WrongUsage, own_library, usage
+from hand_cli.commands.flags import Json, SettingsFlags, WordsFlags, own_library, usage
+from hand_cli.output import WrongUsage
+from hand_cli.present.dates import read_since
 from hand_cli.present.words import Words
+from hand_p2p.peer.typed import cut_name
+from hand_p2p.rules.record_json import standing
 
 if TYPE_CHECKING:
     from hand_p2p.league.members import Members
@@ -47,12 +51,10 @@ def games(
     hand-p2p games --friends --since "1 Dec"
     hand-p2p games --xlsx games.xlsx
     """
-    from hand_cli.present.dates import read_since
     from hand_cli.present.league import league_of
     from hand_cli.ui.list_lines import games_lines, league_lines, leagues_lines
     from hand_p2p.league import decisions
     from hand_p2p.league.leagues import EVERYTHING
-    from hand_p2p.peer.typed import cut_name
 
     if csv + xlsx + json > 1 or (file and not (csv or xlsx)) or (xlsx and not file):
         raise WrongUsage("games_csv_how")
@@ -122,7 +124,6 @@ def _write_spreadsheet(
 def _as_json(game: "GameEntry", words: Words) -> dict[str, object]:
     from hand_cli.ui.json.events import explained, reseat_to_json
     from hand_p2p.library.snapshot import UNDATED
-    from hand_p2p.rules.record_json import standing
 
     date = None if game.date == UNDATED else f"{game.date:%Y-%m-%dT%H:%M}"
     file = {"id": game.id, "file": str(game.path), "date": date}

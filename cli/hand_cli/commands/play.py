@@ -13,7 +13,6 @@ from hand_cli.commands.flags import (
     Gathered,
     PresetFlags,
     RulesFlags,
-    WrongUsage,
     locate,
     rules_flag,
     usage,
@@ -28,6 +27,7 @@ from hand_cli.commands.seat_flags import (
 )
 from hand_cli.keyboard import read_line
 from hand_cli.launch import Launch, front_end_for
+from hand_p2p.home import game_id
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
 from hand_p2p.peer.typed import player_name
@@ -137,7 +137,7 @@ def _keep_score(launch: Launch, scoring: "Scoring") -> None:
     from hand_cli.ui import web
 
     if launch.settings.table == "json":
-        raise WrongUsage("score_needs_browser")
+        raise output.WrongUsage("score_needs_browser")
     web.keep_score(launch, scoring)
 
 
@@ -146,7 +146,7 @@ def _going_on(setup: Setup, launch: Launch, game: Path) -> Setup:
 
     earlier, group = latest_score(launch.library, game)
     if setup.rules not in (Setup().rules, earlier.sheet.rules):
-        raise WrongUsage("seats_have_scores")
+        raise output.WrongUsage("seats_have_scores")
     rules, seats = earlier.sheet.rules, earlier.sheet.seats
     return replace(setup, rules=rules, seats=seats, earlier=earlier, group=group)
 
@@ -185,7 +185,7 @@ class _Invitation:
         while True:
             output.show(self.launch.words.say("ask_code"))
             if (line := read_line()) is None:
-                raise WrongUsage("code_needed")
+                raise output.WrongUsage("code_needed")
             try:
                 return parse_code(line)
             except Refusal as refusal:
@@ -205,9 +205,9 @@ def _invitation(
     with usage():
         digits = parse_code(" ".join(code)) if code else None
     if not at and not launch.options.network.mdns:
-        raise WrongUsage("no_mdns_needs_at")
+        raise output.WrongUsage("no_mdns_needs_at")
     if digits is None and launch.settings.table == "json":
-        raise WrongUsage("code_needed")
+        raise output.WrongUsage("code_needed")
     return _Invitation(launch, digits, table, at)
 
 
@@ -273,7 +273,6 @@ def _play(launch: Launch, start: Entrance | None) -> None:
 
         if note := long_game_note(start.setup.rules, start.setup.seats, launch.words):
             output.warn(note)
-    from hand_p2p.home import game_id
 
     try:
         front_end_for(launch).play(launch, start)

@@ -14,15 +14,18 @@ from hand_cli.commands.flags import (
     Json,
     SettingsFlags,
     WordsFlags,
-    WrongUsage,
     locate,
     own_library,
     usage,
 )
 from hand_cli.commands.seat_flags import ScreenFlags
 from hand_cli.launch import front_end_for
+from hand_cli.present.importing import tell_kept, tell_left_out, tell_refused
+from hand_cli.present.replay.verdict import caveat_of, verdict
 from hand_cli.present.words import Words
 from hand_cli.saved.checked import open_checked
+from hand_p2p.league.pad_json import pad_to_json
+from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose
 
@@ -74,14 +77,11 @@ def export(
     hand-p2p export last --as summary
     hand-p2p export --all thursday.zip --group Thursday
     """
-    from hand_cli.present.replay.verdict import caveat_of, verdict
     from hand_cli.present.sharing import result_of
     from hand_cli.ui.plain.transcript import transcript
-    from hand_p2p.league.pad_json import pad_to_json
-    from hand_p2p.rules.record_json import replay_to_json
 
     if bool(which) == bool(everything) or (group and which) or (everything and form):
-        raise WrongUsage("export_how")
+        raise output.WrongUsage("export_how")
     if everything:
         _export_all(everything, group, words, force=force)
         return
@@ -118,7 +118,6 @@ def import_(
     hand-p2p import thursday.zip
     hand-p2p import friday.handlog scores.json
     """
-    from hand_cli.present.importing import tell_kept, tell_refused
     from hand_p2p.library.importing import Importer
 
     with output.progress(words.say("games_reading")) as advance:
@@ -155,7 +154,6 @@ def _export_logs(library: "Library", game: Path, file: Path, words: Words, *, fo
 
 
 def _export_all(file: Path, group: str | None, words: Words, *, force: bool) -> None:
-    from hand_cli.present.importing import tell_left_out
     from hand_p2p.library.exporting import export_all
 
     if file.exists() and not force:
@@ -176,7 +174,7 @@ def _form(typed: str | None, file: Path | None) -> str:
     else:
         form = "text" if file is None else _FORMS.get(file.suffix.lower(), "")
     if not form:
-        raise WrongUsage("export_which_form", file=file)
+        raise output.WrongUsage("export_which_form", file=file)
     if form == "handlog" and file is None:
-        raise WrongUsage("export_needs_file")
+        raise output.WrongUsage("export_needs_file")
     return form

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from hand_cli import output
 from hand_cli.commands.flags import GameArgument, Json, WordsFlags, own_library
+from hand_cli.present.coach.marks import mark_line, tell_mark
 from hand_cli.present.words import Words
 from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.notation import action_to_json
@@ -57,7 +58,6 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
 
 
 def _as_json(number: int, reviewed: "Reviewed", words: Words) -> dict[str, object]:
-    from hand_cli.present.coach.marks import tell_mark
 
     marks = [
         {
@@ -114,7 +114,6 @@ def _bar(count: int | None) -> str:
 
 def _marks(reviewed: "Reviewed", names: Sequence[str], words: Words) -> Iterator[str]:
     """What the players could know comes first, and hindsight after it."""
-    from hand_cli.present.coach.marks import mark_line
 
     for mark in sorted(reviewed.review.marks, key=lambda mark: mark.hindsight):
         line = mark_line(mark, reviewed.marked[mark.turn], words)

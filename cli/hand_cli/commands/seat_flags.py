@@ -18,10 +18,12 @@ from hand_cli.commands.flags import (
 )
 from hand_cli.launch import Launch
 from hand_cli.settings import BOT_PAUSE_SECONDS, TABLES, setting_choice
+from hand_p2p.bots.levels import LEVELS
 from hand_p2p.home import default_home
-from hand_p2p.peer.addresses import Address
+from hand_p2p.peer.addresses import Address, parse_address
 from hand_p2p.peer.options import Network, Options, Setup
 from hand_p2p.peer.typed import NAME_CHARS_MAX, cut_name
+from hand_p2p.rules.house import check_turn_seconds
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import choose
 
@@ -38,7 +40,6 @@ def _port(panel: str, help: str) -> Any:
 
 
 def _level(text: str) -> str:
-    from hand_p2p.bots.levels import LEVELS
 
     return choose(text, LEVELS, "unknown_value", key="level")
 
@@ -153,7 +154,6 @@ def _setup(
     ] = None,
 ) -> Setup:
     from hand_cli.present.setup import USUAL_HINTS, with_hints
-    from hand_p2p.rules.house import check_turn_seconds
 
     with usage():
         if seats is None:
@@ -202,7 +202,6 @@ def _at(
         _flag("Network", "Dial this address instead of searching.", metavar="HOST:PORT"),
     ] = None,
 ) -> tuple[Address, ...]:
-    from hand_p2p.peer.addresses import parse_address
 
     with usage():
         return tuple(map(parse_address, at or ()))

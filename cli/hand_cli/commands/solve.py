@@ -11,6 +11,7 @@ from typer import Argument, Exit
 from hand_cli import output
 from hand_cli.commands.flags import HouseFlags, Json, WordsFlags
 from hand_cli.present.words import Words
+from hand_p2p.bots import solver
 from hand_p2p.rules.house import House, make_rules
 from hand_p2p.rules.melds import meld_points
 from hand_p2p.rules.notation import action_to_json
@@ -76,7 +77,6 @@ def _lines() -> Iterator[str]:
 
 
 def _show_best(text: str, house: House, words: Words, json: bool) -> None:
-    from hand_p2p.bots import solver
 
     cards = parse_cards(text.translate(_PUNCTUATION))
     best = solver.solve(cards, house)

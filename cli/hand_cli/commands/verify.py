@@ -9,6 +9,7 @@ from hand_cli.commands.flags import GAME_HELP, Json, SettingsFlags, WordsFlags, 
 from hand_cli.present.replay.verdict import as_verdict, verdict
 from hand_cli.present.words import Words
 from hand_cli.saved.checked import open_checked
+from hand_p2p.rules.record_json import standing
 from hand_p2p.rules.refusal import BadGame, Refusal
 
 if TYPE_CHECKING:
@@ -62,7 +63,6 @@ def _error(refusal: Refusal, words: Words) -> dict[str, object]:
 
 def _as_json(saved: "SavedGame", words: Words) -> dict[str, object]:
     from hand_cli.ui.json.events import cheat_to_json, reseat_to_json
-    from hand_p2p.rules.record_json import standing
 
     return {
         "signed": saved.signed,

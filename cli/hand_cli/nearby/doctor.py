@@ -12,7 +12,7 @@ from hand_cli.present.words import Words, phrases
 from hand_p2p.node.discovery.search import open_discovery
 from hand_p2p.node.net.interfaces import interfaces, own_addresses
 from hand_p2p.peer.addresses import Address, format_address
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_protocol.sync.handshake import LINK_VERSION
 
 LISTEN_SECONDS = 3.0

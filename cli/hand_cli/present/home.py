@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from hand_cli.present.words import Words
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_p2p.peer.options import Join, Watch
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from hand_p2p.peer.typed import bot_level
 from hand_p2p.rules import house as limits
 from hand_p2p.rules.house import house_changes, make_rules
 from hand_p2p.rules.typed import parse_number, spelled
@@ -60,6 +61,5 @@ def preset_table(setup: "Setup") -> dict[str, object]:
 
 
 def _level(typed: str) -> str:
-    from hand_p2p.peer.typed import bot_level  # Slow to import, and the settings are read first.
 
     return bot_level(typed)

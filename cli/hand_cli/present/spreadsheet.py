@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 
+from xlsxwriter import Workbook
+
 from hand_p2p.league.members import Members
 from hand_p2p.library.snapshot import UNDATED, GameEntry
 
@@ -25,7 +27,6 @@ def games_csv(games: Sequence[GameEntry], members: Members) -> bytes:
 
 def games_xlsx(games: Sequence[GameEntry], members: Members) -> bytes:
     """Excel splits a CSV at the system's list separator, which in Arabic is not a comma."""
-    from xlsxwriter import Workbook
 
     options = {
         "in_memory": True,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hand_cli import output
+from hand_cli.present.replay.verdict import as_verdict, verdict
 from hand_cli.present.words import Said, Words
 from hand_p2p.rules.refusal import Refusal
 
@@ -41,7 +42,6 @@ def _open(
 
 def _with_rounds(library: "Library | None", source: Path | bytes) -> "SavedGame":
     """Unchecked, if it can be stepped through. Otherwise the refusal gives the whole verdict."""
-    from hand_cli.present.replay.verdict import as_verdict, verdict
 
     try:
         with suppress(Refusal):  # A forged step may be what the rules stumbled on later.

@@ -7,6 +7,7 @@ from pathlib import Path
 from hand_p2p.disk import write_whole
 from hand_p2p.league.dates import NIGHT
 from hand_p2p.rules.house import Variant
+from hand_p2p.rules.sheet import highest_wins_by_default
 
 _NAME = "evening-signs"
 
@@ -21,7 +22,6 @@ def signs_tonight(home: Path) -> str:
 
 
 def settle_signs(home: Path, variant: Variant) -> str:
-    from hand_p2p.rules.sheet import highest_wins_by_default  # Slow to import.
 
     signs = "highest_wins" if highest_wins_by_default(variant) else "lowest_wins"
     try:

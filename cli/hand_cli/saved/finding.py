@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+from hand_cli.saved.pad_file import is_pad_file, notes_path
 from hand_p2p.disk import lock_seat
 from hand_p2p.home import (
     can_resume,
@@ -69,8 +70,6 @@ def find_pad(library: Library, text: str | None) -> Path | None:
     home = library.home
     for file in log_paths(home)[:1] if text is None else _named(library, text)[:1]:
         if file.suffix == ".json":
-            from hand_cli.saved.pad_file import is_pad_file, notes_path
-
             is_open = text is not None or (
                 notes_path(home, file).exists() and not library.refresh().has_ended_without(file)
             )

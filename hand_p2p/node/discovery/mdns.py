@@ -19,7 +19,7 @@ from zeroconf import (  # type: ignore[attr-defined]  # Its `__all__` leaves out
 
 from hand_p2p.node.net.interfaces import interfaces
 from hand_p2p.peer.addresses import ADDRESSES_MAX, Interface, multicast_versions
-from hand_p2p.peer.lobby.advert import Advert, Nearby, check_advert
+from hand_p2p.peer.messages.advert import Advert, Nearby, check_advert
 from hand_p2p.rules.refusal import Refusal
 
 RESOLVE_MILLISECONDS = 1500

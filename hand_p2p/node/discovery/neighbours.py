@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from hand_p2p.peer.lobby.advert import Nearby
+from hand_p2p.peer.messages.advert import Nearby
 
 NODES_MAX = 64
 

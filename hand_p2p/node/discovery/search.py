@@ -12,7 +12,7 @@ from hand_p2p.node.discovery.mdns import FAILURES, Mdns, open_mdns, read_advert,
 from hand_p2p.node.discovery.neighbours import Neighbours
 from hand_p2p.node.net.interfaces import interfaces, own_addresses
 from hand_p2p.peer.addresses import Interface, why_offline
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
 

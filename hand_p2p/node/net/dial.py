@@ -13,8 +13,8 @@ from hand_p2p.node.net.link import Link, LinkLost
 from hand_p2p.node.net.tls import dialer_context, secure
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Visit
-from hand_p2p.peer.lobby.messages import Start
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.lobby import Start
+from hand_p2p.peer.messages.seats import Lobby
 from hand_protocol.crypto.certificate import certificate_hash
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.guessing import GuardedCode

@@ -15,7 +15,7 @@ from hand_p2p.node.net.strangers import Strangers
 from hand_p2p.node.net.tls import make_listener_context, secure
 from hand_p2p.peer.effects import Accept
 from hand_p2p.peer.events import Arrived, LinkOpened, Visited
-from hand_p2p.peer.lobby.messages import Arrive
+from hand_p2p.peer.messages.lobby import Arrive
 from hand_p2p.tasks import Pace
 from hand_protocol.errors import Invalid
 from hand_protocol.sync.guessing import GuardedCode

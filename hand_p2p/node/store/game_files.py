@@ -27,11 +27,11 @@ from hand_p2p.node.store.lobby_file import LobbyFile
 from hand_p2p.node.store.log_file import LogFile
 from hand_p2p.peer import effects
 from hand_p2p.peer.events import FilesOpened, LobbyOpened
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
+from hand_p2p.peer.files.kept_lobby import KeptLobby
+from hand_p2p.peer.files.seat_file import SEAT_BYTES_MAX, SeatFile, storable
 from hand_p2p.peer.options import Join, Resume
 from hand_p2p.peer.people.kept import Evening
 from hand_p2p.peer.play.reopening import SideFiles, reopened
-from hand_p2p.peer.play.seat_file import SEAT_BYTES_MAX, SeatFile, storable
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Secret
 from hand_protocol.sync.effects import Append, SetAside

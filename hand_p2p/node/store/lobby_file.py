@@ -4,7 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from hand_p2p.disk import lock_seat, write_whole
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
+from hand_p2p.peer.files.kept_lobby import KeptLobby
 
 
 class LobbyFile:

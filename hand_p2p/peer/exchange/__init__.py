@@ -1,1 +1,1 @@
-"""What a peer asks of its library, and the exchange of games with the other laptops."""
+"""The exchange of games with the other laptops, and the questions that the league raises."""

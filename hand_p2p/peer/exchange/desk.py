@@ -7,11 +7,11 @@ from hand_p2p.game.terms import Terms
 from hand_p2p.league.ledger import Left
 from hand_p2p.league.names import name_key
 from hand_p2p.league.score_so_far import ScoreSoFar
+from hand_p2p.peer import library_jobs
 from hand_p2p.peer.effects import Consult
-from hand_p2p.peer.exchange import jobs
 from hand_p2p.peer.exchange.exchanging import Exchanging
-from hand_p2p.peer.exchange.jobs import AtTable, Done, Holdings, Job, Result
-from hand_p2p.peer.exchange.messages import ExchangeFrame, Subject
+from hand_p2p.peer.library_jobs import AtTable, Done, Holdings, Job, Result
+from hand_p2p.peer.messages.exchange import ExchangeFrame, Subject
 from hand_p2p.peer.scene import GroupAtTable, LeagueQuestion
 from hand_p2p.peer.stage import Context, Stage
 from hand_p2p.rules.intents import AnswerLeague
@@ -41,7 +41,7 @@ class Desk:
     def keep_group(self, *, keeps: bool) -> None:
         if self._table.group is None:
             raise Refusal("table_has_no_group")
-        self._note(jobs.KeepGroup(self._table.group, keeps))
+        self._note(library_jobs.KeepGroup(self._table.group, keeps))
 
     def answer(self, answer: AnswerLeague, stage: Stage) -> None:
         asked = (each for each in self._screens.league_questions if each.id == answer.id)
@@ -50,11 +50,11 @@ class Desk:
         by, score = self._context.options.name, self._context.earlier_score
         match question:
             case LeagueQuestion("same_person", (old, new)) if answer.is_yes:
-                self._note(jobs.JoinNames(self._table, by, (old, new)))
+                self._note(library_jobs.JoinNames(self._table, by, (old, new)))
             case LeagueQuestion("same_person"):
                 self._answered.add(question)
             case LeagueQuestion("count_ending", (ending,)) if answer.is_yes:
-                self._note(jobs.CountEnding(self._table, by, ending))
+                self._note(library_jobs.CountEnding(self._table, by, ending))
             case LeagueQuestion("latest_score") if answer.is_yes and isinstance(score, ScoreSoFar):
                 stage.go_on_from(score)
             case LeagueQuestion("send_score") if answer.is_yes:
@@ -66,7 +66,9 @@ class Desk:
         self._move_to(table := self._table_at(stage))
         if leavers := stage.leavers - self._noted:
             self._noted |= leavers
-            self._note(jobs.NoteLeavers(table, tuple(sorted(leavers, key=lambda each: each.seat))))
+            self._note(
+                library_jobs.NoteLeavers(table, tuple(sorted(leavers, key=lambda each: each.seat)))
+            )
         if table.group or table.earlier or table.renamed or stage.has_ended_without_someone:
             links = stage.seated_links if table.is_seated else ()
             for subject, exchange in self._exchanges.items():
@@ -87,15 +89,15 @@ class Desk:
         return self._exchanges[read.subject].receive(link, read.message)
 
     def hear(self, job: Job, result: Result) -> None:
-        if isinstance(job, jobs.Compare | jobs.KeepCopy | jobs.ReadCopy):
+        if isinstance(job, library_jobs.Compare | library_jobs.KeepCopy | library_jobs.ReadCopy):
             assert isinstance(result, Done)
             self._exchanges[job.subject].hear(job, result)
             return
         self._awaited -= 1
         if isinstance(result, Done):
             self._screens.notice("library", result.refusal)
-            self._is_stale |= not isinstance(job, jobs.Look)
-        elif isinstance(job, jobs.Look) and job.table == self._table:
+            self._is_stale |= not isinstance(job, library_jobs.Look)
+        elif isinstance(job, library_jobs.Look) and job.table == self._table:
             self._holdings = result
             for subject, exchange in self._exchanges.items():
                 exchange.offer(result.catalogues.get(subject, b""))
@@ -132,7 +134,7 @@ class Desk:
             if table.group and name_key(table.group.name) == name_key(self._context.options.group):
                 self.keep_group(keeps=True)
 
-    def _note(self, note: jobs.Note) -> None:
+    def _note(self, note: library_jobs.Note) -> None:
         self._awaited += 1
         self._context.emit(Consult(note))
 
@@ -143,7 +145,7 @@ class Desk:
             self._is_stale, self._awaited = False, 1
             for exchange in exchanges:
                 exchange.has_news = False
-            self._context.emit(Consult(jobs.Look(self._table)))
+            self._context.emit(Consult(library_jobs.Look(self._table)))
 
     def _check_earlier_game(self, stage: Stage) -> None:
         """A guest can judge the lobby's score only once it has had the host's copy of the game."""

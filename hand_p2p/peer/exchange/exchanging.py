@@ -12,9 +12,9 @@ from dataclasses import dataclass
 
 from hand_p2p.peer.effects import Consult
 from hand_p2p.peer.exchange.fetching import Fetching
-from hand_p2p.peer.exchange.jobs import AtTable, Compare, Done, KeepCopy, ReadCopy
-from hand_p2p.peer.exchange.messages import CATALOGUE, ExchangeFrame, Fetch, Have, Piece, Subject
 from hand_p2p.peer.exchange.serving import Serving
+from hand_p2p.peer.library_jobs import AtTable, Compare, Done, KeepCopy, ReadCopy
+from hand_p2p.peer.messages.exchange import CATALOGUE, ExchangeFrame, Fetch, Have, Piece, Subject
 from hand_p2p.peer.stage import Context
 from hand_p2p.rules.refusal import Refusal
 

@@ -1,6 +1,6 @@
 """One parcel on its way from another laptop."""
 
-from hand_p2p.peer.exchange.messages import PIECE_BYTES, ExchangeFrame, Fetch, Piece, Subject
+from hand_p2p.peer.messages.exchange import PIECE_BYTES, ExchangeFrame, Fetch, Piece, Subject
 from hand_p2p.peer.stage import Context
 
 ASK_AGAIN_SECONDS = 2.0

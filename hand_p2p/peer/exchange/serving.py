@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from hand_p2p.peer.effects import Consult
-from hand_p2p.peer.exchange.jobs import AtTable, ReadCopy
-from hand_p2p.peer.exchange.messages import (
+from hand_p2p.peer.library_jobs import AtTable, ReadCopy
+from hand_p2p.peer.messages.exchange import (
     CATALOGUE,
     PIECE_BYTES,
     ExchangeFrame,

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from hand_p2p.game.terms import Terms, read_terms
 from hand_p2p.league.names import is_taken
+from hand_p2p.peer.files.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.going_on import has_score
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
-from hand_p2p.peer.lobby.messages import (
+from hand_p2p.peer.lobby.party import Party
+from hand_p2p.peer.messages.lobby import (
     Agree,
     Attendee,
     Attending,
@@ -21,8 +22,7 @@ from hand_p2p.peer.lobby.messages import (
     Stand,
     Talk,
 )
-from hand_p2p.peer.lobby.party import Party
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.people.kept import kept_persons
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, PersonId
 from hand_p2p.peer.people.tally import Place

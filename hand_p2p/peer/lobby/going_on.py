@@ -9,7 +9,7 @@ from hand_p2p.game.terms import read_terms
 from hand_p2p.league.names import name_key
 from hand_p2p.league.players import is_own_bot
 from hand_p2p.league.score_so_far import ScoreSoFar
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.log.roster import Holder
 

@@ -10,10 +10,11 @@ from hand_p2p.game.terms import read_terms
 from hand_p2p.peer.addresses import Address, format_address
 from hand_p2p.peer.effects import Close, Visit
 from hand_p2p.peer.events import Visited
-from hand_p2p.peer.lobby.advert import advertised_id
+from hand_p2p.peer.files.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.gathering import Gathering
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
-from hand_p2p.peer.lobby.messages import (
+from hand_p2p.peer.lobby.party import Party
+from hand_p2p.peer.messages.advert import advertised_id
+from hand_p2p.peer.messages.lobby import (
     Agree,
     Arrive,
     Attending,
@@ -27,8 +28,7 @@ from hand_p2p.peer.lobby.messages import (
     Start,
     Talk,
 )
-from hand_p2p.peer.lobby.party import Party
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.stage import Context, Stage, Wait
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid

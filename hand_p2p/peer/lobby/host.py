@@ -13,10 +13,12 @@ from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived
+from hand_p2p.peer.files.kept_lobby import KeptLobby
 from hand_p2p.peer.lobby.gathering import Gathering
 from hand_p2p.peer.lobby.going_on import with_each_in_place, with_score, with_stand_in
-from hand_p2p.peer.lobby.kept_lobby import KeptLobby
-from hand_p2p.peer.lobby.messages import (
+from hand_p2p.peer.lobby.party import Party
+from hand_p2p.peer.lobby.sequel import Sequel
+from hand_p2p.peer.messages.lobby import (
     Agree,
     Arrive,
     Attendee,
@@ -30,9 +32,7 @@ from hand_p2p.peer.lobby.messages import (
     Start,
     Talk,
 )
-from hand_p2p.peer.lobby.party import Party
-from hand_p2p.peer.lobby.seats import WAITING_MAX, Lobby
-from hand_p2p.peer.lobby.sequel import Sequel
+from hand_p2p.peer.messages.seats import WAITING_MAX, Lobby
 from hand_p2p.peer.people.person import OWN_SCREEN, PersonId
 from hand_p2p.peer.stage import WATCHERS_MAX, Context
 from hand_p2p.rules import intents

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 from hand_p2p.game.terms import GroupName, Terms
 from hand_p2p.league.score_so_far import ScoreSoFar
 from hand_p2p.peer.lobby.going_on import with_old_bots, with_stand_in
-from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.lobby.sequel import Sequel
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.options import Setup
 from hand_p2p.peer.people.person import OWNER, PERSON_ID_BYTES, PersonId
 from hand_p2p.peer.stage import Context

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from hand_p2p.game.terms import Terms
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.seats import Lobby
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import Holder, Roster
 

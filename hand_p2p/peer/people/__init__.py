@@ -1,1 +1,1 @@
-"""The people at a table: which screen is whose, who is here, and what they decide together."""
+"""The people at this computer, all evening: their screens, their PINs and their tally."""

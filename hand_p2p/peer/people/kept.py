@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from msgspec import DecodeError, Struct, msgpack
 
 from hand_p2p.league.names import told_apart
-from hand_p2p.peer.people.motions import Motion
+from hand_p2p.peer.motions import Motion
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, People, Person, PersonId, ScreenId
 from hand_p2p.peer.people.pins import Pin
 from hand_p2p.peer.people.tally import RESULTS_KEPT, GameResult

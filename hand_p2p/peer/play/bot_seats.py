@@ -5,10 +5,10 @@ import math
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.peer.effects import Think
 from hand_p2p.peer.events import BotMoved
-from hand_p2p.peer.people.company import Company
-from hand_p2p.peer.play.match import Match
+from hand_p2p.peer.match import Match
 from hand_p2p.peer.play.turn_clock import allowance, bot_pause
 from hand_p2p.peer.stage import Context
+from hand_p2p.peer.votes.company import Company
 from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
 
 

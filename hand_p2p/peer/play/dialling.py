@@ -7,10 +7,10 @@ from collections.abc import Iterable
 
 from hand_p2p.peer.addresses import Address, is_local
 from hand_p2p.peer.effects import Close, Dial, Membership, Visit
-from hand_p2p.peer.lobby.advert import advertised_id
-from hand_p2p.peer.lobby.messages import Arrive
-from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.play.seat_file import SeatFile
+from hand_p2p.peer.files.seat_file import SeatFile
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.messages.advert import advertised_id
+from hand_p2p.peer.messages.lobby import Arrive
 from hand_p2p.peer.stage import Context
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import computers

@@ -15,11 +15,11 @@ from hand_p2p.peer.effects import (
     Write,
 )
 from hand_p2p.peer.events import FilesOpened
+from hand_p2p.peer.files.seat_file import SeatNotes
+from hand_p2p.peer.match import Match
 from hand_p2p.peer.people.kept import KeptPeople
 from hand_p2p.peer.people.person import PersonId
 from hand_p2p.peer.play.drafts import Drafts
-from hand_p2p.peer.play.match import Match
-from hand_p2p.peer.play.seat_file import SeatNotes
 from hand_p2p.peer.stage import Context
 from hand_protocol.log.encoding import pack
 from hand_protocol.log.evidence import Case, Conviction

@@ -12,21 +12,21 @@ from hand_p2p.league.ledger import Left
 from hand_p2p.league.players import Cheat
 from hand_p2p.peer.effects import Close
 from hand_p2p.peer.events import Arrived, FilesOpened, Visited
-from hand_p2p.peer.lobby.messages import Start
-from hand_p2p.peer.people import notes
-from hand_p2p.peer.people.company import Company
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.messages.lobby import Start
+from hand_p2p.peer.motions import Poll
 from hand_p2p.peer.people.kept import KeptPeople, people_of_old_seat, restore
-from hand_p2p.peer.people.motions import Poll
 from hand_p2p.peer.people.person import OWNER, PersonId
-from hand_p2p.peer.people.queue import free_seats
 from hand_p2p.peer.people.tally import GameResult
 from hand_p2p.peer.play.bot_seats import BotSeats
 from hand_p2p.peer.play.dialling import Dialler
 from hand_p2p.peer.play.keeping import Keeper
-from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.play.regrouping import Regrouping
 from hand_p2p.peer.play.scene_building import own_scene, public_scene
 from hand_p2p.peer.stage import WATCHERS_MAX, Context, Stage, Wait
+from hand_p2p.peer.votes import notes
+from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.queue import free_seats
 from hand_p2p.rules.intents import ChooseSeat, Intent, Leave, Ready, Say, TakeHint, Vote
 from hand_p2p.rules.moves import Draw, Play
 from hand_p2p.rules.refusal import Illegal, Refusal

@@ -11,12 +11,12 @@ from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.lobby.guest import Joining
 from hand_p2p.peer.lobby.host import HostLobby
 from hand_p2p.peer.lobby.party import Party, Rematch
-from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.lobby.sequel import Sequel
-from hand_p2p.peer.people.company import Company
-from hand_p2p.peer.people.notes import NextTableNote
-from hand_p2p.peer.play.match import Match
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.stage import Context, Stage
+from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.notes import NextTableNote
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import computers

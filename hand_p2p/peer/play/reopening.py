@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hand_p2p.game.audit import read_conviction
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.events import FilesOpened
-from hand_p2p.peer.play.seat_file import SeatFile, SeatNotes, storable
+from hand_p2p.peer.files.seat_file import SeatFile, SeatNotes, storable
 from hand_protocol.errors import Invalid
 
 

@@ -6,12 +6,12 @@ from hand_p2p.game.fold import roster_in_play
 from hand_p2p.game.naming import players_of, reseat_notes
 from hand_p2p.game.own_seat import question
 from hand_p2p.league.names import name_key
-from hand_p2p.peer.people.company import Company
-from hand_p2p.peer.people.motions import NO
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.motions import NO
 from hand_p2p.peer.people.person import PersonId
-from hand_p2p.peer.people.queue import Asker, free_seats
-from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.scene import Phase, Scene, Waiting
+from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.queue import Asker, free_seats
 
 
 def public_scene(match: Match, company: Company) -> Scene:

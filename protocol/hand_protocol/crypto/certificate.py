@@ -3,13 +3,14 @@
 import hashlib
 from datetime import UTC, datetime
 
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+
 
 def make_certificate(password: bytes) -> tuple[bytes, bytes]:
     """A PEM file with the certificate and its key under this password, and its hash."""
     # These are slow to import, and the home screen does without them.
     from cryptography import x509
-    from cryptography.hazmat.primitives import hashes, serialization
-    from cryptography.hazmat.primitives.asymmetric import ec
 
     key = ec.generate_private_key(ec.SECP256R1())
     name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, "hand-p2p")])

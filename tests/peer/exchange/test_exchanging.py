@@ -16,7 +16,7 @@ from hand_p2p.league.ledger import Joined, Played, Struck, undoing
 from hand_p2p.library import consulting, copies
 from hand_p2p.library.deleting import bring_back, delete
 from hand_p2p.library.library import Library
-from hand_p2p.peer.exchange.messages import FRAME_START
+from hand_p2p.peer.messages.exchange import FRAME_START
 from hand_p2p.peer.options import Host
 from hand_p2p.rules.intents import KeepGroup
 from tests.conftest import LONG

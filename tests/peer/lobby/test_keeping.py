@@ -3,7 +3,7 @@
 import pytest
 
 from hand_p2p.peer.events import Arrived, Quit
-from hand_p2p.peer.lobby.messages import Arrive
+from hand_p2p.peer.messages.lobby import Arrive
 from hand_p2p.rules.intents import AddBot, Ready, SitDown, Unseat
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid

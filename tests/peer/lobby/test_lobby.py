@@ -3,7 +3,7 @@ from msgspec.structs import replace
 
 from hand_p2p.game.terms import Terms
 from hand_p2p.peer.lobby.host import HostLobby
-from hand_p2p.peer.lobby.messages import Start
+from hand_p2p.peer.messages.lobby import Start
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.intents import AddBot, Leave, Ready, Rename, Say, SetRules, SwapSeats, Unseat
 from hand_p2p.rules.refusal import Refusal

@@ -4,8 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from hand_p2p.game.terms import Terms
-from hand_p2p.peer.lobby.seats import Lobby
 from hand_p2p.peer.lobby.sequel import Sequel
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.sheet import Row
 from hand_protocol.crypto.secret import Secret

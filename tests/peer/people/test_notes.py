@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from hand_p2p.peer.people.motions import Ballot, Motion
-from hand_p2p.peer.people.notes import NextTableNote, PersonNote
+from hand_p2p.peer.motions import Ballot, Motion
 from hand_p2p.peer.people.tally import Finisher, GameResult, Tally
+from hand_p2p.peer.votes.notes import NextTableNote, PersonNote
 from hand_p2p.rules.intents import AddBot
 from tests.peer.evening import is_full_lobby, is_over, kinds, names
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hand_p2p.peer.people.motions import Motion
+from hand_p2p.peer.motions import Motion
 from hand_p2p.rules.intents import Autoplay, Leave, TakeHint
 from hand_p2p.rules.moves import Draw
 from hand_p2p.rules.refusal import Refusal

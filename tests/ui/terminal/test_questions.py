@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from hand_p2p.league.players import Cheat
-from hand_p2p.peer.people.motions import Motion
+from hand_p2p.peer.motions import Motion
 from hand_p2p.rules.intents import Autoplay, Say
 from hand_p2p.rules.refusal import Refusal
 from tests.ui.polls import answer, asking, missing

@@ -11,7 +11,7 @@ from hand_cli.present.words import phrases
 from hand_cli.ui.web.routes import PAGE
 from hand_cli.ui.web.wording import page_phrases
 from hand_p2p.league.players import Cheat
-from hand_p2p.peer.people.motions import Motion
+from hand_p2p.peer.motions import Motion
 from hand_p2p.peer.scene import ChatLine
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal

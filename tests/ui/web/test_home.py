@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from hand_cli.present.home import Sighting, tables_among
 from hand_cli.ui.web import app
-from hand_p2p.peer.lobby.advert import Advert, Nearby
+from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_p2p.peer.options import Host, Join, Network, Setup
 from hand_p2p.rules.house import PRESETS, make_rules
 from tests.ui.web.scenery import at_table

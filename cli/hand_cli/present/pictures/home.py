@@ -6,7 +6,7 @@ from hand_cli.present.home import HomeModel, Role, roles_at
 from hand_cli.present.pictures.saved_games import SavedGames
 from hand_cli.present.rules_text import differences
 from hand_cli.present.words import Words
-from hand_p2p.peer.lobby.advert import Advert
+from hand_p2p.peer.messages.advert import Advert
 from hand_p2p.peer.options import Setup
 
 

@@ -14,7 +14,7 @@ from hand_cli.present.seat.votes import tell_agreed, tell_refused
 from hand_cli.present.seats import bot_name, names_of, seat_label
 from hand_cli.present.words import Words
 from hand_p2p.league.players import Cheat
-from hand_p2p.peer.people.motions import NO
+from hand_p2p.peer.motions import NO
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import Meld

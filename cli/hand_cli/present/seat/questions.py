@@ -19,7 +19,7 @@ from hand_cli.present.seat.votes import (
 )
 from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
-from hand_p2p.peer.people.motions import NO
+from hand_p2p.peer.motions import NO
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import AnswerLeague, ChooseSeat, GiveSeat, Intent, KeepGroup
 from hand_p2p.rules.refusal import Refusal

@@ -9,7 +9,7 @@ from hand_cli.present.seat.actions import AnswerAction, MenuAction
 from hand_cli.present.seat.asking import Choice, Question
 from hand_cli.present.seats import names_of, people_among
 from hand_cli.present.words import Words
-from hand_p2p.peer.people.motions import NO, Motion, Poll
+from hand_p2p.peer.motions import NO, Motion, Poll
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.intents import Vote
 

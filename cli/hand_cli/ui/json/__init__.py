@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from hand_cli import output
-from hand_cli.commands.flags import WrongUsage
 from hand_cli.launch import Launch, run_until_stopped
 from hand_cli.saved.checked import open_checked
 from hand_p2p.peer.options import Entrance
@@ -15,7 +14,7 @@ def play(launch: Launch, start: Entrance | None) -> None:
     from hand_cli.ui.json.table import sit
 
     if start is None:
-        raise WrongUsage("json_has_no_lobby")
+        raise output.WrongUsage("json_has_no_lobby")
     run_until_stopped(sit, launch, start)
 
 

@@ -9,7 +9,7 @@ from hand_cli.present.rules_text import hints_allowed
 from hand_cli.present.seat.narration import tell_cheat
 from hand_cli.present.words import Words
 from hand_p2p.league.players import Cheat, ReseatNote
-from hand_p2p.peer.people.motions import NO
+from hand_p2p.peer.motions import NO
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.notation import action_to_json
 from hand_p2p.rules.record_json import standing

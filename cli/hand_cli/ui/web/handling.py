@@ -14,8 +14,11 @@ from hand_cli.present.setup import SetupModel
 from hand_cli.saved.pad_file import Scoring
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
+from hand_cli.ui.web.library_requests import handle_at_library
 from hand_cli.ui.web.picture import Download
 from hand_cli.ui.web.visitors import Visitor
+from hand_p2p.library.exporting import as_one_file
+from hand_p2p.library.opening import latest_score
 from hand_p2p.peer.addresses import parse_address
 from hand_p2p.peer.options import Host, Resume, Setup
 from hand_p2p.peer.typed import player_name
@@ -34,8 +37,6 @@ async def handle(
     if isinstance(request, ask.AppRequest):
         await _steer(app, request)
     elif isinstance(request, ask.LibraryRequest):
-        from hand_cli.ui.web.library_requests import handle_at_library  # Slow to import.
-
         return await handle_at_library(app, request)
     elif isinstance(request, ask.LeagueRequest):
         if request.choice and not app.scopes_for(visitor):
@@ -104,7 +105,6 @@ async def _findings(app: WebApp) -> Question:
 
 
 async def _log_for(app: WebApp, visitor: Visitor) -> Download:
-    from hand_p2p.library.exporting import as_one_file  # Slow to import.
 
     if visitor.viewing:
         source = visitor.viewing.replay.source
@@ -151,7 +151,6 @@ async def _steer(app: WebApp, request: ask.AppRequest) -> None:
 
 
 async def _go_on(app: WebApp, game: str, *, with_real_cards: bool) -> None:
-    from hand_p2p.library.opening import latest_score  # Slow to import.
 
     file = app.pad.file.path if app.pad and not game else app.snapshot.file(game)
     earlier, group = await trio.to_thread.run_sync(latest_score, app.launch.library, file)

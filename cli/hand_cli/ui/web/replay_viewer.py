@@ -12,6 +12,7 @@ from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.practising import Practising
 from hand_p2p.home import is_saved_in
+from hand_p2p.library.importing import Importer
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
 
@@ -81,7 +82,6 @@ class Viewing:
     async def keep(self) -> None:
         if not self.may_keep:
             raise Refusal("game_already_kept" if self.is_kept else "game_not_keepable")
-        from hand_p2p.library.importing import Importer  # Slow to import.
 
         def is_known() -> bool:
             importer = Importer(self._launch.library)

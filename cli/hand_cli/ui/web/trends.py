@@ -5,6 +5,7 @@ from functools import partial
 import trio
 
 from hand_cli.ui.web.app import WebApp
+from hand_p2p.library.losses import losses_in
 from hand_p2p.tasks import background
 
 
@@ -17,7 +18,6 @@ async def review_for_trends(app: WebApp) -> None:
 
 
 async def _review_awaited(app: WebApp) -> None:
-    from hand_p2p.library.losses import losses_in  # Slow to import.
 
     while game := _awaited(app):
         work = partial(losses_in, app.launch.library, *game, trio.from_thread.check_cancelled)

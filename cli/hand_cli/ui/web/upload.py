@@ -14,6 +14,9 @@ from hand_cli.present.importing import tell_kept, tell_refused
 from hand_cli.present.replay.verdict import as_verdict
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.conversation import HELLO_SECONDS
+from hand_p2p.game.audit import check_size
+from hand_p2p.library.bundle import ZIP_BYTES_MAX, ZIP_START, too_large
+from hand_p2p.library.importing import Importer
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import quote_file
 
@@ -43,8 +46,6 @@ async def take_upload(app: WebApp, socket: ServerConnection) -> None:
 
 async def _open(app: WebApp, socket: ServerConnection, offer: _Offer) -> str:
     """The rest is asked for only if its start and its length could be those of a game."""
-    from hand_p2p.game.audit import check_size
-    from hand_p2p.library.bundle import ZIP_BYTES_MAX, ZIP_START, too_large  # Slow to import.
 
     if app.table or app.pad:
         return app.owner.words.say("browser_drop_at_home")
@@ -73,7 +74,6 @@ async def _open(app: WebApp, socket: ServerConnection, offer: _Offer) -> str:
 
 
 async def _import(app: WebApp, file: Path | Refusal, offer: _Offer) -> str:
-    from hand_p2p.library.importing import Importer
 
     words = app.owner.words
     if offer.place == 0 or app.importer is None:

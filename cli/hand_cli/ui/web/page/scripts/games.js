@@ -2,7 +2,6 @@
 
 import { button, checkbox, closing, dialog, field, icon, iconButton, opens } from "./controls.js";
 import { h } from "./dom.js";
-import { leagueButton } from "./league.js";
 import { send, upload } from "./link.js";
 import { askFirst } from "./questions.js";
 import { state, toast } from "./state.js";
@@ -14,6 +13,9 @@ addEventListener("drop", (event) => {
   if (state.picture?.home || state.picture?.replay)
     openFiles([...(event.dataTransfer?.files ?? [])]);
 });
+
+export const leagueButton = () =>
+  button(say("league_title"), { do: "league" }, { icon: "crown", key: "league" });
 
 /** @param {HomePicture} home @param {OwnerPicture} owner */
 export function savedGames({ saved, search }, { may_bring_back }) {

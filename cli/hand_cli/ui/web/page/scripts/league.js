@@ -11,9 +11,6 @@ import { say, signed } from "./words.js";
 
 const CHARTED = 5;
 
-export const leagueButton = () =>
-  button(say("league_title"), { do: "league" }, { icon: "crown", key: "league" });
-
 /** @param {LeaguePage} league @param {Partial<LeagueChoice>} changes */
 const showing = ({ choice }, changes) => ({ do: "league", choice: { ...choice, ...changes } });
 

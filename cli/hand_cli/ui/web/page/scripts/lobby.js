@@ -3,9 +3,9 @@
 import { chatButton } from "./chat.js";
 import { avatar, button, iconButton, nameplate, opens, select } from "./controls.js";
 import { h } from "./dom.js";
+import { leagueButton } from "./games.js";
 import { nameField } from "./home.js";
 import { invitationPanel } from "./invitations.js";
-import { leagueButton } from "./league.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { languageButton, menuButton } from "./menu.js";

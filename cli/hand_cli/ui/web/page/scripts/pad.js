@@ -12,8 +12,8 @@ import {
 } from "./controls.js";
 import { h } from "./dom.js";
 import { nameChips } from "./door.js";
+import { leagueButton } from "./games.js";
 import { invitationDialog, invitationPanel, smallInvitation } from "./invitations.js";
-import { leagueButton } from "./league.js";
 import { learnDialog } from "./learn.js";
 import { send } from "./link.js";
 import { languageButton } from "./menu.js";

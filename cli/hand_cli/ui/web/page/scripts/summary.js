@@ -3,7 +3,7 @@
 import { cardRow } from "./cards.js";
 import { button, dialog, icon, nameplate, opens } from "./controls.js";
 import { h } from "./dom.js";
-import { leagueButton } from "./league.js";
+import { leagueButton } from "./games.js";
 import { menuButton } from "./menu.js";
 import { forgetPlayed } from "./motion.js";
 import { dismiss, reopen } from "./questions.js";

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from msgspec import Struct
 
-from hand_p2p.peer.people.motions import NO, Ballot, Motion, Poll
+from hand_p2p.peer.motions import NO, Ballot, Motion, Poll
 from hand_p2p.peer.people.person import PersonId
-from hand_p2p.peer.people.queue import Asker, queue_in
-from hand_p2p.peer.people.room import Room
-from hand_p2p.peer.people.topics import TOPICS
+from hand_p2p.peer.votes.queue import Asker, queue_in
+from hand_p2p.peer.votes.room import Room
+from hand_p2p.peer.votes.topics import TOPICS
 from hand_p2p.rules.intents import Vote
 from hand_p2p.rules.refusal import Illegal
 from hand_p2p.rules.typed import choose

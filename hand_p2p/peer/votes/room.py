@@ -5,10 +5,10 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from hand_p2p.peer.people.motions import NO, Motion
-from hand_p2p.peer.people.notes import ComputerNote, PersonNote
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.motions import NO, Motion
 from hand_p2p.peer.people.person import Person
-from hand_p2p.peer.play.match import Match
+from hand_p2p.peer.votes.notes import ComputerNote, PersonNote
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import computers, seats_of
 

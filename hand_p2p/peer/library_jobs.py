@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from hand_p2p.league.ledger import Group, Left
 from hand_p2p.league.score_so_far import ScoreSoFar
-from hand_p2p.peer.exchange.messages import Subject
+from hand_p2p.peer.messages.exchange import Subject
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.sheet import Sheet
 

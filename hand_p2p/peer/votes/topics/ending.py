@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from hand_p2p.peer.people.motions import Motion, Poll
-from hand_p2p.peer.people.topic import Topic
+from hand_p2p.peer.motions import Motion, Poll
+from hand_p2p.peer.votes.topic import Topic
 from hand_protocol.reseat.wishes import Wishes
 
 

@@ -6,8 +6,8 @@ Every computer works this out from the same heartbeats and notes, so that all sc
 from msgspec import Struct
 
 from hand_p2p.league.names import name_key
-from hand_p2p.peer.people.motions import NO, Motion
-from hand_p2p.peer.people.room import Room
+from hand_p2p.peer.motions import NO, Motion
+from hand_p2p.peer.votes.room import Room
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import computers, is_clean_name
 

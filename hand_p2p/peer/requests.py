@@ -4,10 +4,10 @@ on the disk and on the screen."""
 from msgspec import Struct
 from msgspec.structs import replace
 
+from hand_p2p.peer.door import Door
 from hand_p2p.peer.effects import Answer
 from hand_p2p.peer.events import Intended, Request, ScreenOpened
 from hand_p2p.peer.exchange.desk import Desk
-from hand_p2p.peer.people.door import Door
 from hand_p2p.peer.people.person import OWN_SCREEN, OWNER, ScreenId
 from hand_p2p.peer.stage import Context, Stage, Wait
 from hand_p2p.peer.typed import bot_level

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from hand_p2p.peer.people.motions import Motion, Poll
-from hand_p2p.peer.people.room import IDLE_SECONDS
-from hand_p2p.peer.people.topic import Topic, agreed_answer
+from hand_p2p.peer.motions import Motion, Poll
+from hand_p2p.peer.votes.room import IDLE_SECONDS
+from hand_p2p.peer.votes.topic import Topic, agreed_answer
 from hand_p2p.rules.intents import Vote
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.crypto.secret import Key

@@ -3,7 +3,7 @@
 from msgspec import DecodeError, Struct, msgpack
 
 from hand_p2p.peer.addresses import Address
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.people.kept import KeptPerson
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Key

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec import DecodeError, Struct, json, msgpack
 from msgspec.structs import replace
 
-from hand_p2p.peer.lobby.messages import AddressBook
+from hand_p2p.peer.messages.lobby import AddressBook
 from hand_p2p.peer.people.kept import KeptPeople
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.errors import Invalid

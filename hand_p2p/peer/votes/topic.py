@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import ClassVar, Literal
 
-from hand_p2p.peer.people.motions import NO, Motion, Poll
-from hand_p2p.peer.people.queue import Asker
-from hand_p2p.peer.people.room import Room
+from hand_p2p.peer.motions import NO, Motion, Poll
+from hand_p2p.peer.votes.queue import Asker
+from hand_p2p.peer.votes.room import Room
 from hand_p2p.rules.intents import Vote
 from hand_p2p.rules.refusal import Illegal, Refusal
 from hand_protocol.reseat.wishes import Wishes

@@ -9,10 +9,10 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from hand_p2p.peer.lobby.messages import Count
-from hand_p2p.peer.people.motions import Ballot
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.messages.lobby import Count
+from hand_p2p.peer.motions import Ballot
 from hand_p2p.peer.people.tally import GameResult
-from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.stage import Context
 from hand_protocol.crypto.secret import Key, Signature, is_signed
 from hand_protocol.errors import Invalid

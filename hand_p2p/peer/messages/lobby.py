@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from hand_p2p.peer.lobby.seats import Lobby
+from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.people.tally import GameResult
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.encoding import Packed, Seat

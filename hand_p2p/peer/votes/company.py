@@ -8,14 +8,14 @@ from msgspec.structs import replace
 
 from hand_p2p.game.own_seat import question
 from hand_p2p.league.names import name_key, numbered
+from hand_p2p.peer.match import Match
+from hand_p2p.peer.motions import NO, NO_SEAT, Ballot, Motion
 from hand_p2p.peer.people.kept import KeptPeople, kept_persons
-from hand_p2p.peer.people.motions import NO, NO_SEAT, Ballot, Motion
-from hand_p2p.peer.people.notes import ComputerNote, NextTableNote, Notes, PersonNote
 from hand_p2p.peer.people.person import OWNER, Person, PersonId
-from hand_p2p.peer.people.polls import Polls
-from hand_p2p.peer.people.room import Room
-from hand_p2p.peer.play.match import Match
 from hand_p2p.peer.stage import Context
+from hand_p2p.peer.votes.notes import ComputerNote, NextTableNote, Notes, PersonNote
+from hand_p2p.peer.votes.polls import Polls
+from hand_p2p.peer.votes.room import Room
 from hand_p2p.rules.intents import Vote
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.log.encoding import digest

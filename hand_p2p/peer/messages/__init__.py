@@ -1,0 +1,1 @@
+"""What computers say to each other outside the log: an advert, a lobby, an exchange of games."""

@@ -1,8 +1,0 @@
-"""Every topic of vote. Their questions are put in this order."""
-
-from hand_p2p.peer.people.topic import Topic
-from hand_p2p.peer.people.topics.absence import Cover, Drop, Rejoin, Remove
-from hand_p2p.peer.people.topics.ending import Again, Stop
-from hand_p2p.peer.people.topics.seating import Admit, HandOver
-
-TOPICS: tuple[type[Topic], ...] = (Rejoin, Drop, Stop, Remove, HandOver, Admit, Cover, Again)
