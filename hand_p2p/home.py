@@ -103,12 +103,18 @@ def table_id_in(file: Path) -> str:
 
 
 def surviving_log(home: Path, log: Path) -> bytes:
-    """A game's log, or if that is gone the longest file of the same game in the folder."""
+    """A game's log, or if that is gone the file in the folder that has the most of its steps."""
     if log.exists():
         return log.read_bytes()
     files = (file for file in games_folder(home).glob("*") if file.is_file())
     renamed = (file.read_bytes() for file in files if table_id_in(file) == game_id(log))
-    return max(renamed, key=len, default=b"")
+    return max(renamed, key=_steps_in, default=b"")
+
+
+def _steps_in(log: bytes) -> int:
+    from hand_protocol.log.files import LOG_MAGIC, salvage_blocks
+
+    return len(salvage_blocks(log, LOG_MAGIC)[0])
 
 
 def is_from_this_evening(path: Path) -> bool:

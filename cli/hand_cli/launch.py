@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from hand_cli.present.setup_rows import Purpose
     from hand_p2p.library.background import Background
     from hand_p2p.library.library import Library
+    from hand_p2p.library.snapshot import Snapshot
     from hand_p2p.node.runner import Node
     from hand_p2p.peer.scene import Scene
     from hand_p2p.rules.house import Rules
@@ -91,12 +92,13 @@ class Launch:
     def last_setup(self) -> LastSetup:
         return load_last_setup()
 
-    def setup_form(self, purpose: "Purpose") -> "SetupModel":
+    def setup_form(self, purpose: "Purpose", known: "Snapshot | None" = None) -> "SetupModel":
+        """Unless a snapshot is `known`, a form that offers groups has to look at the disk."""
         from hand_cli.present.setup import SetupModel
 
         form = SetupModel(purpose, self.last_setup.for_table(purpose), self.settings.presets)
         if purpose in ("host", "score"):
-            form.offer_groups(self.library.refresh(reads_max=0).kept_groups)
+            form.offer_groups((known or self.library.refresh(reads_max=0)).kept_groups)
         return form
 
     def rules_form(self, lobby: "Scene") -> "SetupModel":

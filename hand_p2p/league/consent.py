@@ -56,10 +56,13 @@ class Consent(Struct, frozen=True):
         if not self.withheld.isdisjoint(ids):
             # A friend has put it back. What the group already has counts here too.
             return Share(tuple(part for part in tree if part.id in came))
-        if named - came or not self.given.isdisjoint(ids):
-            return Share(tree, may_send=True)
         # What went on from the group's part is the group's. What came before it need not be:
         # anyone can send a pad that claims to go on from a private game.
-        while later := {part.id for part in tree if part.continues in came} - came:
-            came |= later
-        return Share(tuple(part for part in tree if part.id in came), may_send=True)
+        shared = named | came | self.given.intersection(ids)
+        while later := {part.id for part in tree if part.continues in shared} - shared:
+            shared |= later
+        return Share(tuple(part for part in tree if part.id in shared), may_send=True)
+
+    def has_marked(self, ids: Iterable[str]) -> bool:
+        marks = (self.given, self.came, self.withheld)
+        return any(id in marked for id in ids for marked in marks)

@@ -38,9 +38,7 @@ from hand_p2p.rules.refusal import Refusal
 class Writes:
     """Each is paired with the ledger that it goes in."""
 
-    decided: list[tuple[str, Record]] = field(
-        default_factory=list
-    )  # To be given a time and a name.
+    decided: list[tuple[str, Record]] = field(default_factory=list)  # They get a time and a name.
     copied: list[tuple[str, Record]] = field(default_factory=list)  # To be written as they are.
     marks: list[tuple[str, Mark, str]] = field(default_factory=list)
 
@@ -83,7 +81,7 @@ def noting(leagues: Leagues, facts: Iterable[Fact], group: str = OWN) -> Writes:
 def strike(leagues: Leagues, id: str, is_struck: bool) -> Writes:
     held = held_game(leagues, id)
     if not is_struck:
-        return _undoing(leagues, [OWN, *held.groups], held.game, Struck)
+        return _undoing(leagues, [OWN, *(held.groups or held.former_groups)], held.game, Struck)
     return deciding(held.groups or [OWN], (Struck(game=each) for each in held.game.ids))
 
 
@@ -115,13 +113,24 @@ def put_in(leagues: Leagues, id: str, group: str) -> Writes:
     return writes
 
 
+def put_back(leagues: Leagues, id: str, group: str, given: Iterable[str]) -> Writes:
+    """As it was before it was deleted: only the parts that could be sent then can be sent now."""
+    writes = _undoing(leagues, [group], held_game(leagues, id).game, TakenOut)
+    writes.marks += [(group, "given", each) for each in given]
+    return writes
+
+
+def go_on_in(leagues: Leagues, id: str, group: str) -> Writes:
+    """A game that the owner goes on with for a group takes its earlier parts there."""
+    ids = held_game(leagues, id).game.ids
+    return Writes(marks=[(group, "given", each) for each in ids])
+
+
 def take_out(leagues: Leagues, id: str, group: str) -> Writes:
     held = held_game(leagues, id)
     ids, writes = held.game.ids, Writes()
     if group in held.groups:
         writes |= deciding([group], (TakenOut(game=each) for each in ids))
-        if held.groups[group].is_struck:
-            writes |= deciding([OWN], (Struck(game=each) for each in ids))
     writes.marks += [(group, "withheld", each) for each in ids]
     return writes
 

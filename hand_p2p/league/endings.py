@@ -46,6 +46,13 @@ def attendance_at(branch: Branch, records: Sequence[AboutGame]) -> Attendance:
     return Attendance(len(began - (gone - stayed)), len(stayed), has_removal)
 
 
+def is_standing(branch: Branch, records: Sequence[AboutGame]) -> bool:
+    """A pad that is opened and ended with no round on it says nothing of who was there."""
+    last, rows = branch.last, len(branch.sheet.rows)
+    is_only_ended = last.kind == "pad" and last.sheet.stopped and 0 < last.carried == rows
+    return not is_only_ended and attendance_at(branch, records).stands
+
+
 class Choice(Struct, frozen=True):
     score: Branch  # The ending that counts, or else the last score that everyone shared.
     others: tuple[Branch, ...] = ()  # Every other that has an ending, or rounds of its own.
@@ -56,7 +63,7 @@ def choose_ending(branches: Sequence[Branch], records: Sequence[AboutGame]) -> C
     """`branches` has one for each copy of each part, and `records` are in the ledger's order."""
 
     def stands(branch: Branch) -> bool:
-        return attendance_at(branch, records).stands
+        return is_standing(branch, records)
 
     standing = list(filter(stands, branches))
     listed = sorted((b for b in branches if not _is_false_start(b, standing)), key=_rank)

@@ -1,7 +1,7 @@
 """Every league that one laptop holds: each group's, the one among friends, and the one against
 bots. Nothing here depends on a file's name, the order of arrival, a clock or a zone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta, timezone
 from typing import Literal
 
@@ -33,6 +33,7 @@ class HeldGame(Struct, frozen=True):
     game: WholeGame
     groups: dict[str, GroupGame]
     is_struck: bool
+    former_groups: tuple[str, ...]  # It was taken out of these, or the owner has left them.
 
 
 class Leagues:
@@ -41,10 +42,12 @@ class Leagues:
         parts: Iterable[Part] = (),
         ledgers: Mapping[str, Ledger] | None = None,
         consents: Mapping[str, Consent] | None = None,
+        left: Container[str] = (),
         earlier: "Leagues | None" = None,
     ) -> None:
-        """`consents` has one for each group that is kept here. `earlier` only saves work."""
-        self._ledgers, self._consents = ledgers or {}, consents or {}
+        """`consents` has one for each group, also those that were `left`. `earlier` only saves
+        work."""
+        self._ledgers, self._consents, self._left = ledgers or {}, consents or {}, left
         if earlier and earlier._ledgers == self._ledgers:
             self.all_ledgers: Ledger = earlier.all_ledgers
         else:
@@ -102,17 +105,23 @@ class Leagues:
             made = self._made.get(key) or made_before.get(key) or whole_game(parts, records)
             return self._made.setdefault(key, made)
 
-        ids, groups = ids_in(tree), {}
+        ids, groups, former = ids_in(tree), {}, []
+        named = {part.group.id for part in tree if part.group}
         for group, consent in sorted(self._consents.items()):
             ledger = self.ledger_of(group)
-            if (share := consent.share_of(tree, group, ledger)).parts:
+            if group not in self._left and (share := consent.share_of(tree, group, ledger)).parts:
                 records = ledger.about(ids_in(share.parts))
                 if (game := whole(share.parts, records)).score.is_among_friends:
                     groups[group] = GroupGame(game, _is_struck(records), share.may_send)
+            elif group in named or consent.has_marked(ids):
+                former.append(group)
         in_a_group = (each.game for each in groups.values() if each.game.parts == tree)
         game = next(in_a_group, None) or whole(tree, self.all_ledgers.about(ids))
+        # A game that was struck out does not come back by leaving its group.
+        ledgers = map(self.ledger_of, [OWN] if groups else [OWN, *former])
         is_struck = any(each.is_struck for each in groups.values())
-        return HeldGame(game, groups, is_struck or _is_struck(self.ledger_of(FRIENDS).about(ids)))
+        is_struck |= any(_is_struck(ledger.about(ids)) for ledger in ledgers)
+        return HeldGame(game, groups, is_struck, tuple(former))
 
 
 def ledger_id(scope: LeagueScope) -> str:

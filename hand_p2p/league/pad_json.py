@@ -76,7 +76,7 @@ def pad_from_json(value: dict[str, Any]) -> Pad:
         if value["format"].strip().lower() != FORMAT:
             raise Unreadable("record_version", text=quote(value["format"]))
         names = member(value, "players", tuple[str, ...])
-        players = tuple(clean_text(name, NAME_CHARS_MAX) or "?" for name in names)
+        players = tuple(map(_name, names))
         carried, date = carried_in(value), _date(member(value, "date", str | None, None))
         written = enumerate(member(value, "rounds", list), len(carried))
         rounds = tuple(_round(round, number, players) for number, round in written)
@@ -90,6 +90,7 @@ def pad_from_json(value: dict[str, Any]) -> Pad:
             carried=carried,
             **{key: member(value, key, *shape) for key, shape in _OPTIONAL.items()},
         )
+        pad = _cleaned(pad)
         compare_standing(value, standing(pad.sheet), None)
         if not pad.history:
             by_hand = "revision" not in value and not pad.changes
@@ -98,7 +99,10 @@ def pad_from_json(value: dict[str, Any]) -> Pad:
         has_table = any(isinstance(each, TableValue) for each in pad.history)
         if not (has_table and seats == {*range(len(players))} and all(map(_is_sound, pad.history))):
             raise Unreadable("pad_history_damaged")
-        known = from_history(pad)
+        try:
+            known = from_history(pad)
+        except UnicodeError:  # JSON can hold half of a surrogate pair, which has no UTF-8.
+            raise Unreadable("pad_history_damaged") from None
         edited = rewritten(known, pad)
         return structs.replace(edited, is_edited=edited.history != known.history)
 
@@ -110,10 +114,27 @@ def id_by_start(
     return hashlib.sha256(json.dumps(to_builtins([date, players, rounds[:1]])).encode()).hexdigest()
 
 
+def _cleaned(pad: Pad) -> Pad:
+    """So that it can be shown, and written in a form that reads back the same."""
+    return structs.replace(
+        pad,
+        first_dealer=pad.first_dealer % max(len(pad.players), 1),
+        group=pad.group and Group(pad.group.id, _name(pad.group.name)),
+        changes=tuple(structs.replace(c, by=clean_text(c.by, len(c.by))) for c in pad.changes),
+    )
+
+
+def _name(written: str) -> str:
+    return clean_text(written, NAME_CHARS_MAX) or "?"
+
+
 def _is_sound(value: Value) -> bool:
     if isinstance(value, NameValue):
-        return bool(value.name) and value.name == clean_text(value.name, NAME_CHARS_MAX)
-    return not isinstance(value, TableValue) or value.date is None or value.date.year in YEARS
+        return value.name == _name(value.name)
+    if not isinstance(value, TableValue):
+        return True
+    is_named = value.group is None or value.group.name == _name(value.group.name)
+    return is_named and (value.date is None or value.date.year in YEARS)
 
 
 def _date(text: str | None) -> datetime | None:

@@ -53,6 +53,18 @@ def rewritten(pad: Pad, by_hand: Pad) -> Pad:
     return _by_history(pad, (*pad.history, *values))
 
 
+def corrected(ours: Pad, theirs: Pad) -> Pad:
+    """By a file that `corrects` it. One that has only ever been written by hand knows nothing of
+    what was done at the pad since it was first imported. So only what has changed in the file is
+    taken, and importing it again undoes nothing."""
+    since = min((value.revision for value in ours.history if value.by_hand), default=None)
+    if since is None or _revision_at_pad(theirs) is not None:
+        return rewritten(ours, theirs)
+    known = _by_history(ours, (v for v in ours.history if v.by_hand or v.revision < since))
+    values = _differences(replace(known, revision=ours.revision), theirs, None)
+    return _by_history(ours, (*ours.history, *(replace(v, by_hand=True) for v in values)))
+
+
 def corrects(theirs: Pad, ours: Pad) -> bool:
     """Whether a file that is being imported was written by hand, knowing all that we know. One
     that only lacks our latest rounds is an old copy."""
@@ -91,6 +103,7 @@ def with_history(pad: Pad, *, by_hand: bool = False) -> Pad:
     changes = [replace(c, revision=n) for n, c in enumerate(pad.changes, at_first + 1)]
     revision = max(pad.revision, at_first + len(changes))
     unlisted = revision - at_first - len(changes)  # Changes of a name, or of the dealer.
+    renamed_at = max(pad.revision - len(changes), 0)
     live, stopped_at = list(range(at_first)), 0
     revisions = dict.fromkeys(live, 0 if changes else unlisted)
     for change in changes:
@@ -107,9 +120,9 @@ def with_history(pad: Pad, *, by_hand: bool = False) -> Pad:
     rounds = dict(zip(live, pad.rounds, strict=False))
     values: list[Value] = [
         _table_of(pad),
-        DealerValue(pad.first_dealer, revision=0 if by_hand else revision),
+        DealerValue(pad.first_dealer, revision=0 if by_hand else pad.revision),
         StopValue(pad.stopped, revision=stopped_at),
-        *(NameValue(seat, name, revision=unlisted) for seat, name in enumerate(pad.players)),
+        *(NameValue(seat, name, revision=renamed_at) for seat, name in enumerate(pad.players)),
         *(RoundValue(n, rounds.get(n), revision=revisions.get(n, 0)) for n in {*revisions, *live}),
     ]
     history = [replace(value, by_hand=by_hand) for value in values]

@@ -34,6 +34,13 @@ class Twins:
         fitting = (part for part in starting if part.sheet.rows[: len(rows)] == rows)
         return min(fitting, key=lambda part: part.id, default=None)
 
+    def paused_logs_of(self, record: Part) -> list[Part]:
+        """Copies of its table's log that stop before it does."""
+        rows = record.sheet.rows
+        starting = self._by_start.get((record.names, rows[0]), {}).values() if rows else ()
+        paused = (part for part in starting if part.kind == "log" and not part.sheet.over)
+        return [part for part in paused if rows[: len(part.sheet.rows)] == part.sheet.rows]
+
     def pads_like(self, pad: Part) -> list[Part]:
         """Those with its date, its players and most of its rounds."""
         near = {id: p for place in _places(pad) for id, p in self._by_row.get(place, {}).items()}
@@ -43,11 +50,15 @@ class Twins:
 def has_most_rounds_of(one: Part, other: Part) -> bool:
     """Of a game's two rounds one is not most, so a single number that differs is allowed too."""
     ours, theirs = ([*map(_entered, part.sheet.rows)] for part in (one, other))
+    if not one.sheet.over:  # The other may have gone on since.
+        theirs = theirs[: len(ours)]
+    if not other.sheet.over:
+        ours = ours[: len(theirs)]
     blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
     same = sum(block.size for block in blocks)
     pairs = (pair for rows in zip(ours, theirs, strict=False) for pair in zip(*rows, strict=False))
     is_one_slip = len(ours) == len(theirs) and sum(a != b for a, b in pairs) == 1
-    return 2 * same > min(len(ours), len(theirs)) or (same > 0 and is_one_slip)
+    return 2 * same > max(len(ours), len(theirs)) or (same > 0 and is_one_slip)
 
 
 def _entered(row: Row) -> tuple[int | None, ...]:

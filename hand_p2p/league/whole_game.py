@@ -101,6 +101,7 @@ def _relatives(parts: Sequence[Part]) -> Iterable[tuple[str, str]]:
     if records := [part for part in parts if part.kind == "record"]:
         sources = Twins(parts)
         yield from ((r.id, source.id) for r in records if (source := sources.source_of(r)))
+        yield from ((r.id, log.id) for r in records for log in sources.paused_logs_of(r))
     # Two laptops may each have imported their own copy of one sheet that was written by hand.
     handwritten = [part for part in parts if part.is_handwritten]
     twins = Twins(handwritten)

@@ -8,7 +8,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from watchfiles import watch
@@ -23,6 +23,8 @@ REST_SECONDS_MIN = 0.2
 REST_FACTOR = 10  # While games pour in, making snapshots gets no more than a tenth of the time.
 _GAME_ENDINGS = (".handlog", ".json", ".book", ".games", ".left", ".declined", "")
 _SEAT_ENDINGS = (".seat", ".notes", ".lobby")
+
+log = logging.getLogger(__name__)
 
 
 class Background:
@@ -81,7 +83,7 @@ class Background:
         while not self._stop.is_set():
             self._wake.clear()
             has_worked = False
-            with suppress(CheckerLost):  # The next change brings another try.
+            with _surviving():
                 until = time.monotonic() + self._refresh(reads)
                 while not self._stop.is_set() and time.monotonic() < until and self._do_one():
                     has_worked = True
@@ -115,13 +117,13 @@ class Background:
                 # Once without a change, for what was written before the system began to listen.
                 if changes or not has_looked:
                     has_looked, before = True, self.library.snapshot
-                    with suppress(CheckerLost):
+                    with _surviving():
                         rest = self._refresh(1)
                         if self.library.snapshot is not before:
                             self._wake.set()
                         self._stop.wait(rest)
         except (OSError, RuntimeError) as error:
-            logging.getLogger(__name__).info("The folder cannot be watched: %s", error)
+            log.info("The folder cannot be watched: %s", error)
 
     def _matters(self, path: Path) -> bool:
         if self.library.log_in_play is None and path.suffix in _SEAT_ENDINGS:
@@ -137,3 +139,14 @@ class Background:
         self.library.refresh(reads_max)
         spent = 0 if reads_max == FIRST_READS else time.thread_time() - began
         return max(REST_SECONDS_MIN, REST_FACTOR * spent)
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    """The thread must outlive a failure. The next change to the folder brings another try."""
+    try:
+        yield
+    except CheckerLost:
+        pass
+    except Exception:
+        log.exception("The library's work failed")

@@ -8,9 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from hand_p2p.home import date_in
+from hand_p2p.library.ledger_files import FILE_NAME
+from hand_p2p.library.migration import MARKER, NAME_FILES
 from hand_p2p.peer.messages.exchange import PARCEL_BYTES_MAX
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.saved import read_game_file
@@ -24,8 +28,11 @@ ENTRIES_MAX = GAMES_MAX + 200
 _DIRECTORY_BYTES_MAX = 6 * MIB
 _CLUTTER = ("desktop.ini", "thumbs.db", "__macosx", "$recycle.bin", "system volume information")
 # A whole folder of a player's own may be imported. These hold secrets, or what they threw away.
-_NOT_GAMES = ("seats", "deleted", "set-aside", "evidence")
-_OWN_FILES = ("last-setup.json", "phones.json")
+_NOT_GAMES = ("seats", "deleted", "set-aside", "evidence", "evening")
+_OWN_FILES = (
+    *("last-setup.json", "phones.json", "settings.toml", "played.txt"),
+    *("summaries.cache", "library.lock"),
+)
 _ENDINGS = (".handlog", ".json", ".book", ".games", ".left", ".zip")
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 
@@ -60,10 +67,40 @@ def files_in_folder(folder: Path) -> list[Packed]:
         folders[:] = sorted(f for f in folders if f not in _NOT_GAMES and not _is_clutter(f))
         for path in (Path(place, name) for name in sorted(names) if not _is_clutter(name)):
             ending = path.suffix.lower()
-            if ending in _ENDINGS and path.name not in _OWN_FILES and path.is_file():
+            if ending in _ENDINGS and path.is_file():
                 read = read_game_file if ending == ".handlog" else _read_small
                 found.append(Packed(str(path.relative_to(folder)), partial(read, path)))
     return found
+
+
+class Export(NamedTuple):
+    """What came from one laptop."""
+
+    beside: list[Packed]  # Its ledgers, and what an earlier release kept in their place.
+    games: list[Packed]
+
+
+def sorted_out(files: list[Packed]) -> tuple[list[Packed], list[Export]]:
+    """The files that belong to no export, and then the exports. A folder may hold several."""
+    exports: dict[tuple[str, ...], Export] = {}
+    for file in files:
+        *folder, name = _parts(file.path)
+        is_in_folder = folder[-1:] == (["groups"] if _is_beside(name) else ["games"])
+        if _is_beside(name) or (is_in_folder and date_in(name)):
+            exports.setdefault(tuple(folder[:-1] if is_in_folder else folder), Export([], []))
+    loose: list[Packed] = []
+    for file in files:
+        *folder, name = _parts(file.path)
+        above = (tuple(folder[:depth]) for depth in range(len(folder), -1, -1))
+        if (export := next((exports[root] for root in above if root in exports), None)) is None:
+            loose.append(file)
+        else:
+            (export.beside if _is_beside(name) else export.games).append(file)
+    return loose, list(exports.values())
+
+
+def _is_beside(name: str) -> bool:
+    return bool(FILE_NAME.fullmatch(name)) or name in (MARKER, *NAME_FILES)
 
 
 def too_large() -> Refusal:
@@ -96,7 +133,9 @@ def _parts(path: str) -> list[str]:
 
 def _is_clutter(path: str) -> bool:
     parts = _parts(path.lower())
-    return not parts[-1] or parts[-1].startswith(".") or any(part in _CLUTTER for part in parts)
+    if not parts[-1] or parts[-1] in _OWN_FILES or any(part in _NOT_GAMES for part in parts[:-1]):
+        return True
+    return parts[-1].startswith(".") or any(part in _CLUTTER for part in parts)
 
 
 def _unpack(bundle: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:

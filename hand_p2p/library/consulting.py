@@ -1,5 +1,6 @@
 """Does what a peer asks of the library: the exchange, and what is noted or decided at a table."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -43,6 +44,9 @@ def consult(library: Library, job: Job) -> Result:
                 library.decide(by, _joining, _kept_group(library, table), *rename)
     except Refusal as refusal:
         return library_jobs.Done(refusal)
+    except Exception:  # Whatever goes wrong with saved games, the game in play goes on.
+        logging.getLogger(__name__).exception("The library failed at %s", type(job).__name__)
+        return library_jobs.Done(Refusal("library_failed"))
     return library_jobs.Done()
 
 

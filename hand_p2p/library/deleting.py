@@ -9,7 +9,7 @@ from hand_p2p.disk import lock_seat
 from hand_p2p.home import seat_path, seats_folder
 from hand_p2p.league import decisions
 from hand_p2p.league.decisions import Writes
-from hand_p2p.league.ledger import OWN
+from hand_p2p.league.ledger import OWN, TakenOut
 from hand_p2p.library.copies import free_path
 from hand_p2p.library.library import Library
 
@@ -19,7 +19,7 @@ _BESIDE_A_SEAT = (".seat", ".notes", ".work", ".lobby", ".pad")
 class Deleted(Struct, frozen=True):
     moves: tuple[tuple[Path, Path], ...]  # Where each file was, and where it is.
     ids: tuple[str, ...]
-    groups: tuple[str, ...]
+    given_up: dict[str, list[str]]  # For each of its groups, the parts that could be sent there.
 
 
 def delete(library: Library, by: str, file_name: str) -> Deleted:
@@ -34,8 +34,13 @@ def delete(library: Library, by: str, file_name: str) -> Deleted:
         for seat in (seat for seat in seats if seat.with_suffix(".lock").exists()):
             locks.callback(lock_seat(seat).release)  # It is refused while it is being played.
         writes = Writes(marks=[(OWN, "withheld", id) for id in ids])
-        for group in entry.groups:
-            writes |= decisions.take_out(snapshot.leagues, ids[0], group)
+        given_up = {}
+        for group, share in (
+            decisions.held_game(snapshot.leagues, ids[0]).groups.items() if ids else ()
+        ):
+            given_up[group] = [part.id for part in share.game.parts if share.may_send]
+            writes.marks += [(group, "withheld", id) for id in given_up[group]]
+            writes |= decisions.deciding([group], (TakenOut(game=id) for id in ids))
         library.write(writes, by)
         moves = []
         for path in filter(Path.exists, (*beside, *entry.files)):
@@ -44,7 +49,7 @@ def delete(library: Library, by: str, file_name: str) -> Deleted:
             folder.mkdir(exist_ok=True)
             moves.append((path, path.replace(free_path(folder, path))))
     library.refresh()
-    return Deleted(tuple(moves), ids, entry.groups)
+    return Deleted(tuple(moves), ids, given_up)
 
 
 def bring_back(library: Library, by: str, deleted: Deleted) -> None:
@@ -53,6 +58,6 @@ def bring_back(library: Library, by: str, deleted: Deleted) -> None:
             if now.exists() and not was.exists():
                 now.replace(was)
         library.write(Writes(marks=[(OWN, "given", id) for id in deleted.ids]))
+    for group, given in deleted.given_up.items():
+        library.decide(by, decisions.put_back, deleted.ids[0], group, given)
     library.refresh()
-    for group in deleted.groups:
-        library.decide(by, decisions.put_in, deleted.ids[0], group)

@@ -16,11 +16,11 @@ from hand_p2p.league.decisions import Writes
 from hand_p2p.league.ledger import OWN, Ledger, Played, read_records
 from hand_p2p.league.pad import Pad
 from hand_p2p.league.pad_json import id_by_start
-from hand_p2p.league.pad_merging import corrects, rewritten
+from hand_p2p.league.pad_merging import corrected, corrects
 from hand_p2p.league.part import Part, digest_of
 from hand_p2p.league.twins import Twins, has_most_rounds_of
 from hand_p2p.library import migration
-from hand_p2p.library.bundle import ZIP_START, Packed, files_in_folder, files_in_zip
+from hand_p2p.library.bundle import ZIP_START, Packed, files_in_folder, files_in_zip, sorted_out
 from hand_p2p.library.checker import Examined
 from hand_p2p.library.copies import Outcome, check_is_a_copy, held_pad
 from hand_p2p.library.imported import Imported
@@ -110,21 +110,16 @@ class Importer:
                 self._take_all(inside)
 
     def _take_all(self, files: list[Packed]) -> None:
-        """Files that come with a ledger were exported. They may be old, so they correct nothing
-        and bring back no game that was deleted."""
-        others = (migration.MARKER, *migration.NAME_FILES)
-        beside = [file for file in files if FILE_NAME.fullmatch(file.name) or file.name in others]
-        games = [
-            file for file in files if not (FILE_NAME.fullmatch(file.name) or file.name in others)
-        ]
-        if not any(file.name.endswith(".book") or file.name == migration.MARKER for file in beside):
-            for done, file in enumerate(games):
-                self._progress(done, len(games))
-                with self._refusing(file.path, goes_on=True):
-                    self.take_game(file.read(), file.name)
-            return
-        parts = self._take_exported(games, self._take_ledgers(beside))
-        self._take_earlier_forms(beside, parts)
+        """Files that were exported, or are in a player's own folder, may be old. So they correct
+        nothing, and bring back no game that was deleted."""
+        loose, exports = sorted_out(files)
+        for beside, games in exports:
+            parts = self._take_exported(games, self._take_ledgers(beside))
+            self._take_earlier_forms(beside, parts)
+        for done, file in enumerate(loose):
+            self._progress(done, len(loose))
+            with self._refusing(file.path, goes_on=True):
+                self.take_game(file.read(), file.name)
 
     def _take_ledgers(self, beside: list[Packed]) -> dict[str, tuple[Ledger, Consent | None]]:
         """Returns each group's, and what the exporting laptop said of its games."""
@@ -222,7 +217,7 @@ class Importer:
                 held = library.index.with_id(id)
             for file in held:
                 with suppress(OSError):
-                    if file.sound_part and file.path.read_bytes() == data:
+                    if file.sound_part and file.is_checked and file.path.read_bytes() == data:
                         return Examined(file.sound_part)
         return migration.with_its_old_id(library.examine(data), name)
 
@@ -250,7 +245,7 @@ class Importer:
         if ours and corrects(theirs, ours):
             if theirs.is_handwritten:  # It says nothing of these.
                 theirs = structs.replace(theirs, group=theirs.group or ours.group)
-            theirs = rewritten(ours, theirs)
+            theirs = corrected(ours, theirs)
             if theirs.history != ours.history:
                 self._corrected.append((name, theirs.id[:8]))
         elif ours and theirs.is_handwritten and theirs.rounds == ours.rounds[: len(theirs.rounds)]:

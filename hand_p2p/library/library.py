@@ -95,6 +95,19 @@ class Library:
                     with suppress(Refusal), self.writing():
                         torn.unlink(missing_ok=True)
 
+    def note_resuming(self, log: Path) -> None:
+        """An ending that a paused game reaches from now on is not one from an earlier release."""
+        self.begin()
+        if log.name not in (self._earlier_files or ()):
+            return
+        self.scan()
+        self.read_next(log.name)
+        with self.lock:
+            part = file.part if (file := self.index.held.get(log.name)) else None
+            if self._earlier_files and not (part and part.sheet.over):
+                self._earlier_files.remove(log.name)
+                migration.note_earlier_files(self.home, self._earlier_files)
+
     def read_next(self, name_part: str = "") -> bool:
         """False if every file has been read. No proof is checked."""
         with self.lock:
@@ -129,6 +142,8 @@ class Library:
             raise
         except Refusal as refusal:
             checked = replace(file, fault=Fault.behind(refusal))
+            if refusal.code == "cannot_read_file":  # That may pass, so it is not remembered.
+                checked = HeldFile(file.path, file.stamp, error=refusal.with_traceback(None))
         with self.lock:
             if self.index.held.get(file.path.name) is file:
                 self.index.note(checked)
@@ -292,9 +307,10 @@ class Library:
 
     def _leagues(self, earlier: Leagues | None) -> Leagues:
         ledgers = self.ledgers
-        consents = {id: ledgers.consent(id) for id in ledgers.groups if ledgers.is_kept(id)}
+        consents = {id: ledgers.consent(id) for id in ledgers.groups}
+        left = {id for id in ledgers.groups if not ledgers.is_kept(id)}
         parts = (copy.part for copy in self.copies.values())
-        return Leagues(parts, dict(ledgers.ledgers), consents, earlier)
+        return Leagues(parts, dict(ledgers.ledgers), consents, left, earlier)
 
     def _migrate(self, leagues: Leagues) -> list[Refusal]:
         """Write down what only a file's name or an earlier release knows. Returns the troubles."""
@@ -306,6 +322,7 @@ class Library:
         if earlier:
             heads = {copy.part.head for copy in self.copies.values() if copy.path.name in earlier}
             writes |= decisions.noting(leagues, migration.endings_that_counted(leagues, heads))
+            writes |= migration.continued_for_groups(leagues, heads)
         names_files = () if any(self._unread()) else migration.NAME_FILES
         for path in (self.home / name for name in names_files if name in self._beside):
             try:

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from hand_p2p.disk import stamps_in, write_whole
 from hand_p2p.home import date_in, game_id, games_folder
-from hand_p2p.league.endings import attendance_at
+from hand_p2p.league.decisions import Writes, go_on_in
+from hand_p2p.league.endings import is_standing
 from hand_p2p.league.leagues import Leagues
 from hand_p2p.league.ledger import Joined, Stood
 from hand_p2p.league.names import name_key
@@ -31,9 +32,8 @@ def earlier_files(home: Path) -> list[str]:
     try:
         return json.decode((home / MARKER).read_bytes(), type=list[str])
     except FileNotFoundError:
-        names = sorted(
-            name for name in stamps_in(games_folder(home), (".handlog",)) if name.isprintable()
-        )
+        found = stamps_in(games_folder(home), (".handlog", ".json"))
+        names = sorted(name for name in found if name.isprintable())
         note_earlier_files(home, names)
         return names
     except (OSError, DecodeError):
@@ -51,8 +51,20 @@ def endings_that_counted(leagues: Leagues, heads: Container[str]) -> Iterator[St
     for held in leagues.games:
         for branch in (held.game.score, *held.game.others):
             is_ending = branch.sheet.over and branch.last.head in heads
-            if is_ending and not attendance_at(branch, ()).stands:
+            if is_ending and not is_standing(branch, ()):
                 yield Stood(game=branch.last.id, ending=branch.key)
+
+
+def continued_for_groups(leagues: Leagues, heads: Container[str]) -> Writes:
+    """Going on with a game for a group did not use to give the group its earlier parts."""
+    writes = Writes()
+    for held in leagues.games:
+        for group, share in held.groups.items():
+            named = (part for part in share.game.parts if part.group and part.group.id == group)
+            is_partial = share.may_send and share.game.parts != held.game.parts
+            if is_partial and any(part.head in heads for part in named):
+                writes |= go_on_in(leagues, held.game.ids[0], group)
+    return writes
 
 
 def joins_in(file_name: str, data: bytes, parts: Iterable[Part]) -> list[Joined]:

@@ -26,6 +26,7 @@ from hand_p2p.peer.events import (
     BotMoved,
     EveningRecalled,
     Event,
+    FilesOpened,
     Intended,
     Opening,
     Quit,
@@ -201,6 +202,8 @@ async def _node(options: Options, entrance: Entrance, library: Background) -> As
         opening = store.reopen(entrance) if isinstance(entrance, Resume) else entrance
         if isinstance(entrance, Join):
             opening = store.way_back(entrance, options.name) or entrance
+        if isinstance(opening, FilesOpened):
+            await trio.to_thread.run_sync(library.library.note_resuming, Path(opening.log))
         code, port, tries = way_in(opening, draw_code)
         guard, network = guarded_code(code, tries), None
         if code:

@@ -123,9 +123,10 @@ def test_a_game_that_was_finished_twice_counts_by_the_part_that_began_first():
     assert held.game.score.last.id == pad(8).id and len(held.game.other_endings) == 1
 
 
-def test_a_pad_that_is_only_opened_and_ended_does_not_beat_rounds_that_were_played():
+def test_a_pad_that_is_only_opened_and_ended_does_not_end_the_game():
     first = pad(1, (0,), rounds=3)
     ended = replace(after(first, pad(2, (), rounds=3)), stopped=True)
-    assert leagues_of(first, ended).games[0].game.score.sheet.over
+    game = leagues_of(first, ended).games[0].game
+    assert not game.score.sheet.over and len(game.other_endings) == 1
     [held] = leagues_of(first, ended, after(first, pad(8, (1,), rounds=3))).games
     assert (held.game.score.last.id, held.game.others) == (pad(8).id, ())

@@ -46,3 +46,21 @@ def test_a_checker_that_is_killed_is_replaced(followed, home):
     (home / "games").mkdir()
     (home / "games" / "copy.handlog").write_bytes(LOG.read_bytes())
     until(lambda snapshot: [entry.is_checked for entry in snapshot.entries] == [True])
+
+
+def test_a_failure_does_not_end_its_threads(home, monkeypatch, caplog):
+    library, pushed, failed = Library(home), Queue(), Queue()
+
+    def fail(*_):
+        failed.put(None)
+        raise ZeroDivisionError
+
+    monkeypatch.setattr(library, "refresh", fail)
+    with Background(library).following(pushed.put, checks=True):
+        for _ in range(2):  # Once in each thread.
+            failed.get(timeout=PATIENCE_SECONDS)
+        monkeypatch.delattr(library, "refresh")
+        keep(home, pad(1))
+        while not pushed.get(timeout=PATIENCE_SECONDS).entries:
+            pass
+    assert "ZeroDivisionError" in caplog.text

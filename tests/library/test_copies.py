@@ -12,6 +12,7 @@ from hand_cli.saved.finding import find_unfinished
 from hand_p2p import disk
 from hand_p2p.home import log_paths, seat_path
 from hand_p2p.library.library import Library
+from hand_p2p.rules.record_json import replay_to_json
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.saved import open_game
 from hand_protocol.log.files import LOG_MAGIC, block, header, read_blocks
@@ -166,3 +167,44 @@ def test_what_a_kill_left_half_written_is_swept_away(home):
     keep(home, pad(1))
     (home / "games" / "incoming.new").write_bytes(LOG[:100])
     assert len(entries(home)) == len(list(home.glob("games/*"))) == 1
+
+
+def test_a_forged_log_is_not_taken_as_checked_for_being_here_already(bring, home):
+    *steps, last = read_blocks(START, LOG_MAGIC)[0]
+    forged = last[:-3] + bytes([last[-3] ^ 1]) + last[-2:]
+    data = header(LOG_MAGIC) + b"".join(map(block, [*steps, forged])) + b"\n"
+    (home / "games").mkdir(parents=True)
+    (home / "games" / "copy.handlog").write_bytes(data)
+    assert bring(data).status == 1
+    assert [entry.is_checked for entry in entries(home)] == [False]
+
+
+def test_a_read_that_fails_once_does_not_condemn_a_game(home, monkeypatch):
+    def fail(path):
+        raise Refusal("cannot_read_file", reason=os.strerror(errno.EIO))
+
+    (home / "games").mkdir(parents=True)
+    (home / "games" / "copy.handlog").write_bytes(LOG)
+    (library := Library(home)).refresh()
+    with monkeypatch.context() as patch:
+        patch.setattr("hand_p2p.saved.read_game_file", fail)
+        library.check_all(None)
+    assert library.refresh().entries[0].error and not entries(home)[0].error
+
+
+def test_a_paused_log_and_the_record_of_its_whole_game_are_one_game(bring, home):
+    with toy_curve():
+        table = paused(3)
+        keep(home, table.log())
+        bring(replay_to_json(open_game(table.until().log()).replay), "record.json")
+        assert [len(entry.score.sheet.rows) for entry in entries(home)] == [3]
+
+
+def test_a_game_paused_before_the_upgrade_and_ended_alone_after_it_stays_unfinished(home):
+    with toy_curve():
+        table = paused(3)
+        (home / "games").mkdir(parents=True)
+        (log := home / "games" / "paused.handlog").write_bytes(table.log())
+        Library(home).note_resuming(log)
+        log.write_bytes(table.reseat(bots=[0, 1]).until().log())
+        assert [entry.score.sheet.over for entry in entries(home)] == [False]

@@ -157,9 +157,13 @@ def _completed(setup: Setup, launch: Launch, code: str | None, group: str | None
         name = None if group is None else player_name(group)
     if name is None:
         return setup
+    from hand_p2p.league.decisions import go_on_in
+
     made = launch.library.make_group(launch.signature, name)
     if launch.library.publish().group(made.id).rules is None:
         launch.note_rules(made.id, setup.rules)
+    if setup.earlier:
+        launch.library.decide(launch.signature, go_on_in, setup.earlier.game, made.id)
     return replace(setup, group=made)
 
 

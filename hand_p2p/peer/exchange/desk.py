@@ -131,7 +131,8 @@ class Desk:
             self._holdings = self._context.earlier_score = None
         if table.group != before.group:
             self._exchanges["group"], self._holdings = Exchanging(self._context, "group"), None
-            if table.group and name_key(table.group.name) == name_key(self._context.options.group):
+            wanted = name_key(self._context.options.group)
+            if wanted and table.group and name_key(table.group.name) == wanted:
                 self.keep_group(keeps=True)
 
     def _note(self, note: library_jobs.Note) -> None:

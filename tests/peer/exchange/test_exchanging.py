@@ -199,8 +199,10 @@ def test_a_deleted_game_leaves_the_league_and_is_not_fetched_again(evening, tmp_
 def test_a_game_travels_whole(evening, tmp_path, in_group):
     first = pad(1, (0,), group=None)
     end = after(first, pad(8, (0,), group=THURSDAY if in_group == "its end" else None))
-    keep(tmp_path / "1", first, end)
-    if in_group == "its beginning":
+    host = keep(tmp_path / "1", first, end)
+    if in_group == "its end":
+        host.decide("Mona", decisions.go_on_in, first.id, THURSDAY.id)
+    else:
         (library := keep(tmp_path / "0", first)).keep_group(THURSDAY, keeps=True)
         library.decide("Ali", decisions.put_in, first.id, THURSDAY.id)
     meet(tmp_path, 0, 1)

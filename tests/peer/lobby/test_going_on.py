@@ -21,7 +21,7 @@ def host(evening, tmp_path):
     return lambda name, earlier=SCORE, **setup: evening.host(name, earlier=earlier, **setup)
 
 
-@pytest.mark.parametrize("order", itertools.permutations(FRIENDS))
+@pytest.mark.parametrize("order", list(itertools.permutations(FRIENDS)))
 def test_each_has_their_own_seat_and_score_whoever_hosts_and_comes_first(evening, host, order):
     first = host(order[0])
     people = [first, evening.join(order[1].lower()), first.phone(order[2])]

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from hand_cli.present.coach.trend import Losses, Trend, trend_of
 from hand_cli.present.league import League, label_of, league_of, sign_in
+from hand_cli.present.ledger_lines import ledger_lines
 from hand_cli.present.listing import GameRow, game_row, scores_of
 from hand_cli.present.sharing import GameOutcome, Placing
 from hand_cli.present.words import Words
@@ -56,6 +57,7 @@ class LeaguePage(Struct, frozen=True):
     joined: list[tuple[str, str]]
     seasons: list[str]
     group_name: str  # Empty unless it is a group's league.
+    changes: list[str]
 
 
 def league_page(
@@ -99,6 +101,7 @@ def league_page(
         leagues.members(scope).joined,
         [season.name for season in seasons.values()],
         groups[scope].group.name if scope in groups else "",
+        ledger_lines(leagues, scope, words),
     )
 
 

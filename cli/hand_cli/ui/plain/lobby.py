@@ -138,7 +138,7 @@ class HomeMenu:
 
     async def _set_up(self, purpose: Purpose) -> None:
         console = self._console
-        form = console.launch.setup_form(purpose)
+        form = await trio.to_thread.run_sync(console.launch.setup_form, purpose)
         form.change("variant", await self._pick("variant", VARIANTS, form.setup.rules.variant))
         if len(form.seat_counts) > 1:
             question = console.words.say("plain_ask_seats", usual=form.setup.seats)
@@ -147,7 +147,7 @@ class HomeMenu:
             form.change("level", await self._pick("level", LEVELS, form.setup.level))
         if unusual := differences(form.setup, console.words):
             console.say("plain_last_setup", differences=unusual)
-        console.launch.remember_setup(form)
+        await trio.to_thread.run_sync(console.launch.remember_setup, form)
         self._go(form.entrance())
 
     async def _pick(self, kind: str, choices: tuple[str, ...], usual: str) -> str:

@@ -194,7 +194,7 @@ class HomePage(Leaf):
         self._sit(Lesson(self.shell.launch.settings.name))
 
     def _set_up(self, purpose: Purpose) -> None:
-        form = self.shell.launch.setup_form(purpose)
+        form = self.shell.launch.setup_form(purpose, self.shell.launch.library.snapshot)
         self.shell.open(OptionsPage(form, lambda: self._sit(form.entrance())))
 
     def _ask_address(self) -> None:

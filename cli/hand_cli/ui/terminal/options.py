@@ -120,5 +120,10 @@ class OptionsPage(Leaf):
 
     def _submit(self) -> None:
         self.shell.close(self)
-        self.shell.launch.remember_setup(self._form)
+        if self._form.sets_usual_rules:  # That is written in a ledger, which may have to wait.
+            self.shell.run_worker(
+                partial(self.shell.launch.remember_setup, self._form), thread=True
+            )
+        else:
+            self.shell.launch.remember_setup(self._form)
         self._accept()

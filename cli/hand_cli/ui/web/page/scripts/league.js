@@ -58,6 +58,13 @@ export function leagueDialog(league, mayChange) {
       h("h3", {}, say("league_chart"), " ", h("small", { dir: "ltr" }, table.span)),
       chart(say("league_chart"), wins, { highestOnTop: true }),
     ],
+    league.changes.length > 0 &&
+      h(
+        "details",
+        { key: "changes" },
+        h("summary", {}, say("league_changes")),
+        league.changes.map((line) => h("p", {}, line)),
+      ),
     mayChange && leagueTools(league),
   );
 }

@@ -637,6 +637,7 @@ interface LeaguePage {
   joined: string[][];
   seasons: string[];
   group_name: string;
+  changes: string[];
 }
 
 interface LeagueChoice {
