@@ -52,8 +52,8 @@ class Pace:
         self._burst = burst
         self._queue = trio.StrictFIFOLock()
 
-    async def book(self, seconds: float) -> None:
-        """In the long run, work that books this much happens once in that many seconds."""
+    async def reserve(self, seconds: float) -> None:
+        """In the long run, work that reserves this much happens once in that many seconds."""
         async with self._queue:
             while not self.limit.use(trio.current_time(), seconds * self._burst):
                 await trio.sleep(self.limit.wait_seconds(trio.current_time()))

@@ -1,8 +1,10 @@
 import os
+import shlex
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests import seeding
 from tests.needs import IN_CI, skip_outside_ci
 from tests.simulator.curves import real_curve
 
@@ -29,6 +31,12 @@ def pytest_collection_modifyitems(config, items):
             item.add_marker(pytest.mark.timeout(0))
         elif is_bare and not IN_CI and item.get_closest_marker("slow"):
             item.add_marker(pytest.mark.skip("slow: `uv run pytest tests` runs it"))
+
+
+def pytest_runtest_setup(item):
+    seeding.begin(item.nodeid)
+    repeat = f"HAND_P2P_TEST_SEED={seeding.RUN_SEED} uv run pytest {shlex.quote(item.nodeid)}"
+    item.add_report_section("setup", "seed", f"To repeat its deals: {repeat}")
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, TypeVar, cast
@@ -19,6 +19,7 @@ from hand_cli.last_setup import LastSetup, load_last_setup, save_last_setup
 from hand_cli.present.words import Words
 from hand_cli.saved.evening_signs import settle_signs, signs_tonight
 from hand_cli.settings import BOT_PAUSE_SECONDS, Settings, change_presets, load_settings, remember
+from hand_p2p.node.world import World
 from hand_p2p.peer.options import Entrance, Options
 from hand_p2p.peer.typed import cut_name
 from hand_p2p.rules.refusal import Refusal
@@ -52,6 +53,7 @@ class Launch:
     has_kept_table: bool = False  # It was gathering, or between games.
     paused: Path | None = None  # The log of the game last sat at, if it can be resumed.
     evening_signs: str = ""  # What "usual" means tonight, once a game has been played.
+    world: World = field(default_factory=World)
 
     def __post_init__(self) -> None:
         self.evening_signs = signs_tonight(self.options.home)
@@ -75,7 +77,7 @@ class Launch:
     def library(self) -> "Library":
         from hand_p2p.library.library import Library
 
-        return Library(self.options.home)
+        return Library(self.options.home, self.world.wall_clock)
 
     @cached_property
     def background(self) -> "Background":
@@ -157,7 +159,10 @@ class Launch:
             scene = await node.channel.until(lambda scene: scene.phase == "playing")
             self.keep_direction(scene.sheet.rules)
 
-        async with open_node(self.options, start, self.background) as node, background() as nursery:
+        async with (
+            open_node(self.options, start, self.world, self.background) as node,
+            background() as nursery,
+        ):
             nursery.start_soon(keep_direction)
             try:
                 yield node

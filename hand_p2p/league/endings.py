@@ -53,13 +53,13 @@ def is_standing(branch: Branch, records: Sequence[AboutGame]) -> bool:
     return not is_only_ended and attendance_at(branch, records).stands
 
 
-class Choice(Struct, frozen=True):
+class ChosenEnding(Struct, frozen=True):
     score: Branch  # The ending that counts, or else the last score that everyone shared.
     others: tuple[Branch, ...] = ()  # Every other that has an ending, or rounds of its own.
     decided: Counted | Stood | None = None  # The record that it counts by, if it needs one.
 
 
-def choose_ending(branches: Sequence[Branch], records: Sequence[AboutGame]) -> Choice:
+def choose_ending(branches: Sequence[Branch], records: Sequence[AboutGame]) -> ChosenEnding:
     """`branches` has one for each copy of each part, and `records` are in the ledger's order."""
 
     def stands(branch: Branch) -> bool:
@@ -87,7 +87,7 @@ def choose_ending(branches: Sequence[Branch], records: Sequence[AboutGame]) -> C
         for branch in listed
         if not _is_within(branch, score) and (branch.sheet.over or not _went_on(branch, listed))
     }
-    return Choice(score, tuple(others.values()), decided)
+    return ChosenEnding(score, tuple(others.values()), decided)
 
 
 def _rank(branch: Branch) -> tuple[int, float, str, str]:

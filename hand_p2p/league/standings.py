@@ -21,7 +21,7 @@ GameLosses = dict[int, list[float | None]]  # The coach's, by row of the sheet a
 _LAST = float("inf")
 
 
-class Standing(Struct, frozen=True):
+class StandingsRow(Struct, frozen=True):
     name: str
     bot: str | None  # A bot's level.
     games: int  # Finished ones.
@@ -71,10 +71,10 @@ class Standings:
         for game in games:
             self._count(game)
 
-    def ranked(self) -> dict[Identity, Standing]:
+    def ranked(self) -> dict[Identity, StandingsRow]:
         """The most wins first."""
         table = {
-            who: Standing(
+            who: StandingsRow(
                 self._names[who],
                 who[1] or None,
                 games=career.counts["games"],

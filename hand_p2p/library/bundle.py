@@ -37,7 +37,7 @@ _ENDINGS = (".handlog", ".json", ".book", ".games", ".left", ".zip")
 _BROKEN = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 
 
-class Packed(Struct, frozen=True):
+class BundledFile(Struct, frozen=True):
     path: str  # As an error names it.
     read: Callable[[], bytes]  # Raises a `Refusal`.
 
@@ -47,16 +47,16 @@ class Packed(Struct, frozen=True):
 
 
 @contextmanager
-def files_in_zip(path: Path) -> Iterator[list[Packed]]:
+def files_in_zip(path: Path) -> Iterator[list[BundledFile]]:
     with _Zip(path) as file, file.opened() as bundle:
         entries = [each for each in bundle.infolist() if not _is_clutter(each.filename)]
         sizes = (each.file_size for each in entries if each.file_size <= PARCEL_BYTES_MAX)
         if len(entries) > ENTRIES_MAX or sum(sizes) > ZIP_BYTES_MAX:
             raise too_large()
-        yield [Packed(entry.filename, partial(_unpack, bundle, entry)) for entry in entries]
+        yield [BundledFile(entry.filename, partial(_unpack, bundle, entry)) for entry in entries]
 
 
-def files_in_folder(folder: Path) -> list[Packed]:
+def files_in_folder(folder: Path) -> list[BundledFile]:
     """Only those whose names could be a game's or a group's."""
 
     def refuse(error: OSError) -> None:
@@ -69,18 +69,18 @@ def files_in_folder(folder: Path) -> list[Packed]:
             ending = path.suffix.lower()
             if ending in _ENDINGS and path.is_file():
                 read = read_game_file if ending == ".handlog" else _read_small
-                found.append(Packed(str(path.relative_to(folder)), partial(read, path)))
+                found.append(BundledFile(str(path.relative_to(folder)), partial(read, path)))
     return found
 
 
 class Export(NamedTuple):
     """What came from one laptop."""
 
-    beside: list[Packed]  # Its ledgers, and what an earlier release kept in their place.
-    games: list[Packed]
+    beside: list[BundledFile]  # Its ledgers, and what an earlier release kept in their place.
+    games: list[BundledFile]
 
 
-def sorted_out(files: list[Packed]) -> tuple[list[Packed], list[Export]]:
+def sorted_out(files: list[BundledFile]) -> tuple[list[BundledFile], list[Export]]:
     """The files that belong to no export, and then the exports. A folder may hold several."""
     exports: dict[tuple[str, ...], Export] = {}
     for file in files:
@@ -88,7 +88,7 @@ def sorted_out(files: list[Packed]) -> tuple[list[Packed], list[Export]]:
         is_in_folder = folder[-1:] == (["groups"] if _is_beside(name) else ["games"])
         if _is_beside(name) or (is_in_folder and date_in(name)):
             exports.setdefault(tuple(folder[:-1] if is_in_folder else folder), Export([], []))
-    loose: list[Packed] = []
+    loose: list[BundledFile] = []
     for file in files:
         *folder, name = _parts(file.path)
         above = (tuple(folder[:depth]) for depth in range(len(folder), -1, -1))

@@ -24,7 +24,7 @@ from hand_p2p.rules.refusal import Refusal
 def consult(library: Library, job: Job) -> Result:
     try:
         match job:
-            case library_jobs.Look(table):
+            case library_jobs.LookUp(table):
                 return _look(library, table)
             case library_jobs.Compare():
                 return _compare(library, job)
@@ -32,7 +32,7 @@ def consult(library: Library, job: Job) -> Result:
                 return library_jobs.Done(data=_read(library, job))
             case library_jobs.KeepCopy():
                 _keep(library, job)
-            case library_jobs.KeepGroup(group, keeps):
+            case library_jobs.NoteKeeping(group, keeps):
                 library.keep_group(group, keeps=keeps)
             case library_jobs.NoteLeavers(table, leavers):
                 with library.writing():

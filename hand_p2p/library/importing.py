@@ -20,7 +20,13 @@ from hand_p2p.league.pad_merging import corrected, corrects
 from hand_p2p.league.part import Part, digest_of
 from hand_p2p.league.twins import Twins, has_most_rounds_of
 from hand_p2p.library import migration
-from hand_p2p.library.bundle import ZIP_START, Packed, files_in_folder, files_in_zip, sorted_out
+from hand_p2p.library.bundle import (
+    ZIP_START,
+    BundledFile,
+    files_in_folder,
+    files_in_zip,
+    sorted_out,
+)
 from hand_p2p.library.checker import Examined
 from hand_p2p.library.copies import Outcome, check_is_a_copy, held_pad
 from hand_p2p.library.imported import Imported
@@ -109,7 +115,7 @@ class Importer:
             ):
                 self._take_all(inside)
 
-    def _take_all(self, files: list[Packed]) -> None:
+    def _take_all(self, files: list[BundledFile]) -> None:
         """Files that were exported, or are in a player's own folder, may be old. So they correct
         nothing, and bring back no game that was deleted."""
         loose, exports = sorted_out(files)
@@ -121,7 +127,7 @@ class Importer:
             with self._refusing(file.path, goes_on=True):
                 self.take_game(file.read(), file.name)
 
-    def _take_ledgers(self, beside: list[Packed]) -> dict[str, tuple[Ledger, Consent | None]]:
+    def _take_ledgers(self, beside: list[BundledFile]) -> dict[str, tuple[Ledger, Consent | None]]:
         """Returns each group's, and what the exporting laptop said of its games."""
         library, groups = self._library, {}
         files = {name_in(file.name): file for file in beside if FILE_NAME.fullmatch(file.name)}
@@ -146,13 +152,17 @@ class Importer:
         return groups
 
     def _take_exported(
-        self, games: list[Packed], groups: dict[str, tuple[Ledger, Consent | None]]
+        self, games: list[BundledFile], groups: dict[str, tuple[Ledger, Consent | None]]
     ) -> dict[str, Part]:
         """Returns the parts, by the names of their files."""
-        parts, waiting, library = dict[str, Part](), list[tuple[Packed, Examined]](), self._library
+        parts, waiting, library = (
+            dict[str, Part](),
+            list[tuple[BundledFile, Examined]](),
+            self._library,
+        )
         deleted = {id for id in library.ledgers.deleted if not self._before.with_part(id)}
 
-        def keep(file: Packed, data: bytes, new: Examined) -> None:
+        def keep(file: BundledFile, data: bytes, new: Examined) -> None:
             new = self._apart_from_namesakes(new)
             with library.writing():
                 for group, (ledger, consent) in groups.items():
@@ -192,7 +202,7 @@ class Importer:
         is_theirs = part.id in theirs.came | theirs.given if theirs else is_listed
         return [("came", part.id)] if is_named or is_theirs else []
 
-    def _take_earlier_forms(self, beside: list[Packed], parts: dict[str, Part]) -> None:
+    def _take_earlier_forms(self, beside: list[BundledFile], parts: dict[str, Part]) -> None:
         earlier, writes = set(parts), Writes()
         for file in beside:
             with self._refusing(file.path):

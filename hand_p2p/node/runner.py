@@ -2,8 +2,6 @@
 
 import itertools
 import math
-import secrets
-import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager, closing
 from functools import partial
@@ -21,6 +19,7 @@ from hand_p2p.node.network import NodeNetwork, open_network
 from hand_p2p.node.seat_channel import SeatChannel
 from hand_p2p.node.store.game_files import FileStore
 from hand_p2p.node.worker import Worker
+from hand_p2p.node.world import World
 from hand_p2p.peer.effects import Action, Answer, Consult, Fail, Show, Think
 from hand_p2p.peer.events import (
     BotMoved,
@@ -46,7 +45,7 @@ from hand_protocol.sync.guessing import GuardedCode, random_code
 
 class Node:
     def __init__(
-        self, peer: Peer, store: FileStore, guard: GuardedCode, library: Background
+        self, peer: Peer, store: FileStore, guard: GuardedCode, library: Background, world: World
     ) -> None:
         self._library = library
         self.is_interrupted = False  # Set before leaving, it keeps a lobby or a last sheet too.
@@ -58,7 +57,7 @@ class Node:
         self._has_ended = False
         self._network: NodeNetwork | None = None
         send, self._outputs = trio.open_memory_channel[list[Action]](math.inf)
-        self._worker = Worker(peer, store, send.send_nowait)
+        self._worker = Worker(peer, store, world, send.send_nowait)
         self._library_work = LibraryWork(library, self._worker.post)
         self._worker.post(EveningRecalled(store.evening()))
 
@@ -169,7 +168,7 @@ class Node:
 
 @asynccontextmanager
 async def open_node(
-    options: Options, entrance: Entrance, library: Background | None = None
+    options: Options, entrance: Entrance, world: World, library: Background | None = None
 ) -> AsyncIterator[Node]:
     """Sit down, or raise a `Refusal`. Leaving the block pauses the game, and until then the node
     serves the others, after the end too."""
@@ -178,7 +177,7 @@ async def open_node(
     async def run(task_status: trio.TaskStatus[Node]) -> None:
         with trio.CancelScope() as scope:
             async with _node(
-                options, entrance, library or Background(Library(options.home))
+                options, entrance, world, library or Background(Library(options.home))
             ) as node:
                 scope.shield = True  # However the block is left, its goodbyes must go out.
                 task_status.started(node)
@@ -192,9 +191,11 @@ async def open_node(
 
 
 @asynccontextmanager
-async def _node(options: Options, entrance: Entrance, library: Background) -> AsyncIterator[Node]:
-    peer = Peer(options, secrets.token_bytes, time.time)
-    draw_code = partial(random_code, secrets.randbelow)
+async def _node(
+    options: Options, entrance: Entrance, world: World, library: Background
+) -> AsyncIterator[Node]:
+    peer = Peer(options, world.random_bytes, world.wall_clock)
+    draw_code = partial(random_code, world.random_below)
     async with AsyncExitStack() as stack:
         store = stack.enter_context(closing(FileStore(options.home)))
         await trio.to_thread.run_sync(library.library.begin)
@@ -205,9 +206,9 @@ async def _node(options: Options, entrance: Entrance, library: Background) -> As
         if isinstance(opening, FilesOpened):
             await trio.to_thread.run_sync(library.library.note_resuming, Path(opening.log))
         code, port, tries = way_in(opening, draw_code)
-        guard, network = guarded_code(code, tries), None
+        guard, network = guarded_code(code, tries, world), None
         if code:
             network = await stack.enter_async_context(open_network(options, guard, port))
-        node = Node(peer, store, guard, library)
+        node = Node(peer, store, guard, library, world)
         await stack.enter_async_context(node._running(opening, network))
         yield node

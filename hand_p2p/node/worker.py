@@ -2,7 +2,6 @@
 event loop."""
 
 import math
-import os
 import threading
 import time
 from collections.abc import Callable
@@ -12,6 +11,7 @@ import trio
 from msgspec.structs import replace
 
 from hand_p2p.node.store.game_files import FileStore
+from hand_p2p.node.world import World
 from hand_p2p.peer.driver import Driver
 from hand_p2p.peer.effects import Action, FrameRead
 from hand_p2p.peer.events import Event, Quit
@@ -19,15 +19,14 @@ from hand_p2p.peer.peer import Peer
 from hand_protocol.crypto.parallel import use_cores
 from hand_protocol.sync.presence import HEARTBEAT_SECONDS
 
-CORES_MAX = 4
-
 
 class Worker:
     def __init__(
-        self, peer: Peer, store: FileStore, hand_over: Callable[[list[Action]], None]
+        self, peer: Peer, store: FileStore, world: World, hand_over: Callable[[list[Action]], None]
     ) -> None:
         """`hand_over` is called in the event loop, once for all that follows from an event."""
         self.store = store.store
+        self._world = world
         self._driver = Driver(peer, self)
         self._hand_over = hand_over
         self._actions: list[Action] = []
@@ -37,7 +36,7 @@ class Worker:
         self.has_ended = trio.Event()
 
     def post(self, event: Event) -> None:
-        self._driver.post(event, time.monotonic())
+        self._driver.post(event, self._world.clock())
         self._posted.set()
 
     def start(self, action: Action) -> None:
@@ -54,20 +53,20 @@ class Worker:
     async def keep_alive(self) -> None:
         while True:
             await trio.sleep(HEARTBEAT_SECONDS)
-            self._hand_over([*self._driver.keep_alive(time.monotonic())])
+            self._hand_over([*self._driver.keep_alive(self._world.clock())])
 
     def _work(self) -> None:
-        cores = min(os.cpu_count() or 1, CORES_MAX)
+        cores = self._world.threads
         with ThreadPoolExecutor(max(cores - 1, 1), "curve") as pool, use_cores(pool, cores):
             while True:
                 self._posted.clear()
                 self._step_began = time.thread_time()
-                event = self._driver.step(time.monotonic())
+                event = self._driver.step(self._world.clock())
                 if self._actions:
                     self._loop.run_sync_soon(self._hand_over, self._actions)
                     self._actions = []
                 if isinstance(event, Quit):
                     return
                 if event is None:
-                    idle = self._driver.wake_at - time.monotonic()
+                    idle = self._driver.wake_at - self._world.clock()
                     self._posted.wait(None if idle == math.inf else idle)

@@ -34,7 +34,7 @@ class UncountedEnding(Struct, frozen=True):
     why: Refusal
 
 
-class Look(Struct, frozen=True):
+class LookUp(Struct, frozen=True):
     table: AtTable
 
 
@@ -67,7 +67,7 @@ class KeepCopy(Struct, frozen=True):
     data: bytes
 
 
-class KeepGroup(Struct, frozen=True):
+class NoteKeeping(Struct, frozen=True):
     group: Group
     keeps: bool
 
@@ -95,6 +95,6 @@ class Done(Struct, frozen=True):
     data: bytes = b""  # After `ReadCopy`.
 
 
-Note = KeepGroup | NoteLeavers | CountEnding | JoinNames  # These are written even at a quit.
-Job = Look | Compare | ReadCopy | KeepCopy | Note
+Note = NoteKeeping | NoteLeavers | CountEnding | JoinNames  # These are written even at a quit.
+Job = LookUp | Compare | ReadCopy | KeepCopy | Note
 Result = Holdings | Done

@@ -8,6 +8,7 @@ import pytest
 
 from hand_cli import main
 from tests.commands.programs import finished
+from tests.seeding import seeded_command
 
 RECORDS = Path(__file__).parents[1] / "cases" / "records.jsonl"
 
@@ -54,8 +55,9 @@ def record(cases, tmp_path):
 def played(tmp_path_factory):
     """Ali's real game of two rounds against a bot: its home, its log and its JSON events."""
     home = tmp_path_factory.mktemp("played")
+    command = seeded_command("played")  # The same game, whichever test asks first.
     game = ("--seats", 2, "--rounds", 2, "--name", "Ali", "--auto", "normal", "--verbose")
-    result = finished(home, "solo", "--ui", "json", *game)
+    result = finished(home, "solo", "--ui", "json", *game, command=command)
     assert result.returncode == 0, result.stderr
     events = [json.loads(line) for line in result.stdout.splitlines()]
     log = Path(events[-1]["file"])

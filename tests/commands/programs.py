@@ -7,6 +7,8 @@ import subprocess
 import sys
 import threading
 
+from tests.seeding import seeded_command
+
 PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 180))
 OURS = (sys.executable, "-m", "hand_cli")
 LOOPBACK = ("--no-mdns", "--interface", "127.0.0.1")
@@ -14,13 +16,13 @@ LOOPBACK = ("--no-mdns", "--interface", "127.0.0.1")
 
 def _details(home, args, command):
     return {
-        "args": [*command, *map(str, args)],
+        "args": [*(command or seeded_command()), *map(str, args)],
         "env": os.environ | {"HAND_P2P_HOME": str(home), "LC_ALL": "C.UTF-8"},
         "encoding": "utf-8",
     }
 
 
-def finished(home, *args, typed="", command=OURS):
+def finished(home, *args, typed="", command=None):
     details = _details(home, args, command)
     return subprocess.run(**details, input=typed, capture_output=True, timeout=PATIENCE_SECONDS)
 
@@ -28,7 +30,7 @@ def finished(home, *args, typed="", command=OURS):
 class Program:
     """Lines are read in order, so each wait goes on from where the last one ended."""
 
-    def __init__(self, home, *args, closed_pipe=False, command=OURS):
+    def __init__(self, home, *args, closed_pipe=False, command=None):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
         self.process = subprocess.Popen(**_details(home, args, command), **pipes)
         self.lines = []

@@ -12,6 +12,7 @@ from hand_cli.ui.web.last_port import last_port, note_port
 from hand_p2p.node.runner import open_node
 from hand_p2p.peer.options import Host, Network, Options, Setup
 from hand_p2p.rules.refusal import Refusal
+from tests.seeding import seeded_world
 
 
 @pytest.mark.parametrize("torn", [bytes(64), b'name = "Ali"\n' + bytes(9)])
@@ -30,7 +31,7 @@ def test_a_read_only_folder_is_refused_before_the_table_opens(monkeypatch, tmp_p
 
     async def host():
         options = Options(home=tmp_path, name="Ali", network=Network(0, False, "127.0.0.1"))
-        async with open_node(options, Host(Setup())):
+        async with open_node(options, Host(Setup()), seeded_world()):
             pytest.fail("The table opened.")
 
     monkeypatch.setattr(Path, "touch", refuse)

@@ -15,6 +15,7 @@ from hand_p2p.rules.refusal import BadGame
 from hand_p2p.rules.typed import parse_cards
 from hand_p2p.saved import open_game
 from tests.node.evening import Evening, is_over, until
+from tests.seeding import seeded_world
 
 SAMPLES = Path(__file__).parent / "v1"
 EXPECTED = json.loads((SAMPLES / "expected.json").read_text())
@@ -66,7 +67,7 @@ def restored(options, at=()):
     for sample, path in [(SAMPLES / "paused.handlog", log), (seat, seat_path(options.home, log))]:
         path.parent.mkdir(parents=True)
         shutil.copy(sample, path)
-    return open_node(options, Resume(log, at))
+    return open_node(options, Resume(log, at), seeded_world())
 
 
 async def test_seat_files_return_the_same_cards_and_finish_the_game(tmp_path):

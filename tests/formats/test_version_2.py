@@ -19,6 +19,7 @@ from hand_p2p.rules.intents import Autoplay, SitDown
 from hand_p2p.saved import open_game
 from hand_protocol.errors import Invalid
 from tests.node.evening import CODE, Evening, is_over, until
+from tests.seeding import seeded_world
 
 SAMPLES = Path(__file__).parent / "v2"
 ROOT = SAMPLES.parents[2]
@@ -51,7 +52,9 @@ def test_presets_joined_names_the_last_setup_and_the_list_open(homes):
 async def test_a_paused_game_resumes_with_its_hands_terms_and_half_made_turn(homes):
     def resumed(name, at=(), **options):
         (log,) = (homes / name / "games").glob("*8c6049ad.handlog")
-        return open_node(Evening(homes, None).options(name, **options), Resume(log, at))
+        return open_node(
+            Evening(homes, None).options(name, **options), Resume(log, at), seeded_world()
+        )
 
     async with resumed("Ali", serves_phones=True) as ali:
         at = (("127.0.0.1", ali.channel.scene.invitation.port),)
@@ -85,6 +88,7 @@ from hand_cli.last_setup import load_last_setup
 from hand_cli.settings import load_settings
 from hand_p2p.api import make_rules, open_game
 from hand_p2p.game.terms import Terms
+from tests.seeding import seeded_world
 
 assert load_settings().presets["سهرة_الخميس"]
 assert load_last_setup().rules.house.one_colour_factor == 2

@@ -271,7 +271,7 @@ def test_seats_follow_their_people_through_browsers_addresses_and_a_forgotten_pi
 
 
 def held(page):
-    return [card for group in table(page)["hand"]["groups"] for card in group["cards"]]
+    return [card for group in table(page)["hand"]["bunches"] for card in group["cards"]]
 
 
 def invitation(laptop):

@@ -9,6 +9,7 @@ from hand_p2p.node.runner import open_node
 from hand_p2p.peer.options import Host, Join, Network, Options, Resume, Setup, Solo, Watch
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.moves import Draw, Play
+from tests.seeding import seeded_world
 
 CODE = "482193"
 PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 120))
@@ -43,7 +44,7 @@ class Player:
         await self._stopped.wait()
 
     async def run(self, entrance, task_status):
-        async with open_node(self.options, entrance) as self.node:
+        async with open_node(self.options, entrance, seeded_world()) as self.node:
             task_status.started(self)
             await self._stopping.wait()
         self._stopped.set()

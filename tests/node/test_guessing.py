@@ -17,6 +17,7 @@ from hand_protocol.sync import guessing
 from hand_protocol.sync.handshake import ByCode, Challenge, Hello, Proof
 from tests.node.evening import CODE
 from tests.node.unruly import HERE, call, neighbour
+from tests.seeding import seeded_world
 
 
 async def guess(node, count):
@@ -60,7 +61,7 @@ async def test_a_crowd_of_false_tables_gets_ten_guesses_from_a_newcomer(
     guesses = []
     addresses = [await false_table(nursery, guesses) for _ in range(14)]
     with pytest.raises(Refusal, match="code_used_up"):
-        async with open_node(evening.options("Mona"), Join(CODE, tuple(addresses))):
+        async with open_node(evening.options("Mona"), Join(CODE, tuple(addresses)), seeded_world()):
             pass
     assert len(guesses) == 10
 

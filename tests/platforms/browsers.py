@@ -138,7 +138,7 @@ def play_a_turn(page):
             page.click("#draw")
         page.wait_for(".held", 15)
         page.wait_for("#discard")
-        page.click(".group:not(.melded) .held:not(:has([data-card=JK]))")
+        page.click(".bunch:not(.melded) .held:not(:has([data-card=JK]))")
         page.wait_for(".held[aria-pressed=true]")
         page.click("#discard")
         eventually(lambda: page.count("dialog") or page.count(".held") == 14)

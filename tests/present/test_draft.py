@@ -5,8 +5,8 @@ from collections import Counter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hand_cli.present.seat.bunches import bunches_in
 from hand_cli.present.seat.draft import Draft
-from hand_cli.present.seat.groups import groups_in
 from hand_p2p.rules.house import House
 from hand_p2p.rules.options import lay_offs, swaps
 from hand_p2p.rules.refusal import Refusal
@@ -22,8 +22,8 @@ def draft_at(game):
 
 def test_cards_in_a_row_are_one_run_and_leave_a_discard_when_one_is_owed():
     cards = hand("2H 3H 4H 5H 6H 7H")
-    assert [group.meld.cards for group in groups_in(cards, House(), keep_one=False)] == [cards]
-    assert [group.meld.cards for group in groups_in(cards, House(), keep_one=True)] == [cards[1:]]
+    assert [bunch.meld.cards for bunch in bunches_in(cards, House(), keep_one=False)] == [cards]
+    assert [bunch.meld.cards for bunch in bunches_in(cards, House(), keep_one=True)] == [cards[1:]]
 
 
 def test_the_players_own_order_survives_a_draw_and_the_chosen_twin_is_discarded():

@@ -6,7 +6,7 @@ They are told nothing of the gap.
 import pytest
 
 from hand_p2p.peer.people.pins import Pin
-from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.people_at_table import PeopleAtTable
 from hand_p2p.peer.votes.topic import Topic
 from tests.simulator.promises import BrokenPromise
 from tests.simulator.seeds import simulate
@@ -16,7 +16,12 @@ pytestmark = pytest.mark.slow
 BUGS = {
     "any PIN will do": (Pin, "matches", lambda pin, typed: True, "without the PIN"),
     "silence is a yes": (Topic, "quorum", "everyone_here", "without the (PIN or the )?votes"),
-    "nobody is asked to follow": (Company, "_following", lambda _: "by_rule", "without .* say"),
+    "nobody is asked to follow": (
+        PeopleAtTable,
+        "_following",
+        lambda _: "by_rule",
+        "without .* say",
+    ),
 }
 
 

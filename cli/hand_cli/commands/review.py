@@ -29,7 +29,7 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
     hand-p2p review last
     hand-p2p review friday.handlog --json
     """
-    from hand_cli.present.coach.report import report_lines, report_on, review_of, showings_of
+    from hand_cli.present.coach.report import performances_of, report_lines, report_on, review_of
     from hand_cli.present.seats import names_of
     from hand_p2p.library.opening import open_whole
 
@@ -43,7 +43,7 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
             reviews[round] = review_of(saved, round)
     if saved.cut:
         output.warn(words.say("game_cut_short", file=game))
-    report = list(report_on(saved, showings_of(saved, reviews), None, words))
+    report = list(report_on(saved, performances_of(saved, reviews), None, words))
     if json:
         rounds = [_as_json(saved.replay.row_of(at), each, words) for at, each in reviews.items()]
         losses = [{"seat": each.seat, "name": each.name, "loss": each.loss} for each in report]

@@ -5,7 +5,7 @@ from msgspec import Struct
 from hand_cli.present.score_sheet import is_highest_best
 from hand_cli.present.seats import bot_name
 from hand_cli.present.words import Words
-from hand_p2p.league.standings import Finish, Identity, Standing, Standings
+from hand_p2p.league.standings import Finish, Identity, Standings, StandingsRow
 from hand_p2p.library.snapshot import Snapshot, shown_date
 
 CHARTED_PLAYERS = 5
@@ -64,7 +64,7 @@ def sign_in(standings: Standings, signs: str) -> int:
     return -1 if latest and is_highest_best(latest.sheet.rules.variant, signs) else 1
 
 
-def label_of(each: Standing, words: Words) -> str:
+def label_of(each: StandingsRow, words: Words) -> str:
     if each.bot:
         level = words.say(f"level_{each.bot}")
         return words.say("seat_bot", name=bot_name(each.name, words), level=level)

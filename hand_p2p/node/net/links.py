@@ -88,7 +88,7 @@ class Links:
                 account.unread += 1
                 await line.read.until(lambda: account.has_room)
                 while account.debts:
-                    await self._paces[account.computer].book(account.debts.pop())
+                    await self._paces[account.computer].reserve(account.debts.pop())
         except Invalid as invalid:
             self.close(number, invalid.code)
         except LinkLost:

@@ -59,7 +59,7 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
         """In play, a flood of connections is left in the kernel, where it costs us nothing. That
         can keep a caller out, so a lobby takes them all: a newcomer cannot be dialled back."""
         if self.accepted.tables:
-            await self._connections.book(1 / CONNECTIONS_PER_SECOND)
+            await self._connections.reserve(1 / CONNECTIONS_PER_SECOND)
         return await self._listener.accept()
 
     async def aclose(self) -> None:
@@ -74,7 +74,7 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
                     return  # A lobby, seeing whether we are still here.
                 # Addresses take turns, so that a friend does not wait behind a whole flood.
                 async with self._turns.setdefault(address, trio.Lock()):
-                    await self._handshakes.book(1 / HANDSHAKES_PER_SECOND)
+                    await self._handshakes.reserve(1 / HANDSHAKES_PER_SECOND)
         except OSError:
             return
         if not queuing.cancel_called:
@@ -124,7 +124,7 @@ class PeerListener(trio.abc.Listener[trio.SocketStream]):
             await trio.sleep(0.05)
         try:
             with self.guard.attempt(address, trio.current_time):
-                await self._codes.book(1 / CODES_PER_SECOND)
+                await self._codes.reserve(1 / CODES_PER_SECOND)
                 credential = await trio.to_thread.run_sync(ByCode, "listener", self.guard.code)
                 await self._challenge(link, hello, credential)
         finally:

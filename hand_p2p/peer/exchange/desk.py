@@ -41,7 +41,7 @@ class Desk:
     def keep_group(self, *, keeps: bool) -> None:
         if self._table.group is None:
             raise Refusal("table_has_no_group")
-        self._note(library_jobs.KeepGroup(self._table.group, keeps))
+        self._note(library_jobs.NoteKeeping(self._table.group, keeps))
 
     def answer(self, answer: AnswerLeague, stage: Stage) -> None:
         asked = (each for each in self._screens.league_questions if each.id == answer.id)
@@ -96,8 +96,8 @@ class Desk:
         self._awaited -= 1
         if isinstance(result, Done):
             self._screens.notice("library", result.refusal)
-            self._is_stale |= not isinstance(job, library_jobs.Look)
-        elif isinstance(job, library_jobs.Look) and job.table == self._table:
+            self._is_stale |= not isinstance(job, library_jobs.LookUp)
+        elif isinstance(job, library_jobs.LookUp) and job.table == self._table:
             self._holdings = result
             for subject, exchange in self._exchanges.items():
                 exchange.offer(result.catalogues.get(subject, b""))
@@ -146,7 +146,7 @@ class Desk:
             self._is_stale, self._awaited = False, 1
             for exchange in exchanges:
                 exchange.has_news = False
-            self._context.emit(Consult(library_jobs.Look(self._table)))
+            self._context.emit(Consult(library_jobs.LookUp(self._table)))
 
     def _check_earlier_game(self, stage: Stage) -> None:
         """A guest can judge the lobby's score only once it has had the host's copy of the game."""

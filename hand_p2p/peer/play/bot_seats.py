@@ -8,13 +8,13 @@ from hand_p2p.peer.events import BotMoved
 from hand_p2p.peer.match import Match
 from hand_p2p.peer.play.turn_clock import allowance, bot_pause
 from hand_p2p.peer.stage import Context
-from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.people_at_table import PeopleAtTable
 from hand_protocol.reseat.table_wishes import STAND_IN_LEVEL
 
 
 class BotSeats:
-    def __init__(self, context: Context, match: Match, company: Company) -> None:
-        self._company = company
+    def __init__(self, context: Context, match: Match, at_table: PeopleAtTable) -> None:
+        self._at_table = at_table
         self._context = context
         self._match = match
         self._asked: Think | None = None
@@ -68,16 +68,16 @@ class BotSeats:
         asked, self._asked = self._asked, None
         if asked == self._question():  # The player may have moved, or a reseat come, meanwhile.
             assert answer.view.seat is not None
-            person = self._company.id_of(self._match.chain.roster[answer.view.seat])
+            person = self._at_table.id_of(self._match.chain.roster[answer.view.seat])
             if self.timed_out is not None and self._context.people[person].bot_level is None:
-                self._company.note_late(person)
+                self._at_table.note_late(person)
             self._match.move(answer.view.seat, answer.move)
 
     def _is_timed(self, seat: int) -> bool:
         """Someone who keeps only bots waiting may read the score for as long as they like."""
         roster = self._match.chain.roster
         is_alone = sum(holder.is_human for holder in roster) == 1
-        is_reading = self._context.people[self._company.id_of(roster[seat])].is_reading_score
+        is_reading = self._context.people[self._at_table.id_of(roster[seat])].is_reading_score
         return roster[seat].is_human and not (is_alone and is_reading)
 
     def _question(self) -> Think | None:
@@ -86,7 +86,7 @@ class BotSeats:
         if round is None or round.turn not in self._match.own_seats:
             return None
         holder = chain.roster[round.turn]
-        level = self._context.people[self._company.id_of(holder)].bot_level
+        level = self._context.people[self._at_table.id_of(holder)].bot_level
         if self.timed_out is not None:
             level = level or STAND_IN_LEVEL
         if holder.kind == "bot":

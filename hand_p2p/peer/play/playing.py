@@ -25,7 +25,7 @@ from hand_p2p.peer.play.regrouping import Regrouping
 from hand_p2p.peer.play.scene_building import own_scene, public_scene
 from hand_p2p.peer.stage import WATCHERS_MAX, Context, Stage, Wait
 from hand_p2p.peer.votes import notes
-from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.people_at_table import PeopleAtTable
 from hand_p2p.peer.votes.queue import free_seats
 from hand_p2p.rules.intents import ChooseSeat, Intent, Leave, Ready, Say, TakeHint, Vote
 from hand_p2p.rules.moves import Draw, Play
@@ -50,11 +50,11 @@ class Playing(Stage):
         if opened.steps is not None:
             context.watches = opened.seat.watches
             restore(context.people, kept.everyone)
-        self.company = Company(context, match, kept)
-        self.bots = BotSeats(context, match, self.company)
+        self.at_table = PeopleAtTable(context, match, kept)
+        self.bots = BotSeats(context, match, self.at_table)
         self.dialler = Dialler(context, match)
         self._keeper = Keeper(context, match, opened)
-        self.regrouping = Regrouping(context, match, self.company)
+        self.regrouping = Regrouping(context, match, self.at_table)
         self._leavers: dict[Key, Left] = {}
         self._lines_shown = 0
         self._cheats: dict[Evidence, Cheat] = {}
@@ -117,11 +117,11 @@ class Playing(Stage):
     def serve(self) -> None:
         """All that the other players need of us. It goes on for a while after we have moved on,
         since they learn of the next table from our notes at this one."""
-        context, match, company = self._context, self.match, self.company
+        context, match, at_table = self._context, self.match, self.at_table
         match.look(context.now)
-        company.count()
+        at_table.count()
         self._note_leavers()
-        wishes = company.decide()
+        wishes = at_table.decide()
         if self._goodbye_ends is not None and match.is_alone:  # Nobody is left to play it.
             wishes = replace(wishes, stop=True, leaving=False)
         has_signed = match.work(context.now, wishes)
@@ -129,11 +129,11 @@ class Playing(Stage):
         if match.is_over and self.regrouping.host is None:
             self._people.send_bots_home(context.options.auto)
         self.bots.wind_clock()
-        company.timed_out = self.bots.timed_out
-        company.count()
+        at_table.timed_out = self.bots.timed_out
+        at_table.count()
         self.regrouping.update()
-        self._keeper.update(company.kept())
-        company.tell(self.dialler.links)
+        self._keeper.update(at_table.kept())
+        at_table.tell(self.dialler.links)
         if match.own_seats or self.regrouping.host is None:  # A watcher's call would reach a lobby.
             self.dialler.advance(self._keeper.seat)
         context.wake_at(match.standing.beat_due)
@@ -143,20 +143,20 @@ class Playing(Stage):
             context.wake_at(context.now + (0 if is_awaited else REST_OF_STEP_SECONDS))
 
     def act(self, person: PersonId, intent: Intent) -> Wait | None:
-        company, seat = self.company, self.company.seat_of(person)
+        at_table, seat = self.at_table, self.at_table.seat_of(person)
         self.match.look(self._context.now)
         match intent:
             case Leave():
                 return self._leave(person)
             case Vote():
-                company.count()
-                company.vote(person, intent)
+                at_table.count()
+                at_table.vote(person, intent)
             case TakeHint(is_late):
-                company.note_hint(person)
+                at_table.note_hint(person)
                 if is_late:
-                    company.note_late(person)
+                    at_table.note_late(person)
             case ChooseSeat(wanted) if seat is None:
-                if wanted not in free_seats(company.room):
+                if wanted not in free_seats(at_table.room):
                     raise Illegal("seat_is_taken")
                 if any(poll.who_said("yes") for poll in self._admitting(person)):
                     raise Illegal("seat_already_asked_for")
@@ -174,19 +174,19 @@ class Playing(Stage):
         return None
 
     def leaves_with(self, person: PersonId) -> bool:
-        playing = self.company.holders.keys() & self._people.staying.keys()
+        playing = self.at_table.holders.keys() & self._people.staying.keys()
         return playing == {person} or super().leaves_with(person)
 
     def note_autoplay(self, person: PersonId) -> None:
         if self._people[person].autoplay:
-            self.company.polls.forget_noes(person)
+            self.at_table.polls.forget_noes(person)
 
     def keep_work(self, person: PersonId, data: bytes) -> None:
         self._keeper.keep_work(person, data)
 
     def link_to(self, link: int, computer: Key | None) -> None:
         self.dialler.add(link, computer)
-        self.company.notes.greet(link)
+        self.at_table.notes.greet(link)
 
     def welcome(self, arrived: Arrived) -> None:
         chain, purpose = self.match.chain, arrived.arrive.purpose
@@ -226,7 +226,7 @@ class Playing(Stage):
 
     def receive(self, link: int, frame: bytes) -> bool:
         if frame.startswith(notes.FRAME_START):
-            self.company.notes.hear(frame, link)
+            self.at_table.notes.hear(frame, link)
             return False
         try:
             return self.match.replica.receive(link, frame, self._context.now)
@@ -246,9 +246,9 @@ class Playing(Stage):
 
     def _note_leavers(self) -> None:
         """Before the reseat that follows, in which leaving looks just like being removed."""
-        match, room = self.match, self.company.room
+        match, room = self.match, self.at_table.room
         gone = room.seated - room.humans
-        if self.company.is_leaving and not match.is_alone:
+        if self.at_table.is_leaving and not match.is_alone:
             gone |= room.seated & set(match.own_seats)
         for seat in gone if not room.game.sheet.over else ():
             left = Left(self.table_id, seat, len(room.game.sheet.rows))
@@ -256,13 +256,13 @@ class Playing(Stage):
 
     def _admitting(self, person: PersonId) -> list[Poll]:
         name = self._people[person].name
-        return [poll for poll in self.company.polls.about("admit") if poll.motion.name == name]
+        return [poll for poll in self.at_table.polls.about("admit") if poll.motion.name == name]
 
     def _leave(self, person: PersonId) -> Wait | None:
         if not self.leaves_with(person):
             self._people.let_go(person, Refusal("you_left"))
             return None
-        self.company.is_leaving = True
+        self.at_table.is_leaving = True
         self._keeper.has_left = not self.match.is_alone
         self._goodbye_ends = self._goodbye_ends or self._context.now + GOODBYE_SECONDS
         return Wait(lambda: False, 2 * GOODBYE_SECONDS)  # Until the screen closes.
@@ -279,12 +279,12 @@ class Playing(Stage):
 
     def _note_return(self) -> None:
         """Someone who resumes a game that they left is told why nothing may happen."""
-        match, keeper, is_leaving = self.match, self._keeper, self.company.is_leaving
+        match, keeper, is_leaving = self.match, self._keeper, self.at_table.is_leaving
         if match.standing.may_play and not is_leaving:
             keeper.has_left = False
         is_alone = keeper.has_left and not is_leaving and not match.standing.heard
         self._screens.notice("left", Refusal("left_and_waiting") if is_alone else None)
-        held = None if match.own_seats else self.company.holders.get(self.company.lead)
+        held = None if match.own_seats else self.at_table.holders.get(self.at_table.lead)
         taker = held and match.chain.roster[held[0]]
         notice = (
             Refusal("your_seat_was_given", name=taker.name) if taker and taker.is_human else None
@@ -309,14 +309,14 @@ class Playing(Stage):
                 self._lines_shown = number
                 self._screens.hear(seat, match.chain.roster[seat].name, text)
         cheats = tuple(self._cheats.values())
-        public = replace(public_scene(match, self.company), file=str(keeper.log), cheats=cheats)
+        public = replace(public_scene(match, self.at_table), file=str(keeper.log), cheats=cheats)
         if public.phase == "over" and public.sheet.rows:
             players = [player for player in public.players if player]
             result = GameResult.of(match.chain.table, players, public.sheet.winners)
             self._screens.tally.witness(result)
         own = {
             key: replace(
-                own_scene(public, match, self.company, key),
+                own_scene(public, match, self.at_table, key),
                 work=keeper.drafts.for_screen(key, person.screen),
             )
             for key, person in self._people.staying.items()

@@ -15,8 +15,8 @@ from hand_p2p.peer.lobby.sequel import Sequel
 from hand_p2p.peer.match import Match
 from hand_p2p.peer.messages.seats import Lobby
 from hand_p2p.peer.stage import Context, Stage
-from hand_p2p.peer.votes.company import Company
 from hand_p2p.peer.votes.notes import NextTableNote
+from hand_p2p.peer.votes.people_at_table import PeopleAtTable
 from hand_p2p.rules.refusal import Refusal
 from hand_protocol.crypto.secret import Key
 from hand_protocol.log.roster import computers
@@ -29,22 +29,22 @@ _MAY_PASS = ("lobby_gone", "table_unreachable", "not_the_host")
 
 
 class Regrouping:
-    def __init__(self, context: Context, match: Match, company: Company) -> None:
+    def __init__(self, context: Context, match: Match, at_table: PeopleAtTable) -> None:
         self.secret = match.secret.derive("sequel", match.chain.table)
         self.host: Key | None = None  # Whose lobby we are in, or on our way to.
         self._context = context
         self._match = match
-        self._company = company
+        self._at_table = at_table
         self._agreed_at: float | None = None
         self._went_at = context.now
         self._failures: Counter[Key] = Counter()
         self._sequel: Sequel | None = None
 
     def update(self) -> None:
-        match, company, now = self._match, self._company, self._context.now
+        match, at_table, now = self._match, self._at_table, self._context.now
         if not self._is_at_an_end:
             self._agreed_at = None
-        elif match.standing.agreed_drop or any(p.outcome for p in company.polls.about("again")):
+        elif match.standing.agreed_drop or any(p.outcome for p in at_table.polls.about("again")):
             self._agreed_at = now if self._agreed_at is None else self._agreed_at
         if self._sequel and self.host is not None:
             self._inform(self._sequel)
@@ -52,15 +52,15 @@ class Regrouping:
                 self._failures[self.host] = TRIES_MAX
         around, is_host = self._context.surroundings, self.host == match.secret.key
         code = around.code if around and is_host else ""
-        company.next_table = NextTableNote(self.secret.key, self.host or b"", code)
+        at_table.next_table = NextTableNote(self.secret.key, self.host or b"", code)
 
     def next_host(self) -> Key | None:
         """The computer in whose lobby we should be now, if any. That can change: two who could not
         hear each other both open one, and the later in line gives way when the network heals."""
         if not self._is_at_an_end:
             return None
-        own = self._company.room.own.keys()
-        if self.host is None and any(own & p.awaited for p in self._company.polls.about("again")):
+        own = self._at_table.room.own.keys()
+        if self.host is None and any(own & p.awaited for p in self._at_table.polls.about("again")):
             return None
         for key in self._in_line():
             if key == self._match.secret.key:
@@ -83,13 +83,13 @@ class Regrouping:
         self.host = self._sequel = None
 
     def go_to(self, host: Key, at: tuple[Address, ...]) -> Stage:
-        context, match, company = self._context, self._match, self._company
+        context, match, at_table = self._context, self._match, self._at_table
         self.host, self._went_at = host, context.now
         if not match.chain.fold.game.sheet.over:
             self._sequel = Sequel(match.chain.roster)
             self._inform(self._sequel)
-        asked = {seat for poll in company.polls.about("again") for seat in poll.who_said("yes")}
-        ready = frozenset(key for key in company.holders if company.voter(key) in asked)
+        asked = {seat for poll in at_table.polls.about("again") for seat in poll.who_said("yes")}
+        ready = frozenset(key for key in at_table.holders if at_table.voter(key) in asked)
         party = Party(context, self.secret, Rematch(match.chain.charter, ready, self._sequel))
         if host == match.secret.key:
             return self._open_lobby(party)
@@ -105,7 +105,7 @@ class Regrouping:
     def _in_line(self) -> list[Key]:
         """The last host first, and then by seat. Whoever has only come to this game in the middle
         does not know who hosted, and takes the others' word."""
-        match, company, standing = self._match, self._company, self._match.standing
+        match, at_table, standing = self._match, self._at_table, self._match.standing
         own_key, seated = match.secret.key, computers(match.chain.roster)
         if own_key in standing.cheats:
             return [own_key]
@@ -117,17 +117,17 @@ class Regrouping:
             is_there = key in standing.heard or (self._code_of(key) and not self._failures[key])
             return key in (own_key, self.host) or bool(is_there)
 
-        notes = company.notes.latest.items()
-        hosts = [company.host] if company.host else [key for key, n in notes if n.was_host]
+        notes = at_table.notes.latest.items()
+        hosts = [at_table.host] if at_table.host else [key for key, n in notes if n.was_host]
         return sorted(filter(may_host, seated), key=lambda key: key not in hosts)
 
     def _code_of(self, computer: Key) -> str:
-        note = self._company.notes.latest.get(computer)
+        note = self._at_table.notes.latest.get(computer)
         return note.next_table.code if note else ""
 
     def _inform(self, sequel: Sequel) -> None:
-        match, company, standing = self._match, self._company, self._match.standing
-        told = {key: note.next_table for key, note in company.notes.latest.items()}
+        match, at_table, standing = self._match, self._at_table, self._match.standing
+        told = {key: note.next_table for key, note in at_table.notes.latest.items()}
         is_late = self._context.now - self._went_at > ARRIVING_SECONDS
 
         def is_left_out(key: Key) -> bool:
@@ -139,7 +139,7 @@ class Regrouping:
         sequel.next_keys = {key: told[key].key for key in told.keys() - standing.cheats.keys()}
         sequel.next_keys[match.secret.key] = self.secret.key
         sequel.left_out = set(filter(is_left_out, others))
-        sequel.gone = company.room.seated - company.room.humans
+        sequel.gone = at_table.room.seated - at_table.room.humans
         terms, sheets = match.chain.fold.terms, match.checked_sheets()
         earlier = Continued(match.chain.table, bytes(32)) if match.chain.length else terms.continues
         terms = replace(terms, began=0, continues=earlier, names=())
@@ -147,13 +147,13 @@ class Regrouping:
 
     def _open_lobby(self, party: Party) -> Stage:
         """The same game with the same bots, and each person's seat kept for them."""
-        context, chain, company = self._context, self._match.chain, self._company
+        context, chain, at_table = self._context, self._match.chain, self._at_table
         terms = chain.fold.terms.afresh()
         lobby = Lobby.open(context.random_bytes(32), party.secret.key, terms, len(chain.roster))
         places = {
-            a.name: a.seat for a in company.polls.queue if a.is_returning and a.seat is not None
+            a.name: a.seat for a in at_table.polls.queue if a.is_returning and a.seat is not None
         }
-        places |= {chain.roster[seat].name: seat for seat in company.room.humans}
+        places |= {chain.roster[seat].name: seat for seat in at_table.room.humans}
         if self._sequel is None:
             for seat, (bot, first) in enumerate(
                 zip(chain.roster, chain.charter.roster, strict=True)

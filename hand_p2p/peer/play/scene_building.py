@@ -10,12 +10,12 @@ from hand_p2p.peer.match import Match
 from hand_p2p.peer.motions import NO
 from hand_p2p.peer.people.person import PersonId
 from hand_p2p.peer.scene import Phase, Scene, Waiting
-from hand_p2p.peer.votes.company import Company
+from hand_p2p.peer.votes.people_at_table import PeopleAtTable
 from hand_p2p.peer.votes.queue import Asker, free_seats
 
 
-def public_scene(match: Match, company: Company) -> Scene:
-    chain, room, phase = match.chain, company.room, _phase(match)
+def public_scene(match: Match, at_table: PeopleAtTable) -> Scene:
+    chain, room, phase = match.chain, at_table.room, _phase(match)
     table, terms = chain.fold, chain.fold.terms
     playing = phase == "playing" and not table.game.sheet.over
     stages = {stage.kind for stage in table.deck.todo}
@@ -43,17 +43,17 @@ def public_scene(match: Match, company: Company) -> Scene:
         new_phones=tuple((seat, each.new_phones) for seat, each in people if each.new_phones),
         hinted=tuple((seat, each.hints) for seat, each in people if each.hints),
         late=tuple((seat, *turn) for seat, each in people for turn in each.late),
-        polls=company.polls.open,
+        polls=at_table.polls.open,
         reseats=reseat_notes(chain),
         free_seats=tuple(free_seats(room)),
-        queue=tuple(_waiting(asker, company) for asker in company.polls.queue),
+        queue=tuple(_waiting(asker, at_table) for asker in at_table.polls.queue),
     )
 
 
-def own_scene(public: Scene, match: Match, company: Company, person: PersonId) -> Scene:
-    seat, voter = company.seat_of(person), company.voter(person)
+def own_scene(public: Scene, match: Match, at_table: PeopleAtTable, person: PersonId) -> Scene:
+    seat, voter = at_table.seat_of(person), at_table.voter(person)
     if seat is None:
-        name = company.waits_as(person)
+        name = at_table.waits_as(person)
         places = (each for each in public.queue if name and name_key(each.name) == name_key(name))
         place = next(places, Waiting(name, "next_game") if name else None)
         return replace(public, voter=voter, own_place=place)
@@ -64,12 +64,12 @@ def own_scene(public: Scene, match: Match, company: Company, person: PersonId) -
         view=view,
         question=question(match.chain.fold) if view and view.ask else "",
         voter=voter,
-        proposals=tuple(m for m in company.polls.proposals if seat not in m.seats),
+        proposals=tuple(m for m in at_table.polls.proposals if seat not in m.seats),
     )
 
 
-def _waiting(asker: Asker, company: Company) -> Waiting:
-    poll = next((poll for poll in company.polls.open if poll.motion == asker.motion), None)
+def _waiting(asker: Asker, at_table: PeopleAtTable) -> Waiting:
+    poll = next((poll for poll in at_table.polls.open if poll.motion == asker.motion), None)
     if asker.seat is None:
         return Waiting(asker.name, "next_game")
     if poll is None:

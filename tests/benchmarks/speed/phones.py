@@ -108,7 +108,7 @@ def _table(page, wanted):
 
 def _discard(pages, seat, table):
     pages[seat].send(
-        {"do": "discard", "held": table["hand"]["groups"][0]["cards"][:1], "sure": True}
+        {"do": "discard", "held": table["hand"]["bunches"][0]["cards"][:1], "sure": True}
     )
     for page in pages:
         page.send({"do": "pulse"})

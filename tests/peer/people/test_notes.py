@@ -10,9 +10,9 @@ from tests.peer.evening import is_full_lobby, is_over, kinds, names
 
 
 def let_lie(person, change):
-    company = person.computer._peer._stage.company
-    honest = company.notes.tell
-    company.notes.tell = lambda note, links: honest(change(note), links)
+    at_table = person.computer._peer._stage.at_table
+    honest = at_table.notes.tell
+    at_table.notes.tell = lambda note, links: honest(change(note), links)
 
 
 def test_a_false_lobby_code_does_not_close_the_evening(evening):
@@ -48,12 +48,12 @@ def test_a_note_that_names_your_own_seat_does_not_keep_you_from_dropping_anyone(
 
 def test_a_flood_of_notes_is_not_passed_on(evening):
     ali, liar, mona = evening.table("Ali", "Liar", "Mona")
-    company, send, relayed = liar.computer._peer._stage.company, ali.computer.send, []
+    at_table, send, relayed = liar.computer._peer._stage.at_table, ali.computer.send, []
     ali.computer.send = lambda end, frame: (relayed.append(frame), send(end, frame))
     link = next(end.number for end in liar.computer.open if end.other.computer is ali.computer)
     for number in range(1000):
         queue = tuple(f"{number} {at:020}" for at in range(32))
-        company.notes.tell(replace(company._note(), queue=queue), [link])
+        at_table.notes.tell(replace(at_table._note(), queue=queue), [link])
         liar.computer.post(evening.surroundings(liar.computer))
         evening.wait(0.002)
     evening.wait(0.1)

@@ -32,7 +32,7 @@ async def play_turn(terminal):
         await terminal.until(lambda: draft.turn and not draft.turn.needs_card)
     await press("a")
     _, points, minimum = draft.opening or (0, 0, 0)
-    if draft.groups and points >= minimum and not draft.turn.discard_only:
+    if draft.bunches and points >= minimum and not draft.turn.discard_only:
         await press("m")
     while fits := [card for card in draft.hand if fitting(draft.turn, (card,))]:
         await terminal.pick(fits[0])

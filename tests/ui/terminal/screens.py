@@ -19,6 +19,7 @@ from hand_cli.ui.terminal.table import TablePage
 from hand_p2p.peer.options import Network, Options, Setup, Solo
 from hand_p2p.peer.scene import Invitation
 from hand_p2p.rules.house import PRESETS
+from tests.seeding import seeded_world
 from tests.ui.fake_peer import NAMES, FakePeer, position
 
 PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 120))
@@ -41,6 +42,7 @@ def launch_for(home, name="Ali", language="en", **options):
     return Launch(
         Options(home=home, name=name, network=loopback, **options),
         Settings(name, language, presets=PRESETS),
+        world=seeded_world(),
     )
 
 

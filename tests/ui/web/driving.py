@@ -215,7 +215,7 @@ class Player:
         while fits := self._hand["fits"]:
             card, meld = fits[0]["cards"][0], self[f'[data-meld="{fits[0]["meld"]}"]']
             self._change_hand(lambda card=card, meld=meld: self.drag(self.held(card), meld))
-        groups = self._hand["groups"]
+        groups = self._hand["bunches"]
         loose = [group["cards"][0] for group in groups if group["points"] is None]
         card = min(loose, key=lambda card: sum(_near(card, other) for other in loose))
         self._change_hand(lambda: self.drag(self.held(card), self[".fire"]))

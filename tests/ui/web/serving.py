@@ -13,6 +13,7 @@ from hand_cli.settings import Settings
 from hand_cli.ui.web import serve
 from hand_p2p.peer.options import Network, Options
 from hand_p2p.rules.house import PRESETS
+from tests.seeding import seeded_world
 
 PATIENCE_SECONDS = int(os.environ.get("HAND_P2P_PATIENCE", 120))
 WIFI = "127.0.0.2"  # Stands for the computer's address on the Wi-Fi, and reaches nobody else.
@@ -42,6 +43,7 @@ def serving(home, first=None, *, name="Ali", lang="en", peer=None, interface=WIF
     launch = Served(
         Options(home=home, name=name, network=network, **options),
         Settings(name, lang, presets=PRESETS),
+        world=seeded_world(),
         peer=peer,
     )
     outcomes, scope = queue.Queue(), trio.CancelScope()

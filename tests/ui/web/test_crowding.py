@@ -56,7 +56,7 @@ def test_a_node_that_has_run_out_of_descriptors_goes_on_when_it_has_some_again(t
     with solo(tmp_path, 256) as node:
         url = node.says("http://")
         with closing(Socket(url)) as page:
-            page.next("picture", lambda picture: picture["table"]["hand"]["groups"])
+            page.next("picture", lambda picture: picture["table"]["hand"]["bunches"])
             resource.prlimit(node.process.pid, resource.RLIMIT_NOFILE, (3, 256))
             page.send({"do": "autoplay", "level": "normal"})
             page.next("picture", lambda picture: "Too many" in str(picture["table"]["questions"]))

@@ -98,7 +98,7 @@ def test_what_is_being_typed_in_the_chat_outlasts_the_round(serve, visit):
 
 
 def test_a_socket_that_never_opens_gets_a_sentence(serve, visit):
-    stub = "window.WebSocket = class { close() {} };"
+    stub = "window.WebSocket = class { static OPEN = 1; readyState = 0; close() {} };"
     page = visit(serve().url, script=stub)
     expect(page["h1"]).to_contain_text("cannot keep a line open")
 

@@ -4,7 +4,6 @@ import json
 import re
 import signal
 import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +11,7 @@ from playwright.sync_api import expect
 from hand_p2p.home import log_paths
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.saved import open_game
+from tests.seeding import seeded_command
 from tests.ui.web.driving import PHONE
 from tests.ui.web.serving import PATIENCE_SECONDS
 
@@ -131,7 +131,7 @@ def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
 
 def run(stack, *args):
     """The real command, and the address that it prints."""
-    command = [sys.executable, "-m", "hand_cli", *args, "--ui", "browser", "--no-open"]
+    command = [*seeded_command(), *args, "--ui", "browser", "--no-open"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     process = stack.enter_context(subprocess.Popen([*command, "--lang", "en"], **pipes))
     stack.callback(process.kill)

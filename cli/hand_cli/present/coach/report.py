@@ -28,7 +28,7 @@ class Reviewed(Struct, frozen=True):
     marked: dict[int, Position]  # Just after each marked turn.
 
 
-class Showing(Struct, frozen=True):
+class Performance(Struct, frozen=True):
     """One player's part of a game. A seat that changed hands has one for each."""
 
     seat: int
@@ -52,7 +52,7 @@ class PlayerReport(Struct, frozen=True):
     loss: float | None  # A round.
     told: str
     costliest: list[CostlyTurn]
-    puzzles: int | None  # Their place among the showings, if they have any.
+    puzzles: int | None  # Their place among the performances, if they have any.
     is_own: bool
 
 
@@ -68,30 +68,30 @@ def review_of(
     return Reviewed(round, found, review.closeness(positions), marked)
 
 
-def showings_of(saved: SavedGame, reviews: Mapping[int, Reviewed]) -> list[Showing]:
+def performances_of(saved: SavedGame, reviews: Mapping[int, Reviewed]) -> list[Performance]:
     """A round counts for whoever played the seat's last turn in it."""
-    showings: dict[tuple[int, str, str], Showing] = {}
+    performances: dict[tuple[int, str, str], Performance] = {}
     for round, reviewed in sorted(reviews.items()):
         last_turns = {seat: turn for turn, (seat, _) in enumerate(reviewed.review.losses)}
         for seat, turn in last_turns.items():
             player = players_at(saved, (round, turn + 1), at_move=True)[seat]
-            showing = showings.setdefault(
-                (seat, player.name, player.kind), Showing(seat, player, [], [])
+            performance = performances.setdefault(
+                (seat, player.name, player.kind), Performance(seat, player, [], [])
             )
             if (loss := reviewed.review.loss_of(seat)) is not None:
-                showing.losses.append(loss)
+                performance.losses.append(loss)
                 own = (mark for mark in reviewed.review.marks if mark.seat == seat and mark.grade)
-                showing.marks.extend((reviewed, mark) for mark in own)
-    for showing in showings.values():
-        showing.marks.sort(key=lambda each: -each[1].loss)
-    return sorted(showings.values(), key=lambda showing: showing.seat)
+                performance.marks.extend((reviewed, mark) for mark in own)
+    for performance in performances.values():
+        performance.marks.sort(key=lambda each: -each[1].loss)
+    return sorted(performances.values(), key=lambda performance: performance.seat)
 
 
 def report_on(
-    saved: SavedGame, showings: list[Showing], own_seat: int | None, words: Words
+    saved: SavedGame, performances: list[Performance], own_seat: int | None, words: Words
 ) -> Iterator[PlayerReport]:
     row_of = saved.replay.row_of
-    for place, showing in enumerate(showings):
+    for place, performance in enumerate(performances):
         costliest = [
             CostlyTurn(
                 reviewed.round,
@@ -101,16 +101,16 @@ def report_on(
                 tell_grade(mark, words),
                 tell_fault(mark, reviewed.marked[mark.turn], words),
             )
-            for reviewed, mark in showing.marks[:COSTLIEST]
+            for reviewed, mark in performance.marks[:COSTLIEST]
         ]
         yield PlayerReport(
-            showing.seat,
-            name_of(showing.player, words),
-            round(fmean(showing.losses), 1) if showing.losses else None,
-            _told(showing, words),
+            performance.seat,
+            name_of(performance.player, words),
+            round(fmean(performance.losses), 1) if performance.losses else None,
+            _told(performance, words),
             costliest,
-            place if showing.marks else None,
-            showing.seat == own_seat and showing.player.is_human,
+            place if performance.marks else None,
+            performance.seat == own_seat and performance.player.is_human,
         )
 
 
@@ -122,12 +122,14 @@ def report_lines(reports: list[PlayerReport], words: Words) -> Iterator[str]:
         yield from (f"  {turn.place}. {turn.badge}. {turn.fault}" for turn in each.costliest)
 
 
-def _told(showing: Showing, words: Words) -> str:
-    if not showing.losses:
+def _told(performance: Performance, words: Words) -> str:
+    if not performance.losses:
         return words.say("report_not_judged")
-    if showing.player.level == "hard":
+    if performance.player.level == "hard":
         return words.say("report_yardstick")
-    grades = Counter(mark.grade for _, mark in showing.marks)
+    grades = Counter(mark.grade for _, mark in performance.marks)
     counts = [words.say(f"report_{grade}s", count=count) for grade, count in grades.items()]
-    loss = words.say("report_loss", loss=round(fmean(showing.losses)), count=len(showing.losses))
+    loss = words.say(
+        "report_loss", loss=round(fmean(performance.losses)), count=len(performance.losses)
+    )
     return f"{loss} {words.say('report_marks' if counts else 'report_no_marks', counts=counts)}"

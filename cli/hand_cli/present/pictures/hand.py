@@ -13,7 +13,7 @@ from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.options import lay_offs, swaps
 
 
-class Bunch(Struct, frozen=True):
+class BunchPicture(Struct, frozen=True):
     """A meld that lies side by side in the hand, or with no points one loose card."""
 
     cards: tuple[Card, ...]
@@ -32,7 +32,7 @@ class Fit(Struct, frozen=True):
 
 
 class HandPicture(Struct, frozen=True):
-    groups: list[Bunch]
+    bunches: list[BunchPicture]
     ask: Literal["draw", "play"] | None
     question: str
     drawn: Card | None
@@ -52,7 +52,7 @@ def hand_picture(draft: Draft, scene: Scene | None, lit: Lit) -> HandPicture:
     fits = [Fit(swap.cards, swap.meld) for swap in swaps(turn)] if turn else []
     fits += [Fit((each.card,), each.meld) for each in lay_offs(turn)] if turn else []
     return HandPicture(
-        groups=list(_bunches(draft)),
+        bunches=list(_bunches(draft)),
         ask=None if turn is None else "draw" if turn.needs_card else "play",
         question=scene.question if scene else "",
         drawn=(turn.taken or draft.view.drawn) if turn and draft.view else None,
@@ -67,15 +67,15 @@ def hand_picture(draft: Draft, scene: Scene | None, lit: Lit) -> HandPicture:
     )
 
 
-def _bunches(draft: Draft) -> Iterator[Bunch]:
-    groups = {group.places[0]: group for group in draft.groups}
+def _bunches(draft: Draft) -> Iterator[BunchPicture]:
+    bunches = {bunch.places[0]: bunch for bunch in draft.bunches}
     at = 0
     while at < len(draft.hand):
-        group = groups.get(at)
-        cards = draft.hand[at : at + (len(group.places) if group else 1)]
-        meant: list[tuple[Card, ...]] = meanings(group.meld) if group else [()]
-        if group and cards != group.meld.cards:  # A run may be held downward, or in any order.
+        bunch = bunches.get(at)
+        cards = draft.hand[at : at + (len(bunch.places) if bunch else 1)]
+        meant: list[tuple[Card, ...]] = meanings(bunch.meld) if bunch else [()]
+        if bunch and cards != bunch.meld.cards:  # A run may be held downward, or in any order.
             jokers = [each for each in meant if each]
             meant = [jokers.pop() if card == JOKER else () for card in cards]
-        yield Bunch(cards, meant, group.points if group else None)
+        yield BunchPicture(cards, meant, bunch.points if bunch else None)
         at += len(cards)

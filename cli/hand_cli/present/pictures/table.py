@@ -37,7 +37,7 @@ class ShownHand(Struct, frozen=True):
     crowned: bool  # The round's winner, or at the end the game's.
 
 
-class Rematch(Struct, frozen=True):
+class RematchPicture(Struct, frozen=True):
     request: SeatAction | None  # None for someone who is not asked.
     agreed: bool
     text: str
@@ -52,7 +52,7 @@ class SummaryPicture(Struct, frozen=True):
     over: bool
     won: bool
     tally: list[Wins]  # Games won this evening.
-    again: Rematch
+    again: RematchPicture
     result: GameOutcome | None  # To share, once the game is over.
     needs: list[str]
 
@@ -164,12 +164,14 @@ def _summary(
     )
 
 
-def _rematch(scene: Scene, words: Words) -> Rematch:
+def _rematch(scene: Scene, words: Words) -> RematchPicture:
     if isinstance(scene, ExerciseScene):
-        return Rematch(next((each.request for each in ways_on(scene, words)), None), False, "")
+        return RematchPicture(
+            next((each.request for each in ways_on(scene, words)), None), False, ""
+        )
     poll = poll_about(scene, "again")
     if poll is None:
-        return Rematch(None, False, "")
+        return RematchPicture(None, False, "")
     request = AnswerAction(motion_id(poll.motion), "yes") if scene.voter in poll.voters else None
     told = [own_wait(scene, words), *votes_told(scene, poll, words)]
-    return Rematch(request, bool(poll.answer_of(scene.voter)), " ".join(filter(None, told)))
+    return RematchPicture(request, bool(poll.answer_of(scene.voter)), " ".join(filter(None, told)))

@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 from msgspec import Struct
 
 from hand_cli.present.coach.marks import MarkLine, mark_line
-from hand_cli.present.coach.report import PlayerReport, Reviewed, Showing, report_on, showings_of
+from hand_cli.present.coach.report import (
+    Performance,
+    PlayerReport,
+    Reviewed,
+    performances_of,
+    report_on,
+)
 from hand_cli.present.replay.cursor import Cursor
 from hand_cli.present.replay.seating import players_at, reseats_by
 from hand_cli.present.replay.verdict import Verdict, ending, refused, verdict
@@ -104,7 +110,7 @@ class ReplayModel:
 
     def place_in_report(self, seat: int) -> int | None:
         """That of the first who played there."""
-        return next((at for at, each in enumerate(self._showings) if each.seat == seat), None)
+        return next((at for at, each in enumerate(self._performances) if each.seat == seat), None)
 
     def puzzles(self, place: int | None) -> "Exercise":
         """The costliest turns of the player at this place in the report."""
@@ -112,7 +118,7 @@ class ReplayModel:
 
         if self.unreviewed is not None:
             raise Refusal("review_not_done")
-        chosen = [] if place is None else self._showings[place : place + 1]
+        chosen = [] if place is None else self._performances[place : place + 1]
         if not (marks := chosen[0].marks[:PUZZLES_MAX] if chosen else []):
             raise Refusal("puzzles_none")
         return Puzzles(
@@ -160,7 +166,7 @@ class ReplayModel:
         return words.say("review_no_marks_some" if None in losses else "review_no_marks")
 
     def report(self, words: Words) -> list[PlayerReport]:
-        reports = report_on(self.saved, self._showings, self.own_seat, words)
+        reports = report_on(self.saved, self._performances, self.own_seat, words)
         return sorted(reports, key=lambda each: not each.is_own)
 
     @property
@@ -182,5 +188,5 @@ class ReplayModel:
         return [m for m in self.reviewed.review.marks if self.sees(m.seat)] if self.reviewed else []
 
     @property
-    def _showings(self) -> list[Showing]:
-        return [each for each in showings_of(self.saved, self.reviews) if self.sees(each.seat)]
+    def _performances(self) -> list[Performance]:
+        return [each for each in performances_of(self.saved, self.reviews) if self.sees(each.seat)]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from hand_cli.present.seat.groups import Group, best_hand_in, groups_in
+from hand_cli.present.seat.bunches import Bunch, best_hand_in, bunches_in
 from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import JOKER, Card, sort_cards
 from hand_p2p.rules.melds import MELD_CARDS_MIN, Meld, extensions
@@ -65,7 +65,7 @@ class Draft:
         return fire[:-1] if self.turn and self.turn.taken else fire
 
     @property
-    def groups(self) -> tuple[Group, ...]:
+    def bunches(self) -> tuple[Bunch, ...]:
         """The melds that lie side by side in the hand."""
         if self.view is None:
             return ()
@@ -73,7 +73,7 @@ class Draft:
         house, needed = self.view.house, self.points_needed
         if self.turn and must_discard and not self.turn.is_open and has_bonuses(self.view.rules):
             return best_hand_in(self.hand, house, needed)
-        return groups_in(self.hand, house, needed, keep_one=must_discard)
+        return bunches_in(self.hand, house, needed, keep_one=must_discard)
 
     @property
     def points_needed(self) -> int:
@@ -84,12 +84,12 @@ class Draft:
 
     @property
     def opening(self) -> tuple[int, int, int] | None:
-        """Points laid, points grouped in the hand, and the minimum. None for one who has opened."""
+        """Points laid, points bunched in the hand, and the minimum. None for one who has opened."""
         view = self.view
         if view is None or view.seat is None or view.opened[view.seat]:
             return None
         laid = self.turn.opening if self.turn else 0
-        return laid, sum(group.points for group in self.groups), view.minimum
+        return laid, sum(bunch.points for bunch in self.bunches), view.minimum
 
     def arrange(self, order: Iterable[Card]) -> None:
         """Hold the cards in this order. Any that it leaves out follow, and extras are ignored."""
@@ -154,10 +154,10 @@ class Draft:
                 return Refusal("warning_fits_meld", card=card, cards=meld.cards)
         if card == JOKER:
             return Refusal("warning_joker")
-        grouped = {at: group.meld for group in self.groups for at in group.places}
+        bunched = {at: bunch.meld for bunch in self.bunches for at in bunch.places}
         copies = [at for at, held in enumerate(self.hand) if held == card and place in (None, at)]
-        if all(at in grouped for at in copies):
-            return Refusal("warning_breaks_meld", card=card, cards=grouped[copies[0]].cards)
+        if all(at in bunched for at in copies):
+            return Refusal("warning_breaks_meld", card=card, cards=bunched[copies[0]].cards)
         return None
 
     def _advance(self, turn: Turn, order: Order) -> None:
@@ -165,7 +165,7 @@ class Draft:
         self.turn, self.hand = turn, _in_order(turn.cards, order)
 
     def _without(self, cards: Sequence[Card], places: Sequence[int]) -> Order:
-        for chosen in (places, *(group.places for group in self.groups)):
+        for chosen in (places, *(bunch.places for bunch in self.bunches)):
             rest = tuple(card for place, card in enumerate(self.hand) if place not in chosen)
             if Counter(rest) + Counter(cards) == Counter(self.hand):
                 return rest

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from hand_cli.present.seat import actions
 from hand_cli.present.seat.actions import ActAction, Held
 from hand_cli.present.seat.asking import Choice, Question
+from hand_cli.present.seat.bunches import bunches_in, meant
 from hand_cli.present.seat.draft import Draft
-from hand_cli.present.seat.groups import groups_in, meant
 from hand_cli.present.seat.ways import Way, after_way, ways_onto, ways_to_add, ways_to_lay
 from hand_cli.present.words import Words
 from hand_p2p.rules.cards import FACES, JOKER, Card
@@ -90,8 +90,8 @@ def _ways_to_lay_named(turn: Turn, bunches: Sequence[tuple[Card, ...]]) -> list[
     """A bunch that is several melds one after another is taken as those."""
     melds: list[tuple[Card, ...]] = []
     for cards in bunches:
-        groups = [group.meld.cards for group in groups_in(cards, turn.house, keep_one=False)]
-        melds += groups if len(groups) > 1 and sum(map(len, groups)) == len(cards) else [cards]
+        found = [bunch.meld.cards for bunch in bunches_in(cards, turn.house, keep_one=False)]
+        melds += found if len(found) > 1 and sum(map(len, found)) == len(cards) else [cards]
     meanings = [meant(cards, turn.house) for cards in melds]
     after_way(turn, tuple(each[0] for each in meanings))  # Before the ways are multiplied out.
     return list(itertools.product(*meanings))

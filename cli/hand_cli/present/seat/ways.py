@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
+from hand_cli.present.seat.bunches import bunches_in, meant
 from hand_cli.present.seat.draft import Draft
-from hand_cli.present.seat.groups import groups_in, meant
 from hand_p2p.rules.cards import Card
 from hand_p2p.rules.melds import stands_for
 from hand_p2p.rules.moves import Action, LayOff, Swap
@@ -17,21 +17,21 @@ Way = tuple[Action, ...]
 
 
 def ways_to_lay(draft: Draft, places: Sequence[int]) -> list[Way]:
-    """As new melds: the cards at these rising places, or with none all that lie grouped."""
+    """As new melds: the cards at these rising places, or with none all that lie bunched."""
     house, cards = draft.asked().house, tuple(draft.hand[place] for place in places)
     if not places:
-        if not draft.groups:
+        if not draft.bunches:
             raise Illegal("no_groups_in_hand")
-        return [tuple(group.meld for group in draft.groups)]
+        return [tuple(bunch.meld for bunch in draft.bunches)]
     # Only cards that the player put side by side say, by their order, where a joker sits.
     side_by_side = places[-1] - places[0] == len(places) - 1
     try:
         return [(meld,) for meld in (meant if side_by_side else readings)(cards, house)]
     except Refusal:
-        groups = groups_in(cards, house, keep_one=False)
-        if sum(len(group.places) for group in groups) < len(cards):
+        bunches = bunches_in(cards, house, keep_one=False)
+        if sum(len(bunch.places) for bunch in bunches) < len(cards):
             raise
-        return [tuple(group.meld for group in groups)]
+        return [tuple(bunch.meld for bunch in bunches)]
 
 
 def ways_onto(turn: Turn, meld: int, cards: Sequence[Card]) -> list[Way]:

@@ -20,7 +20,7 @@ from hand_p2p.rules.intents import Leave, TakeHint
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal
 
-EXCHANGE_SECONDS = 60.0  # After the game, for a group's book. The rest goes another time.
+EXCHANGE_SECONDS = 60.0  # After the game, for a group's games. The rest goes another time.
 
 
 async def sit(launch: Launch, start: Entrance) -> None:

@@ -110,7 +110,7 @@ class MoveCommands:
         parts = filter(str.strip, _BETWEEN_MELDS.split(rest))
         if bunches := tuple(read_cards(words_of(part)) for part in parts):
             await self._do(actions.LayNamedAction(bunches))
-        elif self.draft.groups:
+        elif self.draft.bunches:
             await self._do(actions.LayAction())
         else:
             raise Refusal("plain_lay_what")

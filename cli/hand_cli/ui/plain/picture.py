@@ -90,12 +90,12 @@ def hand_lines(draft: Draft, order: str, words: Words) -> Iterator[str]:
     if not draft.hand:
         return
     yield words.say("plain_hand", count=len(draft.hand), hand=_bunched(draft, order, words))
-    if draft.groups:
-        groups = [
-            words.say("plain_group", cards=group.meld.cards, points=group.points)
-            for group in draft.groups
+    if draft.bunches:
+        bunches = [
+            words.say("plain_group", cards=bunch.meld.cards, points=bunch.points)
+            for bunch in draft.bunches
         ]
-        yield words.say("plain_groups", groups=groups)
+        yield words.say("plain_groups", groups=bunches)
     if draft.opening is not None:
         laid, _, minimum = draft.opening
         key = "plain_opening_none" if not laid else "plain_opening_short"
@@ -115,12 +115,12 @@ def open_hand_lines(round: Round, names: Sequence[str], words: Words) -> Iterato
 def _bunched(draft: Draft, order: str, words: Words) -> str:
     """The hand with a pause after each suit, rank or meld, whichever it is sorted by."""
 
-    def bunch(place: int) -> object:
+    def kind(place: int) -> object:
         card = draft.hand[place]
         if order in ("suit", "rank"):
             return card if card == JOKER else card[-1] if order == "suit" else card[:-1]
-        return next((group for group in draft.groups if place in group.places), None)
+        return next((bunch for bunch in draft.bunches if place in bunch.places), None)
 
-    bunches = groupby(range(len(draft.hand)), bunch)
+    bunches = groupby(range(len(draft.hand)), kind)
     spoken = [words.cards(draft.hand[place] for place in places) for _, places in bunches]
     return (words.say("plain_pause") if words.spell_cards else "  ").join(spoken)

@@ -12,7 +12,7 @@ from hand_cli.ui.terminal.ink import BOLD, GOLD, rule, said, wrapped
 from hand_cli.ui.terminal.keys import Key, key_help
 from hand_cli.ui.terminal.pages import Page
 from hand_cli.ui.terminal.shell import Shell
-from hand_cli.ui.terminal.widgets import Canvas, Field, Menu, MenuItem, Pane
+from hand_cli.ui.terminal.widgets import Canvas, Field, Menu, MenuRow, Pane
 from hand_p2p.peer.typed import NAME_CHARS_MAX, player_name
 from hand_p2p.rules.house import Rules
 
@@ -51,7 +51,7 @@ class ChoiceDialog(Dialog):
     ) -> None:
         super().__init__(text, stands)
         self._entries = [
-            MenuItem(said(f"{number}  {label}"), partial(self._answer, run))
+            MenuRow(said(f"{number}  {label}"), partial(self._answer, run))
             for number, (label, run) in enumerate(answers, 1)
         ]
 

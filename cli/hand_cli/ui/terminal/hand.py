@@ -14,7 +14,7 @@ from hand_p2p.rules.cards import Card
 from hand_p2p.rules.round import HAND_CARDS
 
 
-class Hand:
+class HandCursor:
     """The cursor and the choice stay with their cards when the hand changes around them."""
 
     def __init__(self, draft: Draft) -> None:
@@ -87,7 +87,7 @@ class Hand:
         self.chosen = [order.index(place) for place in self.chosen]
 
 
-def draw_hand(hand: Hand, width: int, words: Words, lit: Lit, *, tall: bool) -> list[Text]:
+def draw_hand(hand: HandCursor, width: int, words: Words, lit: Lit, *, tall: bool) -> list[Text]:
     """A title with the total toward opening, the cards, and a bracket under each meld."""
     draft = hand.draft
     pitch = max(min((width + 1) // max(len(draft.hand), HAND_CARDS + 1), 8 if tall else 6), 3)
@@ -100,15 +100,15 @@ def draw_hand(hand: Hand, width: int, words: Words, lit: Lit, *, tall: bool) -> 
         for place in range(len(draft.hand))
     ]
     brackets = Text()
-    for group in draft.groups:
-        span = len(group.places) * pitch - 3
-        brackets = ink.cell(brackets, group.places[0] * pitch)
-        brackets.append(f"└{f' {group.points} '.center(span, '─')}┘", ink.GOOD)
+    for bunch in draft.bunches:
+        span = len(bunch.places) * pitch - 3
+        brackets = ink.cell(brackets, bunch.places[0] * pitch)
+        brackets.append(f"└{f' {bunch.points} '.center(span, '─')}┘", ink.GOOD)
     cards = ink.beside(columns, gap=1) or [Text()] * (height + 1)
     return [ink.rule(width, words.say("label_your_hand"), _opening(draft, words)), *cards, brackets]
 
 
-def _column(hand: Hand, place: int, sign: str, width: int, height: int) -> list[Text]:
+def _column(hand: HandCursor, place: int, sign: str, width: int, height: int) -> list[Text]:
     """A chosen card is raised, and the cursor takes the row that the card leaves free."""
     here, raised = place == hand.cursor, place in hand.chosen
     card = tile(hand.draft.hand[place], width, height, PAPER_LIT if here else PAPER)
@@ -123,8 +123,8 @@ def _column(hand: Hand, place: int, sign: str, width: int, height: int) -> list[
 def _opening(draft: Draft, words: Words) -> Text | None:
     if draft.opening is None:
         return None
-    laid, grouped, minimum = draft.opening
+    laid, bunched, minimum = draft.opening
     key = "terminal_opening_laid" if laid else "terminal_opening"
-    told = words.say(key, laid=laid, points=laid + grouped, minimum=minimum)
-    enough = laid + grouped >= max(minimum, 1)
+    told = words.say(key, laid=laid, points=laid + bunched, minimum=minimum)
+    enough = laid + bunched >= max(minimum, 1)
     return ink.said(f"{told} ✓", ink.GOOD) if enough else ink.said(told)

@@ -24,11 +24,11 @@ from hand_cli.ui.terminal.dialogs import (
     rules_reader,
 )
 from hand_cli.ui.terminal.keys import Key
-from hand_cli.ui.terminal.league import LeaguePage
+from hand_cli.ui.terminal.league import LeagueReader
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.options import OptionsPage
 from hand_cli.ui.terminal.shell import Shell
-from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
+from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuRow
 from hand_p2p.library.background import FIRST_READS
 from hand_p2p.library.snapshot import GameEntry, Snapshot
 from hand_p2p.peer.addresses import Address, parse_address
@@ -114,64 +114,62 @@ class HomePage(Leaf):
         ]
         return [Text(), *ink.beside([*(tile(card, 4, 2) for card in _FAN), words], 1), Text()]
 
-    def _entries(self) -> list[MenuItem]:
-        def heading(key: str) -> list[MenuItem]:
-            return [MenuItem(""), MenuItem(ink.said(self.say(key), ink.GOLD))]
+    def _entries(self) -> list[MenuRow]:
+        def heading(key: str) -> list[MenuRow]:
+            return [MenuRow(""), MenuRow(ink.said(self.say(key), ink.GOLD))]
 
         games = self._snapshot.entries if self._snapshot else ()
         unshown = max(len(games) - self._model.shown, 0)
         latest = [game for game in games if game.resumes and not (game.has_left or game.is_pad)][:1]
         saved = [
-            MenuItem(self._told(game), partial(self._open, game), str(game.path))
+            MenuRow(self._told(game), partial(self._open, game), str(game.path))
             for game in games[: self._model.shown]
         ]
         if not saved:
             saved = [
-                MenuItem(
-                    self.say("games_reading" if self._snapshot is None else "label_none_saved")
-                )
+                MenuRow(self.say("games_reading" if self._snapshot is None else "label_none_saved"))
             ]
         troubles = self._snapshot.troubles if self._snapshot else ()
         label = self.say("label_more_games", count=unshown)
-        more = MenuItem(label, self._model.show_more, "more")
+        more = MenuRow(label, self._model.show_more, "more")
 
         def league() -> None:
-            self.shell.open(LeaguePage(self._library))
+            self.shell.open(LeagueReader(self._library))
 
         return [
-            MenuItem(self.say("label_solo"), partial(self._set_up, "solo"), "solo"),
-            MenuItem(self.say("label_host"), partial(self._set_up, "host"), "host"),
-            MenuItem(self.say("label_join_by_address"), self._ask_address, "address"),
+            MenuRow(self.say("label_solo"), partial(self._set_up, "solo"), "solo"),
+            MenuRow(self.say("label_host"), partial(self._set_up, "host"), "host"),
+            MenuRow(self.say("label_join_by_address"), self._ask_address, "address"),
             *(
-                MenuItem(
+                MenuRow(
                     self.say("terminal_resume_latest", players=game_row(game, self.words).players),
                     partial(self._sit, Resume(game.resumes[0])),
                     "resume",
                 )
                 for game in latest
             ),
-            *([MenuItem(self.say("league_title"), league, "league")] if games else []),
-            MenuItem(self.say("label_lesson"), self._learn, "lesson"),
+            *([MenuRow(self.say("league_title"), league, "league")] if games else []),
+            MenuRow(self.say("label_lesson"), self._learn, "lesson"),
             *heading("label_nearby"),
             *self._nearby(),
             *heading("label_saved"),
-            *(MenuItem(self.words.error(each)) for each in troubles),
+            *(MenuRow(self.words.error(each)) for each in troubles),
             *saved,
             *([more] if unshown else []),
         ]
 
-    def _nearby(self) -> list[MenuItem]:
+    def _nearby(self) -> list[MenuRow]:
         sighting = self._model.sighting
         entries = [
-            MenuItem(
+            MenuRow(
                 table.told(self.words), partial(self._ask_code, table.addresses, table), table.id
             )
             for table in sighting.tables
         ]
         if sighting.remark:
-            return [*entries, MenuItem(self.words.error(sighting.remark))]
+            return [*entries, MenuRow(self.words.error(sighting.remark))]
         searching = self.shell.launch.options.network.mdns
-        return entries or [MenuItem(self.say("nearby_searching" if searching else "nearby_off"))]
+        return entries or [MenuRow(self.say("nearby_searching" if searching else "nearby_off"))]
 
     def _told(self, game: GameEntry) -> Text:
         row = game_row(game, self.words)

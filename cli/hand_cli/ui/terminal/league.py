@@ -14,7 +14,7 @@ from hand_p2p.library.library import Library
 from hand_p2p.library.snapshot import Snapshot
 
 
-class LeaguePage(Reader):
+class LeagueReader(Reader):
     def __init__(self, library: Library) -> None:
         super().__init__("", self._draw_league)
         self._library = library
@@ -29,7 +29,7 @@ class LeaguePage(Reader):
     def keys(self) -> list[Key]:
         return [
             Key("p", self._next_period, "period"),
-            Key("f", self._other_scope, "circle"),
+            Key("f", self._other_scope, "scope"),
             *super().keys(),
         ]
 

@@ -18,7 +18,7 @@ from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Leaf, name_prompt
 from hand_cli.ui.terminal.keys import Key
 from hand_cli.ui.terminal.options import OptionsPage
 from hand_cli.ui.terminal.stay import Stay
-from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
+from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuRow
 from hand_p2p.bots.levels import LEVELS
 from hand_p2p.rules.intents import AddBot, GiveSeat, Ready, Rename, SwapSeats, Unseat
 
@@ -62,17 +62,17 @@ class LobbyPage(Leaf):
         rules = [*rules_summary(scene.sheet.rules, self.words), *host_terms(scene, self.words)]
         return [*lines, *ink.wrapped(" · ".join(rules), width, ink.SOFT), ink.rule(width)]
 
-    def _entries(self) -> list[MenuItem]:
+    def _entries(self) -> list[MenuRow]:
         scene, entries = self._stay.scene, []
         if scene.seat is not None and (me := scene.players[scene.seat]):
             label = self.say("label_unready" if me.ready else "label_ready")
             toggle = partial(self._stay.send, Ready(not me.ready))
-            entries += [MenuItem(ink.said(label, ink.BOLD), toggle, "ready"), MenuItem("")]
+            entries += [MenuRow(ink.said(label, ink.BOLD), toggle, "ready"), MenuRow("")]
         for question in league_questions(scene, self.words):
             ask = partial(self._ask, question)
             entries += [
-                MenuItem(ink.said(question.title, ink.GOLD), ask, question.id),
-                MenuItem(""),
+                MenuRow(ink.said(question.title, ink.GOLD), ask, question.id),
+                MenuRow(""),
             ]
         for seat, player in enumerate(scene.players):
             who, notes = self.say("seat_empty"), []
@@ -87,7 +87,7 @@ class LobbyPage(Leaf):
             note = ink.said(self.words.listing(notes), ink.SOFT)
             label_text = Text.assemble(f"{seat + 1} ", ready, " ", name, "  ", note)
             arrange = partial(self._arrange, seat) if scene.hosting else None
-            entries.append(MenuItem(label_text, arrange, str(seat)))
+            entries.append(MenuRow(label_text, arrange, str(seat)))
         return entries
 
     def _ask(self, question: Question) -> None:

@@ -11,7 +11,7 @@ from hand_cli.present.setup_rows import SetupOption, SetupRow, SetupValue
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Leaf, Prompt
 from hand_cli.ui.terminal.keys import Key
-from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuItem
+from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuRow
 
 _LABEL_CELLS = 32
 
@@ -42,22 +42,22 @@ class OptionsPage(Leaf):
         key = self.query_one(Menu).current.id
         return next((row for row in self._form.picture(self.words).rows if row.key == key), None)
 
-    def _entries(self) -> list[MenuItem]:
+    def _entries(self) -> list[MenuRow]:
         form = self._form.picture(self.words)
-        entries = [MenuItem(ink.said(form.go, ink.BOLD), self._submit)]
+        entries = [MenuRow(ink.said(form.go, ink.BOLD), self._submit)]
         group = ""
         for row in form.rows:
             if row.group and not group:
-                entries.append(MenuItem(self.say("terminal_presets"), self._offer_presets))
+                entries.append(MenuRow(self.say("terminal_presets"), self._offer_presets))
             if row.group != group:
-                entries.append(MenuItem(ink.said(group := row.group, ink.GOLD)))
+                entries.append(MenuRow(ink.said(group := row.group, ink.GOLD)))
             number = self.say("rules_no_limit") if row.value is None else row.value
             value = next((each.label for each in row.options if each.value == row.value), number)
             label = ink.cell(ink.said(row.label), _LABEL_CELLS) + Text(f"‹ {value} ›")
-            entries.append(MenuItem(label, partial(self._edit, row), row.key))
+            entries.append(MenuRow(label, partial(self._edit, row), row.key))
         if form.is_own_preset and form.preset is not None:
             entries += self._own_preset_entries(form.presets[form.preset])
-        return [*entries, MenuItem(self.say("label_save_preset") + "…", self._ask_preset_name)]
+        return [*entries, MenuRow(self.say("label_save_preset") + "…", self._ask_preset_name)]
 
     def _draw_about(self, width: int) -> list[Text]:
         row = self._current
@@ -98,7 +98,7 @@ class OptionsPage(Leaf):
 
         self.shell.open(Prompt(self.say("label_preset_name"), accept))
 
-    def _own_preset_entries(self, preset: SetupOption) -> list[MenuItem]:
+    def _own_preset_entries(self, preset: SetupOption) -> list[MenuRow]:
         launch, key = self.shell.launch, str(preset.value)
         rename, delete = self.say("label_rename_preset"), self.say("label_delete_preset")
 
@@ -109,8 +109,8 @@ class OptionsPage(Leaf):
         question = self.say("label_ask_delete_preset", name=preset.label)
         answer = (delete, partial(launch.delete_preset, key, self._form))
         return [
-            MenuItem(f"{rename}: {preset.label}…", ask_name),
-            MenuItem(f"{delete}: {preset.label}…", partial(self._confirm, question, answer)),
+            MenuRow(f"{rename}: {preset.label}…", ask_name),
+            MenuRow(f"{delete}: {preset.label}…", partial(self._confirm, question, answer)),
         ]
 
     def _confirm(self, question: str, answer: Answer) -> None:

@@ -19,7 +19,7 @@ from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.seat.model import HINT, SeatModel, Thinking, Thought
 from hand_cli.present.seat.narration import StoryLine
 from hand_cli.ui.terminal.dialogs import Answer, ChoiceDialog, Prompt
-from hand_cli.ui.terminal.hand import Hand
+from hand_cli.ui.terminal.hand import HandCursor
 from hand_cli.ui.terminal.node_thread import NodeThread
 from hand_cli.ui.terminal.shell import Shell
 from hand_p2p.node.seat_channel import SeatChannel
@@ -135,7 +135,7 @@ class Stay:
             return
         if self._seen is None:
             self.model = SeatModel(scene)
-            self.hand = Hand(self.draft)
+            self.hand = HandCursor(self.draft)
         is_asked = self.model.follow(scene) if self._seen else self.draft.turn is not None
         self._seen = scene
         self.tick()

@@ -69,7 +69,7 @@ class Field(Input):
 
 
 @dataclass(frozen=True)
-class MenuItem:
+class MenuRow:
     label: str | Text
     run: Callable[[], object] | None = None  # None is a heading or a remark.
     id: str = ""  # Keeps the highlight on an entry whose label or place changes.
@@ -82,15 +82,15 @@ class MenuItem:
 class Menu(OptionList, can_focus=False):
     """The page passes keys on to it, so that keys typed ahead are taken in order."""
 
-    def __init__(self, entries: Callable[[], Sequence[MenuItem]]) -> None:
+    def __init__(self, entries: Callable[[], Sequence[MenuRow]]) -> None:
         super().__init__(compact=True)
         self._make_entries = entries
-        self._entries: Sequence[MenuItem] = ()
+        self._entries: Sequence[MenuRow] = ()
         self._marked: int | None = None
 
     @property
-    def current(self) -> MenuItem:
-        return MenuItem("") if self.highlighted is None else self._entries[self.highlighted]
+    def current(self) -> MenuRow:
+        return MenuRow("") if self.highlighted is None else self._entries[self.highlighted]
 
     def on_mount(self) -> None:
         self.redraw()
@@ -122,7 +122,7 @@ class Menu(OptionList, can_focus=False):
             self.current.run()
 
 
-def _prompt(entry: MenuItem, *, marked: bool = False) -> Text:
+def _prompt(entry: MenuRow, *, marked: bool = False) -> Text:
     label = entry.label
     if isinstance(label, str):
         label = said(label, PLAIN if entry.run else SOFT)

@@ -210,8 +210,7 @@ class WebApp:
 
     async def _keep_score(self, scoring: Scoring) -> None:
         launch = self.launch
-        opening = (launch.library, scoring, self.owner, launch.settings.name)
-        self.pad = pad = await trio.to_thread.run_sync(ServedPad, *opening)
+        self.pad = pad = await trio.to_thread.run_sync(ServedPad, launch, scoring, self.owner)
         self.is_list_current = False
         launch.keep_direction(pad.model.pad.rules)
         try:

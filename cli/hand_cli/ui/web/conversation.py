@@ -115,7 +115,7 @@ async def _listen(app: WebApp, visitor: Visitor, socket: ServerConnection) -> No
     pace = Pace(MESSAGES_BURST)  # What a page sends faster waits in its socket, and none is lost.
     last, done_at = None, 0.0
     while True:
-        await pace.book(1 / MESSAGES_A_SECOND)
+        await pace.reserve(1 / MESSAGES_A_SECOND)
         with trio.fail_after(SILENCE_SECONDS):
             text = await socket.recv()
         try:

@@ -27,7 +27,7 @@ async def handle_at_library(app: WebApp, request: ask.LibraryRequest) -> Questio
     match request:
         case ask.KeepRequest() if app.owner.viewing:
             await app.owner.viewing.keep()
-            return Question("kept", words.say("shelf_kept"))
+            return Question("kept", words.say("library_kept"))
         case ask.MoreGamesRequest():
             app.home.show_more()
         case ask.SearchRequest(text):
@@ -115,4 +115,4 @@ async def _export(app: WebApp, group: Group | None) -> Question:
     words = app.owner.words
     told = words.say("export_all_done", file=file, number=done.games)
     lines = [told, *tell_left_out(done.left_out, words)]
-    return Question("exported", words.say("shelf_export"), "\n".join(lines))
+    return Question("exported", words.say("library_export"), "\n".join(lines))

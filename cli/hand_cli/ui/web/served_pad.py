@@ -1,19 +1,17 @@
 """The score pad that this computer keeps, and the browsers that have come to it."""
 
-import secrets
 from datetime import datetime
 from functools import partial
 
 import trio
 
+from hand_cli.launch import Launch
 from hand_cli.present.pad.actions import PadAction
 from hand_cli.present.pad.model import PadModel, Scorer, new_pad
 from hand_cli.saved.pad_file import PadFile, PadNotes, Scoring
 from hand_cli.ui.web.visitors import Owner, Phone, Visitor, phone_id
-from hand_p2p.library.library import Library
 from hand_p2p.library.pads import read_pad
 from hand_p2p.node.code_at_door import check_code, guarded_code
-from hand_p2p.peer.typed import cut_name
 from hand_p2p.rules.refusal import Refusal
 
 PHONES_MAX = 32
@@ -22,16 +20,16 @@ PHONES_MAX = 32
 class ServedPad:
     is_open_to_phones = True
 
-    def __init__(self, library: Library, scoring: Scoring, owner: Owner, owners_name: str) -> None:
+    def __init__(self, launch: Launch, scoring: Scoring, owner: Owner) -> None:
         """This writes to the library, so it is not made on the event loop."""
         self.phones: dict[str, Phone] = {}
-        self._library, self._owner = library, owner
+        self._library, self._world, self._owner = launch.library, launch.world, owner
         self._turns = trio.StrictFIFOLock()  # One change is on the disk before the next is made.
-        self.file, self.model = self._open(scoring, (cut_name(owners_name),))
+        self.file, self.model = self._open(scoring, (launch.signature,))
         notes = self.file.notes
-        self._guard = guarded_code(scoring.setup.code or notes.code, notes.code_tries)
+        self._guard = guarded_code(scoring.setup.code or notes.code, notes.code_tries, launch.world)
         self._scorers = {id: Scorer(name) for id, name in notes.phones.items()}
-        self._own = Scorer(cut_name(owners_name))
+        self._own = Scorer(launch.signature)
         self.file.write(self.model.pad, self._notes(self.model))
 
     @property
@@ -80,9 +78,10 @@ class ServedPad:
 
     def _open(self, scoring: Scoring, names: tuple[str, ...]) -> tuple[PadFile, PadModel]:
         pad = read_pad(scoring.file) if scoring.file else None
-        now = datetime.now().astimezone()
+        now = datetime.fromtimestamp(self._world.wall_clock()).astimezone()
         file = PadFile(
-            self._library, pad or new_pad(secrets.token_hex(32), scoring.setup, now, names)
+            self._library,
+            pad or new_pad(self._world.random_bytes(32).hex(), scoring.setup, now, names),
         )
         return file, PadModel(file.pad, file.notes.draft)
 

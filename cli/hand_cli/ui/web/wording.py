@@ -10,7 +10,7 @@ _SIGNS = str.maketrans("SHDC", "♠♥♦♣")
 _SCRIPTS_SAY = (
     *("browser_", "card_", "choose_", "doctor_", "door_", "label_", "league_", "list_"),
     *("pin_", "practice_", "rank_", "rules_", "seat_", "share_", "sheet_", "suit_", "told_"),
-    *("nearby_", "pad_ui_", "preset_exists", "shelf_", "variant_"),
+    *("nearby_", "pad_ui_", "preset_exists", "library_", "variant_"),
 )
 
 

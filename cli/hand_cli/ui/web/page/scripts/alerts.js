@@ -46,7 +46,7 @@ export function noticeChanges(before, now, news) {
 /** @param {TablePicture | undefined} old @param {TablePicture} table */
 function noticeHand(old, table) {
   const { hand, pointer } = table;
-  const held = copyIds(hand?.groups.flatMap((group) => group.cards) ?? []);
+  const held = copyIds(hand?.bunches.flatMap((bunch) => bunch.cards) ?? []);
   state.selected = state.selected.filter((id) => held.includes(id));
   const isFromMenu = state.question?.id.startsWith("menu");
   if (hand?.question !== old?.hand?.question && !isFromMenu) state.question = null;

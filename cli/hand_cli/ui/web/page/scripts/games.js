@@ -40,19 +40,19 @@ export function savedGames({ saved, search }, { may_bring_back }) {
     has_games &&
       h("input", {
         ...searching,
-        placeholder: say("shelf_search"),
-        "aria-label": say("shelf_search"),
+        placeholder: say("library_search"),
+        "aria-label": say("library_search"),
       }),
     may_bring_back &&
       h(
         "div.banner.row",
         { role: "status" },
-        h("span.grows", {}, say("shelf_deleted")),
+        h("span.grows", {}, say("library_deleted")),
         button(say("browser_undo"), { do: "bring_back" }),
       ),
     games?.length
       ? h("ul.list.saved", {}, games.map(gameRow), more)
-      : games && h("p.soft", {}, say(has_games ? "shelf_none_found" : "label_none_saved")),
+      : games && h("p.soft", {}, say(has_games ? "library_none_found" : "label_none_saved")),
     h(
       "label.button.drop",
       {},
@@ -60,7 +60,7 @@ export function savedGames({ saved, search }, { may_bring_back }) {
       say("browser_open_file"),
       h("input.unseen", { type: "file", multiple: true, onchange }),
     ),
-    has_games && button(say("shelf_export"), opens(exportDialog)),
+    has_games && button(say("library_export"), opens(exportDialog)),
     saved && leftGroups(saved.left_groups),
   );
 }
@@ -85,13 +85,13 @@ const leftGroups = (groups) =>
   h(
     "details",
     { key: "left" },
-    h("summary", {}, say("shelf_left_groups")),
+    h("summary", {}, say("library_left_groups")),
     groups.map(({ id, name }) =>
       h(
         "div.row",
         { key: id },
         h("bdi.grows", {}, name),
-        button(say("shelf_keep_again"), { do: "keep_group", group: id, keeps: true }),
+        button(say("library_keep_again"), { do: "keep_group", group: id, keeps: true }),
       ),
     ),
   );
@@ -113,11 +113,11 @@ function gameRow({ id, row, scores, readable, resumable, may_go_on, is_refused, 
       "div.grows",
       {},
       gameFacts(row, scores, is_refused),
-      is_struck && h("small", {}, say("shelf_is_struck")),
+      is_struck && h("small", {}, say("library_is_struck")),
     ),
     resumable
       ? button(say("label_resume"), { do: "resume", id }, { look: "primary" })
-      : may_go_on && button(say("shelf_go_on"), goOn, { look: "primary" }),
+      : may_go_on && button(say("library_go_on"), goOn, { look: "primary" }),
     readable &&
       iconButton(
         "play",
@@ -125,7 +125,7 @@ function gameRow({ id, row, scores, readable, resumable, may_go_on, is_refused, 
         { do: "replay", id },
         { look: "square", id: `replay ${id}` },
       ),
-    iconButton("menu", say("shelf_more"), opens(gameDialog(id)), { look: "square" }),
+    iconButton("menu", say("library_more"), opens(gameDialog(id)), { look: "square" }),
   );
 }
 
@@ -144,7 +144,7 @@ const gameDialog =
       button(say(label), closing({ do: "open_pad", id }));
     const inGroup = (/** @type {GroupPicture} */ group) =>
       field(
-        say("shelf_in_group", { name: group.name }),
+        say("library_in_group", { name: group.name }),
         checkbox(game.groups.includes(group.id), (is_in) =>
           send({ do: "put_in", id, group: group.id, is_in }),
         ),
@@ -152,21 +152,21 @@ const gameDialog =
     return dialog(
       { id: "game", title: game.row.players || game.id },
       h("div", {}, gameFacts(game.row, game.scores, game.is_refused)),
-      game.is_pad && !game.may_go_on && openPad("shelf_open_pad"),
+      game.is_pad && !game.may_go_on && openPad("library_open_pad"),
       game.may_go_on && [
-        goOn("shelf_go_on_dealt", false),
-        game.is_pad ? openPad("shelf_go_on_pad") : goOn("shelf_go_on_pad", true),
-        h("small", {}, say("shelf_go_on_about")),
+        goOn("library_go_on_dealt", false),
+        game.is_pad ? openPad("library_go_on_pad") : goOn("library_go_on_pad", true),
+        h("small", {}, say("library_go_on_about")),
       ],
       endings(game),
       game.may_be_in_group && groups.map(inGroup),
       game.scores &&
         field(
-          say("shelf_strike"),
+          say("library_strike"),
           checkbox(game.is_struck, (is_struck) => send({ do: "strike", id, is_struck })),
         ),
       game.may_delete &&
-        button(say("shelf_delete"), closing(deleting(game, groups)), { look: "danger" }),
+        button(say("library_delete"), closing(deleting(game, groups)), { look: "danger" }),
     );
   };
 
@@ -175,8 +175,8 @@ function deleting(game, groups) {
   const request = { do: "delete", id: game.id };
   const names = groups.filter(({ id }) => game.groups.includes(id)).map(({ name }) => name);
   if (!names.length) return request;
-  const asked = say("shelf_delete_ask", { names: names.join(" · ") });
-  return () => askFirst(asked, say("shelf_delete"), request);
+  const asked = say("library_delete_ask", { names: names.join(" · ") });
+  return () => askFirst(asked, say("library_delete"), request);
 }
 
 /** @param {GamePicture} game */
@@ -192,9 +192,9 @@ function endings({ id, others, decided }) {
         h(
           "div.row.wraps",
           {},
-          ending && button(say("shelf_count_ending"), { do: "count_ending", id, ending }),
+          ending && button(say("library_count_ending"), { do: "count_ending", id, ending }),
           has_turns && button(say("label_replay"), closing({ do: "replay", id: file })),
-          is_pad && button(say("shelf_open_pad"), closing({ do: "open_pad", id: file })),
+          is_pad && button(say("library_open_pad"), closing({ do: "open_pad", id: file })),
         ),
       ),
     );
@@ -207,7 +207,7 @@ function endings({ id, others, decided }) {
         button(say("browser_undo"), { do: "count_ending", id, ending: "" }),
       ),
     others.length > 0 && [
-      h("h3", {}, say("shelf_other_endings")),
+      h("h3", {}, say("library_other_endings")),
       h("ul.list.endings", {}, others.map(other)),
     ],
   ];
@@ -217,10 +217,10 @@ function endings({ id, others, decided }) {
 const exportDialog = ({ home }) =>
   home?.saved &&
   dialog(
-    { id: "export", title: say("shelf_export") },
-    h("p", {}, say("shelf_export_about")),
+    { id: "export", title: say("library_export") },
+    h("p", {}, say("library_export_about")),
     home.saved.groups.map(({ id, name }) => button(name, closing({ do: "export_all", group: id }))),
-    button(say("shelf_export_everything"), closing({ do: "export_all" })),
+    button(say("library_export_everything"), closing({ do: "export_all" })),
   );
 
 /** If the node refuses one, the next picture says why. @param {File[]} files */

@@ -8,7 +8,7 @@ import * as moves from "./moves.js";
 import { state, update } from "./state.js";
 import { say } from "./words.js";
 
-/** @typedef {{ ids: string[], stands_for: Card[][], points: number | null }} Group */
+/** @typedef {{ ids: string[], stands_for: Card[][], points: number | null }} Bunch */
 
 const ONE_ROW_CARDS_MAX = 7;
 const OVERLAPPED_WIDTH = 0.45; // The least of a covered card that shows, as a part of its width.
@@ -24,11 +24,11 @@ export function heldCards(hand) {
   const drawn = all.findLast((id) => cardOf(id) === hand.drawn);
   const unplaced = [...all];
   const rows = inRows(
-    hand.groups.map((group) => ({ ...group, ids: unplaced.splice(0, group.cards.length) })),
+    hand.bunches.map((bunch) => ({ ...bunch, ids: unplaced.splice(0, bunch.cards.length) })),
   );
-  const fan = (/** @type {Group} */ { ids, stands_for, points }) =>
+  const fan = (/** @type {Bunch} */ { ids, stands_for, points }) =>
     h(
-      "div.group",
+      "div.bunch",
       { class: { melded: points !== null } },
       ids.map((id, place) => heldCard(id, hand, stands_for[place], id === cursor, id === drawn)),
       points !== null && ribbon(ids, points, hand),
@@ -47,18 +47,20 @@ export function heldCards(hand) {
   );
 }
 
-/** The evenest rows that break no meld. @param {Group[]} groups */
-function inRows(groups) {
-  if (!upright.matches || moves.heldIds().length <= ONE_ROW_CARDS_MAX) return [fans(groups)];
-  const splits = groups.map((_, at) => [groups.slice(0, at + 1), groups.slice(at + 1)].map(fans));
+/** The evenest rows that break no meld. @param {Bunch[]} bunches */
+function inRows(bunches) {
+  if (!upright.matches || moves.heldIds().length <= ONE_ROW_CARDS_MAX) return [fans(bunches)];
+  const splits = bunches.map((_, at) =>
+    [bunches.slice(0, at + 1), bunches.slice(at + 1)].map(fans),
+  );
   return splits.sort((one, other) => widest(one) - widest(other))[0];
 }
 
-/** Loose cards that are neighbours overlap as one fan. @param {Group[]} groups */
-function fans(groups) {
-  /** @type {Group[]} */
+/** Loose cards that are neighbours overlap as one fan. @param {Bunch[]} bunches */
+function fans(bunches) {
+  /** @type {Bunch[]} */
   const joined = [];
-  for (const { ids, stands_for, points } of groups) {
+  for (const { ids, stands_for, points } of bunches) {
     if (points !== null || joined.at(-1)?.points !== null)
       joined.push({ ids: [], stands_for, points });
     joined.at(-1)?.ids.push(...ids);
@@ -66,10 +68,10 @@ function fans(groups) {
   return joined;
 }
 
-/** @param {Group[]} row */
+/** @param {Bunch[]} row */
 const covered = (row) => row.reduce((sum, { ids }) => sum + ids.length - 1, 0);
 
-/** In widths of a card. @param {Group[][]} rows */
+/** In widths of a card. @param {Bunch[][]} rows */
 const widest = (rows) =>
   Math.max(1, ...rows.map((row) => row.length * 1.1 + covered(row) * OVERLAPPED_WIDTH));
 
@@ -131,7 +133,7 @@ export function openingTotal({ opening }) {
 /** @param {HandPicture} hand @param {BoardPicture} board @param {Lit} [meant] */
 export function moveButtons(hand, board, meant) {
   const count = moves.chosen().length;
-  const melded = hand.groups.some((group) => group.points !== null);
+  const melded = hand.bunches.some((bunch) => bunch.points !== null);
   const enough = !hand.opening || hand.opening.points >= hand.opening.minimum;
   /** @param {string} id @param {() => void} move @param {boolean} allowed @param {boolean} likely */
   const offer = (id, move, allowed, likely) =>

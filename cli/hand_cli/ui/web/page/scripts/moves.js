@@ -12,7 +12,7 @@ let nextSort = "rank";
 export const currentHand = () => state.picture?.table?.hand ?? null;
 
 /** The ids of the hand's cards, left to right. */
-export const heldIds = () => copyIds(currentHand()?.groups.flatMap((group) => group.cards) ?? []);
+export const heldIds = () => copyIds(currentHand()?.bunches.flatMap((bunch) => bunch.cards) ?? []);
 
 /** The cards that a move would use now, in the hand's order. */
 export function chosen() {

@@ -169,7 +169,7 @@ function menuDialog({ owner, pad, has_league }) {
       owner &&
         isOpen &&
         pad.is_begun &&
-        button(say("shelf_go_on_dealt"), closing(deal), { icon: "people" }),
+        button(say("library_go_on_dealt"), closing(deal), { icon: "people" }),
       owner && button(say("pad_ui_close"), closing({ do: "home" }), { icon: "home" }),
     ),
     pad.me &&

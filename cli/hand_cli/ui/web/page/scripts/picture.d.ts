@@ -336,7 +336,7 @@ interface TurnLine {
 }
 
 interface HandPicture {
-  groups: Bunch[];
+  bunches: BunchPicture[];
   ask: "draw" | "play" | null;
   question: string;
   drawn: string | null;
@@ -350,7 +350,7 @@ interface HandPicture {
   thrown: number | null;
 }
 
-interface Bunch {
+interface BunchPicture {
   cards: string[];
   stands_for: string[][];
   points: number | null;
@@ -417,7 +417,7 @@ interface SummaryPicture {
   over: boolean;
   won: boolean;
   tally: Wins[];
-  again: Rematch;
+  again: RematchPicture;
   result: GameOutcome | null;
   needs: string[];
 }
@@ -436,7 +436,7 @@ interface ShownHand {
   crowned: boolean;
 }
 
-interface Rematch {
+interface RematchPicture {
   request: Ask | null;
   agreed: boolean;
   text: string;

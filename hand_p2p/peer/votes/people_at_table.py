@@ -27,7 +27,7 @@ from hand_protocol.sync.messages import Claims
 LATE_TURNS_TOLD = 8
 
 
-class Company:
+class PeopleAtTable:
     def __init__(self, context: Context, match: Match, kept: KeptPeople) -> None:
         self.notes = Notes(context, match)
         self.polls = Polls()

@@ -14,13 +14,13 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.scoring import bonus_for
 
 
-class Group(Struct, frozen=True):
+class Bunch(Struct, frozen=True):
     places: tuple[int, ...]  # In the hand, from 0.
     meld: Meld
     points: int
 
 
-Groups = tuple[Group, ...]
+Bunches = tuple[Bunch, ...]
 
 
 def meant(cards: Sequence[Card], house: House) -> list[Meld]:
@@ -37,14 +37,14 @@ def meant(cards: Sequence[Card], house: House) -> list[Meld]:
 
 
 @lru_cache(maxsize=64)
-def groups_in(
+def bunches_in(
     hand: tuple[Card, ...], house: House, points_needed: int = 0, *, keep_one: bool
-) -> Groups:
+) -> Bunches:
     """An opening before all else, as when a hand is arranged. Then the most cards, and the most
     points, in the fewest melds. `keep_one` leaves a discard."""
 
     @cache
-    def best(start: int, owes_discard: bool) -> list[Groups]:
+    def best(start: int, owes_discard: bool) -> list[Bunches]:
         """The most valuable split for each number of cards."""
         if start >= len(hand):
             return [()]
@@ -54,29 +54,29 @@ def groups_in(
                 meld = meant(hand[start:end], house)[0]
             except Refusal:
                 continue
-            group = Group(tuple(range(start, end)), meld, meld_points(meld, house))
-            splits += [(group, *rest) for rest in best(end, owes_discard)]
+            bunch = Bunch(tuple(range(start, end)), meld, meld_points(meld, house))
+            splits += [(bunch, *rest) for rest in best(end, owes_discard)]
         return list({_worth(split)[0]: split for split in sorted(splits, key=_worth)}.values())
 
     return max(best(0, keep_one), key=lambda s: (_worth(s)[1] >= points_needed, _worth(s)))
 
 
-def best_hand_in(hand: tuple[Card, ...], house: House, points_needed: int) -> Groups:
-    """As `groups_in` with a discard, but of several ways to a Hand, the one with most bonus."""
+def best_hand_in(hand: tuple[Card, ...], house: House, points_needed: int) -> Bunches:
+    """As `bunches_in` with a discard, but of several ways to a Hand, the one with most bonus."""
     hands = []
     for place, discard in enumerate(hand):
-        before = groups_in(hand[:place], house, keep_one=False)
-        after = groups_in(hand[place + 1 :], house, keep_one=False)
+        before = bunches_in(hand[:place], house, keep_one=False)
+        after = bunches_in(hand[place + 1 :], house, keep_one=False)
         moved = (replace(g, places=tuple(place + 1 + at for at in g.places)) for g in after)
-        cards, points, _ = worth = _worth(groups := (*before, *moved))
+        cards, points, _ = worth = _worth(bunches := (*before, *moved))
         if cards == len(hand) - 1 and points >= points_needed:
-            bonus = bonus_for((group.meld for group in groups), discard, house)
-            hands.append(((bonus.factor, worth), groups))
+            bonus = bonus_for((bunch.meld for bunch in bunches), discard, house)
+            hands.append(((bonus.factor, worth), bunches))
     if hands:
         return max(hands, key=lambda each: each[0])[1]
-    return groups_in(hand, house, points_needed, keep_one=True)
+    return bunches_in(hand, house, points_needed, keep_one=True)
 
 
-def _worth(groups: Groups) -> tuple[int, int, int]:
-    cards = sum(len(group.places) for group in groups)
-    return cards, sum(group.points for group in groups), -len(groups)
+def _worth(bunches: Bunches) -> tuple[int, int, int]:
+    cards = sum(len(bunch.places) for bunch in bunches)
+    return cards, sum(bunch.points for bunch in bunches), -len(bunches)
