@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from hand_p2p.league.consent import Consent
 from hand_p2p.league.dates import NIGHT, evening_began, on_the_wall
-from hand_p2p.league.ledger import OWN, AboutGame, Ledger, Season, Struck, TakenOut
+from hand_p2p.league.ledger import OWN, AboutGame, Ledger, Played, Season, Struck, TakenOut
 from hand_p2p.league.members import Members
 from hand_p2p.league.part import Part
 from hand_p2p.league.standings import Standings
@@ -76,6 +76,16 @@ class Leagues:
 
     def was_taken_out(self, held: HeldGame) -> bool:
         return any(isinstance(r, TakenOut) for r in self.all_ledgers.about(held.game.ids))
+
+    def lacks_games(self, scope: LeagueScope) -> bool:
+        """Whether someone has put in a game that the group does not have here."""
+        ledger = self.ledger_of(scope)
+        out = {record.game for record in ledger.every(TakenOut)}
+        listed = (self.with_part(r.game) for r in ledger.every(Played) if r.game not in out)
+        return any(
+            held is None or (held.game.score.is_among_friends and scope not in held.groups)
+            for held in listed
+        )
 
     def members(self, scope: LeagueScope) -> Members:
         return Members(self.ledger_of(scope))

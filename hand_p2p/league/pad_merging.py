@@ -53,15 +53,19 @@ def rewritten(pad: Pad, by_hand: Pad) -> Pad:
     return _by_history(pad, (*pad.history, *values))
 
 
-def corrected(ours: Pad, theirs: Pad) -> Pad:
+def corrected(ours: Pad, theirs: Pad, *, may_go_back: bool) -> Pad:
     """By a file that `corrects` it. One that has only ever been written by hand knows nothing of
     what was done at the pad since it was first imported. So only what has changed in the file is
-    taken, and importing it again undoes nothing."""
+    taken, and importing it again undoes nothing. Unless it `may_go_back`, nor does an older
+    version of it."""
     since = min((value.revision for value in ours.history if value.by_hand), default=None)
     if since is None or _revision_at_pad(theirs) is not None:
         return rewritten(ours, theirs)
     known = _by_history(ours, (v for v in ours.history if v.by_hand or v.revision < since))
+    outdated = {replace(value, revision=0, by_hand=False) for value in ours.history}
     values = _differences(replace(known, revision=ours.revision), theirs, None)
+    if not may_go_back and all(replace(value, revision=0) in outdated for value in values):
+        return ours
     return _by_history(ours, (*ours.history, *(replace(v, by_hand=True) for v in values)))
 
 

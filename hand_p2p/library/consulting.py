@@ -82,6 +82,7 @@ def _look(library: Library, table: AtTable) -> library_jobs.Holdings:
         _latest(leagues, table.earlier) if table.earlier else None,
         _doubt(leagues, table),
         tuple(_renames(leagues, table, group)),
+        leagues.ledger_of(group).name,
     )
 
 

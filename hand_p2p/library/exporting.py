@@ -99,6 +99,7 @@ def _ledger_files(library: Library, snapshot: Snapshot, only: str | None) -> dic
             ids = {*consent.given, *consent.came} - consent.withheld
         marks: Marks = [("came", id) for id in sorted(ids)]
         marks += [("withheld", id) for id in sorted(() if only else consent.withheld)]
+        marks += [("came", id) for id in sorted(() if only else consent.withheld & consent.came)]
         files[f"groups/{file_name(group, 'games')}"] = marks_as_lines(marks)
     return files
 

@@ -7,7 +7,7 @@ from hand_p2p.rules.refusal import BadGame, Refusal
 _NOT_JUDGED = (
     *("empty_file", "not_a_game", "file_too_large", "cannot_read_file"),
     *("record_version", "other_protocol_version", "other_rules_version", "unknown_house_rule"),
-    *("record_has_no_cards",),
+    *("record_has_no_cards", "not_json"),
 )
 
 

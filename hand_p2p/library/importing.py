@@ -58,14 +58,18 @@ class Importer:
             else:
                 self.take_game(path, name)
 
-    def take_game(self, source: Path | bytes, name: str = "") -> str:
+    def take_game(
+        self, source: Path | bytes, name: str = "", *, is_one_of_many: bool = False
+    ) -> str:
         """One that the owner has chosen, which may correct a pad or bring a deleted game back.
         Returns the id of its part."""
 
         data = source if isinstance(source, bytes) else read_game_file(source)
         name = name or ("" if isinstance(source, bytes) else source.name)
         new = self._examine(data, name)
-        return self._keep(data, self._as_correction(new, name) if new.pad else new, name)
+        if new.pad:
+            new = self._as_correction(new, name, may_go_back=not is_one_of_many)
+        return self._keep(data, new, name)
 
     def report(self) -> Imported:
         leagues, games = self._library.publish().leagues, defaultdict(set)
@@ -125,7 +129,7 @@ class Importer:
         for done, file in enumerate(loose):
             self._progress(done, len(loose))
             with self._refusing(file.path, goes_on=True):
-                self.take_game(file.read(), file.name)
+                self.take_game(file.read(), file.name, is_one_of_many=True)
 
     def _take_ledgers(self, beside: list[BundledFile]) -> dict[str, tuple[Ledger, Consent | None]]:
         """Returns each group's, and what the exporting laptop said of its games."""
@@ -196,7 +200,8 @@ class Importer:
         if self._before.is_shared(part.id, group):
             return []
         if theirs and part.id in theirs.withheld:
-            return [] if self._before.with_part(part.id) else [("withheld", part.id)]
+            put_back: Marks = [("came", part.id)] if part.id in theirs.came else []
+            return [] if self._before.with_part(part.id) else [("withheld", part.id), *put_back]
         is_named = part.group is not None and part.group.id == group
         is_listed = any(isinstance(record, Played) for record in ledger.about([part.id]))
         is_theirs = part.id in theirs.came | theirs.given if theirs else is_listed
@@ -242,7 +247,7 @@ class Importer:
         self._twins.add(part)
         return part.id
 
-    def _as_correction(self, new: Examined, name: str) -> Examined:
+    def _as_correction(self, new: Examined, name: str, *, may_go_back: bool) -> Examined:
         """A pad that was written by hand corrects the one that has its id, or else the one that
         has its date, its players and most of its rounds."""
         assert new.pad is not None
@@ -255,7 +260,7 @@ class Importer:
         if ours and corrects(theirs, ours):
             if theirs.is_handwritten:  # It says nothing of these.
                 theirs = structs.replace(theirs, group=theirs.group or ours.group)
-            theirs = corrected(ours, theirs)
+            theirs = corrected(ours, theirs, may_go_back=may_go_back)
             if theirs.history != ours.history:
                 self._corrected.append((name, theirs.id[:8]))
         elif ours and theirs.is_handwritten and theirs.rounds == ours.rounds[: len(theirs.rounds)]:

@@ -35,6 +35,15 @@ def earlier_parts(library: Library, source: Path | bytes, last: SavedGame) -> li
     return [snapshot.by_head[part.head].paths[part.head] for part in branch.parts[:-1]]
 
 
+def is_uncounted_ending(library: Library, file: Path, whole: SavedGame) -> bool:
+    """Whether the file is one of our own, and holds an ending that its game does not count."""
+    if not (whole.replay.game.sheet.over and is_saved_in(library.home, file)):
+        return False
+    entry = library.refresh().by_file.get(file.name)
+    others = entry.game.other_endings if entry and entry.game else ()
+    return any(entry and entry.paths[each.last.head].name == file.name for each in others)
+
+
 def latest_score(library: Library, file: Path) -> tuple[ScoreSoFar, Group | None]:
     """Of the game that the file is a part of, and the group that it goes on in. A file from
     elsewhere is kept, to send to guests."""

@@ -44,6 +44,7 @@ class Holdings(Struct, frozen=True):
     latest: ScoreSoFar | Refusal | None  # Of the earlier game. A refusal if it is over.
     uncounted: UncountedEnding | None
     renames: tuple[tuple[str, str], ...]  # An old name and a new one, which could be joined.
+    group_name: str = ""  # As its ledger has it now.
 
 
 class Compare(Struct, frozen=True):

@@ -16,7 +16,7 @@ from hand_p2p.home import seat_path
 from hand_p2p.league.ledger import Left
 from hand_p2p.league.part import Part
 from hand_p2p.league.players import ReseatNote, SeatChange
-from hand_p2p.league.standings import Standing
+from hand_p2p.league.standings import StandingsRow
 from hand_p2p.library.library import Library
 from hand_p2p.rules.house import make_rules
 from hand_p2p.rules.refusal import Refusal
@@ -68,8 +68,8 @@ def test_a_round_counts_for_whoever_held_the_seat_and_a_shared_game_counts_once(
     assert [
         replace(each, rating=1000) for each in leagues.standings("friends").ranked().values()
     ] == [
-        Standing("Mona", None, games=1, wins=0, rounds=1, hands=1, average_penalty=-60),
-        Standing("Ali", None, games=1, wins=0, rounds=2, hands=0, average_penalty=55.5),
+        StandingsRow("Mona", None, games=1, wins=0, rounds=1, hands=1, average_penalty=-60),
+        StandingsRow("Ali", None, games=1, wins=0, rounds=2, hands=0, average_penalty=55.5),
     ]
 
 

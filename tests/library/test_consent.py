@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from hand_p2p.league import decisions
-from hand_p2p.league.ledger import Group, TakenOut, undoing
+from hand_p2p.league.ledger import Group, Played, TakenOut, undoing
 from hand_p2p.library.deleting import bring_back, delete
+from hand_p2p.library.exporting import export_all
 from hand_p2p.library.library import Library
 from tests.league.scores import THURSDAY, after, as_file, keep, league_in, pad, results
 from tests.peer.evening import Evening
@@ -83,3 +84,23 @@ def test_a_game_that_an_earlier_release_went_on_with_for_a_group_travels_whole(h
     keep(home, PRIVATE, LATER)
     (home / "migration.json").unlink()
     assert sendable(Library(home)) == {PRIVATE.id, LATER.id}
+
+
+def test_a_game_that_a_friend_put_back_counts_on_a_new_laptop_too(cli, home, tmp_path):
+    library = keep(tmp_path / "old", pad(1))
+    ledger = library.decide("Ali", decisions.take_out, pad(1).id, THURSDAY.id).leagues.all_ledgers
+    library.write(decisions.deciding([THURSDAY.id], undoing(ledger.every(TakenOut))), "Mona")
+    library.ledgers.mark(THURSDAY.id, [("came", pad(1).id)])
+    export_all(library, tmp_path / "all.zip", None)
+    cli("import", tmp_path / "all.zip")
+    assert results(home) == results(tmp_path / "old") != {} and not sendable(Library(home))
+
+
+def test_the_league_says_when_a_friend_has_put_back_a_game_that_was_deleted_here(home):
+    library = keep(home, pad(1), pad(2))
+    delete(library, "Ali", library.refresh().entries[0].path.name)
+    assert "does not have" not in " ".join(league_in(home).table.notes)
+    taken_out = library.refresh().leagues.all_ledgers.every(TakenOut)
+    put_back = [*undoing(taken_out), Played(pad(2).id)]
+    library.write(decisions.deciding([THURSDAY.id], put_back), "Mona")
+    assert "does not have" in " ".join(league_in(home).table.notes)

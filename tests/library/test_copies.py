@@ -208,3 +208,9 @@ def test_a_game_paused_before_the_upgrade_and_ended_alone_after_it_stays_unfinis
         Library(home).note_resuming(log)
         log.write_bytes(table.reseat(bots=[0, 1]).until().log())
         assert [entry.score.sheet.over for entry in entries(home)] == [False]
+
+
+def test_exporting_an_ending_that_does_not_count_says_so(cli, home):
+    with toy_curve():
+        keep(home, paused(3).reseat(bots=[0, 1]).until().log())
+        assert "does not count" in cli("export", "last", "--as", "summary").err

@@ -55,6 +55,9 @@ def test_a_sheet_that_is_imported_again_changes_only_what_was_changed_in_it(home
     for _ in range(2):
         bring(home, sheet(file, 1, 2, 30, 4, 5, rounds=7))
         assert left_with(home) == [[1, 20, 30, 4, 5, 6]]
+    (folder := tmp_path / "old sheets").mkdir()
+    sheet(folder / "a.json", 1, 2, 3, 4, 5, rounds=7)
+    assert not bring(home, folder).corrected
 
 
 @pytest.mark.parametrize(

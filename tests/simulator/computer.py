@@ -10,7 +10,7 @@ from hand_p2p.library.consulting import consult
 from hand_p2p.peer import effects
 from hand_p2p.peer.driver import Driver
 from hand_p2p.peer.events import BotMoved, Consulted, EveningRecalled, LibraryChanged
-from hand_p2p.peer.library_jobs import Look
+from hand_p2p.peer.library_jobs import LookUp
 from hand_p2p.peer.options import Options
 from hand_p2p.peer.peer import Peer
 from hand_p2p.peer.people.person import OWN_SCREEN
@@ -234,7 +234,7 @@ class Computer:
                 self.after(0, lambda: self.world.turned_away(self, refusal))
 
     def _consult(self, job):
-        if isinstance(job, Look):
+        if isinstance(job, LookUp):
             self.disk.copy_logs_to(self.library.home, but=job.table.in_play)
         self.post(Consulted(job, consult(self.library, job)))
 

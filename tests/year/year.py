@@ -55,7 +55,7 @@ class Year:
     def __init__(self, seed, folder):
         self.random, self.referee, self.counts = Random(seed), Referee(), Counter()
         self.folder, self.now, self.zips = folder, 1_800_000_000, []
-        self._numbers = itertools.count(1000)
+        self._seed, self._numbers = seed, itertools.count(1000)
         self.laptops = [self._laptop(name) for name in OWNERS[: self.random.randint(3, 5)]]
         for laptop in self.laptops:
             laptop.library.keep_group(GROUP, keeps=True)
@@ -153,7 +153,10 @@ class Year:
             return False
         score, group = latest_score(laptop.library, entry.path)
         setup = Setup(seats=score.sheet.seats, earlier=score, group=group)
-        pad = new_pad(self.random.randbytes(32).hex(), setup, laptop.now())
+        # A second try, after a kill, goes on from the pad that the first one left.
+        pad = new_pad(
+            Random(f"{self._seed} {next(self._numbers)}").randbytes(32).hex(), setup, laptop.now()
+        )
         self.referee.note_part(pad.id, score.game)
         return self._enter(laptop, pad, self.random.randint(0, 3))
 

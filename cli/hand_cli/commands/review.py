@@ -8,6 +8,7 @@ from hand_cli import output
 from hand_cli.commands.flags import GameArgument, Json, WordsFlags, own_library
 from hand_cli.present.coach.marks import mark_line, tell_mark
 from hand_cli.present.words import Words
+from hand_cli.saved.checked import open_checked
 from hand_p2p.rules.moves import Draw, Move
 from hand_p2p.rules.notation import action_to_json
 from hand_p2p.rules.refusal import Refusal
@@ -31,18 +32,15 @@ def review(game: GameArgument, words: WordsFlags, json: Json = False) -> None:
     """
     from hand_cli.present.coach.report import performances_of, report_lines, report_on, review_of
     from hand_cli.present.seats import names_of
-    from hand_p2p.library.opening import open_whole
 
+    saved = open_checked(game, words, own_library())
+    if saved.pad:
+        raise Refusal("replay_has_no_rounds", verdict=Refusal("proofs_real_cards"))
     with output.progress(game.name) as advance:
-        saved = open_whole(own_library(), game, verify=True, progress=advance)
-        if saved.pad:
-            raise Refusal("replay_has_no_rounds", verdict=Refusal("proofs_real_cards"))
         record, reviews = saved.replay.record, {}
         for round in range(len(record.rounds)):
             advance(round, len(record.rounds))
             reviews[round] = review_of(saved, round)
-    if saved.cut:
-        output.warn(words.say("game_cut_short", file=game))
     report = list(report_on(saved, performances_of(saved, reviews), None, words))
     if json:
         rounds = [_as_json(saved.replay.row_of(at), each, words) for at, each in reviews.items()]

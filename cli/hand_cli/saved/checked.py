@@ -22,6 +22,11 @@ def open_checked(game: Path, words: Words, library: "Library | None" = None) -> 
         saved = _open(library, game, verify=True, progress=advance)
     if saved.cut:
         output.warn(words.say("game_cut_short", file=game))
+    if library and (saved.reseats or saved.continues):
+        from hand_p2p.library.opening import is_uncounted_ending
+
+        if is_uncounted_ending(library, game, saved):
+            output.warn(words.say("ending_is_not_counted"))
     return saved
 
 

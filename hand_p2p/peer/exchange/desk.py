@@ -197,7 +197,7 @@ class Desk:
         screens.group = None
         if table.group:
             screens.group = GroupAtTable(
-                table.group,
+                replace(table.group, name=(holdings and holdings.group_name) or table.group.name),
                 is_kept=bool(holdings and holdings.is_kept),
                 is_asked=bool(holdings and holdings.is_kept is None and table.is_seated),
                 is_exchanging=not (self._is_current and self._exchanges["group"].is_settled),

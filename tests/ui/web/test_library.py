@@ -1,9 +1,14 @@
 """The list of games and the league's tools, on the page."""
 
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from hand_p2p.league.ledger import Group
+from hand_p2p.peer.scene import LeagueQuestion
+from hand_p2p.rules.intents import AnswerLeague
+from hand_p2p.rules.refusal import Refusal
 from tests.league.scores import THURSDAY, after, keep, pad, results
+from tests.ui.fake_peer import FakePeer, position
 
 
 def test_an_ending_is_chosen_a_game_deleted_and_a_group_renamed_and_left(serve, visit):
@@ -34,6 +39,7 @@ def test_an_ending_is_chosen_a_game_deleted_and_a_group_renamed_and_left(serve, 
     keep(home, pad(9, group=Group("b" * 32, THURSDAY.name)))
     expect(ali[".games .banner"]).to_contain_text("Two groups have one name")
     ali.tap(".games .banner button")
+    ali.tap("dialog .answers button >> nth=0")
     expect(ali[".games .banner"]).to_have_count(0)
     assert results(home)["Ali"][0] == 2
 
@@ -50,3 +56,25 @@ def test_an_ending_is_chosen_a_game_deleted_and_a_group_renamed_and_left(serve, 
     expect(ali[".saved li"]).to_have_count(2)
     ali.tap(ali["details .row:has-text('الخميس') button"])
     expect(ali[".games details bdi"]).to_have_text(["Thursday"])
+
+
+def test_a_group_whose_name_is_typed_is_made_when_the_table_opens(serve, visit):
+    ali = visit(serve().url)
+    ali.press("Host a table")
+    ali.tap(ali.page.get_by_text("Make a group"))
+    ali.page.get_by_label("Its name").fill("Friday")
+    ali.press("Open the table")
+    expect(ali[".lobby"]).to_contain_text("league of Friday")
+
+
+def test_the_last_sheet_says_why_its_ending_does_not_count_and_offers_to_count_it(serve, visit):
+    game = position("2S")
+    table = FakePeer(
+        replace(game, round=None, last_round=game.round, sheet=replace(game.sheet, stopped=True)),
+        notices=(Refusal("ending_does_not_stand", stayed=1, began=3),),
+        league_questions=(question := LeagueQuestion("count_ending", ("ab",)),),
+    )
+    ali = visit(serve(peer=table).url)
+    expect(ali["#summary"]).to_contain_text("only 1 of 3 saw it through")
+    ali.press("Count this ending")
+    ali.until(lambda: table.sent == [AnswerLeague(question.id, True)])

@@ -79,6 +79,8 @@ def league_page(
     games = [game for game in everything if choice.with_real_cards or game.score.kind != "pad"]
     standings = leagues.standings(scope, played_in(games, season or cast(Period, period), now))
     table = league_of(snapshot, standings, signs, words)
+    if leagues.lacks_games(scope) and not snapshot.is_arriving:
+        table.notes.append(words.say("league_lacks_games"))
     groups = {each.group.id: each for each in snapshot.groups}
     labels = {label_of(each, words): who for who, each in standings.ranked().items()}
     named = [
@@ -145,6 +147,7 @@ def _person(
     who, rival = labels[choice.person], labels.get(choice.rival)
     career, sign, each = standings.careers[who], sign_in(standings, signs), standings.ranked()[who]
     counts = career.counts
+    signs = "highest_wins" if sign < 0 else "lowest_wins"  # Every game is written the same way up.
 
     def share(count: int, of: int) -> str:
         return words.say(

@@ -61,6 +61,7 @@ class PadPicture(Struct, frozen=True):
     card_values: list[tuple[str, int]]
     changes: list[str]  # The latest first.
     uncounted: list[str]  # Rounds that were entered, here or on another laptop, and do not count.
+    is_disputed: bool  # Some of those were not corrected or removed by anyone.
     needs: list[tuple[str, list[str]]]
     result: GameOutcome | None
 
@@ -97,8 +98,9 @@ def pad_picture(
         sheet=shown,
         form=form,
         card_values=[*values, (JOKER, pad.rules.house.joker_in_hand)],
-        changes=[_told(each, sign, words) for each in reversed(pad.changes[-CHANGES_SHOWN:])],
+        changes=[_told(each, pad, sign, words) for each in reversed(pad.changes[-CHANGES_SHOWN:])],
         uncounted=[_told_round(each, pad, words) for each in uncounted(pad)],
+        is_disputed=len(uncounted(pad)) > sum(bool(each.was) for each in pad.changes),
         needs=sorted((each for each in needs if each[1]), key=lambda each: each[0] != scorer.name),
         result=result_of(sheet, players, signs, words, caveat) if sheet.rows else None,
     )
@@ -144,8 +146,9 @@ def _form(pad: Pad, number: int, draft: RoundDraft, sign: int, words: Words) -> 
     )
 
 
-def _told(change: Change, sign: int, words: Words) -> str:
-    was = [sign * cost for cost in change.was]
+def _told(change: Change, pad: Pad, sign: int, words: Words) -> str:
+    costs = zip(pad.players, change.was, strict=False)
+    was = [words.say("share_line", name=name, score=sign * cost) for name, cost in costs]
     return words.say(f"pad_{change.did}", name=change.by, number=change.round + 1, was=was)
 
 

@@ -12,7 +12,7 @@ from hand_cli.present.listing import (
 )
 from hand_cli.present.words import Words
 from hand_p2p.league.branch import Branch
-from hand_p2p.library.snapshot import GameEntry, Snapshot
+from hand_p2p.library.snapshot import GameEntry, Snapshot, shown_date
 
 
 class OtherEnding(Struct, frozen=True):
@@ -96,9 +96,10 @@ def _game(entry: GameEntry, signs: str, words: Words) -> GamePicture:
         file = entry.paths[branch.last.head].name
         ending = branch.key if branch.sheet.over else ""
         scores = scores_of(branch, signs, words)
+        date = f"{shown_date(branch.last.date):%Y-%m-%d %H:%M} · " if branch.last.date else ""
         return OtherEnding(
             scores,
-            result_of(branch, words),
+            f"{date}{result_of(branch, words)}",
             ending,
             file,
             _has_turns(branch),

@@ -11,12 +11,12 @@ from hand_cli.present.pictures.hand import HandPicture, hand_picture
 from hand_cli.present.rules_text import RuleLine, round_title, rules_in_force
 from hand_cli.present.score_sheet import ScoreSheet, Wins, wins_of
 from hand_cli.present.seat.actions import AnswerAction, SeatAction
-from hand_cli.present.seat.asking import Question
+from hand_cli.present.seat.asking import Choice, Question
 from hand_cli.present.seat.clock import may_set_own
 from hand_cli.present.seat.menu import MenuItem
 from hand_cli.present.seat.model import SeatModel
 from hand_cli.present.seat.presence import absence, hints_taken, new_phones_told
-from hand_cli.present.seat.questions import remarks
+from hand_cli.present.seat.questions import league_questions, remarks
 from hand_cli.present.seat.queue import own_wait
 from hand_cli.present.seat.votes import motion_id, poll_about, votes_told
 from hand_cli.present.seats import seat_label, shown_hand
@@ -55,6 +55,8 @@ class SummaryPicture(Struct, frozen=True):
     again: RematchPicture
     result: GameOutcome | None  # To share, once the game is over.
     needs: list[str]
+    uncounted: str  # Why this ending does not count in the league.
+    count_it: tuple[Choice, ...]
 
 
 class DealProofs(Struct, frozen=True):
@@ -149,11 +151,13 @@ def _summary(
             told = tell_sum(scene.last_round, scene.sheet, seat, words)
             hands.append(ShownHand(seat, cards, row.scores[seat], told, seat in winners))
     text = row.result if is_game_over and row and not row.hand else ""  # A Hand is an event.
+    doubts = [words.error(each) for each in scene.notices if each.code.startswith("ending_")]
+    about_it = (q for q in league_questions(scene, words) if q.id.startswith("count_ending"))
     return SummaryPicture(
         id=f"summary {scene.table} {len(sheet.rows)} {over}",
         title=sheet.result if is_game_over or not row else row.result,
         text=exercise.told.by(words) if exercise and exercise.told else text,
-        events=events_of(scene.sheet, sheet.names, words, is_over=is_game_over),
+        events=events_of(scene.sheet, sheet.names, words, is_over=is_game_over and not doubts),
         hands=hands,
         over=over,
         won=scene.seat is not None and scene.seat in winners,
@@ -161,6 +165,8 @@ def _summary(
         again=_rematch(scene, words),
         result=result_of(scene.sheet, scene.players, signs, words) if is_game_over else None,
         needs=[] if exercise else needs_told(scene.sheet, scene.seat, sheet.names, words),
+        uncounted=" ".join(doubts),
+        count_it=next((question.answers for question in about_it), ()),
     )
 
 

@@ -45,7 +45,7 @@ def status(scene: Scene, words: Words) -> str:
             return words.say("status_away", names=[names[seat] for seat in scene.away])
         if seats:
             return words.say("status_not_ready", names=[names[seat] for seat in seats])
-        return words.say("status_starting")
+        return words.say("status_agreeing_on_score" if scene.seat_names else "status_starting")
     if scene.phase == "over" and isinstance(scene, ExerciseScene):
         return words.say("status_round_over")
     if scene.phase != "playing":
@@ -81,7 +81,7 @@ def table_questions(scene: Scene, words: Words) -> list[Question]:
 
 def lobby_notices(scene: Scene, words: Words) -> list[str]:
     told = [words.say("lobby_group", name=scene.group.group.name)] if scene.group else []
-    if scene.seat_names:
+    if scene.seat_names and all(each.code != "continue_was_finished" for each in scene.notices):
         told.append(words.say("lobby_goes_on", number=len(scene.sheet.rows) + 1))
     return [*map(words.error, scene.notices), *told, *queue_lines(scene, words)]
 

@@ -178,8 +178,10 @@ async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
             app.form.type_in(key, value)
         case ask.PresetRequest(name) if app.form:
             app.form.use_preset(name)
-        case ask.SubmitSetupRequest() if app.form:
-            await _submit(app, app.form)
+        case ask.SubmitSetupRequest(new_group, with_earlier) if form := app.form:
+            if new_group.strip():
+                await handle_at_library(app, ask.MakeGroupRequest(new_group, with_earlier))
+            await _submit(app, form)
         case ask.SavePresetRequest(name, False) if app.form and (
             not name or app.form.has_preset(name)
         ):

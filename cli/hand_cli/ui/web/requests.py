@@ -95,7 +95,9 @@ class JoinRequest(Tagged, frozen=True):
 # In the setup form.
 class OpenSetupRequest(Tagged, frozen=True): purpose: Purpose
 class CloseSetupRequest(Tagged, frozen=True): ...
-class SubmitSetupRequest(Tagged, frozen=True): ...
+class SubmitSetupRequest(Tagged, frozen=True):
+    new_group: str = ""  # A name that was typed, and whose own button was not pressed.
+    with_earlier: bool = False
 class PresetRequest(Tagged, frozen=True): name: str | None
 class DeletePresetRequest(Tagged, frozen=True): key: str
 class SavePresetRequest(Tagged, frozen=True):

@@ -74,7 +74,7 @@ const remarks = ({ arriving, troubles, namesakes }) => [
       "div.banner.stack",
       { key: id },
       h("span", {}, told),
-      button(offer, { do: "move_to_older", group: id }),
+      button(offer, () => askFirst(told, offer, { do: "move_to_older", group: id })),
     ),
   ),
 ];

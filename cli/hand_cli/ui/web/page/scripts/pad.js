@@ -52,9 +52,9 @@ export function padScreen(picture, pad) {
     ),
     pad.uncounted.length > 0 &&
       h(
-        "details.uncounted",
-        { key: "uncounted" },
-        h("summary", {}, say("browser_pad_uncounted")),
+        pad.is_disputed ? "div.uncounted.banner.stack" : "details.uncounted",
+        { key: `uncounted ${pad.is_disputed}` },
+        h(pad.is_disputed ? "b" : "summary", {}, say("browser_pad_uncounted")),
         pad.uncounted.map((line) => h("small", {}, line)),
       ),
   );

@@ -420,6 +420,8 @@ interface SummaryPicture {
   again: RematchPicture;
   result: GameOutcome | null;
   needs: string[];
+  uncounted: string;
+  count_it: Choice[];
 }
 
 interface RoundEvent {
@@ -586,6 +588,7 @@ interface PadPicture {
   card_values: [string, number][];
   changes: string[];
   uncounted: string[];
+  is_disputed: boolean;
   needs: [string, string[]][];
   result: GameOutcome | null;
 }

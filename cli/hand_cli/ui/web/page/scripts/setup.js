@@ -16,7 +16,7 @@ export function rulesInForce(rules) {
 /** @param {SetupPicture} form */
 export function setupDialog(form) {
   const { title, go, rows, presets, preset, may_have_group } = form;
-  const footer = button(go, { do: "submit_setup" }, { look: "primary" });
+  const footer = button(go, submit, { look: "primary", key: "submit_setup" });
   const groups = [...new Set(rows.map(({ group }) => group))].filter(Boolean);
   const [variant, ...others] = rows.filter((row) => !row.group);
   /** @type {[SetupRow["value"], import("./dom.js").Child][]} */
@@ -96,6 +96,12 @@ function presetTools({ presets, preset, is_own_preset, replacing }) {
   );
 }
 
+function submit() {
+  const form = /** @type {HTMLFormElement | null} */ (document.getElementById("new-group"));
+  const { name = "", earlier } = form ? Object.fromEntries(new FormData(form)) : {};
+  send({ do: "submit_setup", new_group: `${name}`, with_earlier: Boolean(earlier) });
+}
+
 function groupMaker() {
   const onsubmit = submitting(({ name, earlier }, form) => {
     send({ do: "make_group", name, with_earlier: Boolean(earlier) });
@@ -108,7 +114,7 @@ function groupMaker() {
     h("summary", {}, say("label_new_group")),
     h(
       "form.stack",
-      { onsubmit },
+      { id: "new-group", onsubmit },
       field(say("label_group_name"), h("input", { name: "name", dir: "auto", required: true })),
       field(say("label_group_earlier"), h("input", { type: "checkbox", name: "earlier" })),
       h("button.button", {}, say("label_make_group")),

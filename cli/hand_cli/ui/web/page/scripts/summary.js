@@ -48,6 +48,13 @@ export function summaryDialog(picture, { sheet, board, your_turn, variant, exerc
         dismiss(summary);
       },
     },
+    summary.uncounted &&
+      h(
+        "div.banner.stack",
+        { key: "uncounted", role: "status" },
+        h("span", {}, summary.uncounted),
+        summary.count_it.map(({ label, request }) => button(label, request)),
+      ),
     summary.events.length > 0 && h("div.events", {}, summary.events.map(event)),
     over && !exercise && h("small", {}, variant),
     tallyLine(tally),
