@@ -194,6 +194,12 @@ def put_in_from(leagues: Leagues, scope: LeagueScope, group: str) -> Writes:
 def _undoing(leagues: Leagues, ledgers: Iterable[str], game: WholeGame, *kinds: type) -> Writes:
     writes = Writes()
     for ledger in ledgers:
-        about = leagues.ledger_of(ledger).about(game.ids)
-        writes |= deciding([ledger], undoing(each for each in about if isinstance(each, kinds)))
+        held = leagues.ledger_of(ledger)
+        found = [each for each in held.about(game.ids) if isinstance(each, kinds)]
+        # One decision has a record for each part, and its maker may have had parts that we lack.
+        decisions = {(type(each), each.at, each.by) for each in found if each.by}
+        said: list[Struck | TakenOut] = [*held.every(Struck), *held.every(TakenOut)]
+        alike = (each for each in said if (type(each), each.at, each.by) in decisions)
+        found += [each for each in alike if leagues.with_part(each.game) is None]
+        writes |= deciding([ledger], undoing(found))
     return writes

@@ -104,3 +104,11 @@ def test_the_league_says_when_a_friend_has_put_back_a_game_that_was_deleted_here
     put_back = [*undoing(taken_out), Played(pad(2).id)]
     library.write(decisions.deciding([THURSDAY.id], put_back), "Mona")
     assert "does not have" in " ".join(league_in(home).table.notes)
+
+
+def test_putting_a_game_back_also_undoes_what_was_said_of_parts_that_are_not_here(home):
+    first = pad(1, (0,))
+    later, library = after(first, pad(2, (1,))), keep(home, first)
+    library.write(decisions.deciding([THURSDAY.id], map(TakenOut, (first.id, later.id))), "Mona")
+    library.decide("Ali", decisions.put_in, first.id, THURSDAY.id)
+    assert sendable(keep(library, later)) == {first.id, later.id}

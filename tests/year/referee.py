@@ -94,7 +94,7 @@ class Referee:
         games = {
             self._game(e): (
                 e.score.sheet,
-                [p.name for p in e.score.players],
+                [part.names for part in e.score.parts],
                 e.is_struck,
                 len(e.game.others),
             )
