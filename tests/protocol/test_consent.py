@@ -21,10 +21,10 @@ def bot(name, run_by=2):
     return Holder.run_by(SECRETS[run_by], name, "bot", name.encode(), "normal")
 
 
-def position(table=(US, B, C, D), company=(), drop=(), **others):
+def position(table=(US, B, C, D), companions=(), drop=(), **others):
     usual = {"wish": Wish(tuple(drop)), "claims": (), "following": "when_told"}
     return OwnPosition(
-        computer=US, table=frozenset(table), company=frozenset(company), **usual | others
+        computer=US, table=frozenset(table), companions=frozenset(companions), **usual | others
     )
 
 
@@ -106,9 +106,9 @@ RULE, FREE, OUT = {"following": "by_rule"}, {"following": "if_free"}, [B, C, D]
 REMOVALS = {
     "a signer played on": (position(**RULE), removal(B, played_on=True, is_chosen=True), "refuse"),
     "no signer is of our table": (position(**RULE), removal(STRANGER), "refuse"),
-    "our people chose it": (position(company=[C]), removal(B, is_chosen=True), "follow"),
-    "no seat, free, as many as stay": (position(OUT, company=[C]), removal(B), "follow"),
-    "no seat, free, fewer than stay": (position(OUT, company=[C, D]), removal(B), "refuse"),
+    "our people chose it": (position(companions=[C]), removal(B, is_chosen=True), "follow"),
+    "no seat, free, as many as stay": (position(OUT, companions=[C]), removal(B), "follow"),
+    "no seat, free, fewer than stay": (position(OUT, companions=[C, D]), removal(B), "refuse"),
     "no seat, costly, convincing": (position(OUT), removal(B, costs_us=True), "ask"),
     "no seat, costly, unconvincing": (position(OUT, [C]), removal(B, costs_us=True), "refuse"),
     "a person sits here": (position(), removal(B, C, D), "ask"),
@@ -120,7 +120,7 @@ REMOVALS = {
         removal(FIRST, B, C),
         "follow",
     ),
-    "by rule, not outnumbered": (position(company=[D], **RULE), removal(B, C), "ask"),
+    "by rule, not outnumbered": (position(companions=[D], **RULE), removal(B, C), "ask"),
     "by rule, by one whom we drop": (position(drop=[(B, True)], **RULE), removal(B), "ask"),
 }
 

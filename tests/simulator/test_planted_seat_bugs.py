@@ -41,7 +41,7 @@ def follow_whoever_outnumbers_the_others(patch):
     careful = consent._about_removal
 
     def hasty(own, removal):
-        if len(removal.signers & own.table) > len(own.company - removal.signers):
+        if len(removal.signers & own.table) > len(own.companions - removal.signers):
             return "follow"
         return careful(own, removal)
 

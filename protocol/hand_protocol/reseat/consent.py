@@ -22,7 +22,7 @@ class OwnPosition(Struct, frozen=True, kw_only=True):
 
     computer: Key
     table: frozenset[Key]  # The computers that sit at the end of our log.
-    company: frozenset[Key]  # The others of them that we have not lost touch with.
+    companions: frozenset[Key]  # The others of them that we have not lost touch with.
     wish: Wish
     claims: Claims  # The seats that we welcome others to, or without a seat those that we ask for.
     following: Following
@@ -113,14 +113,16 @@ def _about_removal(own: OwnPosition, removal: Removal) -> Verdict:
     is_seated = own.computer in own.table
     known = removal.signers & own.table
     trusted = known - dict(own.wish.drop).keys()
-    company = own.company - removal.signers
+    companions = own.companions - removal.signers
     if removal.played_on or not known:
         return "refuse"
     if removal.is_chosen:
         return "follow"
     if not is_seated and not removal.costs_us:
-        return "follow" if len(known) >= len(company) else "refuse"
-    is_convincing = len(trusted) > len(company) + 1 or (not company and (trusted or not is_seated))
+        return "follow" if len(known) >= len(companions) else "refuse"
+    is_convincing = len(trusted) > len(companions) + 1 or (
+        not companions and (trusted or not is_seated)
+    )
     if is_convincing and _needs_no_asking(own, removal):
         return "follow"
     return "ask" if is_seated or is_convincing else "refuse"

@@ -33,7 +33,7 @@ class Removals(Generic[F]):
         return self._hesitating_since is not None
 
     def own_position(self) -> OwnPosition:
-        return self._table_wishes.own_position(self._history.chain, self._company())
+        return self._table_wishes.own_position(self._history.chain, self._companions())
 
     def to_ask_about(self) -> Chain[F] | None:
         found = self._highest("ask")
@@ -105,7 +105,7 @@ class Removals(Generic[F]):
         went = members & {b.computer for b in elsewhere if b.claims and not b.seated}
         here = (members & {beat.computer for beat in beats if beat.seated}) - self._crossed()
         if self._is_seated:
-            here = {self._own_key, *self._company()} - went
+            here = {self._own_key, *self._companions()} - went
         removal = self._as_removal(chain)
         return Parting(
             there=frozenset(there),
@@ -121,7 +121,7 @@ class Removals(Generic[F]):
         later = (c for c in history.side_reseats() if c.number > history.chain.number)
         return {key for c in later if not history.leads_to(c.head) for key in computers(c.roster)}
 
-    def _company(self) -> frozenset[Key]:
+    def _companions(self) -> frozenset[Key]:
         """The other computers of our table that are still with us."""
         history, presence = self._history, self._presence
         others = computers(history.chain.roster).keys() - {self._own_key}

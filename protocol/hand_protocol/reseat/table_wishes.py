@@ -161,13 +161,13 @@ class TableWishes(Generic[F]):
         # One at a time, since two may want one seat.
         return Wish(drop, stop, tuple(admit[:1]) if chain.fold.takes_players and not stop else ())
 
-    def own_position(self, chain: Chain[F], company: frozenset[Key]) -> OwnPosition:
+    def own_position(self, chain: Chain[F], companions: frozenset[Key]) -> OwnPosition:
         wish = self.wish(chain)
         is_seated = self._secret.key in computers(chain.roster)
         return OwnPosition(
             computer=self._secret.key,
             table=frozenset(computers(chain.roster)),
-            company=company,
+            companions=companions,
             wish=wish if is_seated else Wish(),
             claims=self._admitted_claims(chain, wish) if is_seated else self.claims(chain),
             following=self.wishes.following,
