@@ -3,8 +3,6 @@
 from contextlib import ExitStack
 from pathlib import Path
 
-from msgspec import Struct
-
 from hand_p2p.disk import lock_seat
 from hand_p2p.home import seat_path, seats_folder
 from hand_p2p.league import decisions
@@ -12,14 +10,9 @@ from hand_p2p.league.decisions import Writes
 from hand_p2p.league.ledger import OWN, TakenOut
 from hand_p2p.library.copies import free_path
 from hand_p2p.library.library import Library
+from hand_p2p.library.snapshot import Deleted
 
 _BESIDE_A_SEAT = (".seat", ".notes", ".work", ".lobby", ".pad")
-
-
-class Deleted(Struct, frozen=True):
-    moves: tuple[tuple[Path, Path], ...]  # Where each file was, and where it is.
-    ids: tuple[str, ...]
-    given_up: dict[str, list[str]]  # For each of its groups, the parts that could be sent there.
 
 
 def delete(library: Library, by: str, file_name: str) -> Deleted:

@@ -57,6 +57,14 @@ class GameEntry(Struct, frozen=True):
         return self.game is not None and not self.is_checked
 
 
+class Deleted(Struct, frozen=True):
+    """All that is needed to bring a game back."""
+
+    moves: tuple[tuple[Path, Path], ...]  # Where each file was, and where it is.
+    ids: tuple[str, ...]
+    given_up: dict[str, list[str]]  # For each of its groups, the parts that could be sent there.
+
+
 class GroupEntry(Struct, frozen=True):
     group: Group
     label: str  # Its name, told apart from any other group's.

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from hand_p2p.league.ledger import Group
 from hand_p2p.league.score_so_far import ScoreSoFar
@@ -40,6 +41,10 @@ class Setup(Struct, frozen=True, kw_only=True):
     code: str | None = None  # None draws one.
     group: Group | None = None
     earlier: ScoreSoFar | None = None  # It then decides the rules and the seats.
+
+    def going_on_from(self, earlier: ScoreSoFar, group: Group | None) -> "Setup":
+        sheet = earlier.sheet
+        return replace(self, rules=sheet.rules, seats=sheet.seats, earlier=earlier, group=group)
 
 
 class Host(Struct, frozen=True):

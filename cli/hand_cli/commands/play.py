@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from msgspec.structs import replace
 from typer import Argument, Option
@@ -27,15 +27,13 @@ from hand_cli.commands.seat_flags import (
 )
 from hand_cli.keyboard import read_line
 from hand_cli.launch import Launch, front_end_for
+from hand_cli.present.places import PadPlace
 from hand_p2p.home import game_id
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.options import Entrance, Host, Join, Resume, Setup, Solo, Watch
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code
-
-if TYPE_CHECKING:
-    from hand_cli.saved.pad_file import Scoring
 
 
 def lobby(
@@ -121,24 +119,24 @@ def score(
     hand-p2p score --variant hareega --seats 5 --group Thursday
     hand-p2p score last
     """
-    from hand_cli.saved.pad_file import Scoring, is_pad_file
+    from hand_cli.saved.pad_file import is_pad_file
 
     setup = Setup(rules=rules, seats=seats or preset.seats or Setup().seats)
     if game and is_pad_file(launch.options.home, locate(game)):
-        _keep_score(launch, Scoring(setup, locate(game)))
+        _keep_score(launch, PadPlace(setup, locate(game)))
         return
     setup = _going_on(setup, launch, locate(game)) if game else setup
     with usage():
         setup.rules.check(setup.seats)
-    _keep_score(launch, Scoring(_completed(setup, launch, code, group)))
+    _keep_score(launch, PadPlace(_completed(setup, launch, code, group)))
 
 
-def _keep_score(launch: Launch, scoring: "Scoring") -> None:
+def _keep_score(launch: Launch, place: PadPlace) -> None:
     from hand_cli.ui import web
 
     if launch.settings.table == "json":
         raise output.WrongUsage("score_needs_browser")
-    web.keep_score(launch, scoring)
+    web.keep_score(launch, place)
 
 
 def _going_on(setup: Setup, launch: Launch, game: Path) -> Setup:
@@ -147,8 +145,7 @@ def _going_on(setup: Setup, launch: Launch, game: Path) -> Setup:
     earlier, group = latest_score(launch.library, game)
     if setup.rules not in (Setup().rules, earlier.sheet.rules):
         raise output.WrongUsage("seats_have_scores")
-    rules, seats = earlier.sheet.rules, earlier.sheet.seats
-    return replace(setup, rules=rules, seats=seats, earlier=earlier, group=group)
+    return setup.going_on_from(earlier, group)
 
 
 def _completed(setup: Setup, launch: Launch, code: str | None, group: str | None) -> Setup:
@@ -264,9 +261,7 @@ def resume(
     from hand_cli.saved.finding import find_pad, find_unfinished
 
     if pad := find_pad(launch.library, game):
-        from hand_cli.saved.pad_file import Scoring
-
-        _keep_score(launch, Scoring(Setup(), pad))
+        _keep_score(launch, PadPlace(Setup(), pad))
     else:
         _play(launch, Resume(find_unfinished(launch.library, game), at))
 

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from hand_cli.present.words import Words
+from hand_p2p.library.snapshot import Deleted
 from hand_p2p.peer.addresses import Address
 from hand_p2p.peer.messages.advert import Advert, Nearby
 from hand_p2p.peer.options import Join, Watch
@@ -48,10 +49,17 @@ class Sighting(Struct, frozen=True):
 
 
 class HomeModel:
-    def __init__(self) -> None:
+    def __init__(self, *, shows_pads: bool) -> None:
+        self.shows_pads = shows_pads
         self.sighting = Sighting()
         self.shown = GAMES_A_PAGE
         self.search = ""
+        self.is_list_current = False  # On coming home, the files are first looked at again.
+        self.imported: list[str] = []  # What became of the files that were last brought in.
+        self.deleted: Deleted | None = None  # The last game that was, to bring back.
+
+    def forget_news(self) -> None:
+        self.imported, self.deleted = [], None
 
     def show_more(self) -> None:
         self.shown += GAMES_A_PAGE

@@ -12,15 +12,7 @@ from hand_p2p.home import is_saved_in, note_played, seats_folder
 from hand_p2p.league.pad import Pad
 from hand_p2p.library.library import Library
 from hand_p2p.library.pads import discard_if_blank, read_pad, save_pad
-from hand_p2p.peer.options import Setup
 from hand_p2p.rules.refusal import Refusal
-
-
-class Scoring(msgspec.Struct, frozen=True):
-    """A new pad, unless it names the file of one."""
-
-    setup: Setup
-    file: Path | None = None
 
 
 class PadNotes(msgspec.Struct, frozen=True):

@@ -8,10 +8,10 @@ async def play_round(terminal):
     """Play until the score sheet has one more row. Returns the number of turns played."""
     await terminal.shows("Your hand")
     visit, turns = terminal.app.stay, 0
-    rows = len(visit.scene.sheet.rows)
+    rows = len(visit.model.scene.sheet.rows)
     while True:
-        await terminal.until(lambda: visit.draft.turn or len(visit.scene.sheet.rows) > rows)
-        if len(visit.scene.sheet.rows) > rows:
+        await terminal.until(lambda: visit.draft.turn or len(visit.model.scene.sheet.rows) > rows)
+        if len(visit.model.scene.sheet.rows) > rows:
             return turns
         await play_turn(terminal)
         turns += 1
@@ -37,6 +37,6 @@ async def play_turn(terminal):
     while fits := [card for card in draft.hand if fitting(draft.turn, (card,))]:
         await terminal.pick(fits[0])
         await press("l")
-    asked = visit.scene.question
+    asked = visit.model.scene.question
     await press("end", "x")
-    await terminal.until(lambda: visit.scene.question != asked)
+    await terminal.until(lambda: visit.model.scene.question != asked)

@@ -35,14 +35,14 @@ async def test_a_round_by_keys_alone_from_the_first_page_to_a_rematch(tmp_path):
         await terminal.press("s")
         turns = await play_round(terminal)
         await terminal.shows("The game is over.", "Play again with the same company?")
-        scene = terminal.app.stay.scene
+        scene = terminal.app.stay.model.scene
         saved = open_game(log_paths(tmp_path)[0])
         assert saved.replay.game.sheet == scene.sheet
         played = saved.replay.record.rounds[0].turns
         assert sum(turn.seat == scene.seat for turn in played) == turns
         await terminal.press("y")
         await terminal.shows("Round 1 of 1", "Your turn")
-        assert terminal.app.stay.scene.table != scene.table
+        assert terminal.app.stay.model.scene.table != scene.table
 
 
 @piloted
@@ -51,7 +51,7 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
         await terminal.shows("Your turn")
         await play_turn(terminal)
         await terminal.until(lambda: terminal.app.stay.draft.turn)
-        cards = terminal.app.stay.scene.view.hand
+        cards = terminal.app.stay.model.scene.view.hand
         await terminal.press("q")
         await terminal.choose("Pause and go home")
         await terminal.shows("The game is saved")
@@ -63,7 +63,7 @@ async def test_a_paused_game_is_resumed_from_the_first_page_and_then_stopped(tmp
         await terminal.shows("Resume the game of Ali", "cannot be opened")
         await terminal.press("down", "down", "down", "enter")
         await terminal.shows("Your turn")
-        assert terminal.app.stay.scene.view.hand == cards
+        assert terminal.app.stay.model.scene.view.hand == cards
         await terminal.press("q")
         await terminal.choose("End the game early")
         await terminal.shows("If everyone agrees")
@@ -84,7 +84,7 @@ async def test_a_host_arranges_the_table_chats_and_goes_on_without_a_friend(tmp_
     start = Host(Setup(seats=2, code=CODE))
     async with running(app_for(tmp_path / "ali", start)) as terminal:
         await terminal.shows("482 193", "Waiting for 1 more player.")
-        port = terminal.app.stay.scene.invitation.port
+        port = terminal.app.stay.model.scene.invitation.port
         await terminal.press("o", "down", "right", "right", "down", "left", "s")
         await terminal.shows("Saudi, 5 rounds", "Waiting for 2 more players.")
         await terminal.press("b", "1")
@@ -98,7 +98,7 @@ async def test_a_host_arranges_the_table_chats_and_goes_on_without_a_friend(tmp_
             await terminal.shows("Saudi · Round 1 of 5", "Your turn")
         await terminal.shows("The game needs Mona.")
         await terminal.press("2")
-        await terminal.until(lambda: terminal.app.stay.scene.reseats)
+        await terminal.until(lambda: terminal.app.stay.model.scene.reseats)
         await terminal.press("tab")
         await terminal.shows("a bot took the seat of Mona")
         await terminal.press("escape", "q", "5", "2")
@@ -145,7 +145,7 @@ async def test_a_guest_is_told_when_the_host_closes_the_table(tmp_path):
             await terminal.until(lambda: mona().players[1].name == "Huda")
             hosting.close()
             await terminal.shows("You are no longer at this table.")
-            [why] = terminal.app.stay.scene.notices
+            [why] = terminal.app.stay.model.scene.notices
             await terminal.press("q")
             await terminal.until(lambda: False)
     assert ended.value is why
@@ -172,11 +172,11 @@ async def test_a_terminal_player_and_a_browser_player_finish_a_round_together(tm
     async with running(app_for(tmp_path / "ali", start)) as terminal:
         await terminal.shows("I'm ready")
         await terminal.press("enter")
-        port = terminal.app.stay.scene.invitation.port
+        port = terminal.app.stay.model.scene.invitation.port
         theirs, _ = await asyncio.gather(
             asyncio.to_thread(in_the_browser, port), play_round(terminal)
         )
         await terminal.shows("The game is over.")
-        ours = terminal.app.stay.scene
+        ours = terminal.app.stay.model.scene
     assert (ours.head, ours.sheet) == (theirs.head, theirs.sheet)
     assert open_game(log_paths(tmp_path / "ali")[0]).replay.game.sheet.over

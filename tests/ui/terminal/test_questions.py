@@ -110,9 +110,11 @@ async def test_one_who_is_in_reach_but_holds_up_a_draw_is_named_and_can_be_voted
 async def test_the_bell_rings_for_a_turn_only_when_the_player_is_in_another_window(tmp_path):
     peer, rings = at_table(HAND, fire="3H"), []
     async with shown(peer, tmp_path) as terminal:
-        terminal.app.bell = lambda: rings.append(terminal.app.stay.scene.question)
+        terminal.app.bell = lambda: rings.append(terminal.app.stay.model.scene.question)
         for question, focused in [("looking", True), ("away", False)]:
             terminal.app.app_focus = focused
             terminal.change(question=question)
-            await terminal.until(lambda asked=question: terminal.app.stay.scene.question == asked)
+            await terminal.until(
+                lambda asked=question: terminal.app.stay.model.scene.question == asked
+            )
     assert rings == ["away"]

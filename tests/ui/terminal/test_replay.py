@@ -158,7 +158,7 @@ async def test_the_league_by_period_and_company(tmp_path):
         await terminal.press("down", "down", "down", "enter")
         await terminal.shows("Among friends · All time", "Head to head", "Mona")
         await terminal.press("p")
-        await terminal.shows("Tonight", "No such game")
+        await terminal.shows("Tonight", "no games to count")
 
 
 @piloted

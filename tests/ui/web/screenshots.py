@@ -13,7 +13,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from hand_cli.saved.pad_file import Scoring
+from hand_cli.present.places import PadPlace
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.game import Game
 from hand_p2p.rules.house import PRESETS, make_rules
@@ -202,7 +202,7 @@ def league(show, names):
 
 def pad(show, names):
     rules = make_rules("classic", PRESETS["gulf"] | {"feeder_penalty": 50}, 3)
-    player = yield {"first": Scoring(Setup(rules=rules))}
+    player = yield {"first": PadPlace(Setup(rules=rules))}
     player.page.wait_for_selector(".qr")
     show("pad-names")
     named = [{"do": "pad_name", "seat": seat, "name": names[seat]} for seat in range(4)]

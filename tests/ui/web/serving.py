@@ -5,10 +5,12 @@ import queue
 import threading
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import trio
 
 from hand_cli.launch import Launch
+from hand_cli.present.places import PadPlace, ReplayPlace, first_place
 from hand_cli.settings import Settings
 from hand_cli.ui.web import serve
 from hand_p2p.peer.options import Network, Options
@@ -46,12 +48,14 @@ def serving(home, first=None, *, name="Ali", lang="en", peer=None, interface=WIF
         world=seeded_world(),
         peer=peer,
     )
+    first = ReplayPlace(first) if isinstance(first, Path) else first
     outcomes, scope = queue.Queue(), trio.CancelScope()
 
     async def main():
         launch.token = trio.lowlevel.current_trio_token()
         with scope:
-            await serve(launch, peer or first, outcomes.put)
+            is_place = isinstance(first, PadPlace | ReplayPlace)
+            await serve(launch, first if is_place else first_place(peer or first), outcomes.put)
 
     def run():
         try:

@@ -15,8 +15,8 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+from hand_cli.present.places import PadPlace
 from hand_cli.present.words import Words
-from hand_cli.saved.pad_file import Scoring
 from hand_p2p.peer.options import Host, Setup
 from hand_p2p.rules.house import PRESETS, make_rules
 from tests.ui.web.comparing import DRAWN
@@ -143,7 +143,7 @@ def tap_an_evening(browser, seed, counts):
     rules = make_rules("classic", {"minimum": 0}, rounds=1)
     first = Host(Setup(rules=rules, seats=3, bots=1, code="482193", hints=True))
     if seed % 4 == 3:
-        first = Scoring(Setup(rules=make_rules("classic", PRESETS["gulf"], 2), seats=2))
+        first = PadPlace(Setup(rules=make_rules("classic", PRESETS["gulf"], 2), seats=2))
     is_home = seed % 4 == 0
     with ExitStack() as stack:
         home = Path(stack.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True)))

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import expect
 
-from hand_cli.saved.pad_file import Scoring
+from hand_cli.present.places import PadPlace
 from hand_p2p.home import log_paths
 from hand_p2p.peer.options import Setup
 from hand_p2p.rules.house import PRESETS, make_rules
@@ -50,7 +50,7 @@ def test_nine_gulf_rounds_with_two_phones_a_correction_and_a_restart(browser, tm
         def visit(url, *size):
             return pages.enter_context(closing(Player(browser, url, *size, locale="ar")))
 
-        with serving(tmp_path, Scoring(setup), name=ALI, lang="ar") as served:
+        with serving(tmp_path, PadPlace(setup), name=ALI, lang="ar") as served:
             served.is_interrupted, laptop = True, visit(served.url)
             mona = come(visit(laptop.qr_link, SMALL_PHONE), MONA)
             other = come(visit(laptop.qr_link, SMALL_PHONE), ABDULRAHMAN)
@@ -73,7 +73,7 @@ def test_nine_gulf_rounds_with_two_phones_a_correction_and_a_restart(browser, tm
             mona.page.keyboard.press("Enter")
             expect(other['[data-entry="held 0"] input']).to_have_value("9")
 
-        with serving(tmp_path, Scoring(Setup(), log_paths(tmp_path)[0]), name=ALI, lang="ar"):
+        with serving(tmp_path, PadPlace(Setup(), log_paths(tmp_path)[0]), name=ALI, lang="ar"):
             expect(mona["#page:not(.lost) .round"]).to_be_visible()
             expect(mona['[data-entry="held 0"] input']).to_have_value("9")
             enter(mona, None, (1, "1"), (2, "4"))
@@ -99,7 +99,7 @@ def test_nine_gulf_rounds_with_two_phones_a_correction_and_a_restart(browser, tm
 
 def test_hareega_on_the_pad_goes_on_at_a_dealt_table_and_back(serve, visit):
     setup = Setup(rules=make_rules("hareega", {"burn_at": 101, "minimum": 0}), seats=3)
-    served = serve(Scoring(setup), name=ALI, lang="ar")
+    served = serve(PadPlace(setup), name=ALI, lang="ar")
     laptop = visit(served.url)
     mona = come(visit(link := laptop.qr_link, SMALL_PHONE, locale="ar"), MONA)
     mona[".naming input"].last.fill(LAYLA)
@@ -132,7 +132,7 @@ def test_hareega_on_the_pad_goes_on_at_a_dealt_table_and_back(serve, visit):
 
 def test_a_whole_hareega_and_a_correction_that_would_end_it_sooner(serve, visit):
     setup = Setup(rules=make_rules("hareega", {"burn_at": 101, "win_points": 0}), seats=2)
-    served = serve(Scoring(setup), name=ALI, lang="ar")
+    served = serve(PadPlace(setup), name=ALI, lang="ar")
     laptop = visit(served.url)
     mona = come(visit(laptop.qr_link, SMALL_PHONE, locale="ar"), MONA)
     for rounds, (winner, held) in enumerate([(MONA, (0, "60")), (ALI, (1, "20"))], 1):

@@ -15,6 +15,7 @@ class NearbyPicture(Struct, frozen=True):
     names: tuple[str, ...]
     advert: Advert
     roles: tuple[Role, ...]
+    told: str
 
 
 class HomePicture(Struct, frozen=True):
@@ -35,7 +36,7 @@ def home_picture(
     return HomePicture(
         solo=words.say("label_solo_summary", variant=variant, count=last.seats - 1, level=level),
         differences=differences(last, words),
-        nearby=[NearbyPicture(t.id, t.names, t.advert, roles_at(t)) for t in tables],
+        nearby=[NearbyPicture(t.id, t.names, t.advert, roles_at(t), t.told(words)) for t in tables],
         roles=roles_at(None),
         trouble=words.error(remark) if remark else "",
         search=model.search,

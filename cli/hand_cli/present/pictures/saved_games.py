@@ -30,6 +30,7 @@ class GamePicture(Struct, frozen=True):
     row: GameRow
     readable: bool
     resumable: bool
+    has_left: bool  # For good. Resuming asks for the seat back.
     is_refused: bool
     scores: str
     may_go_on: bool
@@ -67,13 +68,13 @@ class SavedGames(Struct, frozen=True):
 
 
 def saved_games(
-    snapshot: Snapshot, search: str, shown: int, signs: str, words: Words
+    snapshot: Snapshot, search: str, shown: int, signs: str, words: Words, shows_pads: bool = True
 ) -> SavedGames:
     found = [each for each in snapshot.entries if not search or is_found_by(search, each, words)]
     groups = [(each.is_left, GroupPicture(each.group.id, each.label)) for each in snapshot.groups]
     pairs = ((g, snapshot.group(g.older)) for g in snapshot.kept_groups if g.older)
     return SavedGames(
-        games=[_game(entry, signs, words) for entry in found[:shown]],
+        games=[_game(entry, signs, words, shows_pads) for entry in found[:shown]],
         unshown=max(len(found) - shown, 0),
         has_games=bool(snapshot.entries),
         arriving=words.say("games_arriving") if snapshot.is_arriving else "",
@@ -91,7 +92,7 @@ def saved_games(
     )
 
 
-def _game(entry: GameEntry, signs: str, words: Words) -> GamePicture:
+def _game(entry: GameEntry, signs: str, words: Words, shows_pads: bool) -> GamePicture:
     def other(branch: Branch) -> OtherEnding:
         file = entry.paths[branch.last.head].name
         ending = branch.key if branch.sheet.over else ""
@@ -112,7 +113,8 @@ def _game(entry: GameEntry, signs: str, words: Words) -> GamePicture:
         [file.name for file in entry.files or (entry.path,)],
         game_row(entry, words),
         readable=_has_turns(game.score) if game else not entry.is_lost,
-        resumable=bool(entry.resumes),
+        resumable=any(shows_pads or file.suffix != ".json" for file in entry.resumes[:1]),
+        has_left=entry.has_left,
         is_refused=bool(entry.error),
         scores=scores_of(entry.score, signs, words) if entry.score else "",
         may_go_on=entry.may_go_on,

@@ -15,9 +15,10 @@ from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.clock import TurnClock, may_set_own
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.menu import GetUp, MenuItem, choose, table_menu
-from hand_cli.present.seat.narration import StoryLine, narrate
+from hand_cli.present.seat.narration import StoryLine, narrate, tell_turn_at_table
 from hand_cli.present.seat.presence import late_seats
 from hand_cli.present.seat.work import Work
+from hand_cli.present.seats import names_of
 from hand_cli.present.words import Words
 from hand_p2p.bots.levels import choose_move
 from hand_p2p.peer.scene import Scene
@@ -105,6 +106,13 @@ class SeatModel:
         return ReadScore(self._said_reading)
 
     @property
+    def is_gathering(self) -> bool:
+        """In a lobby, or in one that has closed."""
+        return self.scene.phase == "lobby" or (
+            self.scene.phase == "closed" and not self.scene.table
+        )
+
+    @property
     def is_summary_unread(self) -> bool:
         """The next deal does not wait, but a screen may keep to the last round until it is read."""
         return self._holds_summary and self.has_new_result
@@ -124,6 +132,33 @@ class SeatModel:
             for seat in scene.awaited
             if (player := scene.players[seat]) and player.served_by == seat != scene.seat
         )
+
+    @property
+    def is_drawing(self) -> bool:
+        """The player has asked for a card, and it has yet to come."""
+        scene, view = self.scene, self.scene.view
+        if view is None or scene.phase != "playing" or view.round < len(scene.sheet.rows):
+            return False
+        return view.turn == scene.seat and not (view.ask or scene.missing or scene.autoplay)
+
+    @property
+    def closed_by(self) -> Refusal | None:
+        """Why the table has closed, unless that was the player's own wish."""
+        scene = self.scene
+        has_left = any(notice.code == "you_left" for notice in scene.notices)
+        if scene.phase != "closed" or has_left or isinstance(scene, ExerciseScene):
+            return None
+        return scene.notices[-1] if scene.notices else Refusal("status_closed")
+
+    def history(self, words: Words) -> list[str]:
+        """Each turn of this round."""
+        if (view := self.scene.view) is None:
+            return []
+        names, late = names_of(self.scene.players, words), self.scene.late
+        return [
+            tell_turn_at_table(turn, (view.round, at), names, None, late, words)
+            for at, turn in enumerate(view.history)
+        ]
 
     def news(self, words: Words) -> list[StoryLine]:
         """What the last scene added to the story."""

@@ -1,13 +1,12 @@
 """The lobby of bare `hand-p2p`: tables nearby, hosting, bots, and saved games."""
 
-from collections.abc import Awaitable, Callable
-from functools import partial
-
 import trio
 
 from hand_cli.nearby.searching import search
 from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.home import NearbyTable, Sighting
+from hand_cli.present.navigator import Navigator
+from hand_cli.present.places import HomePlace, ReplayPlace, TablePlace
 from hand_cli.present.rules_text import differences
 from hand_cli.present.setup_rows import Purpose
 from hand_cli.saved.finding import find_game, find_unfinished
@@ -20,30 +19,35 @@ from hand_p2p.bots.levels import LEVELS
 from hand_p2p.home import game_id
 from hand_p2p.league.leagues import EVERYTHING
 from hand_p2p.peer.addresses import Address, parse_address
-from hand_p2p.peer.options import Entrance, Join, Resume, Watch
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules.house import VARIANTS, make_rules
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.rules.typed import parse_code, plain
 from hand_p2p.tasks import background
 
-Errand = Callable[[], Awaitable[None]]
-
 
 async def lobby(console: Console) -> None:
-    launch = console.launch
+    """Opens whichever place the navigator is at."""
+    launch, navigator = console.launch, Navigator(HomePlace(), lambda: None)
     _show_menu(console)
     if not launch.options.network.mdns:
         console.say("nearby_off")
-    while errand := await HomeMenu(console).choose():
+    while (place := navigator.place) is not None:
+        if isinstance(place, HomePlace):
+            await HomeMenu(console, navigator).choose()
+            continue
         try:
-            await errand()
+            if isinstance(place, TablePlace):
+                await sit(console, place.start)
+            elif isinstance(place, ReplayPlace):
+                await view_game(console, place.source)
         except Refusal as refusal:
             console.refuse(refusal)
         if launch.paused:
             console.say("plain_paused", id=game_id(launch.paused))
             launch.paused = None
         console.say("plain_lobby_again")
+        navigator.come_home()
 
 
 def _show_menu(console: Console) -> None:
@@ -53,13 +57,11 @@ def _show_menu(console: Console) -> None:
 
 
 class HomeMenu:
-    def __init__(self, console: Console) -> None:
-        self._console = console
+    def __init__(self, console: Console, navigator: Navigator) -> None:
+        self._console, self._navigator = console, navigator
         self._library = console.launch.library
         self._numbers: dict[object, int] = {}  # A table keeps its number while others come and go.
         self._tables: dict[int, NearbyTable] = {}
-        self._errand: Errand | None = None
-        self._chosen = False
         self._remark = ""
         self._commands: dict[str, Command] = {
             "solo": self._solo,
@@ -76,22 +78,20 @@ class HomeMenu:
             "quit": self._quit,
         }
 
-    async def choose(self) -> Errand | None:
-        """What to do next, or None to quit. The search ends first, since a node has its own."""
+    async def choose(self) -> None:
+        """Until the navigator moves. The search ends first, since a node has its own."""
         network = self._console.launch.options.network
-        if not network.mdns:
-            await self._listen()
-            return self._errand
-        self._console.say("nearby_searching")
         async with background() as nursery:
-            nursery.start_soon(search, network.interface, self._found)
+            if network.mdns:
+                self._console.say("nearby_searching")
+                nursery.start_soon(search, network.interface, self._found)
             await self._listen()
-        return self._errand
 
     async def _listen(self) -> None:
-        while not self._chosen:
+        while isinstance(self._navigator.place, HomePlace):
             self._console.prompt()
             if (line := await self._console.read()) is None:
+                self._navigator.quit()
                 return
             try:
                 if plain(line).isdecimal() or ":" in line.partition(" ")[0]:
@@ -127,9 +127,6 @@ class HomeMenu:
         key = "plain_table_started" if table.advert.started else "plain_table_nearby"
         self._console.say(key, number=number, table=table.told(self._console.words))
 
-    def _go(self, start: Entrance | Lesson) -> None:
-        self._errand, self._chosen = partial(sit, self._console, start), True
-
     async def _solo(self, _: str) -> None:
         await self._set_up("solo")
 
@@ -148,7 +145,7 @@ class HomeMenu:
         if unusual := differences(form.setup, console.words):
             console.say("plain_last_setup", differences=unusual)
         await trio.to_thread.run_sync(console.launch.remember_setup, form)
-        self._go(form.entrance())
+        self._navigator.submit(form)
 
     async def _pick(self, kind: str, choices: tuple[str, ...], usual: str) -> str:
         words = self._console.words
@@ -161,11 +158,12 @@ class HomeMenu:
         )
 
     async def _join(self, rest: str) -> None:
-        self._go(Join(*await self._invitation(rest)))
+        code, addresses, has_started = await self._invitation(rest)
+        self._navigator.join("take_seat" if has_started else "join", code, addresses)
 
     async def _watch(self, rest: str) -> None:
         code, addresses, _ = await self._invitation(rest)
-        self._go(Watch(code, addresses))
+        self._navigator.join("watch", code, addresses)
 
     async def _invitation(self, rest: str) -> tuple[str, tuple[Address, ...], bool]:
         """The code, the addresses, and whether the table is known to have started."""
@@ -188,9 +186,8 @@ class HomeMenu:
         return table.addresses, table.advert.started
 
     async def _resume(self, rest: str) -> None:
-        self._go(
-            Resume(await trio.to_thread.run_sync(find_unfinished, self._library, rest or None))
-        )
+        file = await trio.to_thread.run_sync(find_unfinished, self._library, rest or None)
+        self._navigator.resume(file)
 
     async def _games(self, _: str) -> None:
         words, signs = self._console.words, self._console.launch.settings.score_signs
@@ -208,10 +205,10 @@ class HomeMenu:
 
     async def _replay(self, rest: str) -> None:
         game = await trio.to_thread.run_sync(find_game, self._library, rest or "last")
-        self._errand, self._chosen = partial(view_game, self._console, game), True
+        self._navigator.go(ReplayPlace(game))
 
     async def _learn(self, _: str) -> None:
-        self._go(Lesson(self._console.launch.settings.name))
+        self._navigator.go(TablePlace(Lesson(self._console.launch.settings.name)))
 
     async def _rules(self, rest: str) -> None:
         self._console.show_rules(make_rules(read_choice(rest or "classic", VARIANTS, "variant")))
@@ -227,4 +224,4 @@ class HomeMenu:
             self._show_table(number)
 
     async def _quit(self, _: str) -> None:
-        self._chosen = True
+        self._navigator.quit()

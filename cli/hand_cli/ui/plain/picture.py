@@ -3,24 +3,21 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from hand_cli.present.rules_text import host_terms, rules_summary
+from hand_cli.present.pictures.text import TextPicture
 from hand_cli.present.seat.draft import Draft
 from hand_cli.present.seat.laying import meld_text
-from hand_cli.present.seat.presence import absence
-from hand_cli.present.seats import names_of, seat_label, shown_hand
+from hand_cli.present.seats import shown_hand
 from hand_cli.present.words import Words
-from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import JOKER, Card
 from hand_p2p.rules.melds import Meld
 from hand_p2p.rules.round import Round
-from hand_p2p.rules.scoring import partner
 
 FIRE_CARDS_SHOWN = 4
 ADDRESSES_SHOWN = 3
 
 
-def invitation_lines(scene: Scene, words: Words) -> Iterator[str]:
-    if invitation := scene.invitation:
+def invitation_lines(table: TextPicture, words: Words) -> Iterator[str]:
+    if invitation := table.invitation:
         code, addresses = invitation.code, invitation.addresses[:ADDRESSES_SHOWN]
         yield words.say(
             "plain_code", code=code, digits=" ".join(code) if words.spell_cards else code
@@ -29,46 +26,39 @@ def invitation_lines(scene: Scene, words: Words) -> Iterator[str]:
             yield words.say("plain_addresses", addresses=addresses)
 
 
-def seats_lines(scene: Scene, words: Words) -> Iterator[str]:
-    names = names_of(scene.players, words)
+def seats_lines(table: TextPicture, words: Words) -> Iterator[str]:
     yield words.say("plain_seats")
-    for seat, player in enumerate(scene.players):
-        facts = [seat_label(player, scene.players, words) if player else names[seat]]
-        if seat == scene.seat:
+    for number, seat in enumerate(table.seats, 1):
+        facts = [seat.label]
+        if seat.is_you:
             facts.append(words.say("plain_is_you"))
-        if scene.sheet.rules.variant == "partners":
-            facts.append(words.say("plain_partner", number=partner(seat) + 1))
-        if player and player.is_human and scene.phase == "lobby":
-            facts.append(words.say("plain_ready" if player.ready else "plain_not_ready"))
-        if absent := absence(scene, seat, words):
-            facts.append(absent)
-        yield f"  {seat + 1}. {words.listing(facts)}"
+        if seat.partner is not None:
+            facts.append(words.say("plain_partner", number=seat.partner + 1))
+        if seat.kind in ("person", "phone") and table.phase == "lobby":
+            facts.append(words.say("plain_ready" if seat.is_ready else "plain_not_ready"))
+        if seat.absence:
+            facts.append(seat.absence)
+        yield f"  {number}. {words.listing(facts)}"
 
 
-def terms_lines(scene: Scene, words: Words) -> Iterator[str]:
-    title, *house = rules_summary(scene.sheet.rules, words)
+def terms_lines(table: TextPicture, words: Words) -> Iterator[str]:
+    title, *rest = table.terms
     yield words.say("plain_rules", rules=title)
-    yield from (f"  {rule}" for rule in (*house, *host_terms(scene, words)))
+    yield from (f"  {rule}" for rule in rest)
 
 
-def table_lines(scene: Scene, draft: Draft, words: Words) -> Iterator[str]:
-    if (view := scene.view) is None:
+def table_lines(table: TextPicture, draft: Draft, words: Words) -> Iterator[str]:
+    if table.piles is None:
         return
-    names = names_of(scene.players, words)
-    # The others, in the order in which they play after us.
-    seats = sorted(view.sheet.playing, key=lambda seat: (seat - (view.seat or 0)) % len(names))
     holdings = [
         words.say(
-            "plain_holds_opened" if view.opened[seat] else "plain_holds",
-            name=names[seat],
-            count=view.counts[seat],
+            "plain_holds_opened" if s.has_opened else "plain_holds", name=s.name, count=s.cards
         )
-        for seat in seats
-        if seat != view.seat
+        for s in (table.seats[seat] for seat in table.others)
     ]
     yield words.say("plain_holdings", holdings=holdings)
     yield from meld_lines(draft.melds, words)
-    yield piles_line(view.stock, draft.fire, words)
+    yield piles_line(table.piles.stock, draft.fire, words)
 
 
 def meld_lines(melds: Sequence[Meld], words: Words) -> Iterator[str]:

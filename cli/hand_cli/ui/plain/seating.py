@@ -4,6 +4,7 @@ from hand_cli.present.rules_text import long_game_note
 from hand_cli.present.setup import SetupModel
 from hand_cli.present.setup_rows import HINTS, SetupValue
 from hand_cli.ui.plain.console import Command, Console
+from hand_cli.ui.plain.narrator import Narrator
 from hand_cli.ui.plain.rules_page import house_lines
 from hand_cli.ui.plain.vocabulary import is_word, read_choice, read_number, words_of
 from hand_p2p.bots.levels import LEVELS
@@ -15,7 +16,8 @@ from hand_p2p.rules.typed import choose, spelled
 
 
 class Seating:
-    def __init__(self, console: Console, channel: SeatChannel) -> None:
+    def __init__(self, console: Console, channel: SeatChannel, narrator: Narrator) -> None:
+        self._narrator = narrator
         self._console = console
         self._channel = channel
         self.commands: dict[str, Command] = {
@@ -61,21 +63,21 @@ class Seating:
         await self._set("rounds", rest)
 
     async def _house(self, rest: str) -> None:
-        launch, scene = self._console.launch, self._channel.scene
+        launch = self._console.launch
         key, equals, value = rest.partition("=")
         if not rest:
-            self._console.show(*house_lines(scene.sheet.rules, self._console.words))
+            self._console.show(*house_lines(self._narrator.picture.rules, self._console.words))
         elif equals:
             await self._set(choose(key, HOUSE_RULES, "unknown_house_rule"), value)
         elif spelled(rest) in launch.settings.presets:
-            form = launch.rules_form(scene)
+            form = self._form()
             form.use_preset(spelled(rest))
             await self._submit(form)
         else:
             raise Refusal("plain_house_how", presets=list(launch.settings.presets))
 
     async def _hints(self, rest: str) -> None:
-        other = "none" if self._channel.scene.hints else "all"
+        other = "none" if self._narrator.picture.may_hint else "all"
         await self._set("hints", read_choice(rest or other, HINTS, "label_hints"))
 
     async def _clock(self, rest: str) -> None:
@@ -83,7 +85,7 @@ class Seating:
 
     async def _save(self, rest: str) -> None:
         console, launch = self._console, self._console.launch
-        form = launch.rules_form(self._channel.scene)
+        form = self._form()
         if form.has_preset(rest):
             question = console.words.say("preset_exists", name=rest)
             if not await console.ask(question, lambda line: is_word(line, "yes")):
@@ -92,7 +94,7 @@ class Seating:
         console.show(launch.save_preset(rest, form, replacing=True))
 
     async def _set(self, key: str, value: SetupValue) -> None:
-        form = self._console.launch.rules_form(self._channel.scene)
+        form = self._form()
         form.change(key, value)
         await self._submit(form)
 
@@ -102,5 +104,8 @@ class Seating:
             self._console.show(note)
         self._console.launch.remember_setup(form)
 
+    def _form(self) -> SetupModel:
+        return self._console.launch.rules_form(self._channel.scene)
+
     def _seat(self, text: str) -> int:
-        return read_number(text, len(self._channel.scene.players)) - 1
+        return read_number(text, len(self._narrator.picture.seats)) - 1

@@ -20,7 +20,7 @@ from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal
 
 
-async def view_game(console: Console, game: Path) -> None:
+async def view_game(console: Console, game: Path | bytes) -> None:
     """Raises the refusal of a game that turns out not to verify."""
     replay, checked = OpenReplay(game, library=console.launch.library), Signal()
     replay.model.know_viewer(console.launch.settings.name)

@@ -23,11 +23,11 @@ def question_dialog(shell: Shell, stay: Stay, question: Question) -> ChoiceDialo
 
 def open_table_menu(shell: Shell, stay: Stay) -> None:
     """The ways of stepping away. Where there is only one, it is taken."""
-    phase, items = stay.scene.phase, stay.model.menu(shell.words)
+    phase, items = stay.picture.phase, stay.model.menu(shell.words)
     if len(items) == 1:
         stay.do(items[0].request)
         return
     answers: list[Answer] = [(shell.words.say("terminal_stay"), lambda: None)]
     answers += [(item.label, partial(stay.do, item.request)) for item in items]
     title = shell.words.say("menu_title")
-    shell.open(ChoiceDialog(title, answers, lambda: stay.scene.phase == phase))
+    shell.open(ChoiceDialog(title, answers, lambda: stay.picture.phase == phase))

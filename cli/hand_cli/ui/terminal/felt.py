@@ -4,69 +4,57 @@ from collections.abc import Collection, Sequence
 
 from rich.text import Text
 
-from hand_cli.present.rules_text import round_title
-from hand_cli.present.score_sheet import ScoreSheet
-from hand_cli.present.seat.presence import absence
+from hand_cli.present.pictures.text import TextPicture, TextSeat
 from hand_cli.present.words import Words
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import PAPER, PAPER_LIT, back, tile
 from hand_cli.ui.terminal.ink import beside, cell, face, name_text, pointable, said
-from hand_p2p.peer.scene import Scene
 from hand_p2p.rules.cards import JOKER, Card
-from hand_p2p.rules.house import Rules
 from hand_p2p.rules.melds import Meld, stands_for
-from hand_p2p.rules.scoring import partner
 
 _SEAT_CELLS_MAX = 30
 _GRID_CELLS = 16
 _TILES_ROWS_MIN = 11  # With less, the look would change after the first few melds.
 
 
-def title(rules: Rules, round: int, words: Words) -> str:
-    return f"{words.say(f'variant_{rules.variant}')} · {round_title(rules, round, words)}"
-
-
-def draw_seats(scene: Scene, sheet: ScoreSheet, width: int, words: Words) -> list[Text]:
+def draw_seats(table: TextPicture, width: int, words: Words) -> list[Text]:
     """In the order of play."""
-    count = len(scene.players)
+    count = len(table.seats)
     each = min((width + 2) // count - 2, _SEAT_CELLS_MAX)
-    return beside([_seat(scene, seat, sheet, each, words) for seat in range(count)], gap=2)
+    return beside([_seat(table, number, each, words) for number in range(count)], gap=2)
 
 
-def _seat(scene: Scene, seat: int, sheet: ScoreSheet, width: int, words: Words) -> list[Text]:
-    view = scene.view
-    in_play = view is not None and scene.phase == "playing" and view.round == len(sheet.rows)
-    role = _role(scene, seat, words)
+def _seat(table: TextPicture, number: int, width: int, words: Words) -> list[Text]:
+    seat, sheet = table.seats[number], table.sheet
+    role = _role(table, seat, words)
     tag = said(role and f" ({role})", ink.SOFT)
-    name = name_text(sheet.names[seat], max(width - 1 - tag.cell_len, 6), ink.BOLD)
+    name = name_text(seat.name, max(width - 1 - tag.cell_len, 6), ink.BOLD)
     head = cell(name + tag, width)
-    if view and in_play and view.turn == seat:
+    if seat.is_to_move:
         head = cell(Text(f"▸{name.plain}{tag.plain}"), width)
         head.stylize(ink.LIT)
     holding = Text()
-    if seat in sheet.left:
+    if number in sheet.left:
         holding = said(words.say("label_left"), ink.SOFT)
-    elif absent := absence(scene, seat, words):
-        holding = said(absent, ink.ALERT)
-    elif view:
-        holding = said(words.say("label_cards", count=view.counts[seat]))
-        if view.opened[seat]:
+    elif seat.absence:
+        holding = said(seat.absence, ink.ALERT)
+    elif seat.cards is not None:
+        holding = said(words.say("label_cards", count=seat.cards))
+        if seat.has_opened:
             holding += Text(" ") + said(words.say("terminal_seat_open"), ink.GOOD)
-    score = words.say("terminal_score", total=sheet.totals[seat])
+    score = words.say("terminal_score", total=sheet.totals[number])
     if sheet.points:
-        score = words.say("terminal_points", total=sheet.totals[seat], points=sheet.points[seat])
+        total, points = sheet.totals[number], sheet.points[number]
+        score = words.say("terminal_points", total=total, points=points)
     return [head, cell(holding, width), cell(said(score, ink.SOFT), width)]
 
 
-def _role(scene: Scene, seat: int, words: Words) -> str:
-    player = scene.players[seat]
-    if seat == scene.seat:
+def _role(table: TextPicture, seat: TextSeat, words: Words) -> str:
+    if seat.is_you:
         return words.say("terminal_seat_you")
-    if scene.sheet.rules.variant == "partners" and partner(seat) == scene.seat:
+    if seat.partner is not None and table.seats[seat.partner].is_you:
         return words.say("label_partner")
-    if player and player.kind in ("bot", "phone"):
-        return words.say(f"terminal_seat_{player.kind}")
-    return ""
+    return words.say(f"terminal_seat_{seat.kind}") if seat.kind in ("bot", "phone") else ""
 
 
 def draw_piles(

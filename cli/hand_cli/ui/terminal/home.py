@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import trio
 from rich.text import Text
@@ -10,8 +9,12 @@ from textual.app import ComposeResult
 
 from hand_cli.nearby.searching import search
 from hand_cli.present.coach.lesson import Lesson
-from hand_cli.present.home import HomeModel, NearbyTable, Sighting, roles_at, way_in
-from hand_cli.present.listing import game_row
+from hand_cli.present.home import Role, Sighting, roles_at
+from hand_cli.present.listing import GameRow
+from hand_cli.present.navigator import Navigator
+from hand_cli.present.pictures.home import HomePicture, NearbyPicture, home_picture
+from hand_cli.present.pictures.saved_games import GamePicture, SavedGames, saved_games
+from hand_cli.present.places import HomePlace, ReplayPlace, TablePlace
 from hand_cli.present.setup_rows import Purpose
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.cards import tile
@@ -30,9 +33,8 @@ from hand_cli.ui.terminal.options import OptionsPage
 from hand_cli.ui.terminal.shell import Shell
 from hand_cli.ui.terminal.widgets import Canvas, Menu, MenuRow
 from hand_p2p.library.background import FIRST_READS
-from hand_p2p.library.snapshot import GameEntry, Snapshot
+from hand_p2p.library.snapshot import Snapshot
 from hand_p2p.peer.addresses import Address, parse_address
-from hand_p2p.peer.options import Entrance, Resume
 from hand_p2p.rules.house import Rules
 from hand_p2p.rules.typed import parse_code
 
@@ -40,19 +42,13 @@ _FAN = ("AS", "KH", "QC", "JD", "JK")
 
 
 class HomePage(Leaf):
-    def __init__(
-        self,
-        node: NodeThread,
-        sit: Callable[[Entrance | Lesson], object],
-        replay: Callable[[Path], object],
-        replayed: Path | None,
-    ) -> None:
-        """`replayed` is the game that the player comes back from. The list opens on it."""
+    def __init__(self, node: NodeThread, navigator: Navigator) -> None:
         super().__init__()
-        self._replayed = replayed
-        self._node, self._sit, self._replay = node, sit, replay
-        self._model = HomeModel()
-        self._snapshot: Snapshot | None = None
+        self._node, self._navigator, self._model = node, navigator, navigator.home
+        # The list opens on the game that the player comes back from.
+        self._replayed = navigator.place.replayed if isinstance(navigator.place, HomePlace) else ""
+        self._model.sighting, self._snapshot = Sighting(), Snapshot()
+        self._is_read = False
         self._address = ""
         self._stop_searching: Callable[[], None] = lambda: None
 
@@ -83,7 +79,7 @@ class HomePage(Leaf):
             Key("n", lambda: shell.open(name_prompt(shell)), "name"),
             Key("r", lambda: shell.open(rules_reader(Rules(), shell)), "rules"),
             Key("l", self._switch_language, "language"),
-            Key("q", shell.exit, "quit"),
+            Key("q", self._navigator.quit, "quit"),
         ]
 
     def _found(self, sighting: Sighting) -> None:
@@ -100,11 +96,11 @@ class HomePage(Leaf):
             await trio.sleep_forever()
 
     def _listed(self) -> None:
-        self._snapshot = self._library.snapshot
+        self._snapshot, self._is_read = self._library.snapshot or Snapshot(), True
         if self._replayed:
             for menu in self.query(Menu):  # There is none if the player has already moved on.
-                menu.move_to(str(self._replayed))
-            self._replayed = None
+                menu.move_to(self._replayed)
+            self._replayed = ""
 
     def _draw_head(self, width: int) -> list[Text]:
         name = ink.name_text(self.shell.launch.settings.name, 34, ink.BOLD)
@@ -118,20 +114,14 @@ class HomePage(Leaf):
         def heading(key: str) -> list[MenuRow]:
             return [MenuRow(""), MenuRow(ink.said(self.say(key), ink.GOLD))]
 
-        games = self._snapshot.entries if self._snapshot else ()
-        unshown = max(len(games) - self._model.shown, 0)
-        latest = [game for game in games if game.resumes and not (game.has_left or game.is_pad)][:1]
-        saved = [
-            MenuRow(self._told(game), partial(self._open, game), str(game.path))
-            for game in games[: self._model.shown]
+        home, saved = self._picture()
+        rows = [
+            MenuRow(self._told(game.row), partial(self._open, game), game.id)
+            for game in saved.games
         ]
-        if not saved:
-            saved = [
-                MenuRow(self.say("games_reading" if self._snapshot is None else "label_none_saved"))
-            ]
-        troubles = self._snapshot.troubles if self._snapshot else ()
-        label = self.say("label_more_games", count=unshown)
-        more = MenuRow(label, self._model.show_more, "more")
+        none = MenuRow(self.say("label_none_saved" if self._is_read else "games_reading"))
+        more = self.say("label_more_games", count=saved.unshown)
+        latest = [game for game in saved.games if game.resumable and not game.has_left][:1]
 
         def league() -> None:
             self.shell.open(LeagueReader(self._library))
@@ -142,72 +132,77 @@ class HomePage(Leaf):
             MenuRow(self.say("label_join_by_address"), self._ask_address, "address"),
             *(
                 MenuRow(
-                    self.say("terminal_resume_latest", players=game_row(game, self.words).players),
-                    partial(self._sit, Resume(game.resumes[0])),
+                    self.say("terminal_resume_latest", players=game.row.players),
+                    partial(self._resume, game),
                     "resume",
                 )
                 for game in latest
             ),
-            *([MenuRow(self.say("league_title"), league, "league")] if games else []),
+            *([MenuRow(self.say("league_title"), league, "league")] if saved.has_games else []),
             MenuRow(self.say("label_lesson"), self._learn, "lesson"),
             *heading("label_nearby"),
-            *self._nearby(),
+            *self._nearby(home),
             *heading("label_saved"),
-            *(MenuRow(self.words.error(each)) for each in troubles),
-            *saved,
-            *([more] if unshown else []),
+            *map(MenuRow, saved.troubles),
+            *(rows or [none]),
+            *([MenuRow(more, self._model.show_more, "more")] if saved.unshown else []),
         ]
 
-    def _nearby(self) -> list[MenuRow]:
-        sighting = self._model.sighting
-        entries = [
-            MenuRow(
-                table.told(self.words), partial(self._ask_code, table.addresses, table), table.id
-            )
-            for table in sighting.tables
-        ]
-        if sighting.remark:
-            return [*entries, MenuRow(self.words.error(sighting.remark))]
+    def _picture(self) -> tuple[HomePicture, SavedGames]:
+        launch, model = self.shell.launch, self._model
+        signs, last = launch.settings.score_signs, launch.last_setup.for_table("solo")
+        saved = saved_games(self._snapshot, "", model.shown, signs, self.words, model.shows_pads)
+        return home_picture(model, saved, last, self.words), saved
+
+    def _nearby(self, home: HomePicture) -> list[MenuRow]:
+        def choose(table: NearbyPicture) -> None:
+            self._ask_code(self._model.table(table.id).addresses, table.roles)
+
+        rows = [MenuRow(table.told, partial(choose, table), table.id) for table in home.nearby]
+        if home.trouble:
+            return [*rows, MenuRow(home.trouble)]
         searching = self.shell.launch.options.network.mdns
-        return entries or [MenuRow(self.say("nearby_searching" if searching else "nearby_off"))]
+        return rows or [MenuRow(self.say("nearby_searching" if searching else "nearby_off"))]
 
-    def _told(self, game: GameEntry) -> Text:
-        row = game_row(game, self.words)
+    def _told(self, row: GameRow) -> Text:
         details = ink.said(" · ".join(filter(None, (row.variant, row.result))), ink.SOFT)
         players = ink.name_text(row.players, 60)
         return Text.assemble((f"{row.date}  ", ink.SOFT), players, "\n", " " * 18, details)
 
-    def _open(self, game: GameEntry) -> None:
-        replay = partial(self._replay, game.path)
-        if not game.resumes:
+    def _open(self, game: GamePicture) -> None:
+        replay = partial(self._navigator.go, ReplayPlace(self._snapshot.entry(game.id).path))
+        if not game.resumable:
             replay()
             return
         answers: list[Answer] = [
-            (self.say("label_resume"), partial(self._sit, Resume(game.resumes[0]))),
+            (self.say("label_resume"), partial(self._resume, game)),
             (self.say("label_replay"), replay),
         ]
-        self.shell.open(ChoiceDialog(game_row(game, self.words).players, answers))
+        self.shell.open(ChoiceDialog(game.row.players, answers))
+
+    def _resume(self, game: GamePicture) -> None:
+        self._navigator.resume_listed(self._snapshot, game.id)
 
     def _learn(self) -> None:
-        self._sit(Lesson(self.shell.launch.settings.name))
+        self._navigator.go(TablePlace(Lesson(self.shell.launch.settings.name)))
 
     def _set_up(self, purpose: Purpose) -> None:
-        form = self.shell.launch.setup_form(purpose, self.shell.launch.library.snapshot)
-        self.shell.open(OptionsPage(form, lambda: self._sit(form.entrance())))
+        form = self.shell.launch.setup_form(purpose, self._library.snapshot)
+        self.shell.open(OptionsPage(form, partial(self._navigator.submit, form)))
 
     def _ask_address(self) -> None:
         def accept(text: str) -> None:
             self._address = text
-            self._ask_code((parse_address(text),), None)
+            self._ask_code((parse_address(text),), roles_at(None))
 
         self.shell.open(Prompt(self.say("terminal_ask_address"), accept, self._address))
 
-    def _ask_code(self, addresses: tuple[Address, ...], table: NearbyTable | None) -> None:
+    def _ask_code(self, addresses: tuple[Address, ...], roles: tuple[Role, ...]) -> None:
         def accept(text: str) -> None:
             code = parse_code(text)
             answers = [
-                (self.say(f"label_{role}"), partial(self._sit, way_in(role, code, addresses)))
-                for role in roles_at(table)
+                (self.say(f"label_{role}"), partial(self._navigator.join, role, code, addresses))
+                for role in roles
             ]
             self.shell.open(ChoiceDialog(self.say("terminal_code", code=code), answers))
 

@@ -5,12 +5,7 @@ from functools import partial
 from rich.text import Text
 from textual.app import ComposeResult
 
-from hand_cli.present.rules_text import host_terms, rules_summary
-from hand_cli.present.score_sheet import tell_tally
 from hand_cli.present.seat.asking import Question
-from hand_cli.present.seat.presence import absence
-from hand_cli.present.seat.questions import league_questions, lobby_notices, status
-from hand_cli.present.seats import names_of, seat_label
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.asking import open_table_menu, question_dialog
 from hand_cli.ui.terminal.chat import Log, chat_key
@@ -36,76 +31,65 @@ class LobbyPage(Leaf):
         yield Canvas(self.draw_keys, id="keys")
 
     def keys(self) -> list[Key]:
-        stay, shell, scene = self._stay, self.shell, self._stay.scene
+        stay, shell, table = self._stay, self.shell, self._stay.picture
         keys = self.menu_keys()
-        if scene.seat is not None:
+        if table.is_seated:
             keys.append(Key("n", self._rename, "name"))
-        if scene.hosting:
-            keys.append(Key("b", self._add_bot, "add_bot", None in scene.players))
+        if table.is_hosting:
+            keys.append(Key("b", self._add_bot, "add_bot", any(not s.kind for s in table.seats)))
             keys.append(Key("o", self._change_rules, "options"))
         return [
             *keys,
-            Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, shell)), "rules"),
+            Key("r", lambda: shell.open(rules_reader(table.rules, shell)), "rules"),
             chat_key(self, stay),
             Key("q escape", partial(open_table_menu, shell, stay), "leave"),
         ]
 
     def _draw_head(self, width: int) -> list[Text]:
-        scene, lines = self._stay.scene, [ink.rule(width, self.say("label_gathering"))]
-        if invitation := scene.invitation:
+        table, lines = self._stay.picture, [ink.rule(width, self.say("label_gathering"))]
+        if invitation := table.invitation:
             code = Text(f"  {invitation.code[:3]} {invitation.code[3:]}  ", ink.LIT)
             lines.append(Text.assemble(ink.said(self.say("terminal_table_code")), " ", code))
             addresses = self.say("terminal_addresses", addresses=invitation.addresses[:3])
             lines += ink.wrapped(addresses, width, indent=2)
-        if scene.games:
-            lines += ink.wrapped(tell_tally(scene, self.words), width)
-        rules = [*rules_summary(scene.sheet.rules, self.words), *host_terms(scene, self.words)]
-        return [*lines, *ink.wrapped(" · ".join(rules), width, ink.SOFT), ink.rule(width)]
+        if table.tally:
+            lines += ink.wrapped(table.tally, width)
+        return [*lines, *ink.wrapped(" · ".join(table.terms), width, ink.SOFT), ink.rule(width)]
 
     def _entries(self) -> list[MenuRow]:
-        scene, entries = self._stay.scene, []
-        if scene.seat is not None and (me := scene.players[scene.seat]):
-            label = self.say("label_unready" if me.ready else "label_ready")
-            toggle = partial(self._stay.send, Ready(not me.ready))
-            entries += [MenuRow(ink.said(label, ink.BOLD), toggle, "ready"), MenuRow("")]
-        for question in league_questions(scene, self.words):
+        table, rows = self._stay.picture, []
+        if table.is_seated:
+            label = self.say("label_ready" if table.is_unready else "label_unready")
+            toggle = partial(self._stay.send, Ready(table.is_unready))
+            rows += [MenuRow(ink.said(label, ink.BOLD), toggle, "ready"), MenuRow("")]
+        for question in self._stay.model.questions(self.words):
             ask = partial(self._ask, question)
-            entries += [
-                MenuRow(ink.said(question.title, ink.GOLD), ask, question.id),
-                MenuRow(""),
-            ]
-        for seat, player in enumerate(scene.players):
-            who, notes = self.say("seat_empty"), []
-            if player:
-                who = seat_label(player, scene.players, self.words)
-                you = self.say("terminal_seat_you") if seat == scene.seat else ""
-                notes = list(filter(None, (you, absence(scene, seat, self.words))))
-            if scene.sheet.rules.variant == "partners":
-                notes.append(self.say("label_team", number=seat % 2 + 1))
-            ready = Text("✓", ink.GOOD) if player and player.ready else " "
-            name = ink.name_text(who, 120, ink.PLAIN if player else ink.SOFT)
-            note = ink.said(self.words.listing(notes), ink.SOFT)
-            label_text = Text.assemble(f"{seat + 1} ", ready, " ", name, "  ", note)
-            arrange = partial(self._arrange, seat) if scene.hosting else None
-            entries.append(MenuRow(label_text, arrange, str(seat)))
-        return entries
+            rows += [MenuRow(ink.said(question.title, ink.GOLD), ask, question.id), MenuRow("")]
+        for number, seat in enumerate(table.seats):
+            you = self.say("terminal_seat_you") if seat.is_you else ""
+            team = "" if seat.partner is None else self.say("label_team", number=number % 2 + 1)
+            note = ink.said(self.words.listing(filter(None, (you, seat.absence, team))), ink.SOFT)
+            ready = Text("✓", ink.GOOD) if seat.is_ready else " "
+            name = ink.name_text(seat.label, 120, ink.PLAIN if seat.kind else ink.SOFT)
+            line = Text.assemble(f"{number + 1} ", ready, " ", name, "  ", note)
+            arrange = partial(self._arrange, number) if table.is_hosting else None
+            rows.append(MenuRow(line, arrange, str(number)))
+        return rows
 
     def _ask(self, question: Question) -> None:
         self.shell.open(question_dialog(self.shell, self._stay, question))
 
     def _draw_status(self, width: int) -> list[Text]:
-        scene = self._stay.scene
-        notices = lobby_notices(scene, self.words)
-        alerts = [line for text in notices for line in ink.wrapped(text, width, ink.ALERT)]
-        told = ink.wrapped(status(scene, self.words), width, ink.GOLD)
-        return alerts + (self.draw_refused(width) or told)
+        table = self._stay.picture
+        alerts = [line for text in table.notices for line in ink.wrapped(text, width, ink.ALERT)]
+        return alerts + (self.draw_refused(width) or ink.wrapped(table.status, width, ink.GOLD))
 
     def _arrange(self, seat: int) -> None:
-        scene, send = self._stay.scene, self._stay.send
-        if scene.players[seat] is None and not scene.queue:
+        table, send = self._stay.picture, self._stay.send
+        if not table.seats[seat].kind and not table.waiting:
             self._add_bot()
             return
-        names = names_of(scene.players, self.words)
+        names = table.sheet.names
         answers: list[Answer] = [
             (
                 self.say("terminal_swap_seats", number=other + 1, name=names[other]),
@@ -115,19 +99,14 @@ class LobbyPage(Leaf):
             if other != seat
         ]
         answers += [
-            (
-                self.say("terminal_give_seat", name=each.name),
-                partial(send, GiveSeat(each.name, seat)),
-            )
-            for each in scene.queue
+            (self.say("terminal_give_seat", name=name), partial(send, GiveSeat(name, seat)))
+            for name in table.waiting
         ]
-        if seat in scene.removable:
+        if table.seats[seat].is_removable:
             answers.append((self.say("terminal_unseat"), partial(send, Unseat(seat))))
-
-        def same_seats() -> bool:
-            return names_of(self._stay.scene.players, self.words) == names
-
-        self.shell.open(ChoiceDialog(names[seat], answers, same_seats))
+        self.shell.open(
+            ChoiceDialog(names[seat], answers, lambda: self._stay.picture.sheet.names == names)
+        )
 
     def _add_bot(self) -> None:
         send = self._stay.send
@@ -138,5 +117,5 @@ class LobbyPage(Leaf):
         self.shell.open(name_prompt(self.shell, lambda name: self._stay.send(Rename(name))))
 
     def _change_rules(self) -> None:
-        form = self.shell.launch.rules_form(self._stay.scene)
+        form = self.shell.launch.rules_form(self._stay.model.scene)
         self.shell.open(OptionsPage(form, lambda: self._stay.send(form.intent())))

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 
 from hand_cli.launch import Launch
 from hand_cli.present.coach.report import Reviewed, report_lines, review_of
+from hand_cli.present.pictures.text import table_title
 from hand_cli.present.score_sheet import ScoreSheet
 from hand_cli.saved.checked import OpenReplay
 from hand_cli.ui.terminal import felt, ink
@@ -117,7 +118,7 @@ class ReplayPage(Page):
         from hand_cli.ui.terminal.table import TablePage
 
         def show(stay: Stay) -> None:
-            if stay.scene.phase == "closed":
+            if stay.picture.phase == "closed":
                 stay.end()
             elif not isinstance(shell.pages[0], TablePage):
                 shell.show_only(TablePage(stay))
@@ -162,7 +163,7 @@ class ReplayPage(Page):
 
     def _draw_head(self, width: int) -> list[Text]:
         cursor, sheet, words, round = self._cursor, self._sheet(), self.words, self._cursor.cards
-        title = felt.title(cursor.sheet.rules, len(cursor.position.game.sheet.rows), words)
+        title = table_title(cursor.sheet.rules, len(cursor.position.game.sheet.rows), words)
         turn = self.say("terminal_turn_of", number=cursor.index, turns=len(cursor.positions) - 1)
         eyes = self.say("label_all_hands")
         if self._model.eyes is not None:

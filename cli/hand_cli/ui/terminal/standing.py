@@ -4,13 +4,7 @@ from functools import partial
 
 from rich.text import Text
 
-from hand_cli.present.score_sheet import tell_tally
 from hand_cli.present.seat.asking import Question
-from hand_cli.present.seat.narration import tell_cheat
-from hand_cli.present.seat.questions import status
-from hand_cli.present.seat.queue import queue_lines
-from hand_cli.present.seat.votes import votes_told
-from hand_cli.present.sums import tell_sums
 from hand_cli.ui.terminal import ink
 from hand_cli.ui.terminal.chat import chat_key
 from hand_cli.ui.terminal.keys import Key
@@ -23,11 +17,13 @@ UNATTENDED_SECONDS = 10  # A watcher's screen, or one that a bot plays, goes bac
 
 class StandingPage(SheetPage):
     def __init__(self, stay: Stay, *, asked_for: bool) -> None:
-        super().__init__(lambda: stay.sheet)
+        super().__init__(lambda: stay.picture.sheet)
         self._stay = stay
-        self._table = stay.scene.table
+        self._table = stay.picture.table
         self._is_result = not asked_for
-        self._unattended = not asked_for and (stay.scene.seat is None or stay.scene.autoplay)
+        self._unattended = not asked_for and (
+            not stay.picture.is_seated or stay.picture.is_on_autoplay
+        )
 
     def on_mount(self) -> None:
         if self._is_result:
@@ -40,24 +36,24 @@ class StandingPage(SheetPage):
             self._stay.read_score(False)
 
     def _time_up(self) -> None:
-        if self.shell.top is self and self._stay.scene.phase == "playing":
+        if self.shell.top is self and self._stay.picture.phase == "playing":
             self.shell.close(self)
 
     def follow(self) -> None:
         stay = self._stay
         # Among friends the clock goes on, and what it plays must not stay hidden.
         is_overtaken = (
-            self._is_result and stay.scene.phase == "playing" and not stay.model.has_new_result
+            self._is_result and stay.picture.phase == "playing" and not stay.model.has_new_result
         )
-        if stay.scene.table != self._table or is_overtaken:
+        if stay.picture.table != self._table or is_overtaken:
             self.shell.close(self)
 
     def last_round(self) -> Round | None:
-        return self._stay.scene.last_round
+        return self._stay.picture.last_round
 
     def keys(self) -> list[Key]:
         stay = self._stay
-        ended = stay.scene.phase != "playing"
+        ended = stay.picture.phase != "playing"
         asked = self._unanswered() if ended else []
         again = [Key("y", run, "again") for each in asked for _, run in stay.answers_to(each)[:1]]
         leave = [Key("q", stay.end, "leave")] if ended else []
@@ -67,17 +63,14 @@ class StandingPage(SheetPage):
         return [each for each in self._stay.model.questions(self.words) if not each.is_answered]
 
     def remarks(self, width: int) -> list[Text]:
-        scene, words = self._stay.scene, self.words
-        told = [(tell_cheat(cheat, words), ink.ALERT) for cheat in scene.cheats]
-        if scene.last_round and scene.sheet.rows:
-            sums = tell_sums(scene.last_round, scene.sheet, self._stay.sheet.names, words)
-            told += [(line, ink.SOFT) for line in sums]
-        if scene.phase != "over":
-            told.append((status(scene, words), ink.GOLD if self._stay.draft.turn else ink.PLAIN))
-        elif scene.games > 1:
-            told.append((tell_tally(scene, words), ink.PLAIN))
-        if scene.phase != "playing":
-            votes = (line for poll in scene.polls for line in votes_told(scene, poll, words))
-            told += [(line, ink.PLAIN) for line in (*queue_lines(scene, words), *votes)]
+        table = self._stay.picture
+        told = [(line, ink.ALERT) for line in table.cheats]
+        told += [(line, ink.SOFT) for line in table.sums]
+        if table.phase != "over":
+            told.append((table.status, ink.GOLD if self._stay.draft.turn else ink.PLAIN))
+        elif table.games > 1:
+            told.append((table.tally, ink.PLAIN))
+        if table.phase != "playing":
+            told += [(line, ink.PLAIN) for line in (*table.notices, *table.votes)]
             told += [(question.text, ink.BOLD) for question in self._unanswered()]
         return [line for text, style in told for line in ink.wrapped(text, width, style)]

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from hand_cli.practice import seated
 from hand_cli.present.coach.exercise import Exercise
-from hand_cli.present.score_sheet import ScoreSheet
+from hand_cli.present.pictures.text import TextPicture, TextPictures
 from hand_cli.present.seat.actions import ContinueAction, MenuAction, SeatAction
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.draft import Draft
@@ -54,19 +54,15 @@ class Stay:
         node.start(partial(self._sit, start))
 
     @property
-    def scene(self) -> Scene:
-        return self.model.scene
+    def picture(self) -> TextPicture:
+        return self._pictures.now(self._shell.launch.settings.score_signs, self._shell.words)
 
     @property
     def draft(self) -> Draft:
         return self.model.draft
 
-    @property
-    def sheet(self) -> ScoreSheet:
-        return self.model.sheet(self._shell.launch.settings.score_signs, self._shell.words)
-
     def do(self, action: SeatAction | Thought) -> None:
-        shell, asked, turn = self._shell, self.scene.question, self.draft.turn
+        shell, asked, turn = self._shell, self.picture.question, self.draft.turn
         reply = self.model.do(action, shell.words)
         if turn and self.draft.turn and self.draft.turn.actions != turn.actions:
             self.hand.chosen = []
@@ -84,26 +80,26 @@ class Stay:
             if len(answers) == 1:
                 answers.append((shell.words.say("terminal_play_on"), lambda: None))
             text = (reply.text or reply.title).replace("\n", " ")
-            shell.open(ChoiceDialog(text, answers, lambda: self.scene.question == asked))
+            shell.open(ChoiceDialog(text, answers, lambda: self.picture.question == asked))
         elif reply is not None:
             self.send(reply)
 
     def _confirm(self, question: Question) -> None:
-        shell, phase, request = self._shell, self.scene.phase, question.answers[0].request
+        shell, phase, request = self._shell, self.picture.phase, question.answers[0].request
         if question.pin_label and isinstance(request, MenuAction):
             text = f"{question.text} {question.pin_label}"
             shell.open(Prompt(text, lambda pin: self.do(replace(request, pin=parse_pin(pin)))))
             return
         go_back: Answer = (shell.words.say("terminal_stay"), lambda: None)
         answers = [go_back, *self.answers_to(question)]
-        shell.open(ChoiceDialog(question.text, answers, lambda: self.scene.phase == phase))
+        shell.open(ChoiceDialog(question.text, answers, lambda: self.picture.phase == phase))
 
     def keep_work(self) -> None:
         if work := self.model.work_to_keep():
             self.send(work)
 
     def read_score(self, is_reading: bool) -> None:
-        if self._ending or self.scene.phase != "playing":
+        if self._ending or self.picture.phase != "playing":
             return
         self._is_reading_score = is_reading
         self.send(ReadScore(is_reading))
@@ -111,7 +107,9 @@ class Stay:
             self.do(ContinueAction())
 
     def tick(self) -> None:
-        self.model.clock.tick(self.scene, time.monotonic(), is_reading_score=self._is_reading_score)
+        self.model.clock.tick(
+            self.model.scene, time.monotonic(), is_reading_score=self._is_reading_score
+        )
 
     def answers_to(self, question: Question) -> list[Answer]:
         return [(c.in_words or c.label, partial(self.do, c.request)) for c in question.answers]
@@ -135,6 +133,7 @@ class Stay:
             return
         if self._seen is None:
             self.model = SeatModel(scene)
+            self._pictures = TextPictures(self.model)
             self.hand = HandCursor(self.draft)
         is_asked = self.model.follow(scene) if self._seen else self.draft.turn is not None
         self._seen = scene

@@ -6,12 +6,9 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Container
 
-from hand_cli.present.coach.exercise_scene import ExerciseScene
 from hand_cli.present.coach.steps import Lit
 from hand_cli.present.seat import actions
 from hand_cli.present.seat.asking import Question, gist
-from hand_cli.present.seat.narration import tell_cheat
-from hand_cli.present.seat.queue import queue_lines
 from hand_cli.present.seat.ways import fitting
 from hand_cli.ui.terminal import felt, ink
 from hand_cli.ui.terminal.asking import open_table_menu, question_dialog
@@ -34,9 +31,9 @@ class TablePage(Page):
         super().__init__()
         self._stay, self._draft, self._hand = stay, stay.draft, stay.hand
         self._asked: list[object] = []
-        self._cheats_told = (stay.scene.table, 0)
-        rows_read = len(stay.scene.sheet.rows) - (1 if stay.model.has_new_result else 0)
-        self._sheet_shown = (stay.scene.table, rows_read, "playing")
+        self._cheats_told = (stay.picture.table, 0)
+        rows_read = len(stay.picture.sheet.rows) - (1 if stay.model.has_new_result else 0)
+        self._sheet_shown = (stay.picture.table, rows_read, "playing")
 
     def compose(self) -> ComposeResult:
         yield Canvas(self._draw_head)
@@ -53,38 +50,38 @@ class TablePage(Page):
         self.set_interval(1, self._tick)
 
     def _tick(self) -> None:
-        if self._stay.scene.turn_seconds:
+        if self._stay.picture.has_clock:
             self.shell.soon(self._stay.tick)
 
     def follow(self) -> None:
         """Put the score sheet, a cheat or a question to the player, each once."""
         self._hand.follow()
         self._stay.keep_work()
-        scene, shell = self._stay.scene, self.shell
-        sheet = (scene.table, len(scene.sheet.rows), scene.phase)
+        table, shell = self._stay.picture, self.shell
+        sheet = (table.table, len(table.sheet.rows), table.phase)
         pending = self._questions
         self._asked = [asked for asked in self._asked if asked in map(gist, pending)]
-        told = self._cheats_told[1] if self._cheats_told[0] == scene.table else 0
-        if scene.cheats[told:]:
-            self._cheats_told = (scene.table, told + 1)
-            text = tell_cheat(scene.cheats[told], self.words)
+        told = self._cheats_told[1] if self._cheats_told[0] == table.table else 0
+        if table.cheats[told:]:
+            self._cheats_told = (table.table, told + 1)
+            text = table.cheats[told]
             shell.open(ChoiceDialog(text, [(self.say("terminal_understood"), lambda: None)]))
         elif sheet != self._sheet_shown:
             same_table, self._sheet_shown = sheet[0] == self._sheet_shown[0], sheet
-            if same_table and scene.phase != "closed":
+            if same_table and table.phase != "closed":
                 shell.open(StandingPage(self._stay, asked_for=False))
         elif fresh := [question for question in pending if gist(question) not in self._asked]:
             self._asked.append(gist(fresh[0]))
-            if scene.phase == "playing" and not fresh[0].is_answered:
+            if table.phase == "playing" and not fresh[0].is_answered:
                 shell.open(question_dialog(shell, self._stay, fresh[0]))
 
     def keys(self) -> list[Key]:
-        stay, shell, scene = self._stay, self.shell, self._stay.scene
+        stay, shell, table = self._stay, self.shell, self._stay.picture
         return [
             *([Key("v", self._ask_again, "answer")] if self._questions else []),
             *(
                 [Key("b", partial(stay.send, Autoplay(None)), "take_back")]
-                if scene.autoplay
+                if table.is_on_autoplay
                 else []
             ),
             *([Key("p", self._follow_hint, "follow")] if self._has_hint else []),
@@ -93,7 +90,7 @@ class TablePage(Page):
             Key("pageup", self.query_one(Pane).scroll_page_up),
             Key("pagedown", self.query_one(Pane).scroll_page_down),
             chat_key(self, stay),
-            Key("r", lambda: shell.open(rules_reader(scene.sheet.rules, shell)), "rules", False),
+            Key("r", lambda: shell.open(rules_reader(table.rules, shell)), "rules", False),
             Key("q", partial(open_table_menu, shell, stay), "leave"),
             help_key(self, mouse="terminal_mouse"),
         ]
@@ -103,8 +100,7 @@ class TablePage(Page):
         drawing = turn is not None and turn.needs_card
         playing = turn is not None and not drawing
         laying = turn is not None and playing and not turn.discard_only
-        scene = self._stay.scene
-        hints = scene.hints
+        table = self._stay.picture
         return [
             Key("d", partial(do, actions.DrawAction()), "draw", drawing),
             Key("t", partial(do, actions.TakeAction()), "take", drawing),
@@ -129,8 +125,13 @@ class TablePage(Page):
             Key(". > shift+right", partial(hand.carry, 1)),
             Key("g", hand.gather, "gather", len(hand.chosen) > 1),
             Key("s", partial(do, actions.SortAction()), "sort", len(hand.chosen) <= 1),
-            Key("a", partial(do, actions.ArrangeAction()), "arrange", hints or scene.arrange),
-            Key("h", partial(do, actions.SuggestAction()), "hint", hints and turn is not None),
+            Key("a", partial(do, actions.ArrangeAction()), "arrange", table.may_arrange),
+            Key(
+                "h",
+                partial(do, actions.SuggestAction()),
+                "hint",
+                table.may_hint and turn is not None,
+            ),
         ]
 
     def pointed(self, pressed: ink.Spot, released: ink.Spot) -> None:
@@ -182,7 +183,7 @@ class TablePage(Page):
         self._stay.do(actions.FollowHintAction())
 
     def _ask_again(self) -> None:
-        if self._stay.scene.phase != "playing":
+        if self._stay.picture.phase != "playing":
             self._open_sheet()
         else:
             unanswered_first = min(self._questions, key=lambda question: question.is_answered)
@@ -196,54 +197,45 @@ class TablePage(Page):
         return self.size.height >= TALL_ROWS
 
     def _draw_head(self, width: int) -> list[Text]:
-        scene, notes = self._stay.scene, []
-        number = scene.view.round if scene.view else len(scene.sheet.rows)
-        if scene.invitation:
-            notes.append(self.say("terminal_code", code=scene.invitation.code))
-            notes += scene.invitation.addresses[: width >= 100]
-        if scene.shuffles_checked:
-            notes.append(self.say("terminal_shuffles", count=scene.shuffles_checked))
-        title = felt.title(scene.sheet.rules, number, self.words)
-        if isinstance(scene, ExerciseScene):
-            title = scene.title.by(self.words)
-        head = ink.rule(width, title, ink.said(" · ".join(notes), ink.SOFT))
-        return [head, *felt.draw_seats(scene, self._stay.sheet, width, self.words)]
+        table, notes = self._stay.picture, []
+        if table.invitation:
+            notes.append(self.say("terminal_code", code=table.invitation.code))
+            notes += table.invitation.addresses[: width >= 100]
+        if table.shuffles_checked:
+            notes.append(self.say("terminal_shuffles", count=table.shuffles_checked))
+        head = ink.rule(width, table.title, ink.said(" · ".join(notes), ink.SOFT))
+        return [head, *felt.draw_seats(table, width, self.words)]
 
     def _draw_piles(self, width: int) -> list[Text]:
-        view = self._stay.scene.view
-        if view is None:
+        if (piles := self._stay.picture.piles) is None:
             return [ink.rule(width)]
         fire, tall = self._draft.fire, self._tall
-        return felt.draw_piles(view.stock, fire, view.minimum, width, self.words, large=tall)
+        return felt.draw_piles(piles.stock, fire, piles.minimum, width, self.words, large=tall)
 
     def _draw_melds(self, width: int) -> list[Text]:
-        view, melds, names = self._stay.scene.view, self._draft.melds, self._stay.sheet.names
-        if view is None:
+        if (piles := self._stay.picture.piles) is None:
             return []
-        owners = [names[seat] for seat in view.owners] + [self.say("you")] * len(melds)
-        height = self.query_one(Pane).size.height
-        turn, cards = self._draft.turn, self._hand.cards
+        melds, turn, cards = self._draft.melds, self._draft.turn, self._hand.cards
+        owners = piles.owners + [self.say("you")] * len(melds)
         lit = self._lit.melds or (fitting(turn, cards) if turn and cards else ())
+        height = self.query_one(Pane).size.height
         return felt.draw_melds(melds, owners, lit, width, height, self.words)
 
     def _draw_status(self, width: int) -> list[Text]:
-        scene = self._stay.scene
-        lines = [*map(self.words.error, scene.notices), *queue_lines(scene, self.words)]
-        alerts = [row for line in lines for row in ink.wrapped(line, width, ink.ALERT)]
-        pointer = self._stay.model.pointer(self.words)
-        told = pointer.text if pointer else self._stay.model.prompt(self.words)
-        if scene.autoplay and scene.phase == "playing" and not scene.missing:
+        table, model = self._stay.picture, self._stay.model
+        alerts = [row for line in table.notices for row in ink.wrapped(line, width, ink.ALERT)]
+        pointer = model.pointer(self.words)
+        told = pointer.text if pointer else model.prompt(self.words)
+        if table.is_on_autoplay and table.phase == "playing" and not table.is_held_up:
             told = self.say("told_autoplay_on")
-        awaited = self._stay.model.awaited
-        if awaited and not scene.missing and not (scene.view and awaited == (scene.view.turn,)):
-            names = [self._stay.sheet.names[seat] for seat in awaited]
-            told += " " + self.say("terminal_awaited", names=names)
-        if (seconds := self._stay.model.clock.seconds_left) is not None:
+        if table.slow:
+            told += " " + self.say("terminal_awaited", names=table.slow)
+        if (seconds := model.clock.seconds_left) is not None:
             told += f" ({self.say('label_seconds', count=seconds)})"
-        style = ink.ALERT if scene.missing else ink.LIT if self._draft.turn else ink.BOLD
+        style = ink.ALERT if table.is_held_up else ink.LIT if self._draft.turn else ink.BOLD
         return alerts + (self.draw_refused(width) or ink.wrapped(told, width, style))
 
     def _draw_hand(self, width: int) -> list[Text]:
-        if self._stay.scene.seat is None:
+        if not self._stay.picture.is_seated:
             return [ink.rule(width, self.say("terminal_watching"))]
         return draw_hand(self._hand, width, self.words, self._lit, tall=self._tall)

@@ -1,79 +1,59 @@
-"""What the page's owner is doing: looking at the home screen, sitting at a table, or replaying."""
+"""Opens whichever place the navigator is at, and keeps it running for the pages to draw."""
 
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import trio
 from msgspec.structs import replace
 
 from hand_cli.launch import Launch
 from hand_cli.nearby.searching import search
+from hand_cli.present.coach.lesson import Lesson
 from hand_cli.present.coach.trend import Losses
-from hand_cli.present.home import HomeModel, Sighting
-from hand_cli.present.setup import SetupModel
-from hand_cli.saved.checked import OpenReplay
-from hand_cli.saved.pad_file import Scoring
+from hand_cli.present.home import Sighting
+from hand_cli.present.navigator import Navigator, leagues_open_to
+from hand_cli.present.places import HomePlace, PadPlace, Place, ReplayPlace, TablePlace
 from hand_cli.ui.changes import soon_in_trio
 from hand_cli.ui.web.asides import Asides, opened
-from hand_cli.ui.web.last_port import last_port, note_port
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.served_pad import ServedPad
 from hand_cli.ui.web.served_table import ServedTable
 from hand_cli.ui.web.server import WebServer
 from hand_cli.ui.web.visitors import Owner, Visitor
-from hand_p2p.league.leagues import FRIENDS, SOLO, LeagueScope
+from hand_p2p.league.leagues import LeagueScope
 from hand_p2p.library.background import FIRST_READS
 from hand_p2p.library.snapshot import Snapshot
-from hand_p2p.node.net.interfaces import interfaces
-from hand_p2p.peer.addresses import for_phones, on_vpn
-from hand_p2p.peer.options import Entrance
 from hand_p2p.rules.refusal import Refusal
 from hand_p2p.tasks import Signal, background
 
-if TYPE_CHECKING:
-    from hand_p2p.library.deleting import Deleted
-    from hand_p2p.library.importing import Importer
-
-Activity = Entrance | Scoring | Path | OpenReplay | None  # None is the home screen.
-
-ADDRESS_SECONDS = 1.0  # Between looks at this computer's addresses.
-FAREWELL_SECONDS = 1.0  # For a page to hear why its socket is about to close.
-
 
 class WebApp:
-    def __init__(self, launch: Launch, server: WebServer) -> None:
+    def __init__(self, launch: Launch, server: WebServer, first: Place) -> None:
         self.launch = launch
         launch.options = replace(launch.options, serves_phones=True)
         self.server = server
+        self.navigator = Navigator(first, self._leave_place, shows_pads=True)
         self.changed = Signal()  # Whenever a page may need a new picture.
         self.owner = Owner(launch.settings.language, launch.settings.score_signs)
         self.open_pages = 0
-        self.home = HomeModel()
-        self.form: SetupModel | None = None
-        self.notices: tuple[Refusal, ...] = ()  # Why the last table was refused, or closed.
-        self.starting: Entrance | None = None  # The home screen stays until the node has started.
-        self.table: ServedTable | None = None
-        self.pad: ServedPad | None = None
-        self.deleted: Deleted | None = None  # The last game that was, to bring back.
-        self.is_list_current = False  # On coming home, the files are first looked at again.
-        self.importer: Importer | None = None
-        self.told: list[str] = []  # Of the files that were last dropped on the page.
-        self.vpn_hosts: list[str] = []
         self.asides: Asides | None = None
         self.losses: Losses = {}  # Of the games that have been reviewed for a trend.
-        self._scope = trio.CancelScope()
-        self._next: Activity = None
-        self._quitting = False
-        self._on_shown: Callable[[], object] | None = None
+        self._served: ServedTable | ServedPad | None = None
+        self._staying = trio.CancelScope()
+
+    @property
+    def table(self) -> ServedTable | None:
+        return self._served if isinstance(self._served, ServedTable) else None
+
+    @property
+    def pad(self) -> ServedPad | None:
+        return self._served if isinstance(self._served, ServedPad) else None
 
     @property
     def venue(self) -> ServedTable | ServedPad | None:
         """What phones can come to, if anything."""
-        venue = self.table or self.pad
-        return venue if venue and venue.is_open_to_phones else None
+        return self._served if self._served and self._served.is_open_to_phones else None
 
     @property
     def visitors(self) -> list[Visitor]:
@@ -87,92 +67,15 @@ class WebApp:
         return at_table.group.id if at_table and at_table.is_kept else group.id if group else ""
 
     @property
-    def is_going_to_sit(self) -> bool:
-        return bool(self.table or self.starting or self._next)
-
-    @property
     def snapshot(self) -> Snapshot:
         return self.launch.library.snapshot or Snapshot()
 
     def scopes_for(self, visitor: Visitor) -> list[LeagueScope]:
-        """The leagues that they may see, the likeliest first. A phone sees only its table's."""
-        snapshot = self.snapshot
-        groups = [each.group.id for each in snapshot.kept_groups]
-        here = [self.group] if self.group in groups else []
-        if visitor is not self.owner:
-            return here
-        likeliest = FRIENDS if snapshot.has_friends else SOLO
-        return list(dict.fromkeys([*here, *groups, likeliest, FRIENDS, SOLO]))
+        return leagues_open_to(self.snapshot, self.group, is_owner=visitor is self.owner)
 
     def signs_for(self, visitor: Visitor) -> str:
         is_theirs = visitor.signs != "usual"
         return visitor.signs if is_theirs else self.launch.evening_signs or visitor.signs
-
-    async def follow_library(self) -> None:
-        soon = soon_in_trio(self.changed)
-        with self.launch.background.following(lambda _: soon(lambda: None), checks=True):
-            await trio.sleep_forever()
-
-    async def run(self, first: Activity, on_shown: Callable[[], object]) -> None:
-        """One activity after another. A refusal before anything is shown is the command's."""
-        self._next, self._on_shown = first, on_shown
-        while not self._quitting:
-            activity, self._next = self._next, None
-            with trio.CancelScope() as self._scope:
-                try:
-                    await self._do(activity)
-                except (Refusal, OSError) as error:
-                    if self._on_shown is not None:
-                        raise
-                    self.notices = (_as_refusal(error),)
-        self.owner.ended = "browser_goodbye"
-        self.changed.notify()
-
-    async def serve_phones(self) -> None:
-        """Keep a port open on each of this computer's addresses, while phones are welcome."""
-        interface, server = self.launch.options.network.interface, self.server
-        home = self.launch.options.home
-        while True:
-            await self.changed.until(lambda: self.venue)
-            invitation = self.table and self.table.own_screen.scene.invitation
-            node_port = invitation.port if invitation else 0
-            port = last_port(home, node_port)
-            while self.venue:
-                before = server.for_phones
-                ours = interfaces()
-                self.vpn_hosts = on_vpn(ours)
-                server.open_to_phones(for_phones(interface, ours), port)
-                if server.for_phones != before:
-                    port = next((port for _, port in server.for_phones), port)
-                    note_port(home, node_port, port)
-                    self.changed.notify()
-                await trio.sleep(ADDRESS_SECONDS)
-            server.open_to_phones([], 0)
-
-    def go(self, activity: Activity) -> None:
-        self._next, self.notices, self.form = activity, (), None
-        self.told, self.deleted, self.owner.league = [], None, None
-        self._scope.cancel()
-
-    def quit(self) -> None:
-        self._quitting = True
-        self._scope.cancel()
-
-    async def open_saved(self, source: Path | bytes, file_name: str = "") -> None:
-        self.go(await opened(self.launch, source, file_name))
-
-    def tell(self, refusal: Refusal) -> None:
-        """Why a file cannot be opened stays on the home screen, until something else is done."""
-        if self.table is None and self.pad is None:
-            self.go(None)
-            refusal.__cause__ = refusal.__context__ = None  # Their frames hold the whole file.
-            self.notices = (refusal.with_traceback(None),)
-
-    def note_sight(self, visitor: Visitor) -> None:
-        """One of their pages has opened, closed, or come into or gone out of sight."""
-        if self.table and not visitor.ended:
-            self.table.note_sight(visitor)
-        self.changed.notify()
 
     def seat_of(self, visitor: Visitor) -> PageSeat | None:
         if visitor.viewing:
@@ -181,62 +84,110 @@ class WebApp:
             return visitor.lesson.seat
         return self.table.seat_of(visitor) if self.table else None
 
-    async def _do(self, activity: Activity) -> None:
-        if activity is None:
-            await self._stay_home()
-        elif isinstance(activity, Path):
-            await self._replay(await opened(self.launch, activity))
-        elif isinstance(activity, Scoring):
-            await self._keep_score(activity)
-        elif isinstance(activity, OpenReplay):
-            await self._replay(activity)
-        else:
-            await self._sit(activity)
+    def note_sight(self, visitor: Visitor) -> None:
+        """One of their pages has opened, closed, or come into or gone out of sight."""
+        if self.table and not visitor.ended:
+            self.table.note_sight(visitor)
+        self.changed.notify()
 
-    async def _stay_home(self) -> None:
-        def found(sighting: Sighting) -> None:
-            self.home.sighting = sighting
+    async def follow_library(self) -> None:
+        soon = soon_in_trio(self.changed)
+        with self.launch.background.following(lambda _: soon(lambda: None), checks=True):
+            await trio.sleep_forever()
+
+    async def run(self, on_first_arrival: Callable[[], object]) -> None:
+        """One place after another. If the first is refused, so is the command."""
+        has_begun = False
+
+        def arrive() -> None:
+            nonlocal has_begun
+            self.navigator.arrive()
+            if not has_begun:
+                has_begun = True
+                on_first_arrival()
             self.changed.notify()
 
-        options, self.home.sighting = self.launch.options, Sighting()
+        while (place := self.navigator.place) is not None:
+            notices: tuple[Refusal, ...] = ()
+            with trio.CancelScope() as self._staying:
+                try:
+                    notices = await self._stay_at(place, arrive)
+                except (Refusal, OSError) as error:
+                    if not has_begun:
+                        raise
+                    notices = (as_notice(error),)
+                finally:
+                    self._served = None
+                    self.changed.notify()
+            if self.navigator.place is place:
+                self.navigator.come_home(*notices)
+        self.owner.ended = "browser_goodbye"
+        self.changed.notify()
+
+    def _leave_place(self) -> None:
+        self.owner.league = None
+        self._staying.cancel()
+
+    async def _stay_at(self, place: Place, arrive: Callable[[], None]) -> tuple[Refusal, ...]:
+        """Until it ends by itself, and then returns why."""
+        match place:
+            case HomePlace():
+                await self._stay_home(arrive)
+            case PadPlace():
+                await self._keep_score(place, arrive)
+            case ReplayPlace():
+                await self._replay(place, arrive)
+            case TablePlace():
+                return await self._sit(place, arrive)
+        return ()
+
+    async def _stay_home(self, arrive: Callable[[], None]) -> None:
+        home, network = self.navigator.home, self.launch.options.network
+
+        def found(sighting: Sighting) -> None:
+            home.sighting = sighting
+            self.changed.notify()
+
+        home.sighting = Sighting()
         async with self._with_asides(None) as nursery:
-            self._shown()
-            if options.network.mdns:
-                nursery.start_soon(search, options.network.interface, found)
+            arrive()
+            if network.mdns:
+                nursery.start_soon(search, network.interface, found)
             await trio.to_thread.run_sync(self.launch.library.refresh, FIRST_READS)
-            self.is_list_current = True
+            home.is_list_current = True
             self.changed.notify()
             await trio.sleep_forever()
 
-    async def _keep_score(self, scoring: Scoring) -> None:
+    async def _keep_score(self, place: PadPlace, arrive: Callable[[], None]) -> None:
         launch = self.launch
-        self.pad = pad = await trio.to_thread.run_sync(ServedPad, launch, scoring, self.owner)
-        self.is_list_current = False
+        self._served = pad = await trio.to_thread.run_sync(ServedPad, launch, place, self.owner)
         launch.keep_direction(pad.model.pad.rules)
         try:
-            self._shown()
+            arrive()
             await trio.sleep_forever()
         finally:
             with trio.CancelScope(shield=True):
                 await pad.close(is_interrupted=launch.is_interrupted)
-            self.pad = None
-            self.changed.notify()
 
-    def _shown(self) -> None:
-        if self._on_shown:
-            self._on_shown()
-        self._on_shown = None
-        self.changed.notify()
-
-    async def _replay(self, replay: OpenReplay) -> None:
+    async def _replay(self, place: ReplayPlace, arrive: Callable[[], None]) -> None:
+        replay = await opened(self.launch, place.source, place.file_name)
         replay.model.know_viewer(self.launch.settings.name)
         self.owner.viewing = Viewing(replay, self.launch, self.changed, trio.Lock())
         try:
-            self._shown()
+            arrive()
             await self.owner.viewing.run()
         finally:
             self.owner.viewing = None
-            self.changed.notify()
+
+    async def _sit(self, place: TablePlace, arrive: Callable[[], None]) -> tuple[Refusal, ...]:
+        assert not isinstance(place.start, Lesson)  # On a page, that is an aside.
+        async with self.launch.sit(place.start) as node, background() as nursery:
+            self._served = table = ServedTable(node, self.owner, self.changed, nursery)
+            nursery.start_soon(self._close_form_at_each_start, table)
+            async with self._with_asides(table):
+                arrive()
+                await table.own_screen.follow()
+        return table.own_screen.scene.notices
 
     @asynccontextmanager
     async def _with_asides(self, table: ServedTable | None) -> AsyncIterator[trio.Nursery]:
@@ -248,29 +199,16 @@ class WebApp:
                 asides.is_open, self.asides = False, None
 
     async def _close_form_at_each_start(self, table: ServedTable) -> None:
+        navigator, screen = self.navigator, table.own_screen
         while True:
-            await self.changed.until(lambda: self.form and table.own_screen.scene.phase != "lobby")
-            self.form = None
-            self.changed.notify()
-
-    async def _sit(self, start: Entrance) -> None:
-        self.starting = start
-        self.changed.notify()
-        try:
-            async with self.launch.sit(start) as node, background() as nursery:
-                table = ServedTable(node, self.owner, self.changed, nursery)
-                self.table, self.starting, self.is_list_current = table, None, False
-                nursery.start_soon(self._close_form_at_each_start, table)
-                async with self._with_asides(table):
-                    self._shown()
-                    await table.own_screen.follow()
-                self.notices = table.own_screen.scene.notices
-        finally:
-            self.table = self.starting = None
+            await self.changed.until(lambda: navigator.form and screen.scene.phase != "lobby")
+            navigator.form = None
             self.changed.notify()
 
 
-def _as_refusal(error: Refusal | OSError) -> Refusal:
-    if isinstance(error, Refusal):
-        return error
-    return Refusal("file_error", file=error.filename or "?", reason=error.strerror)
+def as_notice(error: Refusal | OSError) -> Refusal:
+    """Without its frames, which may hold a whole file."""
+    if isinstance(error, OSError):
+        return Refusal("file_error", file=error.filename or "?", reason=error.strerror)
+    error.__cause__ = error.__context__ = None
+    return error.with_traceback(None)

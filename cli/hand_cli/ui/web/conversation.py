@@ -11,7 +11,7 @@ from websockets.trio.server import ServerConnection
 
 from hand_cli.present.seat.actions import MenuAction
 from hand_cli.present.seat.narration import narrate
-from hand_cli.ui.web.app import WebApp
+from hand_cli.ui.web.app import WebApp, as_notice
 from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
 from hand_cli.ui.web.handling import greet_owner, handle
 from hand_cli.ui.web.library_pictures import from_library
@@ -97,8 +97,6 @@ async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None
         news = narrate(told, scene, spoken) if scene and is_news else []
         if message := message_for(now, shown, news):
             await _send(socket, message)
-        if now.league and now.league != (shown.league if shown else None):
-            app.changed.notify()  # Only the page, once made, says which games its trend needs.
         shown, told = now, scene
         if now.replay and visitor.viewing:
             visitor.viewing.is_shown.set()
@@ -134,8 +132,7 @@ async def _listen(app: WebApp, visitor: Visitor, socket: ServerConnection) -> No
                 await _send(socket, PageMessage(done=True))
             last, done_at = text, trio.current_time()
         except OSError as error:
-            cause = Refusal("file_error", file=error.filename or "?", reason=error.strerror)
-            await _send(socket, PageMessage(refused=visitor.words.error(cause)))
+            await _send(socket, PageMessage(refused=visitor.words.error(as_notice(error))))
         except Refusal as refusal:
             is_done_already = text == last and trio.current_time() < done_at + SECOND_PRESS_SECONDS
             if not is_done_already:

@@ -6,12 +6,11 @@ from typing import TypeVar
 import trio
 from msgspec import structs
 
-from hand_cli.present.home import way_in
 from hand_cli.present.pad.actions import PadAction
+from hand_cli.present.places import ReplayPlace, TablePlace
 from hand_cli.present.seat.asking import Question
 from hand_cli.present.seat.menu import GetUp
 from hand_cli.present.setup import SetupModel
-from hand_cli.saved.pad_file import Scoring
 from hand_cli.ui.web import requests as ask
 from hand_cli.ui.web.app import WebApp
 from hand_cli.ui.web.library_requests import handle_at_library
@@ -20,7 +19,6 @@ from hand_cli.ui.web.visitors import Visitor
 from hand_p2p.library.exporting import as_one_file
 from hand_p2p.library.opening import latest_score
 from hand_p2p.peer.addresses import parse_address
-from hand_p2p.peer.options import Host, Resume, Setup
 from hand_p2p.peer.typed import player_name
 from hand_p2p.rules import intents
 from hand_p2p.rules.refusal import Refusal
@@ -76,7 +74,7 @@ async def handle(
         if not isinstance(left_to_do, GetUp):
             return left_to_do
         if visitor is app.owner:
-            app.go(None)
+            app.navigator.come_home()
     return None
 
 
@@ -118,91 +116,74 @@ async def _log_for(app: WebApp, visitor: Visitor) -> Download:
 
 
 async def _steer(app: WebApp, request: ask.AppRequest) -> None:
+    navigator = app.navigator
     match request:
         case ask.HomeRequest():
-            app.go(None)
+            navigator.come_home()
         case ask.QuitRequest():
-            app.quit()
-        case ask.SoloRequest() | ask.ResumeRequest() | ask.GoOnRequest() if app.is_going_to_sit:
-            pass  # A second press.
+            navigator.quit()
         case ask.SoloRequest():
             await _submit(app, app.launch.setup_form("solo"))
         case ask.JoinRequest(code, role, table, address):
-            at = app.home.table(table).addresses if table else (parse_address(address),)
-            app.go(way_in(role, code, at))
+            at = navigator.home.table(table).addresses if table else (parse_address(address),)
+            navigator.join(role, code, at)
         case ask.ResumeRequest(game):
-            if (path := next(iter(app.snapshot.entry(game).resumes), None)) is None:
-                raise Refusal("cannot_resume")
-            app.go(Scoring(Setup(), path) if path.suffix == ".json" else Resume(path))
-        case ask.OpenPadRequest(game) if game.endswith(".json") and not app.is_going_to_sit:
-            app.go(Scoring(Setup(), app.snapshot.file(game)))
+            navigator.resume_listed(app.snapshot, game)
+        case ask.OpenPadRequest(game) if game.endswith(".json"):
+            navigator.resume(app.snapshot.file(game))
         case ask.ReplayRequest(game):
-            path = app.snapshot.file(game)
-            try:
-                await app.open_saved(path)
-            except Refusal as refusal:
-                app.tell(refusal)
-        case ask.GoOnRequest(game, with_real_cards):
+            navigator.go(ReplayPlace(app.snapshot.file(game)))
+        case ask.GoOnRequest(game, with_real_cards) if not (game and navigator.is_seated):
             await _go_on(app, game, with_real_cards=with_real_cards)
-        case ask.PadAgainRequest() if app.pad and app.pad.model.pad.sheet.over:
-            pad = app.pad.model.pad
-            setup = Setup(rules=pad.rules, seats=len(pad.players), group=pad.group)
-            await app.pad.start_again(Scoring(setup))
+        case ask.PadAgainRequest() if app.pad:
+            await app.pad.start_again()
 
 
 async def _go_on(app: WebApp, game: str, *, with_real_cards: bool) -> None:
-
-    file = app.pad.file.path if app.pad and not game else app.snapshot.file(game)
-    earlier, group = await trio.to_thread.run_sync(latest_score, app.launch.library, file)
-    setup = structs.replace(
-        app.launch.last_setup.for_table("host"),
-        rules=earlier.sheet.rules,
-        seats=earlier.sheet.seats,
-        bots=0,
-        code=app.pad.code if app.pad else None,
-        earlier=earlier,
-        group=group,
-    )
-    app.go(Scoring(setup) if with_real_cards else Host(setup))
+    """From the game that is named, or else from the pad that is open."""
+    if isinstance(app.navigator.place, TablePlace):  # A second press.
+        return
+    launch, pad = app.launch, app.pad
+    file = pad.file.path if pad else app.snapshot.file(game)
+    earlier, group = await trio.to_thread.run_sync(latest_score, launch.library, file)
+    setup = structs.replace(launch.last_setup.for_table("host"), code=pad.code if pad else None)
+    app.navigator.go_on(setup, earlier, group, with_real_cards=with_real_cards)
 
 
 async def _fill_in(app: WebApp, request: ask.FormRequest) -> Question | None:
+    navigator, form = app.navigator, app.navigator.form
     match request:
         case ask.OpenSetupRequest("rules"):
-            app.form = app.launch.rules_form(_seated(app.table).own_screen.scene)
+            navigator.form = app.launch.rules_form(_seated(app.table).own_screen.scene)
         case ask.OpenSetupRequest(purpose):
-            app.form = await trio.to_thread.run_sync(app.launch.setup_form, purpose)
+            navigator.form = await trio.to_thread.run_sync(app.launch.setup_form, purpose)
         case ask.CloseSetupRequest():
-            app.form = None
-        case ask.EditSetupRequest(key, value) if app.form:
-            app.form.type_in(key, value)
-        case ask.PresetRequest(name) if app.form:
-            app.form.use_preset(name)
-        case ask.SubmitSetupRequest(new_group, with_earlier) if form := app.form:
+            navigator.form = None
+        case ask.EditSetupRequest(key, value) if form:
+            form.type_in(key, value)
+        case ask.PresetRequest(name) if form:
+            form.use_preset(name)
+        case ask.SubmitSetupRequest(new_group, with_earlier) if form:
             if new_group.strip():
                 await handle_at_library(app, ask.MakeGroupRequest(new_group, with_earlier))
             await _submit(app, form)
-        case ask.SavePresetRequest(name, False) if app.form and (
-            not name or app.form.has_preset(name)
-        ):
-            app.form.replacing = name
-        case ask.SavePresetRequest(name, replacing) if app.form:
-            return Question("saved", app.launch.save_preset(name, app.form, replacing=replacing))
-        case ask.RenamePresetRequest(key, name) if app.form:
-            app.launch.rename_preset(key, name, app.form)
-        case ask.DeletePresetRequest(key) if app.form:
-            app.launch.delete_preset(key, app.form)
+        case ask.SavePresetRequest(name, False) if form and (not name or form.has_preset(name)):
+            form.replacing = name
+        case ask.SavePresetRequest(name, replacing) if form:
+            return Question("saved", app.launch.save_preset(name, form, replacing=replacing))
+        case ask.RenamePresetRequest(key, name) if form:
+            app.launch.rename_preset(key, name, form)
+        case ask.DeletePresetRequest(key) if form:
+            app.launch.delete_preset(key, form)
     return None
 
 
 async def _submit(app: WebApp, form: SetupModel) -> None:
     if form.purpose == "rules":
         await _seated(app.table).own_screen.channel.send(form.intent())
-    elif form.purpose == "score":
-        app.go(Scoring(form.entrance().setup))
+        app.navigator.form = None
     else:
-        app.go(form.entrance())
-    app.form = None
+        app.navigator.submit(form)
     await trio.to_thread.run_sync(app.launch.remember_setup, form)
 
 

@@ -27,18 +27,25 @@ class FromLibrary(Struct, frozen=True):
 async def from_library(app: WebApp, visitor: Visitor) -> FromLibrary:
     if (snapshot := app.launch.library.snapshot) is None:
         return FromLibrary()
-    signs, words, home = app.signs_for(visitor), visitor.words, app.home
-    saved, league, members = None, None, list[str]()
-    if visitor is app.owner and app.is_list_current:
-        saved = await _made(visitor, saved_games, snapshot, home.search, home.shown, signs, words)
-    if visitor.league and (scopes := app.scopes_for(visitor)):
-        now = datetime.now().astimezone().replace(minute=0, second=0, microsecond=0)
-        facts = (snapshot, visitor.league, scopes, now, signs, words, app.losses)
-        league = visitor.league_shown = await _made(visitor, league_page, *facts)
+    signs, words, home = app.signs_for(visitor), visitor.words, app.navigator.home
+    saved, league, members = None, await league_of(app, visitor), list[str]()
+    if visitor is app.owner and home.is_list_current:
+        saved = await _made(
+            visitor, saved_games, snapshot, home.search, home.shown, signs, words, True
+        )
     seat = app.seat_of(visitor)
     if app.group and (app.pad or (seat and seat.scene.is_at_door)):
         members = await _made(visitor, _members, snapshot, app.group)
     return FromLibrary(saved, league, members)
+
+
+async def league_of(app: WebApp, visitor: Visitor) -> LeaguePage | None:
+    """If they have it open."""
+    if not (visitor.league and app.launch.library.snapshot and (scopes := app.scopes_for(visitor))):
+        return None
+    now = datetime.now().astimezone().replace(minute=0, second=0, microsecond=0)
+    facts = (app.snapshot, visitor.league, scopes, now, app.signs_for(visitor), visitor.words)
+    return await _made(visitor, league_page, *facts, app.losses)
 
 
 async def _made(visitor: Visitor, make: Callable[[*_Facts], _T], *facts: *_Facts) -> _T:

@@ -24,22 +24,23 @@ from hand_p2p.rules.refusal import Refusal
 
 async def handle_at_library(app: WebApp, request: ask.LibraryRequest) -> Question | None:
     library, by, words = app.launch.library, app.launch.signature, app.owner.words
+    home = app.navigator.home
     match request:
         case ask.KeepRequest() if app.owner.viewing:
             await app.owner.viewing.keep()
             return Question("kept", words.say("library_kept"))
         case ask.MoreGamesRequest():
-            app.home.show_more()
+            home.show_more()
         case ask.SearchRequest(text):
-            app.home.search = text
+            home.search = text
         case ask.ExportAllRequest(group):
             return await _export(app, _group(app, group) if group else None)
         case ask.DeleteRequest(game):
-            app.deleted = await trio.to_thread.run_sync(delete, library, by, game)
-        case ask.BringBackRequest() if deleted := app.deleted:
+            home.deleted = await trio.to_thread.run_sync(delete, library, by, game)
+        case ask.BringBackRequest() if deleted := home.deleted:
             await trio.to_thread.run_sync(bring_back, library, by, deleted)
-            app.deleted = None
-        case ask.MakeGroupRequest(name, with_earlier) if form := app.form:
+            home.deleted = None
+        case ask.MakeGroupRequest(name, with_earlier) if form := app.navigator.form:
             made = await trio.to_thread.run_sync(library.make_group, by, player_name(name))
             if with_earlier:
                 put_in = partial(library.decide, by, decisions.put_in_from, FRIENDS, made.id)

@@ -26,7 +26,6 @@ from hand_cli.ui.web.library_pictures import FromLibrary
 from hand_cli.ui.web.server import url_of
 from hand_cli.ui.web.visitors import Phone, Visitor
 from hand_p2p.peer.addresses import Address, format_address
-from hand_p2p.peer.options import Join, Watch
 from hand_p2p.peer.play.turn_clock import CARD_SHARE
 from hand_p2p.rules.house import Rules
 
@@ -136,9 +135,9 @@ def picture(app: WebApp, visitor: Visitor, made: FromLibrary) -> Picture:
         return replace(frame, table=table_picture(seat.model, signs, words))
     if isinstance(visitor, Phone):
         return frame
-    last = app.launch.setup_form("solo").setup
-    saved = made.saved if app.is_list_current else None
-    return replace(frame, home=home_picture(app.home, saved, last, words))
+    home, last = app.navigator.home, app.launch.setup_form("solo").setup
+    saved = made.saved if home.is_list_current else None
+    return replace(frame, home=home_picture(home, saved, last, words))
 
 
 def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> PageMessage | None:
@@ -153,21 +152,21 @@ def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> P
 
 
 def _owner(app: WebApp, words: Words) -> OwnerPicture:
-    busy = "label_joining" if isinstance(app.starting, Join | Watch) else "label_starting"
+    navigator = app.navigator
     owner = OwnerPicture(
         name=app.launch.settings.name,
         searching=app.launch.options.network.mdns,
-        busy=words.say(busy) if app.starting else "",
-        notice="\n".join([*map(words.error, app.notices), *app.told]),
+        busy=navigator.on_the_way(words),
+        notice="\n".join([*map(words.error, navigator.notices), *navigator.home.imported]),
         speed=app.launch.settings.speed,
-        may_bring_back=bool(app.deleted),
-        form=app.form.picture(words) if app.form else None,
+        may_bring_back=bool(navigator.home.deleted),
+        form=navigator.form.picture(words) if navigator.form else None,
     )
     scene = app.table.own_screen.scene if app.table else None
     if app.venue:
         links = [_link(address, app.venue.code) for address in app.server.for_phones]
         computers = scene.invitation.addresses if scene and scene.invitation else ()
-        far = next((at for at in app.server.for_phones if at[0] in app.vpn_hosts), None)
+        far = next((at for at in app.server.for_phones if at[0] in app.server.vpn_hosts), None)
         abroad = words.say("browser_abroad", address=format_address(far)) if far else ""
         welcome = Welcome(app.venue.code, links, computers[:ADDRESSES_SHOWN], abroad)
         owner = replace(owner, welcome=welcome)

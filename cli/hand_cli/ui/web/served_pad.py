@@ -8,10 +8,12 @@ import trio
 from hand_cli.launch import Launch
 from hand_cli.present.pad.actions import PadAction
 from hand_cli.present.pad.model import PadModel, Scorer, new_pad
-from hand_cli.saved.pad_file import PadFile, PadNotes, Scoring
+from hand_cli.present.places import PadPlace
+from hand_cli.saved.pad_file import PadFile, PadNotes
 from hand_cli.ui.web.visitors import Owner, Phone, Visitor, phone_id
 from hand_p2p.library.pads import read_pad
 from hand_p2p.node.code_at_door import check_code, guarded_code
+from hand_p2p.peer.options import Setup
 from hand_p2p.rules.refusal import Refusal
 
 PHONES_MAX = 32
@@ -20,14 +22,14 @@ PHONES_MAX = 32
 class ServedPad:
     is_open_to_phones = True
 
-    def __init__(self, launch: Launch, scoring: Scoring, owner: Owner) -> None:
+    def __init__(self, launch: Launch, place: PadPlace, owner: Owner) -> None:
         """This writes to the library, so it is not made on the event loop."""
         self.phones: dict[str, Phone] = {}
         self._library, self._world, self._owner = launch.library, launch.world, owner
         self._turns = trio.StrictFIFOLock()  # One change is on the disk before the next is made.
-        self.file, self.model = self._open(scoring, (launch.signature,))
+        self.file, self.model = self._open(place, (launch.signature,))
         notes = self.file.notes
-        self._guard = guarded_code(scoring.setup.code or notes.code, notes.code_tries, launch.world)
+        self._guard = guarded_code(place.setup.code or notes.code, notes.code_tries, launch.world)
         self._scorers = {id: Scorer(name) for id, name in notes.phones.items()}
         self._own = Scorer(launch.signature)
         self.file.write(self.model.pad, self._notes(self.model))
@@ -58,13 +60,14 @@ class ServedPad:
             changed.do(self.scorer_of(visitor), action)
             await self._show(changed)
 
-    async def start_again(self, scoring: Scoring) -> None:
+    async def start_again(self) -> None:
         """A new sheet, for the same people and phones."""
         async with self._turns:
             if not self.model.pad.sheet.over:  # A second press.
                 return
-            names, old = self.model.pad.players, self.file
-            self.file, self.model = await trio.to_thread.run_sync(self._open, scoring, names)
+            pad, old = self.model.pad, self.file
+            place = PadPlace(Setup(rules=pad.rules, seats=len(pad.players), group=pad.group))
+            self.file, self.model = await trio.to_thread.run_sync(self._open, place, pad.players)
             for scorer in (self._own, *self._scorers.values()):
                 scorer.correcting = None
             await trio.to_thread.run_sync(partial(old.close, is_interrupted=False))
@@ -76,12 +79,12 @@ class ServedPad:
         for phone in self.phones.values():
             phone.ended = "browser_table_closed"
 
-    def _open(self, scoring: Scoring, names: tuple[str, ...]) -> tuple[PadFile, PadModel]:
-        pad = read_pad(scoring.file) if scoring.file else None
+    def _open(self, place: PadPlace, names: tuple[str, ...]) -> tuple[PadFile, PadModel]:
+        pad = read_pad(place.file) if place.file else None
         now = datetime.fromtimestamp(self._world.wall_clock()).astimezone()
         file = PadFile(
             self._library,
-            pad or new_pad(self._world.random_bytes(32).hex(), scoring.setup, now, names),
+            pad or new_pad(self._world.random_bytes(32).hex(), place.setup, now, names),
         )
         return file, PadModel(file.pad, file.notes.draft)
 

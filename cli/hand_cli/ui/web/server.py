@@ -34,6 +34,7 @@ class WebServer:
     def __init__(self, nursery: trio.Nursery, port: int) -> None:
         self.for_phones: list[Address] = []  # The likeliest first.
         self._nursery = nursery
+        self.vpn_hosts: list[str] = []  # Those of our addresses that are on a VPN.
         self._chosen_port = port
         self.crowd = Crowd()
         self._listening: dict[str, tuple[int, trio.CancelScope]] = {}

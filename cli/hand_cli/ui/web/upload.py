@@ -11,8 +11,9 @@ from websockets.exceptions import ConnectionClosed
 from websockets.trio.server import ServerConnection
 
 from hand_cli.present.importing import tell_kept, tell_refused
+from hand_cli.present.places import ReplayPlace
 from hand_cli.present.replay.verdict import as_verdict
-from hand_cli.ui.web.app import WebApp
+from hand_cli.ui.web.app import WebApp, as_notice
 from hand_cli.ui.web.conversation import HELLO_SECONDS
 from hand_p2p.game.audit import check_size
 from hand_p2p.library.bundle import ZIP_BYTES_MAX, ZIP_START, too_large
@@ -47,7 +48,8 @@ async def take_upload(app: WebApp, socket: ServerConnection) -> None:
 async def _open(app: WebApp, socket: ServerConnection, offer: _Offer) -> str:
     """The rest is asked for only if its start and its length could be those of a game."""
 
-    if app.table or app.pad:
+    navigator = app.navigator
+    if navigator.is_seated:
         return app.owner.words.say("browser_drop_at_home")
     is_unread = True
     try:
@@ -63,31 +65,33 @@ async def _open(app: WebApp, socket: ServerConnection, offer: _Offer) -> str:
             is_scores = b"hand-scores/" in start.getvalue()  # It has no turns to replay.
             if is_zip or is_scores or offer.count > 1:
                 return await _import(app, path, offer)
-            await app.open_saved(path.read_bytes(), quote_file(offer.name))
+            navigator.go(ReplayPlace(path.read_bytes(), quote_file(offer.name)))
     except (Refusal, OSError) as error:
         refusal = error if isinstance(error, Refusal) else Refusal("cannot_read_file", reason=error)
         if offer.count > 1:
             return await _import(app, refusal, offer)
-        app.tell(refusal := as_verdict(refusal) if is_unread else refusal)
-        return app.owner.words.error(refusal)
-    return ""
+        if not navigator.is_seated:
+            navigator.come_home(as_notice(as_verdict(refusal) if is_unread else refusal))
+    await app.changed.until(lambda: navigator.has_arrived)
+    return " ".join(map(app.owner.words.error, navigator.notices))
 
 
 async def _import(app: WebApp, file: Path | Refusal, offer: _Offer) -> str:
 
-    words = app.owner.words
-    if offer.place == 0 or app.importer is None:
-        app.importer = await trio.to_thread.run_sync(Importer, app.launch.library)
-    if app.owner.viewing:
-        app.go(None)
-    app.notices, app.told = (), [words.say("import_checking", file=quote_file(offer.name))]
+    words, navigator = app.owner.words, app.navigator
+    if offer.place == 0 or app.owner.importer is None:
+        app.owner.importer = await trio.to_thread.run_sync(Importer, app.launch.library)
+    if app.owner.viewing or navigator.notices:
+        navigator.come_home()
+    importer, home = app.owner.importer, navigator.home
+    home.imported = [words.say("import_checking", file=quote_file(offer.name))]
     app.changed.notify()
     if isinstance(file, Refusal):
-        app.importer.refuse(offer.name, file)
+        importer.refuse(offer.name, file)
     else:
-        await trio.to_thread.run_sync(app.importer.take, file, offer.name)
-    report = await trio.to_thread.run_sync(app.importer.report)
-    app.told = [*tell_kept(report, words), *tell_refused(report.refused, words)]
+        await trio.to_thread.run_sync(importer.take, file, offer.name)
+    report = await trio.to_thread.run_sync(importer.report)
+    home.imported = [*tell_kept(report, words), *tell_refused(report.refused, words)]
     app.changed.notify()
     return ""
 

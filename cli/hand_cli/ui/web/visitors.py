@@ -4,12 +4,13 @@ import hashlib
 import secrets
 from dataclasses import dataclass, field
 
-from hand_cli.present.pictures.league import LeagueChoice, LeaguePage
+from hand_cli.present.pictures.league import LeagueChoice
 from hand_cli.ui.web.guards import LOOPBACK
 from hand_cli.ui.web.practising import Practising
 from hand_cli.ui.web.replay_viewer import Viewing
 from hand_cli.ui.web.seat import PageSeat
 from hand_cli.ui.web.wording import PageWords
+from hand_p2p.library.importing import Importer
 
 TOKEN_BYTES = 16
 
@@ -21,7 +22,6 @@ class Visitor:
     pages: dict[int, bool] = field(default_factory=dict)  # Whether each open one is in sight.
     ended: str = ""  # The words for why no more pictures will come.
     league: LeagueChoice | None = None  # While they have it open.
-    league_shown: LeaguePage | None = None
     # By what made it, each picture from the library, after all that it was made from.
     made: dict[object, tuple[object, object]] = field(default_factory=dict)
     viewing: Viewing | None = None  # A replay, in front of whatever else they would see.
@@ -35,6 +35,7 @@ class Visitor:
 @dataclass(eq=False)
 class Owner(Visitor):
     token: str = field(default_factory=lambda: secrets.token_urlsafe(TOKEN_BYTES), repr=False)
+    importer: Importer | None = None  # Of the files that were dropped on the page together.
 
     def is_proved_by(self, token: str, our_address: str) -> bool:
         """The token leads to the owner's hand and saved games, so it is good on loopback alone."""

@@ -110,6 +110,7 @@ interface NearbyPicture {
   names: string[];
   advert: Advert;
   roles: ("join" | "take_seat" | "watch")[];
+  told: string;
 }
 
 interface Advert {
@@ -140,6 +141,7 @@ interface GamePicture {
   row: GameRow;
   readable: boolean;
   resumable: boolean;
+  has_left: boolean;
   is_refused: boolean;
   scores: string;
   may_go_on: boolean;
