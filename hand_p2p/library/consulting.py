@@ -69,7 +69,7 @@ def _look(library: Library, table: AtTable) -> library_jobs.Holdings:
         is_kept = library.ledgers.is_kept(table.group.id) if table.group else False
     catalogues: dict[Subject, bytes] = {}
     if group:
-        shared = (each.game.parts for each in reversed(leagues.of_group(group)))
+        shared = (_earliest_first(each.game.parts) for each in reversed(leagues.of_group(group)))
         games = [[p for p in parts if _is_offered(leagues, table, "group", p)] for parts in shared]
         catalogues["group"] = _catalogue(leagues.ledger_of(group).encoded, games)
     if table.earlier:
@@ -84,6 +84,19 @@ def _look(library: Library, table: AtTable) -> library_jobs.Holdings:
         tuple(_renames(leagues, table, group)),
         leagues.ledger_of(group).name,
     )
+
+
+def _earliest_first(parts: tuple[Part, ...]) -> list[Part]:
+    """An exchange may be cut short, and a part without its parent can look like another game."""
+    parents = {part.id: part.continues for part in parts}
+
+    def depth(part: Part) -> int:
+        line = [part.id]
+        while line[-1] in parents and parents[line[-1]] not in line:
+            line.append(parents[line[-1]])
+        return len(line)
+
+    return sorted(parts, key=depth)
 
 
 def _catalogue(ledger: bytes, games: list[list[Part]]) -> bytes:
