@@ -121,7 +121,14 @@ async def play(nodes, moves):
 
 
 async def asked(nodes):
-    with trio.fail_after(PATIENCE_SECONDS):
-        while not (movers := [node for node in nodes if node.scene.question]):
-            await trio.sleep(0.005)
+    movers = []
+
+    async def wait_for(node):
+        await node.until(lambda scene: scene.question)
+        movers.append(node)
+        nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        for node in nodes:
+            nursery.start_soon(wait_for, node)
     return movers[0]

@@ -89,7 +89,13 @@ class Player:
     def __getitem__(self, selector):
         return self.page.locator(selector)
 
+    def settled(self):
+        """Wait until the page shows all that follows from what it has asked, at its own laptop."""
+        self.page.wait_for_selector("html[data-settled]", state="attached")
+        return self
+
     def until(self, wanted):
+        """For what another laptop or a timer brings about. Otherwise use `settled`."""
         self.patience_starts_again()
         while not (found := wanted()):
             assert time.monotonic() < self._deadline, self["body"].inner_text()
@@ -134,7 +140,7 @@ class Player:
     def sit_down(self, name):
         self["[name=name]"].fill(name)
         self.give_pin()
-        self.until(lambda: "door" not in self.picture)
+        assert "door" not in self.settled().picture
         return self
 
     def give_pin(self, pin=PIN):
@@ -209,7 +215,7 @@ class Player:
         opening = self._hand["opening"]
         best = arrangement(self.hand.split(), House(), opening["minimum"] if opening else 0)
         order = [card for meld in best.melds for card in meld.cards] + list(best.left)
-        self.until(lambda: self.hand.split() == order)
+        assert self.settled().hand.split() == order
         if self["#lay.primary"].count():
             self._change_hand(lambda: self.tap("#lay"))
         while fits := self._hand["fits"]:

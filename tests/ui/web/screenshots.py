@@ -180,7 +180,8 @@ def leaver(show, names):
     while not player[".story"].inner_text().count(".") > 2:
         told = player[".story"].inner_text()
         player.page.keyboard.press("ArrowRight")
-        player.until(lambda told=told: player[".story"].inner_text() != told)
+        player.settled()
+        assert player[".story"].inner_text() != told
     show("leaver")
     player.tap(".bar .button >> nth=-1")
     show("share")
@@ -196,7 +197,8 @@ def league(show, names):
     show("league")
     player.tap("#league tbody .link >> nth=0")
     player.page.wait_for_selector("#person")
-    player.until(lambda: not player.picture["league"]["person"]["trend"]["awaited"])
+    player.settled()
+    assert not player.picture["league"]["person"]["trend"]["awaited"]
     show("person")
 
 

@@ -63,7 +63,8 @@ def test_a_lost_game_is_reviewed_and_its_mistakes_are_played_again(serve, visit)
     saved_game(served)
     mona = visit(served.url, SMALL_PHONE)
     mona.press(ARABIC("label_replay"))
-    mona.until(lambda: (mona.picture.get("replay") or {}).get("review"))
+    mona.settled()
+    assert (mona.picture.get("replay") or {}).get("review")
     first = mona.picture["replay"]["review"]["marks"][0]["turn"]
     next_turn, places = mona.page.get_by_label(ARABIC("browser_step_on")), set()
     for turn in range(1, first + 2):
@@ -118,7 +119,8 @@ def test_anothers_turn_is_played_out_card_by_card_at_the_speed_chosen(serve, vis
     served = serve(peer=peer)
     ali = visit(served.url, motion="no-preference")
     ali.send({"do": "speed", "speed": "slow"})
-    ali.until(lambda: ali.picture["card_ms"] == 450)
+    ali.settled()
+    assert ali.picture["card_ms"] == 450
     assert (peer.sent, load_settings().speed) == ([SetPace(1.5)], "slow")
     peer.game = peer.game.play(1, Play(False, (same("9C 9D 9S"),), "4S"))
     watcher = f"new MutationObserver(() => (window.seen ??= ({FLIGHTS})()))"

@@ -31,13 +31,14 @@ def test_each_question_is_a_dialog_whose_answer_reaches_the_node(serve, visit):
     def show(**changes):
         served.call(
             table.channel.show,
-            replace(calm, view=replace(calm.view, ask=None, start=None), **changes),
+            replace(calm, view=replace(calm.view, turn=1, ask=None, start=None), **changes),
         )
 
     def answer(told, label, intent):
         expect(ali["dialog"]).to_contain_text(told)
         ali.press(label)
-        ali.until(lambda: table.sent[-1:] == [intent])
+        ali.settled()
+        assert table.sent[-1:] == [intent]
 
     show(**polls.missing(2))
     expect(ali["dialog h2"]).to_have_text("Waiting for Omar")
@@ -94,7 +95,8 @@ def test_what_is_being_typed_in_the_chat_outlasts_the_round(serve, visit):
     served.call(table.change)
     ali.until(lambda: ali.picture["table"]["summary"])
     ali.page.keyboard.type("yed\n")
-    ali.until(lambda: table.sent == [intents.Say("well played")])
+    ali.settled()
+    assert table.sent == [intents.Say("well played")]
 
 
 def test_a_socket_that_never_opens_gets_a_sentence(serve, visit):

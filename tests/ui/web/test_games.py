@@ -107,7 +107,8 @@ def test_a_friends_phone_has_its_own_seat_name_language_and_cards(serve, visit):
     play_until(lambda: ali.picture["table"]["board"]["turns"] >= 2, ali, mona)
     held = mona.hand
     mona.page.reload()
-    mona.until(lambda: mona.hand == held)
+    mona.settled()
+    assert mona.hand == held
     expect(mona["html"]).to_have_attribute("lang", "ar")
 
     held = ali.hand
@@ -142,7 +143,7 @@ def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, 
     process, url = run(stack, "--no-mdns")
     ali = visit(url)
     ali.press("Play against bots")
-    ali.until(ali.asked)
+    assert ali.settled().asked()
     ali.play_turn()
     held = sorted(ali.hand.split())
 
@@ -167,7 +168,7 @@ def test_the_command_plays_bots_is_interrupted_resumes_replays_and_quits(stack, 
 
 def test_a_guest_is_told_when_the_table_is_closed_from_its_page(serve, visit):
     ali, mona = visit(serve(Host(Setup(seats=3))).url), visit(serve(name="Mona").url)
-    welcome = ali.until(lambda: ali.picture["owner"]["welcome"])
+    welcome = ali.settled().picture["owner"]["welcome"]
     mona.send({"do": "join", "code": welcome["code"], "address": welcome["computers"][0]})
     expect(ali[".lobby .list .name"]).to_have_count(2)
     ali.send({"do": "home"})

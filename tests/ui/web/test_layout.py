@@ -103,7 +103,8 @@ def test_a_tap_straight_after_a_quick_drag_counts(serve, visit):
     for card, onto in (("QC", "5H"), ("AH", "8D"), ("KD", "3S"), ("5C", "JD"), ("JK", "10S")):
         before = ali.hand
         ali.drag(ali.held(card), ali.held(onto))
-        ali.until(lambda before=before: ali.hand != before)
+        ali.settled()
+        assert ali.hand != before
         ali.select("6H")
         expect(ali.held("6H")).to_have_attribute("aria-pressed", "true")
 

@@ -77,4 +77,5 @@ def test_the_last_sheet_says_why_its_ending_does_not_count_and_offers_to_count_i
     ali = visit(serve(peer=table).url)
     expect(ali["#summary"]).to_contain_text("only 1 of 3 saw it through")
     ali.press("Count this ending")
-    ali.until(lambda: table.sent == [AnswerLeague(question.id, True)])
+    ali.settled()
+    assert table.sent == [AnswerLeague(question.id, True)]

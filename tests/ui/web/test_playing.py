@@ -68,11 +68,13 @@ def test_take_undo_open_swap_lay_off_and_discard(sit, size):
     expect(ali[".meld.lit"]).to_have_attribute("data-meld", "0")
     expect(ali[".meld.lit"]).to_have_accessible_name(re.compile("joker for .*6.* of .*spades"))
     ali.tap(".meld.lit")
-    ali.until(lambda: ali.meld(0) == "5S 6S 7S" and "JK" in ali.hand)
+    ali.settled()
+    assert ali.meld(0) == "5S 6S 7S" and "JK" in ali.hand
     ali.drag(ali.held("8D"), ali['[data-meld="1"]'])
     holds(ali, 7)
     ali.drag(ali.held("2S"), ali[".fire"])
-    ali.until(lambda: table.sent)
+    ali.settled()
+    assert table.sent
     assert table.sent == [WHOLE_TURN]
 
 
@@ -100,7 +102,8 @@ def test_the_same_turn_by_keyboard_alone(sit):
         expect(ali.held(card)).to_have_count(0)
     go_to("2S")
     keys.press("Shift+ArrowRight")
-    ali.until(lambda: ali.hand.split()[1] == "2S")
+    ali.settled()
+    assert ali.hand.split()[1] == "2S"
     keys.press("x")
     expect(ali["#announcer"]).to_contain_text("Mona drew, discarded ace of hearts.")
     assert table.sent == [WHOLE_TURN]
@@ -111,7 +114,8 @@ def test_the_order_and_a_half_made_turn_survive_a_draw_and_a_reload(sit):
     ali.drag(ali.held("QC"), ali.held("QH"), across=0.1)
     expect(ali[".ribbon"]).to_have_text("30")
     ali.drag(ali.held("4D"), ali.held("2S"), across=0.1)
-    ali.until(lambda: ali.hand == "4D 2S 9S QS QC QH")
+    ali.settled()
+    assert ali.hand == "4D 2S 9S QS QC QH"
     ali.press("Draw")
     ali.press("Lay")
     holds(ali, 4)
@@ -119,7 +123,8 @@ def test_the_order_and_a_half_made_turn_survive_a_draw_and_a_reload(sit):
     holds(ali, 4)
     assert (ali.hand, ali.meld(0)) == ("4D 2S 9S 5H", "QS QH QC")
     ali.press("Undo")
-    ali.until(lambda: ali.hand == "4D 2S 9S QS QC QH 5H")
+    ali.settled()
+    assert ali.hand == "4D 2S 9S QS QC QH 5H"
 
 
 def test_a_joker_that_could_sit_in_two_places_is_asked_about(sit):
@@ -131,10 +136,12 @@ def test_a_joker_that_could_sit_in_two_places_is_asked_about(sit):
     ali.press("Lay")
     expect(ali[".option"]).to_have_count(2)
     ali.tap('.option:has([data-card]:first-child[data-card="JK"])')
-    ali.until(lambda: ali.meld(1) == "JK 5H 6H")
+    ali.settled()
+    assert ali.meld(1) == "JK 5H 6H"
     ali.drag(ali.held("JK"), ali['[data-meld="0"]'])
     ali.tap('.option:has([aria-label*="7"])')
-    ali.until(lambda: ali.meld(0) == "4C 5C 6C JK")
+    ali.settled()
+    assert ali.meld(0) == "4C 5C 6C JK"
 
 
 def test_warnings_come_before_a_short_hand_and_a_card_that_fits(sit):
@@ -151,7 +158,8 @@ def test_warnings_come_before_a_short_hand_and_a_card_that_fits(sit):
     expect(ali["dialog"]).to_contain_text("You could lay off")
     assert table.sent == [Draw()]
     ali.press("Discard anyway")
-    ali.until(lambda: table.sent[-1] == Play(False, (), "7C"))
+    ali.settled()
+    assert table.sent[-1] == Play(False, (), "7C")
 
 
 def test_a_refusal_is_in_the_players_language_and_cards_keep_their_order(sit):

@@ -29,7 +29,7 @@ def open_table(host, seats, rounds, *, makes_group=False):
 
 
 def knock(guest, host):
-    welcome = host.until(lambda: host.picture["owner"]["welcome"])
+    welcome = host.settled().picture["owner"]["welcome"]
     guest.send({"do": "join", "code": welcome["code"], "address": welcome["computers"][0]})
 
 

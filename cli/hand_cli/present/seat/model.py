@@ -142,6 +142,21 @@ class SeatModel:
         return view.turn == scene.seat and not (view.ask or scene.missing or scene.autoplay)
 
     @property
+    def is_table_working(self) -> bool:
+        """Whether more will happen although no person does anything."""
+        scene, view = self.scene, self.scene.view
+        if scene.group and scene.group.is_exchanging:
+            return True
+        if scene.phase != "playing" or scene.missing or self.is_summary_unread:
+            return False
+        if scene.dealing or view is None or view.round < len(scene.sheet.rows):
+            return True
+        mover = scene.players[view.turn]
+        if view.turn == scene.seat:
+            return bool(scene.autoplay) or not view.ask
+        return view.turn in scene.covered or not (mover and mover.is_human)
+
+    @property
     def closed_by(self) -> Refusal | None:
         """Why the table has closed, unless that was the player's own wish."""
         scene = self.scene

@@ -15,7 +15,15 @@ from hand_cli.ui.web.app import WebApp, as_notice
 from hand_cli.ui.web.guards import MESSAGES_A_SECOND, MESSAGES_BURST
 from hand_cli.ui.web.handling import greet_owner, handle
 from hand_cli.ui.web.library_pictures import from_library
-from hand_cli.ui.web.picture import Download, Knock, PageMessage, message_for, picture
+from hand_cli.ui.web.picture import (
+    Download,
+    Knock,
+    PageMessage,
+    Settling,
+    is_working,
+    message_for,
+    picture,
+)
 from hand_cli.ui.web.requests import PageHello, PageRequest, PulseRequest, VisibleRequest
 from hand_cli.ui.web.visitors import Visitor
 from hand_cli.ui.web.wording import PageWords
@@ -29,6 +37,10 @@ SECOND_PRESS_SECONDS = 1.0
 PAGES_MAX = 8  # For one visitor.
 
 
+class _Requests:
+    answered = 0
+
+
 async def converse(app: WebApp, socket: ServerConnection) -> None:
     try:
         with trio.fail_after(HELLO_SECONDS):
@@ -37,8 +49,9 @@ async def converse(app: WebApp, socket: ServerConnection) -> None:
             app.server.crowd.trust(socket.remote_address)
             with _visiting(app, visitor, socket, is_visible=hello.visible):
                 async with trio.open_nursery() as nursery:
-                    nursery.start_soon(_listen, app, visitor, socket)
-                    await _show(app, visitor, socket)
+                    requests = _Requests()
+                    nursery.start_soon(_listen, app, visitor, socket, requests)
+                    await _show(app, visitor, socket, requests)
                     nursery.cancel_scope.cancel()
     except* (ConnectionClosed, trio.TooSlowError, msgspec.DecodeError, RecursionError):
         pass
@@ -85,19 +98,25 @@ def _visiting(app: WebApp, visitor: Visitor, page: object, *, is_visible: bool) 
         app.note_sight(visitor)
 
 
-async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None:
-    shown, told = None, None
+async def _show(
+    app: WebApp, visitor: Visitor, socket: ServerConnection, requests: _Requests
+) -> None:
+    shown, told, said = None, None, None
     while not visitor.ended:
-        seen = app.changed.count
+        seen, answered = app.changed.count, requests.answered
         made, seat = await from_library(app, visitor), app.seat_of(visitor)
         now, scene = picture(app, visitor, made), seat.scene if seat else None
         # These lines are read aloud, so they spell the cards out.
         is_news = scene is not None and scene is not told and not scene.is_at_door
         spoken = PageWords(visitor.lang, spell_cards=True)
         news = narrate(told, scene, spoken) if scene and is_news else []
-        if message := message_for(now, shown, news):
+        message = message_for(now, shown, news)
+        settling = Settling(answered, app.changed.count != seen or is_working(app, visitor, now))
+        if settling != said:
+            message = replace(message or PageMessage(), settling=settling)
+        if message:
             await _send(socket, message)
-        shown, told = now, scene
+        shown, told, said = now, scene, settling
         if now.replay and visitor.viewing:
             visitor.viewing.is_shown.set()
         while app.changed.count == seen:
@@ -109,7 +128,9 @@ async def _show(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None
     await _send(socket, PageMessage(ended=why, returns=returns, lang=visitor.lang))
 
 
-async def _listen(app: WebApp, visitor: Visitor, socket: ServerConnection) -> None:
+async def _listen(
+    app: WebApp, visitor: Visitor, socket: ServerConnection, requests: _Requests
+) -> None:
     pace = Pace(MESSAGES_BURST)  # What a page sends faster waits in its socket, and none is lost.
     last, done_at = None, 0.0
     while True:
@@ -137,6 +158,7 @@ async def _listen(app: WebApp, visitor: Visitor, socket: ServerConnection) -> No
             is_done_already = text == last and trio.current_time() < done_at + SECOND_PRESS_SECONDS
             if not is_done_already:
                 await _send(socket, PageMessage(refused=visitor.words.error(refusal)))
+        requests.answered += 1
         app.changed.notify()
 
 

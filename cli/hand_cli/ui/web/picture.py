@@ -91,6 +91,13 @@ class Picture(Struct, frozen=True, omit_defaults=True):
     has_league: bool = False  # Of the group at this table.
 
 
+class Settling(Struct, frozen=True):
+    """How far a page's latest picture is from all that will follow from its requests."""
+
+    answered: int  # How many of this socket's requests it shows the result of. Pulses do not count.
+    is_working: bool  # More is on its way, such as a deal, a bot's move or a review.
+
+
 class PageMessage(Struct, frozen=True, omit_defaults=True):
     """One with nothing in it is a pulse, which shows that the link is alive."""
 
@@ -105,6 +112,7 @@ class PageMessage(Struct, frozen=True, omit_defaults=True):
     knock: Knock | None = None
     download: Download | None = None
     lang: str | None = None
+    settling: Settling | None = None  # Whenever it changes.
 
 
 def picture(app: WebApp, visitor: Visitor, made: FromLibrary) -> Picture:
@@ -138,6 +146,22 @@ def picture(app: WebApp, visitor: Visitor, made: FromLibrary) -> Picture:
     home, last = app.navigator.home, app.launch.setup_form("solo").setup
     saved = made.saved if home.is_list_current else None
     return replace(frame, home=home_picture(home, saved, last, words))
+
+
+def is_working(app: WebApp, visitor: Visitor, shown: Picture) -> bool:
+    seat, viewing = app.seat_of(visitor), visitor.viewing
+    trend = shown.league.person.trend if shown.league and shown.league.person else None
+    is_reviewing = viewing and not viewing.practising and viewing.model.unreviewed is not None
+    return bool(
+        not app.navigator.has_arrived
+        or (shown.home and not shown.home.saved)
+        or ((shown.home or shown.league) and app.snapshot.is_arriving)
+        or (trend and trend.awaited)
+        or is_reviewing
+        or (viewing and not viewing.model.checks.is_done)
+        or (not seat and (visitor.lesson or (viewing and viewing.practising)))
+        or (seat and (seat.scene is not seat.channel.scene or seat.model.is_table_working))
+    )
 
 
 def message_for(now: Picture, shown: Picture | None, news: list[StoryLine]) -> PageMessage | None:

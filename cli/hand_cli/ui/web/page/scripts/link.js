@@ -17,11 +17,24 @@ addEventListener("hashchange", () => location.reload());
 /** @type {WebSocket | undefined} */
 let socket;
 let reconnect = () => {};
+let sent = 0; // Requests on this socket.
 
 /** @param {Ask} request */
 export function send(request) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify(request));
+  if (socket?.readyState !== WebSocket.OPEN) return;
+  socket.send(JSON.stringify(request));
+  if (request.do === "pulse") return;
+  sent += 1;
+  markSettled(false);
 }
+
+/** Call it once the message that brought this has been drawn. @param {Settling} settling */
+export const noteSettling = ({ answered, is_working }) =>
+  markSettled(answered === sent && !is_working);
+
+/** Whatever drives the page can wait for this mark. @param {boolean} isSettled */
+const markSettled = (isSettled) =>
+  document.documentElement.toggleAttribute("data-settled", isSettled);
 
 /** @param {string} typed */
 export function giveCode(typed) {
@@ -58,6 +71,8 @@ export function connect(onMessage, onLost) {
   let watchdog = setTimeout(retry, ANSWER_MS);
   let pulsed = Date.now();
   socket = mine;
+  sent = 0;
+  markSettled(false);
   reconnect = () => {
     hangUp();
     connect(onMessage, onLost);

@@ -10,7 +10,7 @@ import { fitGround } from "./felt.js";
 import { homeScreen } from "./home.js";
 import "./keys.js";
 import { leagueDialog } from "./league.js";
-import { connect } from "./link.js";
+import { connect, noteSettling } from "./link.js";
 import { lobbyScreen } from "./lobby.js";
 import { animated } from "./motion.js";
 import { padScreen } from "./pad.js";
@@ -67,6 +67,7 @@ async function receive(message) {
     state.picture.table.clock.left = tick;
     update();
   }
+  if (message.settling) noteSettling(message.settling);
 }
 
 /** @param {Picture} picture @param {StoryLine[]} news */

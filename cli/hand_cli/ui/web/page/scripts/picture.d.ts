@@ -17,6 +17,7 @@ interface PageMessage {
   knock?: Knock;
   download?: Download;
   lang?: string;
+  settling?: Settling;
 }
 
 interface Picture {
@@ -701,4 +702,9 @@ interface Knock {
 interface Download {
   name: string;
   data: string;
+}
+
+interface Settling {
+  answered: number;
+  is_working: boolean;
 }
