@@ -17,7 +17,7 @@ from hand_protocol.log.history import History
 from hand_protocol.log.roster import NO_NUMBER, Number, Reseat, computers, open_seats
 
 COUNTER_JUMP_MAX = 2**20
-REACH_GROWS_SECONDS = 3.0  # At this pace the counter lasts for 25 years.
+REACH_GROWS_SECONDS = 3.0  # At this pace the counter lasts for over 12 years.
 OUT_OF_REACH_SECONDS = 2.5  # Whoever waits for a signature asks again with every heartbeat.
 PROPOSALS_PER_COMPUTER_MAX = 4
 
