@@ -8,6 +8,7 @@ from tests import seeding
 from tests.needs import IN_CI, skip_outside_ci
 from tests.simulator.curves import real_curve
 
+pytest.register_assert_rewrite("tests.lan.network", "tests.lan.players")
 pytest_plugins = ["tests.commands.fixtures"]
 
 LONG = bool(os.environ.get("HAND_P2P_LONG"))

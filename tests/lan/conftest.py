@@ -1,8 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.lan.network", "tests.lan.players")
-
-from tests.lan.network import Lan, why_unavailable  # noqa: E402
+from tests.lan.network import Lan, why_unavailable
 
 
 @pytest.fixture

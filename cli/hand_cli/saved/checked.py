@@ -80,7 +80,7 @@ class OpenReplay:
         """In a thread. `soon` must run what it is given in the thread that owns the model."""
         self._is_abandoned = False
         if not self.model.checks.is_done:
-            threading.Thread(target=self._check, args=(soon,), daemon=True).start()
+            threading.Thread(None, self._check, "replay's checks", (soon,), daemon=True).start()
 
     def abandon(self) -> None:
         self._is_abandoned = True

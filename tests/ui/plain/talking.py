@@ -4,14 +4,21 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import trio
-from trio.testing import wait_all_tasks_blocked, wait_all_threads_completed
+from trio.testing import active_thread_count, wait_all_tasks_blocked, wait_all_threads_completed
 
 from hand_cli.launch import Launch
 from hand_cli.settings import load_settings
 from hand_cli.ui.plain.console import Console
 from hand_cli.ui.plain.table import PlainTable
 from hand_p2p.peer.options import Options
-from tests.node.evening import PATIENCE_SECONDS
+
+
+async def settled():
+    """Until every task waits for a person. A thread's result may start another, as a bot's does."""
+    await wait_all_tasks_blocked()
+    while active_thread_count():
+        await wait_all_threads_completed()
+        await wait_all_tasks_blocked()
 
 
 class Talk:
@@ -22,19 +29,8 @@ class Talk:
 
     async def heard(self):
         """What has been printed since the last time."""
-        await wait_all_tasks_blocked()
-        await wait_all_threads_completed()
-        await wait_all_tasks_blocked()
+        await settled()
         return self._capsys.readouterr().out
-
-    async def until(self, text, *lines):
-        """Type these lines, and listen until this is said, as it may be only after a bot's turn."""
-        heard = await self(*lines)
-        with trio.move_on_after(PATIENCE_SECONDS):
-            while text not in heard:
-                await trio.sleep(0.01)
-                heard += await self.heard()
-        assert text in heard
 
     async def __call__(self, *lines):
         """Type these lines, and give the reply to the last."""

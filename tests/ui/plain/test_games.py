@@ -85,9 +85,9 @@ async def test_a_replay_opens_before_its_proofs_are_checked_and_says_so(saved, c
         assert "  Ali: " in first and "still being checked" in first
         assert "still being checked" in await talk("round 2")
         held.set()
-        with trio.fail_after(180):
-            while "has been checked" not in await talk.heard():
-                await trio.sleep(0.05)
+        for checker in (each for each in threading.enumerate() if each.name == "replay's checks"):
+            await trio.to_thread.run_sync(checker.join)
+        assert "has been checked" in await talk.heard()
         assert "checked" not in await talk("back")
         await talk("quit")
 
@@ -96,13 +96,15 @@ async def test_the_lesson_is_typed_a_sentence_at_a_time(capsys):
     talk = Talk(capsys)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(sit, talk.console, Lesson("Ali"))
-        await talk.until("draw from the stock")
-        await talk.until("three kings", "draw")
-        await talk.until("just what it says", "discard 9H")
-        await talk.until("8, 9 and 10", "lay KS KH KD")
-        await talk.until("take it from the fire", "lay 8C 9C 10C", "discard 5C")
-        await talk.until("Only four cards", "take", "lay 7S 7D 7C", "add 4H", "discard 2D")
-        await talk.until("ready for a game", "draw", "add KC", "swap QD", "lay 2S 3S JK", "discard")
+        assert "draw from the stock" in await talk.heard()
+        assert "three kings" in await talk("draw")
+        assert "just what it says" in await talk("discard 9H")
+        assert "8, 9 and 10" in await talk("lay KS KH KD")
+        assert "take it from the fire" in await talk("lay 8C 9C 10C", "discard 5C")
+        assert "Only four cards" in await talk("take", "lay 7S 7D 7C", "add 4H", "discard 2D")
+        assert "ready for a game" in await talk(
+            "draw", "add KC", "swap QD", "lay 2S 3S JK", "discard"
+        )
         await talk("quit")
 
 
@@ -111,8 +113,8 @@ async def test_a_replay_gives_the_report_and_a_players_mistakes(tmp_path, capsys
     talk = Talk(capsys)
     async with trio.open_nursery() as nursery:
         nursery.start_soon(view_game, talk.console, file)
-        await talk.until("Mona: Lost about", "report")
-        await talk.until("Whose?", "mistakes")
-        await talk.until("Find a better way", "mistakes 2")
-        await talk.until("Better: ", "1")
+        assert "Mona: Lost about" in await talk("report")
+        assert "Whose?" in await talk("mistakes")
+        assert "Find a better way" in await talk("mistakes 2")
+        assert "Better: " in await talk("1")
         await talk("quit", "quit")
