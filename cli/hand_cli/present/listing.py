@@ -39,7 +39,9 @@ def game_row(entry: GameEntry, words: Words) -> GameRow:
         result += " " + words.say("proofs_carried", count=score.carried)
     if score.last.is_cut:
         result += " " + words.say("games_cut")
-    if score.kind != "log":
+    if score.kind == "pad" and any(part.kind != "pad" for part in score.parts):
+        result += " " + words.say("games_partly_pad")
+    elif score.kind != "log":
         result += " " + words.say(f"games_{score.kind}")
     if entry.is_unchecked and not entry.resumes:  # A paused game claims no result.
         result = words.say("games_unchecked", result=result)
