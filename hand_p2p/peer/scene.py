@@ -132,6 +132,14 @@ class Scene(Struct, frozen=True, kw_only=True):
     notices: tuple[Refusal, ...] = ()  # What is worth saying now, such as a full disk.
 
     @property
+    def seat_to_move(self) -> int | None:
+        """None unless a round is in play. Between rounds, `view` is still that of the last."""
+        view = self.view
+        if view is None or self.phase != "playing" or view.round != len(self.sheet.rows):
+            return None
+        return view.turn
+
+    @property
     def names_in_use(self) -> list[str]:
         """Those that a newcomer cannot have. In play, a bot's leads to that bot's seat."""
         seated = (

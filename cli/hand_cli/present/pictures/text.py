@@ -176,7 +176,7 @@ def _seat(scene: Scene, seat: int, name: str, words: Words) -> TextSeat:
         is_you=seat == scene.seat,
         is_ready=bool(player and player.ready),
         is_removable=seat in scene.removable,
-        is_to_move=seat == _to_move(scene),
+        is_to_move=seat == scene.seat_to_move,
         partner=partner(seat) if scene.sheet.rules.variant == "partners" else None,
         absence=absence(scene, seat, words),
         cards=view.counts[seat] if view else None,
@@ -188,14 +188,8 @@ def _piles(view: View, names: Sequence[str]) -> TextPiles:
     return TextPiles(view.stock, view.minimum, view.melds, [names[seat] for seat in view.owners])
 
 
-def _to_move(scene: Scene) -> int | None:
-    view = scene.view
-    is_in_round = view and scene.phase == "playing" and view.round == len(scene.sheet.rows)
-    return view.turn if view and is_in_round else None
-
-
 def _is_brief_wait(scene: Scene) -> bool:
-    if (seat := _to_move(scene)) is None or scene.missing or scene.own_place:
+    if (seat := scene.seat_to_move) is None or scene.missing or scene.own_place:
         return False
     player = scene.players[seat]
     return player is not None and (player.kind == "bot" or seat == scene.seat)

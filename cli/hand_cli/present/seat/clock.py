@@ -40,7 +40,7 @@ class TurnClock:
 
     def _seconds_for(self, scene: Scene) -> int:
         view = scene.view
-        if view is None or scene.phase != "playing" or view.round < len(scene.sheet.rows):
+        if view is None or scene.seat_to_move is None:
             return 0
         mover = scene.players[view.turn]
         if scene.missing or not mover or not mover.is_human or view.turn in scene.covered:

@@ -137,7 +137,7 @@ class SeatModel:
     def is_drawing(self) -> bool:
         """The player has asked for a card, and it has yet to come."""
         scene, view = self.scene, self.scene.view
-        if view is None or scene.phase != "playing" or view.round < len(scene.sheet.rows):
+        if view is None or scene.seat_to_move is None:
             return False
         return view.turn == scene.seat and not (view.ask or scene.missing or scene.autoplay)
 
@@ -149,7 +149,7 @@ class SeatModel:
             return True
         if scene.phase != "playing" or scene.missing or self.is_summary_unread:
             return False
-        if scene.dealing or view is None or view.round < len(scene.sheet.rows):
+        if scene.dealing or view is None or scene.seat_to_move is None:
             return True
         mover = scene.players[view.turn]
         if view.turn == scene.seat:
